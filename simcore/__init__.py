@@ -1,0 +1,1 @@
+"""The engine: what a game is, and how millions of them are played and counted."""

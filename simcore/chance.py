@@ -1,0 +1,30 @@
+"""Random streams: one for each die, deck and seat."""
+
+import hashlib
+
+from simcore.primitives import advance, mix, scale
+from simcore.records import Int64, Record, expect
+
+
+class Stream(Record):
+    """A source of chance. The engine seeds each one in a state from the seed, the block and its name."""
+
+    _counter: Int64
+
+    def below(self, count: int) -> int:
+        """One of 0 to count - 1, each as likely."""
+        expect(count > 0, f"can't choose among {count} things")
+        self._counter = advance(self._counter)
+        return scale(mix(self._counter), count)
+
+    def roll(self, faces: int = 6) -> int:
+        """A die: 1 to `faces`."""
+        return self.below(faces) + 1
+
+    def _seed(self, key: int, salt: int) -> None:
+        self._counter = mix(key ^ salt)
+
+
+def salt_of(name: str) -> int:
+    """64 bits for a name. Salting by name, not position, keeps a stream's luck when another is added."""
+    return int.from_bytes(hashlib.sha256(name.encode()).digest()[:8], "little", signed=True)

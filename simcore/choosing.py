@@ -1,0 +1,72 @@
+"""Compiled: from the legal moves to one move, through a seat's habits and strategy."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from simcore.game import Game, Strategy
+from simcore.moves import Moves, kind_of
+from simcore.plan import Plan, Player
+from simcore.primitives import call, part
+from simcore.state import BaseState, Mind
+
+Chooser = Callable[[Plan, Player, Any, Any, int, Moves], int]
+
+
+class IllegalMove(Exception):
+    """A strategy chose a move that it wasn't offered."""
+
+
+def chooser(scripts: Sequence[Strategy]) -> Chooser:
+    """One function that calls whichever script a player has, directly, so that LLVM can inline it."""
+    choose: Chooser = _outside
+    for number in reversed(range(len(scripts))):
+        choose = _script_or(scripts[number], number, choose)
+    return choose
+
+
+def _script_or(script: Strategy, number: int, otherwise: Chooser) -> Chooser:
+    own, mind = script.choose, script.mind
+    trusted = own.__module__ == "strategies.random"  # it can only pick from the list
+
+    def choose(plan: Plan, player: Player, state: Any, rules: Any, mind_at: int, moves: Moves) -> int:
+        if player.script != number:
+            return otherwise(plan, player, state, rules, mind_at, moves)
+        move = own(state, rules, part(plan, mind_at, mind), moves)
+        return move if trusted else _if_legal(move, moves)
+
+    return choose
+
+
+def _outside(plan: Plan, player: Player, state: Any, rules: Any, mind_at: int, moves: Moves) -> int:
+    return _if_legal(call(player.address, state, rules, part(plan, mind_at, Mind), moves), moves)
+
+
+def _if_legal(move: int, moves: Moves) -> int:
+    if move not in moves:
+        raise IllegalMove(f"chose {move}, which is not among the legal moves {moves}")
+    return move
+
+
+def narrower(game: Game) -> Callable[[Player, Any, Any, Moves], None]:
+    move_item = game.move_item
+
+    def liking(player: Player, state: BaseState, rules: Any, move: int) -> int:
+        item = move_item(state, rules, move)
+        of_kind = player.kind_habit[kind_of(move)]
+        of_item = player.item_habit[item] if item >= 0 else 0
+        return -1 if min(of_kind, of_item) < 0 else max(of_kind, of_item)
+
+    def narrow(player: Player, state: BaseState, rules: Any, moves: Moves) -> None:
+        """Keep the moves liked best: `always` before the rest, and the rest before `never`."""
+        best = -1
+        kept = 0
+        for move in moves:
+            liked = liking(player, state, rules, move)
+            if liked > best:
+                best, kept = liked, 0
+            if liked == best:
+                moves._items[kept] = move
+                kept += 1
+        moves._count = kept
+
+    return narrow

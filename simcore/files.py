@@ -1,0 +1,52 @@
+"""Writing files whole or not at all."""
+
+import contextlib
+import os
+import secrets
+from pathlib import Path
+
+from simcore.errors import BadInput
+
+
+def write_whole(path: Path, content: bytes | str) -> None:
+    """Write beside the target, then rename: an interruption or a full disk leaves the old file as it was."""
+    write_together({path: content})
+
+
+def write_together(files: dict[Path, bytes | str]) -> None:
+    """Replace no file until all are on the disk, then rename them in order."""
+    drafts = {path: _draft_of(path) for path in files}
+    try:
+        for path, content in files.items():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with drafts[path].open("xb") as file:
+                file.write(content.encode() if isinstance(content, str) else content)
+                file.flush()
+                os.fsync(file.fileno())
+        for path, draft in drafts.items():
+            draft.replace(path.resolve())
+    except OSError as error:
+        raise BadInput(f"{path}: can't write it: {error.strerror}.") from None
+    finally:
+        for draft in drafts.values():
+            with contextlib.suppress(OSError):
+                draft.unlink()
+
+
+def check_writable(path: Path) -> None:
+    """Fail now, and leave nothing behind, if `write_whole(path)` would fail later."""
+    try:
+        if path.exists() and not path.is_file():
+            raise BadInput(f"{path}: can't write it: it is {'a folder' if path.is_dir() else 'not a plain file'}.")
+        folder = next(parent for parent in path.resolve().parents if parent.exists())
+        if not folder.is_dir():
+            raise BadInput(f"{path}: can't write it: {folder.name} is a file, not a folder.")
+        probe = _draft_of(folder / path.name)
+        probe.touch()
+        probe.unlink()
+    except OSError as error:
+        raise BadInput(f"{path}: can't write it: {error.strerror}.") from None
+
+
+def _draft_of(path: Path) -> Path:
+    return path.resolve().with_name(f".{secrets.token_hex(8)}.part")

@@ -1,0 +1,153 @@
+"""The contract: what a game and a strategy declare."""
+
+import functools
+import inspect
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import IntEnum
+from typing import Any, TypeVar, overload
+
+import numpy as np
+
+from simcore.chance import Stream
+from simcore.moves import MAX_KINDS, Moves, kind_of
+from simcore.records import ArrayOf, Field
+from simcore.settings import Setting, settings_of
+from simcore.state import MAX_FACTIONS, MAX_PLAYERS, BaseRules, BaseState, Metric, Mind
+from simcore.tables import Rows, Table
+from simcore.values import names_of
+
+Tables = Mapping[str, Rows]
+Chooser = Callable[[Any, Any, Any, Moves], int]
+C = TypeVar("C", bound=Chooser)
+
+
+def _nothing_to_prepare(rules: BaseRules, tables: Tables) -> None:
+    """The settings are all there is."""
+
+
+def _nothing_hidden(state: BaseState, rules: BaseRules, seat: int, stream: Stream) -> None:
+    """Every seat sees the whole state."""
+
+
+def _no_invariants(state: BaseState, rules: BaseRules) -> None:
+    """Only the engine's own checks apply."""
+
+
+def _no_progress(state: BaseState, rules: BaseRules, seat: int) -> int:
+    return 0
+
+
+def _no_item(state: BaseState, rules: BaseRules, move: int) -> int:
+    return -1
+
+
+def _has_no_item(state: BaseState, rules: BaseRules, seat: int, item: int) -> bool:
+    return False
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Game:
+    """A game's records, functions and declarations. docs/game-contract.md describes each part."""
+
+    title: str
+    state: type[BaseState]
+    rules: type[BaseRules] = BaseRules
+
+    setup: Callable[[Any, Any], None]
+    legal: Callable[[Any, Any, Moves], None]
+    apply: Callable[[Any, Any, int], None]
+    progress: Callable[[Any, Any, int], int] = _no_progress
+    redeal: Callable[[Any, Any, int, Stream], None] = _nothing_hidden
+    invariants: Callable[[Any, Any], None] = _no_invariants
+    move_item: Callable[[Any, Any, int], int] = _no_item
+    has_item: Callable[[Any, Any, int, int], bool] = _has_no_item
+
+    prepare: Callable[[Any, Tables], None] = _nothing_to_prepare
+    move_text: Callable[[Any, Any, int], str] | None = None
+    state_text: Callable[[Any, Any], str] | None = None
+
+    players: Sequence[int] = (2,)
+    default_players: int | None = None
+    modes: Sequence[str] = ("standard",)
+    default_mode: str | None = None
+    max_rounds: int = 1000
+    move_kinds: type[IntEnum] | None = None
+    endings: Sequence[str] = ("finished",)
+    factions: Sequence[str] = ()
+    faction_word: str = "faction"
+    shared_factions: bool = False
+    items: Callable[[Any, Tables], Sequence[str]] | None = None
+    tables: Mapping[str, Table] = field(default_factory=dict)
+    variants: Mapping[str, "Variant"] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        if not self.players or not 1 <= min(self.players) <= max(self.players) <= MAX_PLAYERS:
+            raise ValueError(f"players must lie between 1 and {MAX_PLAYERS}")
+        if len(self.factions) > MAX_FACTIONS:
+            raise ValueError(f"a game has at most {MAX_FACTIONS} factions")
+        if not all(0 <= kind < MAX_KINDS for kind in self.kinds.values()):
+            raise ValueError(f"move kinds must lie between 0 and {MAX_KINDS - 1}")
+        for name, part in self.metrics.items():
+            if part.kind not in (np.dtype(np.int32), ArrayOf(np.dtype(np.int32), MAX_PLAYERS)):
+                raise TypeError(f"the metric {name} must be an int or an Array[int]")
+
+    @functools.cached_property
+    def settings(self) -> dict[str, Setting]:
+        return settings_of(self.rules)
+
+    @functools.cached_property
+    def kinds(self) -> dict[str, int]:
+        return names_of(self.move_kinds) if self.move_kinds else {}
+
+    @functools.cached_property
+    def metrics(self) -> dict[str, Field]:
+        return {name: part for name, part in self.state._fields.items() if isinstance(part.declared, Metric)}
+
+    def tell_move(self, state: BaseState, rules: BaseRules, move: int) -> str:
+        if self.move_text:
+            return f"Seat {state.seat + 1} {self.move_text(state, rules, move)}."
+        kinds = {number: name for name, number in self.kinds.items()}
+        return f"Seat {state.seat + 1} plays {kinds.get(kind_of(move), move)}."
+
+
+@dataclass(frozen=True)
+class Variant:
+    """A named group of changes, with the keys and values of `--set`."""
+
+    about: str
+    changes: Mapping[str, Any]
+
+
+@dataclass(frozen=True, eq=False)
+class Strategy:
+    name: str
+    about: str
+    choose: Chooser
+    mind: type[Mind]
+    modes: Sequence[str]
+
+    @property
+    def parameters(self) -> dict[str, Setting]:
+        return settings_of(self.mind)
+
+
+@overload
+def strategy(choose: C, /) -> C: ...
+@overload
+def strategy(*, modes: Sequence[str]) -> Callable[[C], C]: ...
+def strategy(choose: Any = None, /, *, modes: Sequence[str] = ()) -> Any:
+    """Mark `choose(state, rules, mind, moves)` as a strategy, for all of a game's modes or just some.
+
+    Its name and docstring are the strategy's. The annotation of `mind` gives its parameters and notes.
+    """
+    if choose is None:
+        return functools.partial(strategy, modes=modes)
+    names = list(inspect.signature(choose).parameters)
+    if len(names) != 4:
+        raise TypeError(f"the strategy {choose.__name__} must take (state, rules, mind, moves)")
+    mind = choose.__annotations__.get(names[2], Mind)
+    mind = choose.__globals__[mind] if isinstance(mind, str) else mind
+    about = " ".join((inspect.getdoc(choose) or "").split("\n\n")[0].split())
+    choose.strategy = Strategy(choose.__name__.lower().replace("_", "-"), about, choose, mind, modes)
+    return choose

@@ -1,0 +1,111 @@
+"""The hot loop. This same code runs compiled, and in plain Python for replays and `verify`."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from simcore.audit import auditor, seed_streams
+from simcore.chance import salt_of
+from simcore.choosing import chooser, narrower
+from simcore.game import Game, Strategy
+from simcore.moves import Moves
+from simcore.plan import Counts, Plan, Player, Signal
+from simcore.primitives import copy_bytes, mix, part, peek, tell
+from simcore.scoring import scorer
+from simcore.state import CAPPED, PLAYING, BaseState, Mind
+
+# A round is capped once it has lasted between one and two times this many moves.
+MOVES_IN_A_ROUND = 10_000
+SEATING = salt_of("seating")
+
+Kernel = Callable[[Plan, Any, Any, Counts, Signal], int]
+
+
+class NoLegalMove(Exception):
+    """The game is not over, yet nobody can move."""
+
+
+def kernel(game: Game, scripts: Sequence[Strategy], audits: bool) -> Kernel:
+    """Bind a game and its scripts into the loop. Only a kernel that `audits` can serve `verify`."""
+    State, state_size = game.state, game.state._dtype.itemsize
+    setup, legal, apply, invariants = game.setup, game.legal, game.apply, game.invariants
+    choose, narrow, score = chooser(scripts), narrower(game), scorer(game)
+
+    def offer(plan: Plan, player: Player, state: BaseState, rules: Any, moves: Moves) -> None:
+        moves._count = 0
+        legal(state, rules, moves)
+        if len(moves) == 0:
+            raise NoLegalMove(f"seat {state.seat + 1} has no legal move, yet the game is not over")
+        if player.has_habits:
+            narrow(player, state, rules, moves)
+
+    audited_choice = auditor(game, offer, choose)
+
+    def play(plan: Plan, state: BaseState, rules: Any, signal: Signal) -> bool:
+        """Play one game to its end. False if told to stop first."""
+        moves = plan.moves
+        setup(state, rules)
+        moves_left, marked_round = MOVES_IN_A_ROUND, state.round
+        while state.ending == PLAYING and state.round <= plan.max_rounds:
+            if peek(signal, 0):
+                return False
+            if not 0 <= state.seat < state.players:
+                raise NoLegalMove(f"state.seat is {state.seat} in a game of {state.players} players")
+            player = plan.players[plan.seated[state.seat]]
+            offer(plan, player, state, rules, moves)
+            if audits and plan.audit:
+                invariants(state, rules)
+                move = audited_choice(plan, player, state, rules)
+            else:
+                move = moves[0] if len(moves) == 1 else choose(plan, player, state, rules, player.mind_at, moves)
+            tell(game.tell_move(state, rules, move))
+            apply(state, rules, move)
+            moves_left -= 1
+            if moves_left == 0:
+                if state.round == marked_round:
+                    break
+                moves_left, marked_round = MOVES_IN_A_ROUND, state.round
+        if audits and plan.audit:
+            invariants(state, rules)
+        if state.ending == PLAYING or state.round > plan.max_rounds:
+            state.ending = CAPPED
+        if state.round < 1:
+            raise ValueError(f"state.round is {state.round}, but rounds count from 1")
+        return True
+
+    def play_blocks(plan: Plan, state: BaseState, rules: Any, counts: Counts, signal: Signal) -> int:
+        """Play a slice, and return how many of its blocks are complete."""
+        for block in range(plan.blocks):
+            key = mix(plan.seed_key ^ plan.first_block + block)
+            draw_seating_order(plan, rules.players, key)
+            for rotation in range(plan.first_rotation, plan.rotations):
+                plan.game = block * plan.rotations + rotation
+                copy_bytes(state, part(plan, plan.fresh_state_at, State), state_size)
+                seed_streams(plan, state, key)
+                take_seats(plan, state, key, rotation)
+                if not play(plan, state, rules, signal):
+                    return block
+                score(plan, state, rules, counts, block)
+                if plan.kept_states_at:
+                    copy_bytes(part(plan, plan.kept_states_at + plan.game * state_size, State), state, state_size)
+        return plan.blocks
+
+    return play_blocks
+
+
+def draw_seating_order(plan: Plan, players: int, key: int) -> None:
+    order = plan.order
+    plan.luck._seed(key, SEATING)
+    for index in range(players):
+        other = plan.luck.below(index + 1) if plan.shuffle_seats else index
+        order[index] = order[other]
+        order[other] = index
+
+
+def take_seats(plan: Plan, state: BaseState, key: int, rotation: int) -> None:
+    for seat in range(state.players):
+        plan.seated[seat] = plan.order[state.after(seat, rotation)]
+        player = plan.players[plan.seated[seat]]
+        state.faction[seat] = player.faction
+        mind = part(plan, player.mind_at, Mind)
+        copy_bytes(mind, part(plan, player.fresh_mind_at, Mind), player.mind_size)
+        mind.luck._seed(key, plan.seat_salt[seat])

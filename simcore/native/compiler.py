@@ -1,0 +1,93 @@
+"""The child process: read a request on standard input, write machine code to standard output.
+
+Left alone, numba optimises and generates code for each function with all its callees, again at each
+level. Here it only translates; the whole program is then linked and optimised once.
+"""
+
+import linecache
+import os
+import pickle
+import re
+import sys
+import warnings
+from typing import Any
+
+import llvmlite.binding as llvm
+from numba import types
+from numba.core import codegen
+
+from simcore.errors import BadInput
+from simcore.native import jit
+from simcore.native.cache import ENTRY, Build, Program, fingerprint, target_machine
+from simcore.native.lowering import type_of
+
+INLINE_THRESHOLD = 1000
+
+codegen.CPUCodeLibrary._optimize_functions = lambda library, module: None
+codegen.CPUCodeLibrary.finalize = lambda library: setattr(library, "_finalized", True)
+codegen.JITCPUCodegen.set_env = lambda generator, name, environment: None
+
+
+def machine_code(program: Program) -> tuple[bytes, bool]:
+    """The object file, and whether it calls into numba's own C helpers."""
+    entry = jit.jitted(program.function)
+    arguments = tuple(type_of(record) for record in program.records)
+    try:
+        entry.compile(types.int64(*arguments))
+    except Exception:
+        raise BadInput(_explained(*jit.failures[0])) from None
+    compiled = entry.overloads[arguments]
+    module = _linked(compiled.library)
+    module.get_function(compiled.fndesc.mangled_name).name = ENTRY
+    for symbol in (*module.functions, *module.global_variables):
+        if not symbol.is_declaration and symbol.name != ENTRY:
+            symbol.linkage = "internal"
+    machine = target_machine()
+    tuning = llvm.create_pipeline_tuning_options(speed_level=3)
+    tuning.loop_vectorization = tuning.loop_interleaving = False  # loops over seats and cards are too short
+    tuning.inlining_threshold = INLINE_THRESHOLD
+    passes = llvm.create_pass_builder(machine, tuning)
+    passes.getModulePassManager().run(module, passes)
+    outside = [symbol.name for symbol in (*module.functions, *module.global_variables) if symbol.is_declaration]
+    if any("numba.unresolved" in name for name in outside) or "numba.dynamic.globals" in str(module):
+        raise BadInput("can't compile functions that call each other in a circle, or a global array over 1 MB.")
+    return machine.emit_object(module), any(not name.startswith(("llvm.", "memcmp", "bcmp")) for name in outside)
+
+
+def _linked(library: Any) -> Any:
+    libraries = [library]
+    for caller in libraries:
+        libraries += [callee for callee in dict.fromkeys(caller._linking_libraries) if callee not in libraries]
+    module = library._final_module
+    for callee in libraries[1:]:
+        module.link_in(callee._final_module)
+    return module
+
+
+def _explained(function: Any, error: Exception) -> str:
+    """The author's file, line and the first line of the cause, in place of numba's pages."""
+    code = function.__code__
+    text = re.sub(r"\x1b\[[0-9;]*m", "", str(error))
+    lines = re.findall(rf'{re.escape(os.path.basename(code.co_filename))}(?:", line | \()(\d+)', text)  # noqa: PTH119
+    line = int(lines[0]) if lines else code.co_firstlineno
+    cause = next(part for part in [*text.splitlines(), repr(error)] if part.strip() and "mode pipeline" not in part)
+    return (
+        f"{code.co_filename}, line {line}: can't compile {function.__name__}(): {cause.strip()}\n"
+        f"    {linecache.getline(code.co_filename, line).strip()}"
+    )
+
+
+def main() -> None:
+    answers = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # a game's file may print as it loads
+    warnings.simplefilter("ignore")
+    build: Build = pickle.load(sys.stdin.buffer)
+    answer: Any
+    try:
+        program = build.program()
+        answer = fingerprint(program, build.checked), *machine_code(program)
+    except BadInput as error:
+        answer = error
+    pickle.dump(answer, answers)
+    answers.flush()
+    os._exit(0)  # freeing LLVM's modules one by one would only keep the user waiting

@@ -1,0 +1,102 @@
+"""The records through which Python tells the hot loop what to play and where to count it."""
+
+from simcore.chance import Stream
+from simcore.moves import MAX_KINDS, Moves
+from simcore.records import Array, Int8, Int64, Record, size
+from simcore.state import MAX_PLAYERS
+
+MAX_STREAMS = 256
+MAX_METRICS = 64
+MAX_ITEMS = 1024
+MAX_CELLS = 2**18  # a slice's counts stay in the processor's second-level cache
+MAX_GAMES = 2**16  # in one slice
+
+OUTSIDE = -1  # the script number of a strategy that was compiled on its own
+
+# The columns that every game has; `Columns` gives where the others start.
+FINISHED, LENGTH, STALLS, CAPS, UNFINISHED, SHARED_WINS, NO_WINNER, FIXED_COLUMNS = range(8)
+
+
+class Player(Record):
+    """One `--strategy`, which keeps its label and any faction as it moves from seat to seat."""
+
+    script: int
+    address: Int64
+    label: int
+    faction: int
+    # Offsets from the start of the plan: the mind in use, and the one that it is reset to.
+    mind_at: int
+    fresh_mind_at: int
+    mind_size: int
+    has_habits: bool
+    kind_habit: Array[Int8] = size(MAX_KINDS)  # 1 for always, -1 for never
+    item_habit: Array[Int8] = size(MAX_ITEMS)
+
+
+class Columns(Record):
+    """The first column of each group of counts."""
+
+    endings: int
+    seat_wins: int
+    label_wins: int
+    faction_wins: int
+    faction_seats: int
+    item_wins: int
+    item_holders: int
+
+
+class MetricSlot(Record):
+    offset: int  # in the state
+    column: int  # the total; a metric kept for each seat goes on with one a seat, then one a label
+    each_seat: bool
+
+
+class StreamSlot(Record):
+    offset: int
+    salt: Int64
+
+
+class Plan(Record):
+    """One slice of a run. Minds and spare states follow it in memory, at the offsets that it holds."""
+
+    seed_key: Int64
+    first_block: Int64
+    blocks: int
+    first_rotation: int  # above 0 only to play one game of a block alone
+    rotations: int
+    shuffle_seats: bool
+    max_rounds: int
+    win_unit: int
+    audit: bool
+    fresh_state_at: int
+    spare_state_at: int
+    spare_mind_at: int
+    kept_states_at: int  # where to copy each game's last state, or 0
+
+    players: Array[Player] = size(MAX_PLAYERS)
+    streams: int
+    stream: Array[StreamSlot] = size(MAX_STREAMS)
+    seat_salt: Array[Int64] = size(MAX_PLAYERS)
+    metrics: int
+    metric: Array[MetricSlot] = size(MAX_METRICS)
+    items: int
+    columns: Columns
+
+    # The loop's own notes.
+    game: int  # within the slice: after a failure, the one that failed
+    order: Array[int] = size(MAX_PLAYERS)
+    seated: Array[int] = size(MAX_PLAYERS)
+    luck: Stream
+    moves: Moves
+    spare_moves: Moves
+
+
+class Counts(Record):
+    """What a slice adds up to: a column of `blocks` cells for each count, and each game's length."""
+
+    cells: Array[Int64] = size(MAX_CELLS)
+    lengths: Array[int] = size(MAX_GAMES)  # 0 if unfinished
+
+
+class Signal(Record):
+    stop: int
