@@ -1,0 +1,32 @@
+"""Manresa 1724: four classes send out workers and race to rebuild the city."""
+
+from simcore.games.manresa import privileges, reconstruction, rules, tables, text
+from simcore.games.manresa.invariants import invariants
+from simcore.games.manresa.state import CLASSES, COMPLETE, MODES, Move, Rules, State
+from simcore.kit import Game
+
+GAME = Game(
+    title="Manresa 1724",
+    state=State,
+    rules=Rules,
+    prepare=tables.prepare,
+    setup=rules.setup,
+    legal=rules.legal,
+    apply=rules.apply,
+    progress=reconstruction.progress,
+    invariants=invariants,
+    players=range(2, 5),
+    default_players=4,
+    modes=MODES,
+    default_mode="complete",
+    max_rounds=200,
+    move_kinds=Move,
+    factions=CLASSES,
+    faction_word="class",
+    tables=tables.TABLES,
+    items=lambda rules, tables: text.PRIVILEGE_NAMES if rules.mode == COMPLETE else (),
+    move_item=privileges.move_item,
+    has_item=privileges.has_item,
+    move_text=text.move_text,
+    state_text=text.state_text,
+)

@@ -1,0 +1,41 @@
+"""Production: the misfortune dice, and the cards that workers bring home."""
+
+from simcore.games.manresa import text
+from simcore.games.manresa.state import STONE, UNLIMITED, Rules, State
+from simcore.kit import NOBODY, tell
+
+
+def produce(state: State, rules: Rules, site: int) -> None:
+    rolls = rules.prosperity_rolls if site == state.prosperous_site else 1
+    harvests = good_rolls(state, rules, site, rolls)
+    tell(text.production(state, site, rolls, harvests))
+    for box in (2 * site, 2 * site + 1):  # the big box is paid first
+        seat = state.buyer if box == state.bought_box else state.worker[box]
+        if seat != NOBODY:
+            state.cards_lost[seat] += (rolls - harvests) * rules.box_yield[box]
+            take_cards(state, rules, seat, site, harvests * rules.box_yield[box])
+
+
+def good_rolls(state: State, rules: Rules, site: int, rolls: int) -> int:
+    """How many of a site's rolls show no misfortune.
+
+    Each die is drawn once a round even where nobody looks at it, and Prosperity's further rolls have
+    their own stream. So every variant and strategy meets the same weather in the same round.
+    """
+    if site == STONE:
+        return 1
+    good = int(state.dice[site].roll(rules.die_faces) > rules.misfortunes[site])
+    for _ in range(1, rolls):
+        good += state.prosperity_dice[site].roll(rules.die_faces) > rules.misfortunes[site]
+    return rolls if site == state.protected_site else good
+
+
+def take_cards(state: State, rules: Rules, seat: int, resource: int, earned: int) -> None:
+    cards = earned
+    if rules.supply != UNLIMITED:
+        cards = min(earned, state.pile[resource])
+        state.pile[resource] -= cards
+        state.cards_short[seat] += earned - cards
+    state.hand[seat][resource] += cards
+    state.cards_gathered[seat] += cards
+    tell(text.gathering(seat, resource, earned, cards))

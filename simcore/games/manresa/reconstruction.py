@@ -1,0 +1,63 @@
+"""Reconstruction, and the end of the game."""
+
+from simcore.games.manresa import text
+from simcore.games.manresa.state import SEATS, SITES, UNLIMITED, Privilege, Rules, State, cards_held, cost_of
+from simcore.kit import NOBODY, tell, zeros
+
+
+def rebuild_if_affordable(state: State, rules: Rules, seat: int) -> None:
+    hand = state.hand[seat]
+    for _ in range(min(rules.stages_per_round, rules.goal - state.built[seat])):
+        cost = cost_of(state, rules, seat, state.built[seat])
+        affordable = True
+        for resource in range(SITES):
+            affordable &= hand[resource] >= cost[resource]
+        if not affordable:
+            return
+        for resource in range(SITES):
+            hand[resource] -= cost[resource]
+            if rules.supply != UNLIMITED:
+                state.pile[resource] += cost[resource]
+        state.built[seat] += 1
+        tell(text.building(state, rules, seat, cost))
+
+
+def winners(state: State, rules: Rules) -> int:
+    cards = zeros(SEATS)
+    for seat in range(state.players):
+        cards[seat] = cards_held(state, seat)
+    return state.best(cards, among=state.best(state.built))
+
+
+def can_never_end(state: State, rules: Rules) -> bool:
+    """Has a limited supply made it impossible for anyone to finish?
+
+    Only building returns cards to the piles, and only Early purchase moves them between hands.
+    """
+    cards_can_move = state.owner[Privilege.EARLY_PURCHASE] != NOBODY
+    someone_can_build = someone_can_finish = False
+    for seat in range(state.players):
+        can_build = can_finish = True
+        for resource in range(SITES):
+            within_reach = state.hand[seat][resource] + state.pile[resource]
+            can_build &= cost_of(state, rules, seat, state.built[seat])[resource] <= within_reach
+            for stage in range(state.built[seat], rules.goal):
+                can_finish &= cost_of(state, rules, seat, stage)[resource] <= rules.supply
+        someone_can_build |= can_build
+        someone_can_finish |= can_finish
+    return not (someone_can_finish and (someone_can_build or cards_can_move))
+
+
+def progress(state: State, rules: Rules, seat: int) -> int:
+    """Minus the cards that the seat still lacks, and minus the stages that it has still to build."""
+    lacking = rules.goal - state.built[seat]
+    for resource in range(SITES):
+        lacking += max(0, still_to_pay(state, rules, seat, resource) - state.hand[seat][resource])
+    return -lacking
+
+
+def still_to_pay(state: State, rules: Rules, seat: int, resource: int) -> int:
+    cards = 0
+    for stage in range(state.built[seat], rules.goal):
+        cards += cost_of(state, rules, seat, stage)[resource]
+    return cards

@@ -1,0 +1,130 @@
+"""Manresa's components, settings and state."""
+
+from enum import IntEnum
+
+from simcore.kit import NOBODY, Array, BaseRules, BaseState, Int8, Stream, metric, setting, size
+
+SEATS = 4
+MODES = ("family", "complete")
+FAMILY, COMPLETE = range(2)
+CLASSES = ("bourgeois", "farmers", "clerks", "army")
+
+# A site and its resource share a number. Sites produce in this order.
+RESOURCES = ("stone", "salt", "water", "wood")
+STONE, SALT, WATER, WOOD = range(4)
+SITES = 4
+NOWHERE = -1
+
+# Site s has the big box 2s and the small box 2s + 1. The privileges' boxes follow.
+RESOURCE_BOXES = 2 * SITES
+PRIVILEGES = 4
+BOXES = RESOURCE_BOXES + PRIVILEGES
+
+PRINTED_STAGES = 3
+MAX_WORKERS = 4
+UNLIMITED = -1
+
+
+class Privilege(IntEnum):
+    """Numbered as the classes that own them."""
+
+    EARLY_PURCHASE = 0
+    HEIR = 1
+    PROSPERITY = 2
+    PROTECTION = 3
+
+
+class Move(IntEnum):
+    GATHER = 0  # box
+    CLAIM_PRIVILEGE = 1  # box
+    USE_PRIVILEGE = 2  # privilege, and the box or site that it is played on
+    DECLINE = 3
+    PAY = 4  # resource
+
+
+class Phase(IntEnum):
+    WORK_ORDERS = 0
+    PRIVILEGES = 1
+    PAYMENT = 2
+
+
+class Order(IntEnum):
+    SNAKE = 0
+    PAIRS = 1
+    ALTERNATE = 2
+
+
+class Timing(IntEnum):
+    SAME_ROUND = 0
+    NEXT_ROUND = 1
+
+
+class Rules(BaseRules):
+    placement_order: Order = setting(Order.SNAKE, "the order in which workers go out", source="assumed")
+    starting_cards: int = setting(
+        0, "cards of each resource that a player starts with", 0, 20, source="assumed", plausible=(0, 1)
+    )
+    supply: int = setting(
+        "unlimited", "cards of each resource", source="reading", words={"unlimited": UNLIMITED}, plausible=(12, 12)
+    )
+    privilege_timing: Timing = setting(
+        Timing.SAME_ROUND, "when a claimed privilege is used", source="reading", modes=["complete"]
+    )
+    workers: int = setting(2, "workers of each class", 1, MAX_WORKERS)
+    white_workers: int = setting(2, "workers that can serve as heirs", 0, 2, modes=["complete"])
+    big_box: int = setting(2, "cards that a site's big box yields", 1, 20)
+    small_box: int = setting(1, "cards that a site's small box yields", 1, 20)
+    die_faces: int = setting(6, "faces of a misfortune die", 1, 100)
+    salt_misfortunes: int = setting(1, "collapses on the salt die", 0, 100)
+    water_misfortunes: int = setting(2, "droughts on the water die", 0, 100)
+    wood_misfortunes: int = setting(3, "fires on the wood die", 0, 100)
+    prosperity_rolls: int = setting(2, "rolls that Prosperity adds up", 1, 10, modes=["complete"])
+    stages: int = setting(PRINTED_STAGES, "stages of its own that a class must build", 1, PRINTED_STAGES)
+    stages_per_round: int = setting(1, "stages that a player may build in a round", 1, PRINTED_STAGES + 1)
+
+    goal: int  # stages that end the game, the banner included
+    cost: Array[Array[Array[int]]] = size(len(CLASSES), PRINTED_STAGES + 1, SITES)
+    misfortunes: Array[int] = size(SITES)
+    box_yield: Array[int] = size(RESOURCE_BOXES)
+    # The turn board: for each worker in line, how many seats its owner is after the first player.
+    line_up: Array[int] = size(SEATS * MAX_WORKERS)
+
+
+class State(BaseState):
+    class_cards: Stream
+    dice: Array[Stream] = size(SITES)  # stone's is never rolled
+    prosperity_dice: Array[Stream] = size(SITES)
+
+    first: int  # who has the first player card
+    phase: Phase
+    hand: Array[Array[int]] = size(SEATS, SITES)
+    pile: Array[int] = size(SITES)  # kept only when the supply is limited
+    worker: Array[Int8] = size(BOXES)  # whose stands in each box
+    placed: int  # of the line-up; -1 while an heir waits to go first
+    free_boxes: int
+
+    owner: Array[Int8] = size(PRIVILEGES, fill=NOBODY)
+    holder: Array[Int8] = size(PRIVILEGES, fill=NOBODY)  # who may still use it this round
+    claimant: Array[Int8] = size(PRIVILEGES, fill=NOBODY)  # who claimed it last round
+    privilege: int  # the one being decided on
+    heir: int = NOBODY  # who has a white worker this round
+    next_heir: int = NOBODY
+    prosperous_site: int = NOWHERE
+    protected_site: int = NOWHERE
+    bought_box: int = NOWHERE
+    buyer: int
+    owed: int
+    privileges_used: Array[Int8] = size(SEATS)  # a bit for each
+
+    built: Array[int] = metric("stages built")
+    cards_gathered: Array[int] = metric("cards gathered")
+    cards_lost: Array[int] = metric("cards lost to misfortunes")
+    cards_short: Array[int] = metric("cards earned from an empty pile")
+
+
+def cards_held(state: State, seat: int) -> int:
+    return sum(state.hand[seat])
+
+
+def cost_of(state: State, rules: Rules, seat: int, stage: int) -> Array[int]:
+    return rules.cost[state.faction[seat]][stage]

@@ -1,0 +1,68 @@
+"""Pig: roll as often as you dare. A 1 loses the turn's sum, holding banks it."""
+
+from enum import IntEnum
+
+from simcore.kit import Array, BaseRules, BaseState, Game, Moves, Stream, setting, size, tell
+
+Move = IntEnum("Move", ["ROLL", "HOLD"])
+
+
+class Rules(BaseRules):
+    target: int = setting(100, "points to bank for the win", 1, 10_000)
+
+
+class State(BaseState):
+    die: Stream
+    banked: Array[int] = size(6)
+    at_risk: int
+
+
+def setup(state: State, rules: Rules) -> None:
+    """Everyone starts at 0, and the first seat begins."""
+
+
+def legal(state: State, rules: Rules, moves: Moves) -> None:
+    moves.add(Move.HOLD)
+    if state.banked[state.seat] + state.at_risk < rules.target:
+        moves.add(Move.ROLL)
+
+
+def apply(state: State, rules: Rules, move: int) -> None:
+    if move == Move.ROLL:
+        pips = state.die.roll()
+        tell(f"The die shows {pips}.")
+        if pips > 1:
+            state.at_risk += pips
+            return
+    else:
+        state.banked[state.seat] += state.at_risk
+        if state.banked[state.seat] >= rules.target:
+            state.win(state.seat)
+            return
+    state.at_risk = 0
+    state.pass_turn()
+
+
+def progress(state: State, rules: Rules, seat: int) -> int:
+    return state.banked[seat]
+
+
+def invariants(state: State, rules: Rules) -> None:
+    for seat in range(state.players):
+        assert (state.banked[seat] >= rules.target) == (state.winners == 1 << seat), "the target wins"
+
+
+GAME = Game(
+    title="Pig",
+    state=State,
+    rules=Rules,
+    setup=setup,
+    legal=legal,
+    apply=apply,
+    progress=progress,
+    invariants=invariants,
+    players=range(2, 7),
+    move_kinds=Move,
+    move_text=lambda state, rules, move: "rolls" if move == Move.ROLL else f"holds on {state.at_risk}",
+    state_text=lambda state, rules: f"Banked: {list(state.banked)[: state.players]}.",
+)

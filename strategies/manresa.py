@@ -1,0 +1,213 @@
+"""Strategies for Manresa. They differ in where they send workers, and all play privileges alike."""
+
+from simcore.games.manresa.reconstruction import progress, still_to_pay
+from simcore.games.manresa.state import RESOURCE_BOXES, SITES, STONE, Move, Privilege, Rules, State, Timing, cost_of
+from simcore.kit import NOBODY, Mind, Moves, setting, strategy, unpack
+
+# Worth is counted in cards that the next stage needs.
+LATER_STAGE = 0.85  # a card's worth falls by this factor for each stage that it must wait
+SPARE_CARD = 0.05  # it can still pay for an early purchase, or break a tie
+SCARCITY = 0.3  # more worth for each further visit that a site still needs
+RIVAL = 0.3  # how much a rival's gain counts against one's own
+
+
+@strategy
+def needs(state: State, rules: Rules, mind: Mind, moves: Moves) -> int:
+    """Takes the box with the best expected progress toward its own stages."""
+    return mind.best(state, rules, moves, own_worth)
+
+
+@strategy
+def safe(state: State, rules: Rules, mind: Mind, moves: Moves) -> int:
+    """Goes to the surest site whose resource it still lacks."""
+    return mind.best(state, rules, moves, safe_worth)
+
+
+@strategy
+def gambler(state: State, rules: Rules, mind: Mind, moves: Moves) -> int:
+    """Takes the biggest box of a resource that it still lacks, the riskiest site first."""
+    return mind.best(state, rules, moves, gambler_worth)
+
+
+class Blocker(Mind):
+    spite: float = setting(2.0, "how much the leader's loss counts against its own gain", 0, 100)
+
+
+@strategy
+def blocker(state: State, rules: Rules, mind: Blocker, moves: Moves) -> int:
+    """Takes the box that the leading rival needs most."""
+    return mind.best(state, rules, moves, blocker_worth)
+
+
+@strategy
+def privileges(state: State, rules: Rules, mind: Mind, moves: Moves) -> int:
+    """Spends one worker a round on the best privilege left, even to guard its own; otherwise as `needs`."""
+    return mind.best(state, rules, moves, privileges_worth)
+
+
+def own_worth(state: State, rules: Rules, mind: Mind, move: int) -> float:
+    kind, subject, target, _ = unpack(move)
+    if kind == Move.GATHER:
+        return box_worth(state, rules, state.seat, subject)
+    if kind == Move.CLAIM_PRIVILEGE:
+        privilege = subject - RESOURCE_BOXES
+        return 0.0 if state.owner[privilege] == state.seat else claim_worth(state, rules, privilege)
+    if kind == Move.USE_PRIVILEGE:
+        return use_worth(state, rules, subject, target)
+    if kind == Move.PAY:
+        seller = state.worker[state.bought_box]
+        loss = card_worth(state, rules, state.seat, subject, state.hand[state.seat][subject] - 1)
+        return -loss - RIVAL * card_worth(state, rules, seller, subject, state.hand[seller][subject])
+    return 0.0
+
+
+def safe_worth(state: State, rules: Rules, mind: Mind, move: int) -> float:
+    if not gathers_what_it_lacks(state, rules, move):
+        return own_worth(state, rules, mind, move)
+    box = unpack(move)[1]
+    return 10_000 * (1 + yield_chance(rules, box // 2)) + rules.box_yield[box]
+
+
+def gambler_worth(state: State, rules: Rules, mind: Mind, move: int) -> float:
+    if not gathers_what_it_lacks(state, rules, move):
+        return own_worth(state, rules, mind, move)
+    box = unpack(move)[1]
+    return 10_000 * rules.box_yield[box] - yield_chance(rules, box // 2)
+
+
+def blocker_worth(state: State, rules: Rules, mind: Blocker, move: int) -> float:
+    kind, box, _, _ = unpack(move)
+    worth = own_worth(state, rules, mind, move)
+    if kind == Move.GATHER:
+        worth += mind.spite * box_worth(state, rules, leading_rival(state, rules), box)
+    return worth
+
+
+def privileges_worth(state: State, rules: Rules, mind: Mind, move: int) -> float:
+    kind, box, _, _ = unpack(move)
+    if kind != Move.CLAIM_PRIVILEGE:
+        return own_worth(state, rules, mind, move)
+    has_claimed = False
+    for other in range(RESOURCE_BOXES, len(state.worker)):
+        has_claimed |= state.worker[other] == state.seat
+    if has_claimed:
+        return 0.0
+    privilege = box - RESOURCE_BOXES
+    return 10_000 + claim_worth(state, rules, privilege) * (0.5 if state.owner[privilege] == state.seat else 1.0)
+
+
+def gathers_what_it_lacks(state: State, rules: Rules, move: int) -> bool:
+    kind, box, _, _ = unpack(move)
+    if kind != Move.GATHER:
+        return False
+    return cards_hoped_for(state, rules, state.seat, box // 2) < still_to_pay(state, rules, state.seat, box // 2)
+
+
+def leading_rival(state: State, rules: Rules) -> int:
+    leader = state.after(state.seat)
+    for steps in range(2, state.players):
+        rival = state.after(state.seat, steps)
+        if progress(state, rules, rival) > progress(state, rules, leader):
+            leader = rival
+    return leader
+
+
+def yield_chance(rules: Rules, site: int) -> float:
+    return 1 - rules.misfortunes[site] / rules.die_faces
+
+
+def card_worth(state: State, rules: Rules, seat: int, resource: int, held: int) -> float:
+    """One more card for a seat that holds `held`: more if it is needed soon, or many more are."""
+    worth, needed = 1.0, 0
+    for stage in range(state.built[seat], rules.goal):
+        needed += cost_of(state, rules, seat, stage)[resource]
+        if held < needed:
+            visits = (still_to_pay(state, rules, seat, resource) - held) / yield_chance(rules, resource)
+            return worth * (1 + SCARCITY * visits)
+        worth *= LATER_STAGE
+    return SPARE_CARD
+
+
+def cards_worth(state: State, rules: Rules, seat: int, resource: int, held: int, cards: int) -> float:
+    worth = 0.0
+    for more in range(cards):
+        worth += card_worth(state, rules, seat, resource, held + more)
+    return worth
+
+
+def cards_at_work(state: State, rules: Rules, seat: int, site: int) -> int:
+    """What a seat gets from one good roll at a site, as the board stands."""
+    cards = 0
+    for box in (2 * site, 2 * site + 1):
+        if (state.buyer if box == state.bought_box else state.worker[box]) == seat:
+            cards += rules.box_yield[box]
+    return cards
+
+
+def cards_hoped_for(state: State, rules: Rules, seat: int, site: int) -> int:
+    return state.hand[seat][site] + cards_at_work(state, rules, seat, site)
+
+
+def box_worth(state: State, rules: Rules, seat: int, box: int) -> float:
+    site = box // 2
+    held = cards_hoped_for(state, rules, seat, site)
+    return yield_chance(rules, site) * cards_worth(state, rules, seat, site, held, rules.box_yield[box])
+
+
+def claim_worth(state: State, rules: Rules, privilege: int) -> float:
+    """What the privilege would bring as the board stands. For next round's, that is a guess."""
+    if privilege == Privilege.HEIR:
+        best = 0.0
+        for site in range(SITES):
+            best = max(best, box_worth(state, rules, state.seat, 2 * site))
+        return best * (LATER_STAGE if rules.privilege_timing == Timing.SAME_ROUND else LATER_STAGE * LATER_STAGE)
+    best = 0.0
+    for target in range(RESOURCE_BOXES if privilege == Privilege.EARLY_PURCHASE else SITES):
+        best = max(best, use_worth(state, rules, privilege, target))
+    return best
+
+
+def use_worth(state: State, rules: Rules, privilege: int, target: int) -> float:
+    if privilege == Privilege.HEIR:
+        return 1.0
+    if privilege == Privilege.EARLY_PURCHASE:
+        return purchase_worth(state, rules, target)
+    if target == STONE:
+        return 0.0
+    worth = 0.0
+    for seat in range(state.players):
+        cards = cards_at_work(state, rules, seat, target)
+        if cards:
+            prosperous, protected = state.prosperous_site == target, state.protected_site == target
+            before = harvest_worth(state, rules, seat, target, cards, prosperous, protected)
+            prosperous |= privilege == Privilege.PROSPERITY
+            protected |= privilege == Privilege.PROTECTION
+            gain = harvest_worth(state, rules, seat, target, cards, prosperous, protected) - before
+            worth += gain if seat == state.seat else -RIVAL * gain
+    return worth
+
+
+def harvest_worth(
+    state: State, rules: Rules, seat: int, site: int, cards: int, prosperous: bool, protected: bool
+) -> float:
+    """The first good roll is worth most, as it brings the cards that are needed soonest."""
+    chance = 1.0 if protected else yield_chance(rules, site)
+    rolls = rules.prosperity_rolls if prosperous else 1
+    all_fail = 1.0
+    for _ in range(rolls):
+        all_fail *= 1 - chance
+    held = state.hand[seat][site]
+    first, further = 1 - all_fail, rolls * chance - (1 - all_fail)
+    return first * cards_worth(state, rules, seat, site, held, cards) + further * cards_worth(
+        state, rules, seat, site, held + cards, cards
+    )
+
+
+def purchase_worth(state: State, rules: Rules, box: int) -> float:
+    """Buy only with spare cards, so that a misfortune costs nothing that is needed."""
+    seller, spare = state.worker[box], 0
+    for resource in range(SITES):
+        spare += max(0, state.hand[state.seat][resource] - still_to_pay(state, rules, state.seat, resource))
+    if seller in (NOBODY, state.seat) or spare < rules.box_yield[box]:
+        return -1.0
+    return box_worth(state, rules, state.seat, box) - 2 * SPARE_CARD * rules.box_yield[box]
