@@ -1,0 +1,126 @@
+"""Reading `--variant` and `--set` into a game's settings and tables."""
+
+import re
+import tomllib
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from simcore import sheets
+from simcore.errors import BadInput, unknown
+from simcore.game import Game
+from simcore.tables import Rows
+from simcore.values import Value, id_of
+
+VARIANT_SCHEMA = 1
+
+
+@dataclass(frozen=True)
+class Change:
+    key: str
+    value: object
+    origin: str  # how an error names it
+    folder: Path = Path()  # what a path in it is relative to
+    typed: bool = False  # given with --set, not found in a variant
+
+
+@dataclass
+class Components:
+    """Every setting and table, once the changes are made."""
+
+    settings: dict[str, Value]
+    tables: dict[str, Rows]
+    touched: set[str] = field(default_factory=set)
+    typed: set[str] = field(default_factory=set)
+
+
+def read_changes(game: Game, variant: str | None, assignments: Sequence[str]) -> list[Change]:
+    changes = [] if variant is None else _variant(game, variant)
+    for assignment in assignments:
+        key, equals, value = assignment.partition("=")
+        if not equals:
+            raise BadInput(f"--set {assignment}: expected KEY=VALUE.")
+        changes.append(Change(key.strip(), value.strip(), f"--set {key.strip()}", typed=True))
+    return changes
+
+
+def apply_changes(game: Game, changes: Sequence[Change]) -> Components:
+    """A later change wins, except that among one source's changes a cell is set after its table is read."""
+    components = Components(
+        {name: setting.default for name, setting in game.settings.items()},
+        {name: table.read() for name, table in game.tables.items()},
+    )
+    for change in sorted(changes, key=lambda change: (change.typed, "." in change.key)):
+        name, *cell = change.key.split(".")
+        if name in game.tables and not cell:
+            components.tables[name] = _table(game, name, change)
+        else:
+            try:
+                _assign(game, components, name, cell, change)
+            except BadInput as error:
+                raise BadInput(f"{change.origin}: {str(error).rstrip('.')}.") from None
+        components.touched.add(name)
+    return components
+
+
+def _table(game: Game, name: str, change: Change) -> Rows:
+    if not isinstance(change.value, str) or not change.value:
+        raise BadInput(f"{change.origin}: expected the path of a CSV, TSV or .xlsx file.")
+    book = re.fullmatch(r"(.+\.xls[xm])#(.*)", change.value, re.I)
+    file, sheet = book.groups() if book else (change.value, None)
+    if not change.typed:
+        file = file.replace("\\", "/")  # a variant written on Windows
+    return game.tables[name].read(change.folder / Path(file).expanduser(), sheet)
+
+
+def _assign(game: Game, components: Components, name: str, cell: Sequence[str], change: Change) -> None:
+    if name in game.settings and not cell:
+        components.settings[name] = game.settings[name].range.read(change.value)
+        if change.typed:
+            components.typed.add(name)
+        return
+    if name not in game.tables:
+        raise BadInput(unknown("setting or table", change.key, [*game.settings, *game.tables]))
+    table, rows = game.tables[name], {row.id: row for row in components.tables[name]}
+    *keys, column = cell
+    if len(keys) != len(table.key):
+        raise BadInput(f"a cell is written {'.'.join([name, *(key.upper() for key in table.key), 'COLUMN'])}")
+    row_id = ".".join(key if re.fullmatch(r"-\d+", key) else id_of(key) for key in keys)
+    if row_id not in rows:
+        raise BadInput(unknown("row", row_id, rows))
+    changeable = [other for other in table.columns if other not in table.key]
+    if column not in changeable:
+        raise BadInput(unknown("column", column, changeable))
+    cells = {**rows[row_id].cells, column: table.columns[column].read(change.value)}
+    rows[row_id] = replace(rows[row_id], cells=cells, place=change.origin)
+    components.tables[name] = list(rows.values())
+
+
+def _variant(game: Game, name: str) -> list[Change]:
+    if name in game.variants:
+        return [Change(key, value, f"--variant {name}: {key}") for key, value in game.variants[name].changes.items()]
+    if not name.lower().endswith(".toml"):
+        raise BadInput(f"--variant: {unknown('variant', name, [*game.variants, 'a .toml file'])}")
+    path = Path(name).expanduser()
+    content = read_toml(path)
+    schema = content.pop("schema", VARIANT_SCHEMA)
+    if schema != VARIANT_SCHEMA:
+        raise BadInput(f"{path}: variant format {schema!r} is not one that this Evenhand reads ({VARIANT_SCHEMA}).")
+    return [Change(key, value, f"{path}: {key}", path.parent) for key, value in flattened(content)]
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(sheets.decode(sheets.read_bytes(path), path))
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise BadInput(f"{path}: not valid TOML: {error}.") from None
+
+
+def flattened(content: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    """TOML reads `costs.army.1.wood = 2` as nested tables; this gives the dotted keys back."""
+    for key, value in content.items():
+        if isinstance(value, dict):
+            yield from flattened(value, f"{prefix}{key}.")
+        else:
+            yield f"{prefix}{key}", value

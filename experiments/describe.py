@@ -1,0 +1,84 @@
+"""What can be set, played and measured in a game?"""
+
+from collections.abc import Mapping
+from typing import Any
+
+from experiments.options import Options, cast_of, resolve
+from simcore import loading
+from simcore.records import ArrayOf
+from simcore.settings import Setting
+
+
+def games() -> list[dict[str, Any]]:
+    return [_outline(name) for name in loading.built_in_games()]
+
+
+def describe(name: str, mode: str | None = None) -> dict[str, Any]:
+    """All that a game declares. Items, and the default strategy, are those of `mode`."""
+    resolved = resolve(Options(game=name, mode=mode))
+    cast, game, legend = resolved.match.cast, resolved.match.game, resolved.legend
+
+    def named(kind: str) -> dict[str, str]:
+        return {key.split(".")[1]: text for key, text in legend.names.items() if key.startswith(f"{kind}.")}
+
+    tables = {
+        key: {
+            "about": table.about,
+            "source": table.source,
+            "modes": list(table.modes),
+            "key": list(table.key),
+            "columns": {column: str(kind.range or "text") for column, kind in table.columns.items()},
+            "rows": {row.id: dict(row.cells) for row in resolved.match.rulebook.tables[key]},
+        }
+        for key, table in game.tables.items()
+    }
+    return _outline(name) | {
+        "max_rounds": game.max_rounds,
+        "settings": _settings(game.settings),
+        "tables": tables,
+        "variants": {key: {"about": one.about, "set": dict(one.changes)} for key, one in game.variants.items()},
+        "strategies": {
+            script.name: {
+                "about": script.about,
+                "modes": list(script.modes),
+                "parameters": _settings(script.parameters),
+            }
+            for script in cast.scripts
+        },
+        "default_strategy": resolved.match.setup.strategies[0].name,
+        "faction_word": game.faction_word,
+        "factions": named("faction"),
+        "move_kinds": list(game.kinds),
+        "items": named("item"),
+        "endings": named("ending"),
+        "metrics": {
+            key: {"about": about, "each_player": isinstance(field.kind, ArrayOf)}
+            for (key, about), field in zip(named("metric").items(), game.metrics.values())
+        },
+    }
+
+
+def _outline(name: str) -> dict[str, Any]:
+    game = cast_of(name).game
+    return {
+        "game": name,
+        "title": game.title,
+        "modes": list(game.modes),
+        "default_mode": game.default_mode or game.modes[0],
+        "players": list(game.players),
+        "default_players": game.default_players or game.players[0],
+    }
+
+
+def _settings(settings: Mapping[str, Setting]) -> dict[str, Any]:
+    return {
+        key: {
+            "about": setting.about,
+            "default": setting.default,
+            "range": str(setting.range),
+            "source": setting.source,
+            "plausible": setting.plausible,
+            "modes": list(setting.modes),
+        }
+        for key, setting in settings.items()
+    }

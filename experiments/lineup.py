@@ -1,0 +1,88 @@
+"""Reading `--strategy`: [LABEL=][FILE.py:]NAME[:key=value,...]."""
+
+import itertools
+import re
+from collections.abc import Collection, Sequence
+
+from simcore.errors import BadInput, unknown
+from simcore.match import Cast
+from simcore.setup import Entrant
+from simcore.values import id_of
+
+_SPEC = re.compile(r"((?P<label>[^=:/\\]*)=)?((?P<file>.+?\.py):)?(?P<name>[^:]*)(:(?P<options>.*))?", re.I | re.S)
+HABITS = ("always", "never")
+
+
+def line_up(cast: Cast, mode: str, players: int, specs: Sequence[str], habits: Collection[str]) -> list[Entrant]:
+    """An entrant for each player. `habits` are the move kinds and items that `always=` and `never=` take."""
+    entrants = []
+    for spec in specs or [next(iter(cast.strategies(mode)))]:
+        try:
+            entrants.append(_entrant(cast, mode, spec, habits))
+        except BadInput as error:
+            raise BadInput(f"--strategy {spec}: {error}") from error.__cause__
+    entrants = _labelled(entrants)
+    return entrants + entrants[-1:] * (players - len(entrants))
+
+
+def spec_of(entrant: Entrant) -> str:
+    """The `--strategy` that gives this entrant."""
+    options = [f"{key}={value}" for key, value in entrant.parameters.items()]
+    options += [f"{habit}={name}" for habit in HABITS for name in getattr(entrant, habit)]
+    label = "" if entrant.label == entrant.name else f"{entrant.label}="
+    return label + ":".join(filter(None, [entrant.file, entrant.name, ",".join(options)]))
+
+
+def _entrant(cast: Cast, mode: str, spec: str, habits: Collection[str]) -> Entrant:
+    parts = _SPEC.fullmatch(spec.strip())
+    assert parts, "the pattern takes any text"
+    label, name = parts["label"], parts["name"].strip()
+    if name.lower().endswith(".py"):
+        raise BadInput(f"name a strategy in the file, as in {name}:NAME.")
+    if label is not None and not re.fullmatch(r"[a-z0-9_-]+", label):
+        raise BadInput(f"a label has only a-z, 0-9, _ and -, not {label!r}.")
+    declared = cast.strategy(mode, name, parts["file"]).parameters
+    given = {}
+    chosen: dict[str, set[str]] = {habit: set() for habit in HABITS}
+    for option in filter(str.strip, (parts["options"] or "").split(",")):
+        key, equals, value = (part.strip() for part in option.partition("="))
+        if not equals:
+            raise BadInput(f"expected key=value, not {option!r}.")
+        if key in HABITS:
+            if id_of(value) not in habits:
+                raise BadInput(unknown("move kind or item", value, habits))
+            chosen[key].add(id_of(value))
+        elif key not in declared:
+            raise BadInput(unknown("parameter", key, [*declared, *HABITS]))
+        elif key in given:
+            raise BadInput(f"{key} is given twice.")
+        else:
+            try:
+                given[key] = declared[key].range.read(value)
+            except BadInput as error:
+                raise BadInput(f"{key}: {str(error).rstrip('.')}.") from None
+    if both := chosen["always"] & chosen["never"]:
+        raise BadInput(f"{min(both)} can't be both always and never.")
+    return Entrant(
+        label=label or "",
+        name=name,
+        file=parts["file"],
+        parameters={key: given.get(key, setting.default) for key, setting in declared.items()},
+        always=sorted(chosen["always"]),
+        never=sorted(chosen["never"]),
+    )
+
+
+def _labelled(entrants: Sequence[Entrant]) -> list[Entrant]:
+    """A label defaults to the name, then to NAME-2 for the same name played another way."""
+    taken: dict[str, Entrant] = {}
+    for entrant in entrants:
+        if entrant.label and taken.setdefault(entrant.label, entrant) != entrant:
+            raise BadInput(f"--strategy: the label {entrant.label} is given to two different strategies.")
+    labelled = []
+    for entrant in entrants:
+        base = id_of(entrant.name)
+        labels = [entrant.label] if entrant.label else (f"{base}-{n}" if n > 1 else base for n in itertools.count(1))
+        named = (entrant.model_copy(update={"label": label}) for label in labels)
+        labelled.append(next(one for one in named if taken.setdefault(one.label, one) == one))
+    return labelled

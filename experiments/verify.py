@@ -1,0 +1,138 @@
+"""Does a game keep the contract that every result rests on?"""
+
+import itertools
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from experiments.lineup import spec_of
+from experiments.options import Options, Resolved, cast_of, game_count, resolve
+from simcore.audit import Cheat, Leak
+from simcore.choosing import IllegalMove
+from simcore.engine import Engine
+from simcore.errors import PlayError
+from simcore.loop import NoLegalMove
+from simcore.runner import Watcher
+from simcore.setup import Frozen
+from simcore.state import BaseState
+
+DEFAULT_GAMES = 200
+PLAIN_GAMES = 2  # for each line-up: plain Python is hundreds of times slower
+
+CHECKS = {
+    "invariants": "Invariants and bounds hold after every move",
+    "legal-moves": "A legal move always exists, and strategies choose one",
+    "repeatable": "The same seed gives the same game",
+    "hidden": "No strategy uses what its seat can't see",
+    "plain-python": "Compiled and plain-Python play agree",
+}
+
+
+class Verdict(Frozen):
+    name: str
+    about: str
+    status: Literal["pass", "fail", "not reached"]
+    problem: str | None = None
+
+
+class Verification(Frozen):
+    game: str
+    setups: int
+    games: int
+    checks: list[Verdict]
+
+    @property
+    def passed(self) -> bool:
+        return all(check.status == "pass" for check in self.checks)
+
+
+@dataclass
+class _Failure(Exception):
+    check: str
+    problem: str
+
+
+def verify(options: Options, games: int | str = DEFAULT_GAMES, watcher: Watcher | None = None) -> Verification:
+    """Try every mode, player count and strategy, or just those that the options name.
+
+    It stops at the first failure, as the other checks then say little.
+    """
+    watcher, count = watcher or Watcher(), game_count(games)
+    cases = [resolve(case) for case in _cases(options)]
+    setups = played = 0
+    failure = None
+    for case in cases:
+        setup = case.match.setup
+        try:
+            checked = Engine(case.match, "checked", watcher.compiling)
+            usual = Engine(case.match, case.build, watcher.compiling)
+            if case is cases[0]:
+                watcher.started(count * len(cases))
+            played += _examine(case, checked, usual, -(-count // setup.block_size))
+        except _Failure as found:
+            line_up = " ".join(f'-s "{spec_of(entrant)}"' for entrant in setup.strategies)
+            failure = replace(found, problem=f"{found.problem}\nWith --mode {setup.mode} {line_up}")
+            break
+        setups += 1
+        watcher.played(count)
+    checks = [
+        Verdict(name=name, about=about, status="fail", problem=failure.problem)
+        if failure and failure.check == name
+        else Verdict(name=name, about=about, status="not reached" if failure else "pass")
+        for name, about in CHECKS.items()
+    ]
+    return Verification(game=options.game, setups=setups, games=played, checks=checks)
+
+
+def _cases(options: Options) -> Iterator[Options]:
+    """Each strategy at a table of its own, then all of them mixed."""
+    cast = cast_of(options.game)
+    modes = cast.game.modes if options.mode is None else [options.mode]
+    counts: Sequence[int | None] = [options.players]
+    if options.players is None and len(options.strategies) < 2:
+        counts = [count for count in cast.game.players if count >= len(options.factions)] or counts
+    for mode, players in itertools.product(modes, counts):
+        names = list(cast.strategies(mode))
+        line_ups: list[Sequence[str]] = [options.strategies] if options.strategies else [[name] for name in names]
+        if not options.strategies and players and min(players, len(names)) > 1:
+            line_ups += [(names * players)[start : start + players] for start in range(0, len(names), players)]
+        for line_up in line_ups:
+            yield replace(options, mode=mode, players=players, strategies=line_up)
+
+
+def _examine(case: Resolved, checked: Engine, usual: Engine, blocks: int) -> int:
+    size, game, rules = case.match.setup.block_size, case.match.game, case.match.rulebook.rules
+
+    def describe(plan: object, state: BaseState, line: str) -> None:
+        if game.state_text:
+            game.state_text(state, rules)
+
+    try:
+        # Before the audit, where a game that doesn't repeat would look like another fault.
+        together = checked.last_states(0, blocks)
+        alone = [state for block in range(min(blocks, 20)) for state in checked.last_states(block, 1)]
+        _agree(case, "repeatable", together, alone, "when played again, alone")
+        _agree(case, "invariants", together, checked.last_states(0, blocks, audit=True), "when it is audited")
+        _agree(case, "plain-python", together, usual.last_states(0, blocks), "without bounds checks")
+        plain = Engine(case.match, "python")
+        told = [plain.replay(index, describe) for index in range(min(PLAIN_GAMES, blocks * size))]
+        _agree(case, "plain-python", together, told, "in plain Python")
+    except PlayError as error:
+        raise _Failure(_check_of(error.__cause__), str(error)) from None
+    return blocks * size
+
+
+def _check_of(cause: BaseException | None) -> str:
+    if isinstance(cause, Cheat | Leak):
+        return "hidden"
+    if isinstance(cause, NoLegalMove | IllegalMove):
+        return "legal-moves"
+    return "invariants" if cause else "plain-python"
+
+
+def _agree(case: Resolved, check: str, first: Sequence[BaseState], second: Sequence[BaseState], how: str) -> None:
+    for index, (one, other) in enumerate(zip(first, second)):
+        if bytes(one) != bytes(other):
+            differing = [name for name in one._fields if repr(getattr(one, name)) != repr(getattr(other, name))]
+            game = f"game index {index} of seed {case.match.setup.seed}"
+            raise _Failure(check, f"{game} ends differently {how}, in: {', '.join(differing)}")

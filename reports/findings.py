@@ -1,0 +1,167 @@
+"""A result in plain sentences, for the terminal and the HTML report alike."""
+
+from dataclasses import dataclass
+from statistics import NormalDist
+
+from experiments.lineup import spec_of
+from experiments.result import Result
+from reports.numbers import Digits, share
+from simcore.errors import counted, listing
+from simcore.estimates import ALPHA, Estimate, gap
+
+# A gap below two points changes the winner of fewer than one game in fifty: no table would notice it.
+FAIR_GAP = 0.02
+
+
+@dataclass(frozen=True)
+class Group:
+    """Win rates that are compared with one another: of the seats, the factions or the strategies."""
+
+    kind: str
+    word: str
+    rates: dict[str, Estimate]  # by display name
+    gap: Estimate | None
+
+    def subject(self, name: str) -> str:
+        return f"seat {name}" if self.kind == "seat" else f"the {name} {self.word}"
+
+
+@dataclass(frozen=True)
+class Finding:
+    text: str
+    section: str  # of the report, where its evidence is
+    size: float
+
+
+def groups(result: Result) -> list[Group]:
+    """Those with more than one member, except that seats are always there."""
+    found = []
+    for kind, word in (("strategy", "strategy"), ("faction", result.legend.faction_word), ("seat", "seat")):
+        rates = {result.legend.names.get(f"{kind}.{name}", name): rate for name, rate in result.group(kind).items()}
+        if len(rates) > 1 or kind == "seat":
+            found.append(Group(kind, word, rates, result.estimates.get(f"{kind}_gap")))
+    return found
+
+
+def findings(result: Result) -> list[Finding]:
+    """Largest first."""
+    if result.games == 0:
+        return []
+    found = [_unfinished(result)] if result.finished < result.games else []
+    if result.finished:
+        found += [_balance(result, group) for group in groups(result)] + _outcomes(result) + [_length(result)]
+    return sorted(found, key=lambda finding: -finding.size)
+
+
+def headline(result: Result) -> str:
+    setup = result.setup
+    mode = "" if setup.mode == "standard" else f", {setup.mode} mode"
+    return f"{result.legend.title}{mode}, {counted(setup.players, 'player')}"
+
+
+def line_up(result: Result) -> str:
+    setup = result.setup
+    players = [spec_of(entrant) for entrant in setup.strategies]
+    for index, faction in enumerate(setup.factions):
+        players[index] += f" as {faction}"
+    if len(set(players)) == 1:
+        return f"Every seat plays {players[0]}."
+    if setup.seating == "fixed":
+        return f"Seats are fixed, in this order: {listing(players)}."
+    return f"Taking each seat equally often: {listing(players)}."
+
+
+def completion(result: Result) -> str:
+    if result.finished == result.games:
+        return "Every game finished."
+    reasons = [f"{result.stalled:,} stalled (they could never end)"] if result.stalled else []
+    if result.capped:
+        limit = counted(result.setup.max_rounds, "round")
+        reasons.append(f"{result.capped:,} capped (still going after {limit}, or stuck within one)")
+    return f"Unfinished: {listing(reasons)}. They count as wins for nobody, and are left out of game length."
+
+
+def caveats(result: Result) -> list[str]:
+    """What the result rests on, other than the printed rules."""
+    labels = {
+        "assumed": "Assumed, so this is no finding about the published game",
+        "reading": "Unclear rules, as read here",
+        "house rule": "House rules",
+        "supplied": "Supplied by you",
+    }
+    parts: dict[str, list[str]] = {label: [] for label in labels}
+    for name, source in result.legend.sources.items():
+        if source.status in parts:
+            is_table = source.value.endswith("built in")
+            detail = "" if is_table and source.is_default else f" ({source.value})" if is_table else f"={source.value}"
+            parts[source.status].append(name + detail)
+    return [f"{labels[status]}: {', '.join(names)}." for status, names in parts.items() if names]
+
+
+def _balance(result: Result, group: Group) -> Finding:
+    known = {name: rate for name, rate in group.rates.items() if rate.value is not None}
+    ranked = sorted(known, key=lambda name: -(known[name].value or 0))
+    digits = Digits.of(known.values())
+    if len(ranked) < 2:
+        rate = result.estimates["seat.1.win_rate"]
+        text = f"The player wins {digits.value(rate)}." if group.kind == "seat" else f"No {group.word} to compare."
+        return Finding(text, group.kind, float(group.kind == "seat"))
+    best, worst = known[ranked[0]], known[ranked[-1]]
+    decided = sum(rate.value or 0 for rate in result.group("seat").values())
+    spread = group.gap or _spread(list(known.values()))
+    size, least, most = spread.value or 0, spread.low or 0, 1 if spread.high is None else spread.high
+    if most < FAIR_GAP * decided:  # where few games are won at all, a small gap is still a large share of them
+        text = f"No {group.word} has an edge that matters: win rates are within {digits.up(most)} points of each other."
+        return Finding(text, group.kind, 0)
+    if least == 0:
+        text = f"No {group.word} is clearly ahead, but a gap of up to {digits.up(most)} points could have been missed."
+        return Finding(text, group.kind, 0)
+    edge = (best.value or 0) - 1 / result.setup.players
+    text = f"{_sentence_case(group.subject(ranked[0]))} wins {digits.value(best)}"
+    if decided > 1 - FAIR_GAP / 2 and edge > 0:
+        text += f", {digits.bare(edge)} points over a fair share"
+    if len(ranked) > 2 and (known[ranked[1]].high or 1) >= (best.low or 0):
+        text += f", and {group.subject(ranked[1])} about as often"
+    return Finding(f"{text}; {group.subject(ranked[-1])} wins {digits.value(worst)}.", group.kind, size)
+
+
+def _spread(rates: list[Estimate]) -> Estimate:
+    """Strategies have no gap among the metrics, so judge theirs by widening each interval for their number."""
+    stretch = NormalDist().inv_cdf(1 - ALPHA / 2 / len(rates)) / NormalDist().inv_cdf(1 - ALPHA / 2)
+    widened = [
+        Estimate(value=v, low=max(0, v - (v - low) * stretch), high=min(1, v + (high - v) * stretch))
+        for v, low, high in ((rate.value or 0, rate.low or 0, rate.high or 1) for rate in rates)
+    ]
+    return gap(widened)
+
+
+def _unfinished(result: Result) -> Finding:
+    count = result.games - result.finished
+    why = "stall" if not result.capped else "reach the round limit" if not result.stalled else "stall or are capped"
+    text = f"{_sentence_case(share(count, result.games))} of games never finish: they {why}."
+    return Finding(text, "length", count / result.games)
+
+
+def _outcomes(result: Result) -> list[Finding]:
+    words = {"shared_win": "The win is shared in {} of games.", "no_winner": "Nobody wins {} of games."}
+    rates = {name: result.estimates[name] for name in words}
+    return [
+        Finding(words[name].format(Digits.of([rate]).value(rate)), "length", -0.5)
+        for name, rate in rates.items()
+        if (rate.value or 0) >= FAIR_GAP
+    ]
+
+
+def _length(result: Result) -> Finding:
+    mean, short, long = (result.estimates[f"length.{name}"] for name in ("mean", "p5", "p95"))
+    if len(result.length_histogram) == 1:
+        return Finding(f"Every finished game lasted {counted(min(result.length_histogram), 'round')}.", "length", -1)
+    text = (
+        f"Finished games last {Digits.of([mean], rates=False).value(mean)} rounds on average; "
+        f"at least nine in ten take {short.value:.0f} to {long.value:.0f}."
+    )
+    return Finding(text, "length", -1)
+
+
+def _sentence_case(text: str) -> str:
+    return text[0].upper() + text[1:]

@@ -1,0 +1,71 @@
+"""Results on one screen."""
+
+from rich.columns import Columns
+from rich.console import Console
+
+from experiments.result import Result
+from experiments.verify import Verification
+from reports import findings
+from reports.console import bullets, console, grid, plain
+from reports.lengths import bars
+from reports.numbers import Digits
+from simcore.errors import counted
+
+HEIGHT = 4  # lines of histogram
+LEVELS, ASCII_LEVELS = " ▁▂▃▄▅▆▇█", " ...:::##"
+
+
+def show_result(result: Result) -> None:
+    out = console()
+    out.print(plain(f"{findings.headline(result)}: {counted(result.games, 'game')}, seed {result.setup.seed}", "bold"))
+    if result.partial:
+        out.print(plain("PARTIAL: interrupted. These are the games finished so far.", "bold yellow"))
+    out.print(plain(findings.line_up(result)))
+    if result.games == 0:
+        return
+    out.print()
+    out.print(bullets([finding.text for finding in findings.findings(result)]))
+    out.print()
+    tables = []
+    for group in findings.groups(result):
+        digits = Digits.of(group.rates.values())
+        rows = [(name, digits.value(rate), digits.interval(rate)) for name, rate in group.rates.items()]
+        tables.append(grid([group.word.capitalize(), "Wins", "95% interval"], rows, numeric=True))
+    out.print(Columns(tables, padding=(0, 5, 1, 0)))
+    out.print()
+    if result.finished:
+        _histogram(out, result)
+    out.print(plain(findings.completion(result)))
+    for line in findings.caveats(result):
+        out.print(plain(line, "yellow" if line.startswith("Assumed") else ""))
+
+
+def _histogram(out: Console, result: Result) -> None:
+    room = max(10, min(out.width, 80) - 8)
+    drawn = bars(result.length_histogram, room)
+    width, tallest = min(4, room // len(drawn.games)), max(drawn.games)
+    mean = result.estimates["length.mean"]
+    digits = Digits.of([mean], rates=False)
+    out.print(
+        plain("Rounds", "bold")
+        + plain(f"  mean {digits.value(mean)} ({digits.interval(mean)}), longest {max(result.length_histogram):,}")
+    )
+    levels = ASCII_LEVELS if out.options.ascii_only else LEVELS
+    heights = [max(round(8 * HEIGHT * games / tallest), games > 0) for games in drawn.games]
+    for line in reversed(range(HEIGHT)):
+        cells = (levels[min(8, max(0, height - 8 * line))] * max(1, width - 1) for height in heights)
+        out.print(plain("".join(cell.ljust(width) for cell in cells).rstrip(), "cyan"))
+    every = -(-(len(str(drawn.last)) + 1) // width)
+    ticks = range(drawn.first, drawn.last + 1, drawn.step * every)
+    out.print(plain("".join(str(tick).ljust(width * every) for tick in ticks).rstrip(), "dim"))
+    out.print()
+
+
+def show_verification(verification: Verification) -> None:
+    out = console()
+    styles = {"pass": "green", "fail": "bold red", "not reached": "dim"}
+    for check in verification.checks:
+        out.print(plain(f"{check.status:<13}", styles[check.status]) + plain(check.about))
+    problems = [check.problem for check in verification.checks if check.problem]
+    played = f"{counted(verification.games, 'game')} in {counted(verification.setups, 'setup')}"
+    out.print(plain("\n" + (problems[0] if problems else f"{verification.game} passes: {played}.")), soft_wrap=True)

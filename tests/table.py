@@ -1,0 +1,73 @@
+"""Playing a game by hand, in plain Python, with fixed dice."""
+
+from experiments.options import Options, resolve
+from simcore.chance import Stream, salt_of
+from simcore.kit import Moves, pack, unpack
+from simcore.primitives import part
+from simcore.records import parts_of
+from simcore.settings import configure
+from simcore.state import PLAYING
+from simcore.values import id_of
+
+
+def match_of(game, *strategies, settings=None, **options):
+    changes = [f"{key}={value}" for key, value in (settings or {}).items()]
+    return resolve(Options(game=str(game), strategies=strategies, set=changes, **options)).match
+
+
+def fix(stream, *pips):
+    """Make a stream's next rolls show these pips; it is random again afterwards. `below` gives one less."""
+    waiting = list(pips)
+
+    def below(count):
+        if not waiting:
+            return Stream.below(stream, count)
+        assert 1 <= waiting[0] <= count, f"a die of {count} faces can't show {waiting[0]}"
+        return waiting.pop(0) - 1
+
+    vars(stream)["below"] = below
+
+
+class Table:
+    """A game before `setup`: fix its dice, call `start`, change `state` as needed, then `play`."""
+
+    def __init__(self, game, **options):
+        self.match = match_of(game, **options)
+        self.game, self.rules, setup = self.match.game, self.match.rulebook.rules, self.match.setup
+        self.state = self.game.state()
+        self.state.players = setup.players
+        for name, offset in parts_of(self.game.state, Stream):
+            part(self.state, offset, Stream)._seed(setup.seed, salt_of(name))
+        for seat, faction in enumerate(setup.factions):
+            self.state.faction[seat] = [id_of(name) for name in self.game.factions].index(faction)
+
+    def start(self):
+        self.game.setup(self.state, self.rules)
+        return self
+
+    @property
+    def moves(self):
+        moves = Moves()
+        self.game.legal(self.state, self.rules, moves)
+        return moves
+
+    def legal(self, kind):
+        """The three details of each legal move of a kind."""
+        return [tuple(details) for found, *details in map(unpack, self.moves) if found == kind]
+
+    def play(self, kind, *details):
+        move = pack(kind, *details)
+        assert self.state.ending == PLAYING, "the game is over"
+        assert move in self.moves, f"{unpack(move)} is not among {[unpack(legal) for legal in self.moves]}"
+        self.game.apply(self.state, self.rules, move)
+
+    def choice_of(self, name, **parameters):
+        """What a strategy would play now: the kind and the three details."""
+        strategy = self.match.cast.strategy(self.match.setup.mode, name, None)
+        mind = strategy.mind()
+        configure(mind, parameters)
+        return unpack(strategy.choose(self.state, self.rules, mind, self.moves))
+
+    @property
+    def winners(self):
+        return [seat for seat in range(self.state.players) if self.state.winners >> seat & 1]
