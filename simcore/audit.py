@@ -26,7 +26,10 @@ def seed_streams(plan: Plan, state: BaseState, key: int) -> None:
 
 
 def auditor(
-    game: Game, offer: Callable[[Plan, Player, Any, Any, Moves], None], choose: Chooser
+    game: Game,
+    list_moves: Callable[[Any, Any, Moves], None],
+    narrow: Callable[[Player, Any, Any, Moves], None],
+    choose: Chooser,
 ) -> Callable[[Plan, Player, Any, Any], int]:
     State, redeal, invariants, progress = game.state, game.redeal, game.invariants, game.progress
     state_size = State._dtype.itemsize
@@ -48,7 +51,9 @@ def auditor(
             raise Leak("redeal's result depends on the hidden order: sort before shuffling")
 
         moves, others = plan.moves, plan.spare_moves
-        offer(plan, player, other, rules, others)
+        list_moves(other, rules, others)
+        narrow(player, state, rules, moves)
+        narrow(player, other, rules, others)
         alike = len(moves) == len(others)
         for index in range(min(len(moves), len(others))):
             alike &= moves[index] == others[index]
@@ -60,10 +65,10 @@ def auditor(
         before = part(plan, plan.spare_state_at + state_size, State)
         copy_bytes(before, state, state_size)
         copy_bytes(part(plan, plan.spare_mind_at, Mind), part(plan, player.mind_at, Mind), player.mind_size)
-        move = choose(plan, player, state, rules, player.mind_at, moves)
+        move = choose(plan, player.script, state, rules, player.mind_at, moves)
         if not same(before, state):
             raise Cheat("changed the state, or drew from one of its streams")
-        if move != choose(plan, player, other, rules, plan.spare_mind_at, others):
+        if move != choose(plan, player.script, other, rules, plan.spare_mind_at, others):
             raise Cheat("chose another move once hidden cards were redealt and future dice reseeded")
         return move
 

@@ -9,36 +9,37 @@ from simcore.plan import Plan, Player
 from simcore.primitives import call, part
 from simcore.state import BaseState, Mind
 
-Chooser = Callable[[Plan, Player, Any, Any, int, Moves], int]
+Chooser = Callable[[Plan, int, Any, Any, int, Moves], int]
 
 
 class IllegalMove(Exception):
     """A strategy chose a move that it wasn't offered."""
 
 
-def chooser(scripts: Sequence[Strategy]) -> Chooser:
-    """One function that calls whichever script a player has, directly, so that LLVM can inline it."""
-    choose: Chooser = _outside
-    for number in reversed(range(len(scripts))):
-        choose = _script_or(scripts[number], number, choose)
-    return choose
+def chooser(scripts: Sequence[Strategy], otherwise: Chooser) -> Chooser:
+    """One function that calls any of the scripts by its number, directly, so that LLVM can inline it."""
+    for number, strategy in enumerate(scripts):  # the last is tested first: `random`, where the test shows most
+        otherwise = _script_or(strategy, number, otherwise)
+    return otherwise
 
 
-def _script_or(script: Strategy, number: int, otherwise: Chooser) -> Chooser:
-    own, mind = script.choose, script.mind
+def _script_or(strategy: Strategy, number: int, otherwise: Chooser) -> Chooser:
+    own, mind = strategy.choose, strategy.mind
     trusted = own.__module__ == "strategies.random"  # it can only pick from the list
 
-    def choose(plan: Plan, player: Player, state: Any, rules: Any, mind_at: int, moves: Moves) -> int:
-        if player.script != number:
-            return otherwise(plan, player, state, rules, mind_at, moves)
+    def choose(plan: Plan, script: int, state: Any, rules: Any, mind_at: int, moves: Moves) -> int:
+        if script != number:
+            return otherwise(plan, script, state, rules, mind_at, moves)
         move = own(state, rules, part(plan, mind_at, mind), moves)
         return move if trusted else _if_legal(move, moves)
 
     return choose
 
 
-def _outside(plan: Plan, player: Player, state: Any, rules: Any, mind_at: int, moves: Moves) -> int:
-    return _if_legal(call(player.address, state, rules, part(plan, mind_at, Mind), moves), moves)
+def outside(plan: Plan, script: int, state: Any, rules: Any, mind_at: int, moves: Moves) -> int:
+    """The choice of a strategy from a user's file."""
+    address = plan.players[plan.seated[state.seat]].address
+    return _if_legal(call(address, state, rules, part(plan, mind_at, Mind), moves), moves)
 
 
 def _if_legal(move: int, moves: Moves) -> int:

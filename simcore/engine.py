@@ -6,8 +6,6 @@ import sys
 from collections.abc import Callable, Iterator
 from typing import Any, Literal
 
-import numpy as np
-
 from simcore import loading, loop
 from simcore.audit import Cheat
 from simcore.chance import Stream, salt_of
@@ -17,7 +15,7 @@ from simcore.match import Cast, Match
 from simcore.measures import Measures
 from simcore.moves import Moves
 from simcore.native import cache
-from simcore.plan import MAX_CELLS, MAX_GAMES, MAX_STREAMS, OUTSIDE, Counts, Plan, Player, Signal
+from simcore.plan import INDIRECT, MAX_GAMES, MAX_STREAMS, Counts, Plan, Player, Signal
 from simcore.primitives import copy_bytes, listener, mix, part
 from simcore.records import Record, copy_of, parts_of
 from simcore.settings import configure
@@ -57,24 +55,18 @@ class Engine:
 
     def tally(self, first: int, blocks: int, signal: Signal | None = None) -> Tally:
         """Play and count some blocks. Once `signal` says stop, count only those that are complete."""
-        size, width = self.match.setup.block_size, self.measures.width
-        step = min(MAX_CELLS // width, MAX_GAMES // size)
         plan, counts, total = copy_of(self._plan), Counts(), Tally()
-        arrays = np.frombuffer(counts._buffer, Counts._dtype)[0]
-        for start in range(first, first + blocks, step):
-            plan.first_block, plan.blocks = start, min(step, first + blocks - start)
-            cells = arrays["cells"][: width * plan.blocks].reshape(width, plan.blocks)
-            cells.fill(0)
-            done = self._run(plan, counts, signal)
-            total += Tally.of(cells[:, :done], self.measures.pairs, arrays["lengths"][: done * size])
-            if done < plan.blocks:
-                break
+        signal = signal or Signal()
+        while total.blocks < blocks and not signal.stop:
+            plan.first_block = first + total.blocks
+            plan.blocks = min(MAX_GAMES // plan.rotations, blocks - total.blocks)
+            total += Tally.of(plan, counts, self._run(plan, counts, signal), self.measures.pairs)
         return total
 
     def last_states(self, first: int, blocks: int, audit: bool = False) -> list[BaseState]:
         """How each game of some blocks ended."""
         state, size = self.match.game.state, self.match.setup.block_size
-        step = min(MAX_CELLS // self.measures.width, 256)
+        step = 256  # too few for the totals to cut a slice short
         states = []
         for start in range(first, first + blocks, step):
             count = min(step, first + blocks - start)
@@ -143,6 +135,9 @@ class Engine:
         plan.items, plan.metrics = len(self.match.rulebook.items), len(self.measures.metrics)
         for index, slot in enumerate(self.measures.metrics):
             plan.metric[index] = slot
+        plan.width, plan.pairs = self.measures.width, len(self.measures.pairs)
+        for index, pair in enumerate(self.measures.pairs):
+            plan.pair[index][0], plan.pair[index][1] = pair
         streams = list(parts_of(game.state, Stream))
         if len(streams) > MAX_STREAMS:
             raise BadInput(f"a state has at most {MAX_STREAMS} streams.")
@@ -168,7 +163,7 @@ class Engine:
         game, setup = self.match.game, self.match.setup
         entrant, strategy = setup.strategies[index], self.match.strategies[index]
         player.address = self._addresses[index]
-        player.script = OUTSIDE if player.address else self._scripts.index(strategy)
+        player.script = INDIRECT if player.address else self._scripts.index(strategy)
         player.label = setup.labels.index(entrant.label)
         factions = [id_of(name) for name in game.factions]
         player.faction = factions.index(setup.factions[index]) if index < len(setup.factions) else NOBODY

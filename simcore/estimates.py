@@ -11,7 +11,7 @@ from simcore.tally import Tally
 
 ALPHA = 0.05
 PERCENTILES = (5, 50, 95)
-_MANY = 5000  # from here on, Student's t is within 0.05% of the normal, and SciPy need not be loaded
+_MANY = 100  # from here on one term corrects the normal to within 0.05% of Student's t, without loading SciPy
 
 
 class Estimate(Frozen):
@@ -98,7 +98,8 @@ def _wilson(rate: float, count: float, z: float) -> tuple[float, float]:
 
 def _quantile(alpha: float, blocks: float) -> float:
     if blocks >= _MANY:
-        return NormalDist().inv_cdf(1 - alpha / 2)
+        z = NormalDist().inv_cdf(1 - alpha / 2)
+        return z + (z**3 + z) / (4 * (blocks - 1))
     from scipy.special import stdtrit
 
     return float(stdtrit(blocks - 1, 1 - alpha / 2))

@@ -5,12 +5,13 @@ from typing import Any
 
 from simcore.audit import auditor, seed_streams
 from simcore.chance import salt_of
-from simcore.choosing import chooser, narrower
+from simcore.choosing import chooser, narrower, outside
 from simcore.game import Game, Strategy
 from simcore.moves import Moves
-from simcore.plan import Counts, Plan, Player, Signal
+from simcore.plan import INDIRECT, Counts, Plan, Signal
 from simcore.primitives import copy_bytes, mix, part, peek, tell
-from simcore.scoring import scorer
+from simcore.records import expect
+from simcore.scoring import close_block, scorer
 from simcore.state import CAPPED, PLAYING, BaseState, Mind
 
 # A round is capped once it has lasted between one and two times this many moves.
@@ -28,17 +29,22 @@ def kernel(game: Game, scripts: Sequence[Strategy], audits: bool) -> Kernel:
     """Bind a game and its scripts into the loop. Only a kernel that `audits` can serve `verify`."""
     State, state_size = game.state, game.state._dtype.itemsize
     setup, legal, apply, invariants = game.setup, game.legal, game.apply, game.invariants
-    choose, narrow, score = chooser(scripts), narrower(game), scorer(game)
+    choose, narrow, score = chooser(scripts, outside), narrower(game), scorer(game)
 
-    def offer(plan: Plan, player: Player, state: BaseState, rules: Any, moves: Moves) -> None:
+    def list_moves(state: BaseState, rules: Any, moves: Moves) -> None:
         moves._count = 0
         legal(state, rules, moves)
         if len(moves) == 0:
             raise NoLegalMove(f"seat {state.seat + 1} has no legal move, yet the game is not over")
-        if player.has_habits:
-            narrow(player, state, rules, moves)
 
-    audited_choice = auditor(game, offer, choose)
+    audited_choice = auditor(game, list_moves, narrow, choose)
+
+    def with_habits(plan: Plan, script: int, state: BaseState, rules: Any, mind_at: int, moves: Moves) -> int:
+        player = plan.players[plan.seated[state.seat]]
+        narrow(player, state, rules, moves)
+        return moves[0] if len(moves) == 1 else choose(plan, player.script, state, rules, mind_at, moves)
+
+    choose_directly = chooser(scripts, with_habits)
 
     def play(plan: Plan, state: BaseState, rules: Any, signal: Signal) -> bool:
         """Play one game to its end. False if told to stop first."""
@@ -46,21 +52,22 @@ def kernel(game: Game, scripts: Sequence[Strategy], audits: bool) -> Kernel:
         setup(state, rules)
         moves_left, marked_round = MOVES_IN_A_ROUND, state.round
         while state.ending == PLAYING and state.round <= plan.max_rounds:
-            if peek(signal, 0):
-                return False
-            if not 0 <= state.seat < state.players:
-                raise NoLegalMove(f"state.seat is {state.seat} in a game of {state.players} players")
-            player = plan.players[plan.seated[state.seat]]
-            offer(plan, player, state, rules, moves)
+            expect(0 <= state.seat < state.players, f"state.seat is {state.seat}, with {state.players} players")
+            list_moves(state, rules, moves)
             if audits and plan.audit:
                 invariants(state, rules)
-                move = audited_choice(plan, player, state, rules)
+                move = audited_choice(plan, plan.players[plan.seated[state.seat]], state, rules)
+            elif len(moves) == 1:
+                move = moves[0]
             else:
-                move = moves[0] if len(moves) == 1 else choose(plan, player, state, rules, player.mind_at, moves)
+                seat = plan.seats[state.seat]
+                move = choose_directly(plan, seat.script, state, rules, seat.mind_at, moves)
             tell(game.tell_move(state, rules, move))
             apply(state, rules, move)
             moves_left -= 1
             if moves_left == 0:
+                if peek(signal, 0):
+                    return False
                 if state.round == marked_round:
                     break
                 moves_left, marked_round = MOVES_IN_A_ROUND, state.round
@@ -82,11 +89,13 @@ def kernel(game: Game, scripts: Sequence[Strategy], audits: bool) -> Kernel:
                 copy_bytes(state, part(plan, plan.fresh_state_at, State), state_size)
                 seed_streams(plan, state, key)
                 take_seats(plan, state, key, rotation)
-                if not play(plan, state, rules, signal):
+                if peek(signal, 0) or not play(plan, state, rules, signal):
                     return block
-                score(plan, state, rules, counts, block)
+                score(plan, state, rules, counts)
                 if plan.kept_states_at:
                     copy_bytes(part(plan, plan.kept_states_at + plan.game * state_size, State), state, state_size)
+            if not close_block(plan, counts):
+                return block + 1
         return plan.blocks
 
     return play_blocks
@@ -106,6 +115,8 @@ def take_seats(plan: Plan, state: BaseState, key: int, rotation: int) -> None:
         plan.seated[seat] = plan.order[state.after(seat, rotation)]
         player = plan.players[plan.seated[seat]]
         state.faction[seat] = player.faction
+        plan.seats[seat].script = INDIRECT if player.has_habits else player.script
+        plan.seats[seat].mind_at, plan.seats[seat].label = player.mind_at, player.label
         mind = part(plan, player.mind_at, Mind)
         copy_bytes(mind, part(plan, player.fresh_mind_at, Mind), player.mind_size)
         mind.luck._seed(key, plan.seat_salt[seat])

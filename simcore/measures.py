@@ -1,5 +1,6 @@
 """Which columns a run counts, and which ratio of them each metric's name stands for."""
 
+import functools
 import itertools
 import math
 from dataclasses import dataclass
@@ -68,7 +69,7 @@ class Measures:
         if len(self.metrics) > plan.MAX_METRICS or "win_rate" in game.metrics:
             raise BadInput(f"a game has at most {plan.MAX_METRICS} metrics, and none is called win_rate.")
 
-    @property
+    @functools.cached_property
     def pairs(self) -> list[tuple[int, int]]:
         """The columns whose products a ratio's variance needs."""
         return [(ratio.top, ratio.bottom) for ratio in self.ratios.values() if ratio.bottom != GAMES]

@@ -2,16 +2,17 @@
 
 from simcore.chance import Stream
 from simcore.moves import MAX_KINDS, Moves
-from simcore.records import Array, Int8, Int64, Record, size
+from simcore.records import Array, Int8, Int16, Int64, Record, size
 from simcore.state import MAX_PLAYERS
 
 MAX_STREAMS = 256
 MAX_METRICS = 64
 MAX_ITEMS = 1024
-MAX_CELLS = 2**18  # a slice's counts stay in the processor's second-level cache
+MAX_METRIC = 1_000_000  # keeps the square of any block's total below 2**52
+MAX_COLUMNS = 4096
 MAX_GAMES = 2**16  # in one slice
 
-OUTSIDE = -1  # the script number of a strategy that was compiled on its own
+INDIRECT = -1  # the script number of a strategy that was compiled on its own
 
 # The columns that every game has; `Columns` gives where the others start.
 FINISHED, LENGTH, STALLS, CAPS, UNFINISHED, SHARED_WINS, NO_WINNER, FIXED_COLUMNS = range(8)
@@ -31,6 +32,14 @@ class Player(Record):
     has_habits: bool
     kind_habit: Array[Int8] = size(MAX_KINDS)  # 1 for always, -1 for never
     item_habit: Array[Int8] = size(MAX_ITEMS)
+
+
+class Seat(Record):
+    """What the loop needs at each move, copied from the seat's player."""
+
+    script: int  # INDIRECT if the player has habits
+    mind_at: int
+    label: int
 
 
 class Columns(Record):
@@ -81,20 +90,27 @@ class Plan(Record):
     metric: Array[MetricSlot] = size(MAX_METRICS)
     items: int
     columns: Columns
+    width: int
+    pairs: int
+    pair: Array[Array[Int16]] = size(MAX_COLUMNS, 2)
 
     # The loop's own notes.
     game: int  # within the slice: after a failure, the one that failed
     order: Array[int] = size(MAX_PLAYERS)
     seated: Array[int] = size(MAX_PLAYERS)
+    seats: Array[Seat] = size(MAX_PLAYERS)
     luck: Stream
     moves: Moves
     spare_moves: Moves
 
 
 class Counts(Record):
-    """What a slice adds up to: a column of `blocks` cells for each count, and each game's length."""
+    """The block being played, and what the slice's finished blocks add up to, by column."""
 
-    cells: Array[Int64] = size(MAX_CELLS)
+    block: Array[Int64] = size(MAX_COLUMNS)
+    sums: Array[Int64] = size(MAX_COLUMNS)
+    squares: Array[Int64] = size(MAX_COLUMNS)
+    products: Array[Int64] = size(MAX_COLUMNS)  # by pair
     lengths: Array[int] = size(MAX_GAMES)  # 0 if unfinished
 
 

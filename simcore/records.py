@@ -88,7 +88,7 @@ class Record:
     def __init_subclass__(cls) -> None:
         parts = {name: (field.hint, field.kind, field.declared) for name, field in cls._fields.items()}
         for name, hint in inspect.get_annotations(cls, eval_str=True).items():
-            if get_origin(hint) in (ClassVar,):
+            if cast(object, get_origin(hint)) is ClassVar:
                 continue
             if hasattr(cls.__mro__[1], name):
                 raise TypeError(f"{cls.__name__}.{name}: {cls.__mro__[1].__name__} already uses that name")

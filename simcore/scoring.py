@@ -4,17 +4,17 @@ from collections.abc import Callable
 from typing import Any
 
 from simcore.game import Game
-from simcore.plan import CAPS, FINISHED, LENGTH, NO_WINNER, SHARED_WINS, STALLS, UNFINISHED, Counts, Plan
+from simcore.plan import CAPS, FINISHED, LENGTH, MAX_METRIC, NO_WINNER, SHARED_WINS, STALLS, UNFINISHED, Counts, Plan
 from simcore.primitives import peek
 from simcore.records import expect
 from simcore.state import NOBODY, STALLED, BaseState
 
 
-def scorer(game: Game) -> Callable[[Plan, Any, Any, Counts, int], None]:
+def scorer(game: Game) -> Callable[[Plan, Any, Any, Counts], None]:
     has_item, endings, factions = game.has_item, len(game.endings), len(game.factions)
 
-    def score(plan: Plan, state: BaseState, rules: Any, counts: Counts, block: int) -> None:
-        columns = plan.columns
+    def score(plan: Plan, state: BaseState, rules: Any, counts: Counts) -> None:
+        columns, block = plan.columns, counts.block
         finished = state.ending >= 0
         winners = state.winners if finished else 0
         sharers = 0
@@ -22,46 +22,59 @@ def scorer(game: Game) -> Callable[[Plan, Any, Any, Counts, int], None]:
             sharers += winners >> seat & 1
         if finished:
             expect(state.ending < endings, f"the game declares no ending number {state.ending}")
-            add(plan, counts, block, FINISHED, 1)
-            add(plan, counts, block, LENGTH, state.round)
-            add(plan, counts, block, columns.endings + state.ending, 1)
-            if sharers != 1:
-                add(plan, counts, block, SHARED_WINS if sharers else NO_WINNER, 1)
+            block[FINISHED] += 1
+            block[LENGTH] += state.round
+            block[columns.endings + state.ending] += 1
+            block[SHARED_WINS] += sharers > 1
+            block[NO_WINNER] += sharers == 0
         else:
-            add(plan, counts, block, UNFINISHED, 1)
-            add(plan, counts, block, STALLS if state.ending == STALLED else CAPS, 1)
+            block[UNFINISHED] += 1
+            block[STALLS if state.ending == STALLED else CAPS] += 1
         counts.lengths[plan.game] = state.round if finished else 0
 
         share = plan.win_unit // sharers if sharers > 1 else plan.win_unit
         for seat in range(state.players):
             won = (winners >> seat & 1) * share
-            add(plan, counts, block, columns.seat_wins + seat, won)
-            add(plan, counts, block, columns.label_wins + plan.players[plan.seated[seat]].label, won)
+            block[columns.seat_wins + seat] += won
+            block[columns.label_wins + plan.seats[seat].label] += won
             faction = state.faction[seat]
             if factions and faction != NOBODY:
                 expect(0 <= faction < factions, f"the game declares no faction number {faction}")
-                add(plan, counts, block, columns.faction_seats + faction, 1)
-                add(plan, counts, block, columns.faction_wins + faction, won)
+                block[columns.faction_seats + faction] += 1
+                block[columns.faction_wins + faction] += won
             for item in range(plan.items):
-                if has_item(state, rules, seat, item):
-                    add(plan, counts, block, columns.item_holders + item, 1)
-                    add(plan, counts, block, columns.item_wins + item, won)
-        add_metrics(plan, state, counts, block)
+                held = int(has_item(state, rules, seat, item) != 0)
+                block[columns.item_holders + item] += held
+                block[columns.item_wins + item] += held * won
+        add_metrics(plan, state, counts)
 
     return score
 
 
-def add_metrics(plan: Plan, state: BaseState, counts: Counts, block: int) -> None:
+def add_metrics(plan: Plan, state: BaseState, counts: Counts) -> None:
     for index in range(plan.metrics):
         metric = plan.metric[index]
+        total = 0
         for seat in range(state.players if metric.each_seat else 1):
             value = peek(state, metric.offset + 4 * seat)
-            add(plan, counts, block, metric.column, value)
+            if abs(value) > MAX_METRIC:
+                raise OverflowError(f"a metric ended at {value:,}, beyond the limit of {MAX_METRIC:,}")
+            total += value
             if metric.each_seat:
-                label = plan.players[plan.seated[seat]].label
-                add(plan, counts, block, metric.column + 1 + seat, value)
-                add(plan, counts, block, metric.column + 1 + state.players + label, value)
+                counts.block[metric.column + 1 + seat] += value
+                counts.block[metric.column + 1 + state.players + plan.seats[seat].label] += value
+        counts.block[metric.column] += total
 
 
-def add(plan: Plan, counts: Counts, block: int, column: int, amount: int) -> None:
-    counts.cells[column * plan.blocks + block] += amount
+def close_block(plan: Plan, counts: Counts) -> bool:
+    """Add the block to the slice's totals. False when these are too near 64 bits to take another."""
+    block = counts.block
+    for index in range(plan.pairs):
+        counts.products[index] += block[plan.pair[index][0]] * block[plan.pair[index][1]]
+    bits = 0
+    for column in range(plan.width):
+        value, block[column] = block[column], 0
+        counts.sums[column] += value
+        counts.squares[column] += value * value
+        bits |= counts.squares[column]
+    return bits < 1 << 62

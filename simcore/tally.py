@@ -1,12 +1,11 @@
 """Exact totals over blocks. They are Python integers, so they merge in any order and never overflow."""
 
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+
+from simcore.plan import Counts, Plan
 
 
 @dataclass(frozen=True)
@@ -24,20 +23,16 @@ class Tally:
         return total
 
     @classmethod
-    def of(cls, cells: NDArray[Any], pairs: Sequence[tuple[int, int]], lengths: NDArray[np.int32]) -> "Tally":
-        """Total a slice: `cells` has a row for each column and an entry for each block."""
-        blocks = cells.shape[1]
-        if blocks == 0:
-            return cls()
-        if max(int(cells.max()), -int(cells.min())) ** 2 * blocks >= 2**63:
-            cells = cells.astype(object)
-        products = {(column, column): total for column, total in enumerate(np.vecdot(cells, cells).tolist())}
-        products |= {(top, bottom): int(cells[top] @ cells[bottom]) for top, bottom in pairs}
-        histogram = np.bincount(lengths)
+    def of(cls, plan: Plan, counts: Counts, blocks: int, pairs: list[tuple[int, int]]) -> "Tally":
+        """Take the totals of a slice whose first `blocks` were complete, and clear them for the next."""
+        arrays = np.frombuffer(counts._buffer, Counts._dtype)[0]
+        sums, squares = (arrays[name][: plan.width].tolist() for name in ("sums", "squares"))
+        products = {(column, column): total for column, total in enumerate(squares)}
+        products |= dict(zip(pairs, arrays["products"][: len(pairs)].tolist()))
+        histogram = np.bincount(arrays["lengths"][: blocks * plan.rotations], minlength=1)
+        histogram[0] = 0
         (seen,) = histogram.nonzero()
-        return cls(
-            blocks,
-            Counter(dict(enumerate(cells.sum(axis=1).tolist()))),
-            Counter(products),
-            Counter({rounds: games for rounds, games in zip(seen.tolist(), histogram[seen].tolist()) if rounds}),
-        )
+        for name in ("sums", "squares", "products"):
+            arrays[name][: plan.width] = 0
+        lengths = dict(zip(seen.tolist(), histogram[seen].tolist()))
+        return cls(blocks, Counter(dict(enumerate(sums))), Counter(products), Counter(lengths))

@@ -1,11 +1,23 @@
 """Strategies for Manresa. They differ in where they send workers, and all play privileges alike."""
 
-from simcore.games.manresa.reconstruction import progress, still_to_pay
-from simcore.games.manresa.state import RESOURCE_BOXES, SITES, STONE, Move, Privilege, Rules, State, Timing, cost_of
+from simcore.games.manresa.reconstruction import progress
+from simcore.games.manresa.state import (
+    RESOURCE_BOXES,
+    SALT,
+    SITES,
+    Move,
+    Privilege,
+    Rules,
+    State,
+    Timing,
+    cost_of,
+    gatherer,
+    still_to_pay,
+)
 from simcore.kit import NOBODY, Mind, Moves, setting, strategy, unpack
 
 # Worth is counted in cards that the next stage needs.
-LATER_STAGE = 0.85  # a card's worth falls by this factor for each stage that it must wait
+LATER_STAGE = 0.85  # a card's worth falls by this factor if only a later stage needs it
 SPARE_CARD = 0.05  # it can still pay for an early purchase, or break a tie
 SCARCITY = 0.3  # more worth for each further visit that a site still needs
 RIVAL = 0.3  # how much a rival's gain counts against one's own
@@ -56,8 +68,8 @@ def own_worth(state: State, rules: Rules, mind: Mind, move: int) -> float:
         return use_worth(state, rules, subject, target)
     if kind == Move.PAY:
         seller = state.worker[state.bought_box]
-        loss = card_worth(state, rules, state.seat, subject, state.hand[state.seat][subject] - 1)
-        return -loss - RIVAL * card_worth(state, rules, seller, subject, state.hand[seller][subject])
+        loss = cards_worth(state, rules, state.seat, subject, state.hand[state.seat][subject] - 1, 1)
+        return -loss - RIVAL * cards_worth(state, rules, seller, subject, state.hand[seller][subject], 1)
     return 0.0
 
 
@@ -65,14 +77,14 @@ def safe_worth(state: State, rules: Rules, mind: Mind, move: int) -> float:
     if not gathers_what_it_lacks(state, rules, move):
         return own_worth(state, rules, mind, move)
     box = unpack(move)[1]
-    return 10_000 * (1 + yield_chance(rules, box // 2)) + rules.box_yield[box]
+    return 10_000 * (1 + rules.yield_chance[box // 2]) + rules.box_yield[box]
 
 
 def gambler_worth(state: State, rules: Rules, mind: Mind, move: int) -> float:
     if not gathers_what_it_lacks(state, rules, move):
         return own_worth(state, rules, mind, move)
     box = unpack(move)[1]
-    return 10_000 * rules.box_yield[box] - yield_chance(rules, box // 2)
+    return 10_000 * rules.box_yield[box] - rules.yield_chance[box // 2]
 
 
 def blocker_worth(state: State, rules: Rules, mind: Blocker, move: int) -> float:
@@ -112,35 +124,20 @@ def leading_rival(state: State, rules: Rules) -> int:
     return leader
 
 
-def yield_chance(rules: Rules, site: int) -> float:
-    return 1 - rules.misfortunes[site] / rules.die_faces
-
-
-def card_worth(state: State, rules: Rules, seat: int, resource: int, held: int) -> float:
-    """One more card for a seat that holds `held`: more if it is needed soon, or many more are."""
-    worth, needed = 1.0, 0
-    for stage in range(state.built[seat], rules.goal):
-        needed += cost_of(state, rules, seat, stage)[resource]
-        if held < needed:
-            visits = (still_to_pay(state, rules, seat, resource) - held) / yield_chance(rules, resource)
-            return worth * (1 + SCARCITY * visits)
-        worth *= LATER_STAGE
-    return SPARE_CARD
-
-
 def cards_worth(state: State, rules: Rules, seat: int, resource: int, held: int, cards: int) -> float:
-    worth = 0.0
-    for more in range(cards):
-        worth += card_worth(state, rules, seat, resource, held + more)
-    return worth
+    """Some more cards for a seat that holds `held`: more if they are needed next, or many are needed."""
+    lacking = max(0, still_to_pay(state, rules, seat, resource) - held)
+    useful = min(cards, lacking)
+    urgent = min(cards, max(0, cost_of(state, rules, seat, state.built[seat])[resource] - held))
+    visits = (lacking - (useful - 1) / 2) / rules.yield_chance[resource]
+    return (urgent + LATER_STAGE * (useful - urgent)) * (1 + SCARCITY * visits) + SPARE_CARD * (cards - useful)
 
 
 def cards_at_work(state: State, rules: Rules, seat: int, site: int) -> int:
     """What a seat gets from one good roll at a site, as the board stands."""
     cards = 0
-    for box in (2 * site, 2 * site + 1):
-        if (state.buyer if box == state.bought_box else state.worker[box]) == seat:
-            cards += rules.box_yield[box]
+    for box in range(2 * site, 2 * site + 2):
+        cards += rules.box_yield[box] * (gatherer(state, box) == seat)
     return cards
 
 
@@ -151,19 +148,22 @@ def cards_hoped_for(state: State, rules: Rules, seat: int, site: int) -> int:
 def box_worth(state: State, rules: Rules, seat: int, box: int) -> float:
     site = box // 2
     held = cards_hoped_for(state, rules, seat, site)
-    return yield_chance(rules, site) * cards_worth(state, rules, seat, site, held, rules.box_yield[box])
+    return rules.yield_chance[site] * cards_worth(state, rules, seat, site, held, rules.box_yield[box])
 
 
 def claim_worth(state: State, rules: Rules, privilege: int) -> float:
-    """What the privilege would bring as the board stands. For next round's, that is a guess."""
-    if privilege == Privilege.HEIR:
-        best = 0.0
-        for site in range(SITES):
-            best = max(best, box_worth(state, rules, state.seat, 2 * site))
-        return best * (LATER_STAGE if rules.privilege_timing == Timing.SAME_ROUND else LATER_STAGE * LATER_STAGE)
+    """What the privilege would bring this seat as the board stands. For next round's, that is a guess."""
     best = 0.0
-    for target in range(RESOURCE_BOXES if privilege == Privilege.EARLY_PURCHASE else SITES):
-        best = max(best, use_worth(state, rules, privilege, target))
+    if privilege == Privilege.HEIR:
+        for site in range(SITES):
+            best = max(best, LATER_STAGE * box_worth(state, rules, state.seat, 2 * site))
+        return best if rules.privilege_timing == Timing.SAME_ROUND else LATER_STAGE * best
+    if privilege == Privilege.EARLY_PURCHASE:
+        for box in range(RESOURCE_BOXES if spare_cards(state, rules) else 0):
+            best = max(best, purchase_worth(state, rules, box))
+        return best
+    for site in range(SALT, SITES):
+        best = max(best, site_gain(state, rules, state.seat, privilege, site))
     return best
 
 
@@ -172,42 +172,44 @@ def use_worth(state: State, rules: Rules, privilege: int, target: int) -> float:
         return 1.0
     if privilege == Privilege.EARLY_PURCHASE:
         return purchase_worth(state, rules, target)
-    if target == STONE:
-        return 0.0
     worth = 0.0
     for seat in range(state.players):
-        cards = cards_at_work(state, rules, seat, target)
-        if cards:
-            prosperous, protected = state.prosperous_site == target, state.protected_site == target
-            before = harvest_worth(state, rules, seat, target, cards, prosperous, protected)
-            prosperous |= privilege == Privilege.PROSPERITY
-            protected |= privilege == Privilege.PROTECTION
-            gain = harvest_worth(state, rules, seat, target, cards, prosperous, protected) - before
-            worth += gain if seat == state.seat else -RIVAL * gain
+        worth += site_gain(state, rules, seat, privilege, target) * (1.0 if seat == state.seat else -RIVAL)
     return worth
 
 
-def harvest_worth(
-    state: State, rules: Rules, seat: int, site: int, cards: int, prosperous: bool, protected: bool
-) -> float:
-    """The first good roll is worth most, as it brings the cards that are needed soonest."""
-    chance = 1.0 if protected else yield_chance(rules, site)
-    rolls = rules.prosperity_rolls if prosperous else 1
+def site_gain(state: State, rules: Rules, seat: int, privilege: int, site: int) -> float:
+    """What a seat's workers at a site gain from Prosperity or Protection there."""
+    cards, held = cards_at_work(state, rules, seat, site), state.hand[seat][site]
+    if cards == 0:
+        return 0.0
+    first = cards_worth(state, rules, seat, site, held, cards)
+    further = cards_worth(state, rules, seat, site, held + cards, cards)
+    chance = 1.0 if site == state.protected_site else rules.yield_chance[site]
+    rolls = rules.prosperity_rolls if site == state.prosperous_site else 1
+    before = harvest_worth(first, further, chance, rolls)
+    if privilege == Privilege.PROTECTION:
+        return harvest_worth(first, further, 1.0, rolls) - before
+    return harvest_worth(first, further, chance, rules.prosperity_rolls) - before
+
+
+def harvest_worth(first: float, further: float, chance: float, rolls: int) -> float:
+    """The expected worth of some rolls, given that of the first good one and of each further one."""
     all_fail = 1.0
     for _ in range(rolls):
         all_fail *= 1 - chance
-    held = state.hand[seat][site]
-    first, further = 1 - all_fail, rolls * chance - (1 - all_fail)
-    return first * cards_worth(state, rules, seat, site, held, cards) + further * cards_worth(
-        state, rules, seat, site, held + cards, cards
-    )
+    return (1 - all_fail) * first + (rolls * chance - (1 - all_fail)) * further
+
+
+def spare_cards(state: State, rules: Rules) -> int:
+    spare = 0
+    for resource in range(SITES):
+        spare += max(0, state.hand[state.seat][resource] - still_to_pay(state, rules, state.seat, resource))
+    return spare
 
 
 def purchase_worth(state: State, rules: Rules, box: int) -> float:
     """Buy only with spare cards, so that a misfortune costs nothing that is needed."""
-    seller, spare = state.worker[box], 0
-    for resource in range(SITES):
-        spare += max(0, state.hand[state.seat][resource] - still_to_pay(state, rules, state.seat, resource))
-    if seller in (NOBODY, state.seat) or spare < rules.box_yield[box]:
+    if state.worker[box] in (NOBODY, state.seat) or spare_cards(state, rules) < rules.box_yield[box]:
         return -1.0
     return box_worth(state, rules, state.seat, box) - 2 * SPARE_CARD * rules.box_yield[box]

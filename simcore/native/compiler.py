@@ -45,6 +45,8 @@ def machine_code(program: Program) -> tuple[bytes, bool]:
     machine = target_machine()
     tuning = llvm.create_pipeline_tuning_options(speed_level=3)
     tuning.loop_vectorization = tuning.loop_interleaving = False  # loops over seats and cards are too short
+    tuning.slp_vectorization = True
+    llvm.set_option("", "-unroll-runtime=false")
     tuning.inlining_threshold = INLINE_THRESHOLD
     passes = llvm.create_pass_builder(machine, tuning)
     passes.getModulePassManager().run(module, passes)

@@ -1,7 +1,7 @@
 """Production: the misfortune dice, and the cards that workers bring home."""
 
 from simcore.games.manresa import text
-from simcore.games.manresa.state import STONE, UNLIMITED, Rules, State
+from simcore.games.manresa.state import STONE, UNLIMITED, Rules, State, gatherer
 from simcore.kit import NOBODY, tell
 
 
@@ -10,7 +10,7 @@ def produce(state: State, rules: Rules, site: int) -> None:
     harvests = good_rolls(state, rules, site, rolls)
     tell(text.production(state, site, rolls, harvests))
     for box in (2 * site, 2 * site + 1):  # the big box is paid first
-        seat = state.buyer if box == state.bought_box else state.worker[box]
+        seat = gatherer(state, box)
         if seat != NOBODY:
             state.cards_lost[seat] += (rolls - harvests) * rules.box_yield[box]
             take_cards(state, rules, seat, site, harvests * rules.box_yield[box])

@@ -1,25 +1,51 @@
 """Reconstruction, and the end of the game."""
 
 from simcore.games.manresa import text
-from simcore.games.manresa.state import SEATS, SITES, UNLIMITED, Privilege, Rules, State, cards_held, cost_of
+from simcore.games.manresa.state import (
+    SEATS,
+    SITES,
+    UNLIMITED,
+    Privilege,
+    Rules,
+    State,
+    cards_held,
+    cost_of,
+    still_to_pay,
+)
 from simcore.kit import NOBODY, tell, zeros
 
 
-def rebuild_if_affordable(state: State, rules: Rules, seat: int) -> None:
-    hand = state.hand[seat]
-    for _ in range(min(rules.stages_per_round, rules.goal - state.built[seat])):
-        cost = cost_of(state, rules, seat, state.built[seat])
-        affordable = True
+def rebuild(state: State, rules: Rules) -> None:
+    """Players build in turn order. Looking first at who can, for all at once, saves time."""
+    builders = 0
+    for seat in range(state.players):
+        builders |= can_build(state, rules, seat) << seat
+    for steps in range(state.players if builders else 0):
+        seat = state.after(state.first, steps)
+        if builders >> seat & 1:
+            build(state, rules, seat)
+            for _ in range(1, rules.stages_per_round):
+                if state.built[seat] < rules.goal and can_build(state, rules, seat):
+                    build(state, rules, seat)
+
+
+def can_build(state: State, rules: Rules, seat: int) -> bool:
+    cost = cost_of(state, rules, seat, state.built[seat])
+    affordable = True
+    for resource in range(SITES):
+        affordable &= state.hand[seat][resource] >= cost[resource]
+    return affordable
+
+
+def build(state: State, rules: Rules, seat: int) -> None:
+    cost = cost_of(state, rules, seat, state.built[seat])
+    for resource in range(SITES):
+        state.hand[seat][resource] -= cost[resource]
+    if rules.supply != UNLIMITED:
         for resource in range(SITES):
-            affordable &= hand[resource] >= cost[resource]
-        if not affordable:
-            return
-        for resource in range(SITES):
-            hand[resource] -= cost[resource]
-            if rules.supply != UNLIMITED:
-                state.pile[resource] += cost[resource]
-        state.built[seat] += 1
-        tell(text.building(state, rules, seat, cost))
+            state.pile[resource] += cost[resource]
+    state.built[seat] += 1
+    tell(text.building(state, rules, seat, cost))
 
 
 def winners(state: State, rules: Rules) -> int:
@@ -37,13 +63,13 @@ def can_never_end(state: State, rules: Rules) -> bool:
     cards_can_move = state.owner[Privilege.EARLY_PURCHASE] != NOBODY
     someone_can_build = someone_can_finish = False
     for seat in range(state.players):
-        can_build = can_finish = True
+        could_build = can_finish = True
         for resource in range(SITES):
             within_reach = state.hand[seat][resource] + state.pile[resource]
-            can_build &= cost_of(state, rules, seat, state.built[seat])[resource] <= within_reach
+            could_build &= cost_of(state, rules, seat, state.built[seat])[resource] <= within_reach
             for stage in range(state.built[seat], rules.goal):
                 can_finish &= cost_of(state, rules, seat, stage)[resource] <= rules.supply
-        someone_can_build |= can_build
+        someone_can_build |= could_build
         someone_can_finish |= can_finish
     return not (someone_can_finish and (someone_can_build or cards_can_move))
 
@@ -54,10 +80,3 @@ def progress(state: State, rules: Rules, seat: int) -> int:
     for resource in range(SITES):
         lacking += max(0, still_to_pay(state, rules, seat, resource) - state.hand[seat][resource])
     return -lacking
-
-
-def still_to_pay(state: State, rules: Rules, seat: int, resource: int) -> int:
-    cards = 0
-    for stage in range(state.built[seat], rules.goal):
-        cards += cost_of(state, rules, seat, stage)[resource]
-    return cards

@@ -10,11 +10,11 @@ from simcore.games.manresa.privileges import (
     use_privilege,
 )
 from simcore.games.manresa.production import produce
-from simcore.games.manresa.reconstruction import can_never_end, rebuild_if_affordable, winners
+from simcore.games.manresa.reconstruction import can_never_end, rebuild, winners
 from simcore.games.manresa.state import (
+    ALL_RESOURCE_BOXES,
     CLASSES,
     COMPLETE,
-    PRIVILEGES,
     RESOURCE_BOXES,
     SITES,
     UNLIMITED,
@@ -23,7 +23,7 @@ from simcore.games.manresa.state import (
     Rules,
     State,
 )
-from simcore.kit import NOBODY, Moves, pack, tell, unpack
+from simcore.kit import NOBODY, Moves, tell, unpack
 
 
 def setup(state: State, rules: Rules) -> None:
@@ -33,6 +33,7 @@ def setup(state: State, rules: Rules) -> None:
         state.hand[seat].fill(rules.starting_cards)
         if rules.mode == COMPLETE:
             state.owner[state.faction[seat]] = seat
+            state.open_boxes |= 1 << RESOURCE_BOXES + state.faction[seat]
     if rules.supply != UNLIMITED:
         state.pile.fill(rules.supply - rules.starting_cards * state.players)
     line_up_workers(state, rules)
@@ -50,10 +51,7 @@ def legal(state: State, rules: Rules, moves: Moves) -> None:
 def apply(state: State, rules: Rules, move: int) -> None:
     kind, subject, target, _ = unpack(move)
     if state.phase == Phase.WORK_ORDERS:
-        state.worker[subject] = state.seat
-        state.free_boxes -= 1
-        state.placed += 1
-        if call_next_worker(state, rules):
+        if place_worker(state, rules, subject):
             return
         if rules.mode == COMPLETE:
             hand_out_privileges(state, rules)
@@ -69,35 +67,32 @@ def line_up_workers(state: State, rules: Rules) -> None:
     tell(f"Seat {state.first + 1} has the first player card.")
     state.phase = Phase.WORK_ORDERS
     state.worker.fill(NOBODY)
-    state.free_boxes = RESOURCE_BOXES + (state.players if rules.mode == COMPLETE else 0)
+    state.free_boxes = state.open_boxes
     state.heir, state.next_heir = state.next_heir, NOBODY
-    state.placed = 0 if state.heir == NOBODY else -1
-    call_next_worker(state, rules)
+    state.placed, state.seat = (0, state.first) if state.heir == NOBODY else (-1, state.heir)
 
 
-def call_next_worker(state: State, rules: Rules) -> bool:
-    """False when all are out. Under house rules the boxes can run out first; the rest then stay home."""
-    if state.placed == state.players * rules.workers or state.free_boxes == 0:
+def place_worker(state: State, rules: Rules, box: int) -> bool:
+    """False if it was the last. Under house rules the boxes can run out first; the rest then stay home."""
+    state.worker[box] = state.seat
+    state.free_boxes ^= 1 << box
+    state.placed += 1
+    seat = rules.line_up[state.first][state.placed]
+    if seat == NOBODY or state.free_boxes == 0:
         return False
-    state.seat = state.heir if state.placed < 0 else state.after(state.first, rules.line_up[state.placed])
+    state.seat = seat
     return True
 
 
 def legal_work_orders(state: State, rules: Rules, moves: Moves) -> None:
-    for box in range(RESOURCE_BOXES):
-        moves.add_if(state.worker[box] == NOBODY, pack(Move.GATHER, box))
-    if rules.mode == COMPLETE:
-        for privilege in range(PRIVILEGES):
-            box = RESOURCE_BOXES + privilege
-            in_play = state.owner[privilege] != NOBODY
-            moves.add_if(in_play & (state.worker[box] == NOBODY), pack(Move.CLAIM_PRIVILEGE, box))
+    moves.add_each(Move.GATHER, state.free_boxes & ALL_RESOURCE_BOXES)
+    moves.add_each(Move.CLAIM_PRIVILEGE, state.free_boxes & ~ALL_RESOURCE_BOXES)
 
 
 def end_round(state: State, rules: Rules) -> None:
     for site in range(SITES):
         produce(state, rules, site)
-    for steps in range(state.players):
-        rebuild_if_affordable(state, rules, state.after(state.first, steps))
+    rebuild(state, rules)
     if rules.mode == COMPLETE:
         send_privileges_home(state)
     if rules.goal in state.built:

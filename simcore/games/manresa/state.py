@@ -17,6 +17,7 @@ NOWHERE = -1
 
 # Site s has the big box 2s and the small box 2s + 1. The privileges' boxes follow.
 RESOURCE_BOXES = 2 * SITES
+ALL_RESOURCE_BOXES = (1 << RESOURCE_BOXES) - 1
 PRIVILEGES = 4
 BOXES = RESOURCE_BOXES + PRIVILEGES
 
@@ -84,10 +85,12 @@ class Rules(BaseRules):
 
     goal: int  # stages that end the game, the banner included
     cost: Array[Array[Array[int]]] = size(len(CLASSES), PRINTED_STAGES + 1, SITES)
+    cost_left: Array[Array[Array[int]]] = size(len(CLASSES), PRINTED_STAGES + 2, SITES)  # from a stage to the goal
     misfortunes: Array[int] = size(SITES)
+    yield_chance: Array[float] = size(SITES)
     box_yield: Array[int] = size(RESOURCE_BOXES)
-    # The turn board: for each worker in line, how many seats its owner is after the first player.
-    line_up: Array[int] = size(SEATS * MAX_WORKERS)
+    # The turn board: for each first player, the owners of the workers in line, then NOBODY.
+    line_up: Array[Array[Int8]] = size(SEATS, SEATS * MAX_WORKERS + 1, fill=NOBODY)
 
 
 class State(BaseState):
@@ -101,6 +104,7 @@ class State(BaseState):
     pile: Array[int] = size(SITES)  # kept only when the supply is limited
     worker: Array[Int8] = size(BOXES)  # whose stands in each box
     placed: int  # of the line-up; -1 while an heir waits to go first
+    open_boxes: int = ALL_RESOURCE_BOXES  # a bit for each box in play
     free_boxes: int
 
     owner: Array[Int8] = size(PRIVILEGES, fill=NOBODY)
@@ -124,6 +128,15 @@ class State(BaseState):
 
 def cards_held(state: State, seat: int) -> int:
     return sum(state.hand[seat])
+
+
+def gatherer(state: State, box: int) -> int:
+    """Who gets what a box yields."""
+    return state.buyer if box == state.bought_box else state.worker[box]
+
+
+def still_to_pay(state: State, rules: Rules, seat: int, resource: int) -> int:
+    return rules.cost_left[state.faction[seat]][state.built[seat]][resource]
 
 
 def cost_of(state: State, rules: Rules, seat: int, stage: int) -> Array[int]:

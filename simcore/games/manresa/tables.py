@@ -33,7 +33,7 @@ def prepare(rules: Rules, tables: Tables) -> None:
     for site, faces in enumerate([0, rules.salt_misfortunes, rules.water_misfortunes, rules.wood_misfortunes]):
         if faces >= rules.die_faces:
             raise BadInput(f"{RESOURCES[site]}_misfortunes={faces} must be less than die_faces={rules.die_faces}.")
-        rules.misfortunes[site] = faces
+        rules.misfortunes[site], rules.yield_chance[site] = faces, 1 - faces / rules.die_faces
     if rules.supply != UNLIMITED and rules.starting_cards * rules.players > rules.supply:
         raise BadInput(
             f"supply={rules.supply} is too small to give {rules.players} players "
@@ -41,8 +41,9 @@ def prepare(rules: Rules, tables: Tables) -> None:
         )
     for box, cards in enumerate([rules.big_box, rules.small_box] * SITES):
         rules.box_yield[box] = cards
-    for index, steps in enumerate(line_up(rules)):
-        rules.line_up[index] = steps
+    for first in range(rules.players):
+        for index, steps in enumerate(line_up(rules)):
+            rules.line_up[first][index] = (first + steps) % rules.players
 
     for row in tables["costs"]:
         for resource, name in enumerate(RESOURCES):
@@ -51,9 +52,14 @@ def prepare(rules: Rules, tables: Tables) -> None:
         for costs in rules.cost:
             costs[rules.stages][RESOURCES.index(row["resource"])] = row["cards"]
     rules.goal = rules.stages + (rules.mode == COMPLETE)
+    for costs, left in zip(rules.cost, rules.cost_left):
+        for stage in reversed(range(rules.goal)):
+            for resource in range(SITES):
+                left[stage][resource] = costs[stage][resource] + left[stage + 1][resource]
 
 
 def line_up(rules: Rules) -> list[int]:
+    """For each worker in line, how many seats its owner is after the first player."""
     seats = list(range(rules.players))
     if rules.placement_order == Order.PAIRS:
         return [seat for seat in seats for _ in range(rules.workers)]
