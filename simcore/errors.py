@@ -25,7 +25,8 @@ def counted(count: int, noun: str) -> str:
 def unknown(what: str, name: object, known: Iterable[str]) -> str:
     """Say that a name is not known, which names are, and which is nearest."""
     names = list(known)
-    nearest = difflib.get_close_matches(str(name).lower(), names, n=1, cutoff=0.5)
+    nearest = difflib.get_close_matches(str(name).lower(), names, cutoff=0.5)
+    nearest.sort(key=lambda known: known[:1].lower() != str(name)[:1].lower())  # a slip is rarely the first letter
     hint = f" Did you mean {nearest[0]}?" if nearest else ""
     if not names:
         return f"unknown {what} {name!r}: there are none."

@@ -5,6 +5,7 @@ from simcore.games.manresa.state import (
     RESOURCE_BOXES,
     SALT,
     SITES,
+    UNLIMITED,
     Move,
     Privilege,
     Rules,
@@ -20,6 +21,7 @@ from simcore.kit import NOBODY, Mind, Moves, setting, strategy, unpack
 LATER_STAGE = 0.85  # a card's worth falls by this factor if only a later stage needs it
 SPARE_CARD = 0.05  # it can still pay for an early purchase, or break a tie
 SCARCITY = 0.3  # more worth for each further visit that a site still needs
+THEFT = 0.3  # the chance that a rival takes an unguarded privilege
 RIVAL = 0.3  # how much a rival's gain counts against one's own
 
 
@@ -47,13 +49,13 @@ class Blocker(Mind):
 
 @strategy
 def blocker(state: State, rules: Rules, mind: Blocker, moves: Moves) -> int:
-    """Takes the box that the leading rival needs most."""
+    """Takes the box that the leading rival needs most, while that rival still has a worker to place."""
     return mind.best(state, rules, moves, blocker_worth)
 
 
 @strategy
 def privileges(state: State, rules: Rules, mind: Mind, moves: Moves) -> int:
-    """Spends one worker a round on the best privilege left, even to guard its own; otherwise as `needs`."""
+    """Spends one worker a round on any privilege that it can use, the best first; otherwise as `needs`."""
     return mind.best(state, rules, moves, privileges_worth)
 
 
@@ -63,13 +65,16 @@ def own_worth(state: State, rules: Rules, mind: Mind, move: int) -> float:
         return box_worth(state, rules, state.seat, subject)
     if kind == Move.CLAIM_PRIVILEGE:
         privilege = subject - RESOURCE_BOXES
-        return 0.0 if state.owner[privilege] == state.seat else claim_worth(state, rules, privilege)
+        if state.owner[privilege] != state.seat:
+            return claim_worth(state, rules, privilege)
+        return THEFT * claim_worth(state, rules, privilege) if rivals_in_line(state, rules) else 0.0
     if kind == Move.USE_PRIVILEGE:
         return use_worth(state, rules, subject, target)
     if kind == Move.PAY:
         seller = state.worker[state.bought_box]
+        # The card that it misses least; among equals, the one that helps the seller least.
         loss = cards_worth(state, rules, state.seat, subject, state.hand[state.seat][subject] - 1, 1)
-        return -loss - RIVAL * cards_worth(state, rules, seller, subject, state.hand[seller][subject], 1)
+        return -loss - 1e-6 * cards_worth(state, rules, seller, subject, state.hand[seller][subject], 1)
     return 0.0
 
 
@@ -90,8 +95,9 @@ def gambler_worth(state: State, rules: Rules, mind: Mind, move: int) -> float:
 def blocker_worth(state: State, rules: Rules, mind: Blocker, move: int) -> float:
     kind, box, _, _ = unpack(move)
     worth = own_worth(state, rules, mind, move)
-    if kind == Move.GATHER:
-        worth += mind.spite * box_worth(state, rules, leading_rival(state, rules), box)
+    leader = leading_rival(state, rules)
+    if kind == Move.GATHER and rivals_in_line(state, rules) >> leader & 1:
+        worth += mind.spite * box_worth(state, rules, leader, box)
     return worth
 
 
@@ -102,17 +108,32 @@ def privileges_worth(state: State, rules: Rules, mind: Mind, move: int) -> float
     has_claimed = False
     for other in range(RESOURCE_BOXES, len(state.worker)):
         has_claimed |= state.worker[other] == state.seat
-    if has_claimed:
-        return 0.0
-    privilege = box - RESOURCE_BOXES
-    return 10_000 + claim_worth(state, rules, privilege) * (0.5 if state.owner[privilege] == state.seat else 1.0)
+    worth = own_worth(state, rules, mind, move)
+    heir_for_an_heir = state.placed < 0 and box - RESOURCE_BOXES == Privilege.HEIR
+    return 0.0 if has_claimed or heir_for_an_heir or worth == 0 else 10_000 + worth
 
 
 def gathers_what_it_lacks(state: State, rules: Rules, move: int) -> bool:
     kind, box, _, _ = unpack(move)
-    if kind != Move.GATHER:
+    if kind != Move.GATHER or cards_in_reach(state, rules, box) == 0:
         return False
     return cards_hoped_for(state, rules, state.seat, box // 2) < still_to_pay(state, rules, state.seat, box // 2)
+
+
+def rivals_in_line(state: State, rules: Rules) -> int:
+    """The set of other seats that will place a worker later this round."""
+    seats, line = 0, rules.line_up[state.first]
+    for index in range(state.placed + 1, state.players * rules.workers):
+        seats |= 1 << line[index]
+    return seats & ~(1 << state.seat)
+
+
+def cards_in_reach(state: State, rules: Rules, box: int) -> int:
+    """What a box can yield from a limited pile, where the big box is paid first."""
+    if rules.supply == UNLIMITED:
+        return rules.box_yield[box]
+    promised = rules.box_yield[box - 1] if box % 2 and state.worker[box - 1] != NOBODY else 0
+    return max(0, min(rules.box_yield[box], state.pile[box // 2] - promised))
 
 
 def leading_rival(state: State, rules: Rules) -> int:
@@ -148,14 +169,14 @@ def cards_hoped_for(state: State, rules: Rules, seat: int, site: int) -> int:
 def box_worth(state: State, rules: Rules, seat: int, box: int) -> float:
     site = box // 2
     held = cards_hoped_for(state, rules, seat, site)
-    return rules.yield_chance[site] * cards_worth(state, rules, seat, site, held, rules.box_yield[box])
+    return rules.yield_chance[site] * cards_worth(state, rules, seat, site, held, cards_in_reach(state, rules, box))
 
 
 def claim_worth(state: State, rules: Rules, privilege: int) -> float:
     """What the privilege would bring this seat as the board stands. For next round's, that is a guess."""
     best = 0.0
     if privilege == Privilege.HEIR:
-        for site in range(SITES):
+        for site in range(SITES if rules.white_workers > (state.heir != NOBODY) else 0):
             best = max(best, LATER_STAGE * box_worth(state, rules, state.seat, 2 * site))
         return best if rules.privilege_timing == Timing.SAME_ROUND else LATER_STAGE * best
     if privilege == Privilege.EARLY_PURCHASE:

@@ -14,7 +14,7 @@ from typing import Any
 
 import llvmlite.binding as llvm
 from numba import types
-from numba.core import codegen
+from numba.core import cgutils, codegen
 
 from simcore.errors import BadInput
 from simcore.native import jit
@@ -25,6 +25,9 @@ INLINE_THRESHOLD = 1000
 
 codegen.CPUCodeLibrary._optimize_functions = lambda library, module: None
 codegen.CPUCodeLibrary.finalize = lambda library: setattr(library, "_finalized", True)
+codegen.CPUCodegen.insert_unresolved_ref = lambda generator, builder, prototype, name: cgutils.get_or_insert_function(
+    builder.module, prototype, name
+)  # a recursive call, which the one link at the end resolves
 codegen.JITCPUCodegen.set_env = lambda generator, name, environment: None
 
 
@@ -51,8 +54,8 @@ def machine_code(program: Program) -> tuple[bytes, bool]:
     passes = llvm.create_pass_builder(machine, tuning)
     passes.getModulePassManager().run(module, passes)
     outside = [symbol.name for symbol in (*module.functions, *module.global_variables) if symbol.is_declaration]
-    if any("numba.unresolved" in name for name in outside) or "numba.dynamic.globals" in str(module):
-        raise BadInput("can't compile functions that call each other in a circle, or a global array over 1 MB.")
+    if "numba.dynamic.globals" in str(module):
+        raise BadInput("can't compile a global array that is over 1 MB or not contiguous: put it in the rules.")
     return machine.emit_object(module), any(not name.startswith(("llvm.", "memcmp", "bcmp")) for name in outside)
 
 
@@ -73,6 +76,10 @@ def _explained(function: Any, error: Exception) -> str:
     lines = re.findall(rf'{re.escape(os.path.basename(code.co_filename))}(?:", line | \()(\d+)', text)  # noqa: PTH119
     line = int(lines[0]) if lines else code.co_firstlineno
     cause = next(part for part in [*text.splitlines(), repr(error)] if part.strip() and "mode pipeline" not in part)
+    if "NRT required" in text:
+        cause = "a list, dict, string or NumPy array can't be made during a game: use a field, a Pile or zeros()"
+    elif signature := re.search(r"No implementation of function \S+ \S+ (\w+).*?>>> \w+(\(.*?\))\n", text, re.S):
+        cause = f"{signature[1]} doesn't work on {signature[2]}"
     return (
         f"{code.co_filename}, line {line}: can't compile {function.__name__}(): {cause.strip()}\n"
         f"    {linecache.getline(code.co_filename, line).strip()}"

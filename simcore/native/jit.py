@@ -10,7 +10,7 @@ from typing import Any
 
 import numba
 from numba import types
-from numba.core import dispatcher, imputils
+from numba.core import consts, dispatcher, imputils
 from numba.core.errors import TypingError
 from numba.core.registry import cpu_target
 from numba.core.typing import templates
@@ -100,6 +100,7 @@ def _member_count(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return WORD(len(signature.args[0].kind))
 
 
+_stock_constant = consts.ConstantInference.infer_constant
 _stock_compile = dispatcher.Dispatcher.compile
 _stock_template = dispatcher._DispatcherBase.get_call_template
 
@@ -126,6 +127,13 @@ def _compile(self: Any, signature: Any) -> Any:
     return entry
 
 
+def _constant(self: Any, *args: Any, **kws: Any) -> Any:
+    """An IntEnum's member is a plain integer as a constant index too."""
+    value = _stock_constant(self, *args, **kws)
+    return int(value) if isinstance(value, enum.IntEnum) else value
+
+
+consts.ConstantInference.infer_constant = _constant
 dispatcher._DispatcherBase.get_call_template = _call_template
 dispatcher.Dispatcher.compile = _compile
 

@@ -13,7 +13,7 @@ def produce(state: State, rules: Rules, site: int) -> None:
         seat = gatherer(state, box)
         if seat != NOBODY:
             state.cards_lost[seat] += (rolls - harvests) * rules.box_yield[box]
-            take_cards(state, rules, seat, site, harvests * rules.box_yield[box])
+            take_cards(state, rules, seat, box, harvests * rules.box_yield[box])
 
 
 def good_rolls(state: State, rules: Rules, site: int, rolls: int) -> int:
@@ -30,12 +30,12 @@ def good_rolls(state: State, rules: Rules, site: int, rolls: int) -> int:
     return rolls if site == state.protected_site else good
 
 
-def take_cards(state: State, rules: Rules, seat: int, resource: int, earned: int) -> None:
-    cards = earned
+def take_cards(state: State, rules: Rules, seat: int, box: int, earned: int) -> None:
+    resource, cards = box // 2, earned
     if rules.supply != UNLIMITED:
         cards = min(earned, state.pile[resource])
         state.pile[resource] -= cards
         state.cards_short[seat] += earned - cards
     state.hand[seat][resource] += cards
     state.cards_gathered[seat] += cards
-    tell(text.gathering(seat, resource, earned, cards))
+    tell(text.gathering(state, seat, box, earned, cards))

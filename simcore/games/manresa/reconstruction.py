@@ -52,7 +52,9 @@ def winners(state: State, rules: Rules) -> int:
     cards = zeros(SEATS)
     for seat in range(state.players):
         cards[seat] = cards_held(state, seat)
-    return state.best(cards, among=state.best(state.built))
+    finishers = state.best(state.built)
+    tell("Several have finished, so the most cards left decides." if finishers.bit_count() > 1 else "")
+    return state.best(cards, among=finishers)
 
 
 def can_never_end(state: State, rules: Rules) -> bool:
@@ -60,7 +62,8 @@ def can_never_end(state: State, rules: Rules) -> bool:
 
     Only building returns cards to the piles, and only Early purchase moves them between hands.
     """
-    cards_can_move = state.owner[Privilege.EARLY_PURCHASE] != NOBODY
+    a_box_can_be_bought = SITES * rules.supply >= min(rules.big_box, rules.small_box)
+    cards_can_move = state.owner[Privilege.EARLY_PURCHASE] != NOBODY and a_box_can_be_bought
     someone_can_build = someone_can_finish = False
     for seat in range(state.players):
         could_build = can_finish = True

@@ -16,7 +16,9 @@ def move_text(state: State, rules: Rules, move: int) -> str:
     if kind == Move.GATHER:
         return f"sends {worker} to {_box(rules, subject)}"
     if kind == Move.CLAIM_PRIVILEGE:
-        return f"sends {worker} to claim {PRIVILEGE_NAMES[subject - RESOURCE_BOXES]}"
+        privilege = subject - RESOURCE_BOXES
+        verb = "guard" if state.owner[privilege] == state.seat else "claim"
+        return f"sends {worker} to {verb} {PRIVILEGE_NAMES[privilege]}"
     if kind == Move.PAY:
         return f"pays seat {state.worker[state.bought_box] + 1} with 1 {RESOURCES[subject]}"
     if kind == Move.DECLINE:
@@ -37,17 +39,18 @@ def state_text(state: State, rules: Rules) -> str:
 
 
 def production(state: State, site: int, rolls: int, harvests: int) -> str:
-    if state.worker[2 * site] == state.worker[2 * site + 1] == NOBODY:
+    if site == STONE or state.worker[2 * site] == state.worker[2 * site + 1] == NOBODY:
         return ""
-    if site in (STONE, state.protected_site):
-        return f"{SITE_NAMES[site]} {'has no die' if site == STONE else 'is protected'}."
+    if site == state.protected_site:
+        return f"{SITE_NAMES[site]} is protected{' and prosperous' * (site == state.prosperous_site)}."
     faces = [RESOURCES[site]] * harvests + [MISFORTUNES[site]] * (rolls - harvests)
     return f"{SITE_NAMES[site]} rolls {' and '.join(faces)}."
 
 
-def gathering(seat: int, resource: int, earned: int, cards: int) -> str:
-    short = f" of {earned}: the pile is empty" if cards < earned else ""
-    return f"Seat {seat + 1} takes {cards} {RESOURCES[resource]}{short}." if earned else ""
+def gathering(state: State, seat: int, box: int, earned: int, cards: int) -> str:
+    bought = ", bought early" * (box == state.bought_box)
+    short = f", but the pile has {cards or 'none'} left" * (cards < earned)
+    return f"Seat {seat + 1} earns {earned} {RESOURCES[box // 2]}{bought}{short}." if earned else ""
 
 
 def building(state: State, rules: Rules, seat: int, cost: Iterable[int]) -> str:
