@@ -1,6 +1,9 @@
 """Playing a game by hand, in plain Python, with fixed dice."""
 
+from pathlib import Path
+
 from experiments.options import Options, resolve
+from experiments.simulate import simulate
 from simcore.chance import Stream, salt_of
 from simcore.kit import Moves, pack, unpack
 from simcore.primitives import part
@@ -8,6 +11,8 @@ from simcore.records import parts_of
 from simcore.settings import configure
 from simcore.state import PLAYING
 from simcore.values import id_of
+
+SHOWDOWN, FLAWED = (Path(__file__).parent / "games" / name for name in ("showdown.py", "flawed.py"))
 
 
 def match_of(game, *strategies, settings=None, **options):
@@ -71,3 +76,13 @@ class Table:
     @property
     def winners(self):
         return [seat for seat in range(self.state.players) if self.state.winners >> seat & 1]
+
+
+def play(game, *strategies, games, settings=None, **options):
+    changes = [f"{key}={value}" for key, value in (settings or {}).items()]
+    return simulate(Options(game=str(game), strategies=strategies, set=changes, **options), games)
+
+
+def assert_close(estimate, truth):
+    """Within twice the half-width of the 95% interval: about four standard errors."""
+    assert abs(estimate.value - truth) <= estimate.high - estimate.low, (estimate, truth)

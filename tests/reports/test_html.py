@@ -1,0 +1,84 @@
+import base64
+import json
+import os
+import shutil
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+from tests.table import SHOWDOWN
+
+
+@pytest.fixture(scope="module")
+def browser():
+    chromium = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
+    if not chromium and not os.environ.get("CI"):
+        pytest.skip("no Chromium on PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=["--disable-background-networking"])
+
+
+@pytest.fixture
+def report(evenhand, browser):
+    """Write a report and open it on a phone. Any message, dialog or request for another file fails the test."""
+    page, events = browser.new_page(viewport={"width": 390, "height": 800}), []
+    for event in ("console", "pageerror", "dialog"):
+        page.on(event, lambda happened: events.append(happened))
+    page.on("request", lambda request: request.url.endswith("report.html") or events.append(request))
+
+    def opened(*arguments):
+        ran = evenhand("report", *arguments)
+        assert ran.status == 0, ran.err
+        page.goto(Path("report.html").absolute().as_uri())
+        assert page.evaluate("document.documentElement.scrollWidth") <= 390
+        assert page.evaluate("[...document.images].every(image => image.naturalWidth > 0 && image.alt.length > 20)")
+        assert page.evaluate("[...document.links].every(link => document.querySelector(link.hash))")
+        assert events == []
+        return page
+
+    yield opened
+    page.close()
+
+
+def test_the_report_has_each_win_rate_the_lengths_and_the_assumptions(report, evenhand):
+    options = ["manresa", "-n", "4k", "-s", "needs", "-s", "safe"]
+    page, estimates = report(*options), evenhand("simulate", *options, "--json").json["estimates"]
+    for kind, name in (("seat", "2"), ("faction", "army"), ("strategy", "safe")):
+        wins, interval = page.locator(f"#{kind} tr:has(th:text-is('{name}')) td").all_inner_texts()
+        low, high = map(float, interval.split(" to "))
+        estimate = estimates[f"{kind}.{name}.win_rate"]
+        assert float(wins.strip("%")) == pytest.approx(100 * estimate["value"], abs=0.5)
+        assert low <= 100 * estimate["low"] < 100 * estimate["high"] <= high
+    assert page.locator("#length img").count() == 1
+    assert "placement_order" in page.inner_text("aside")
+
+
+def test_names_are_shown_as_typed(report):
+    page = report(SHOWDOWN, "-n", 300)
+    names = ["Lucky $x_$", "<script>alert(1)</script>", "Aäron"]
+    assert page.locator("#faction tbody th").all_inner_texts() == names
+    assert page.inner_text("h1").startswith("<b>Showdown</b>")
+    drawing = ElementTree.fromstring(base64.b64decode(page.get_attribute("#faction img", "src").split(",")[1]))
+    assert {names[0], names[2]} <= set(drawing.itertext())
+
+
+def test_a_run_in_which_no_game_finishes_gives_a_sensible_page(report):
+    page = report(SHOWDOWN, "-n", 10, "-s", "passer")
+    assert "100% of games never finish" in page.inner_text("#findings")
+    assert page.locator("img").count() == 0
+
+
+def test_a_saved_run_gives_the_same_page_without_playing(evenhand, monkeypatch):
+    options = ["manresa", "-n", 500, "--set", "banner.wood.cards=3"]
+    evenhand("report", *options, "--out", "fresh.html")
+    evenhand("simulate", *options, "--out", "run")
+    monkeypatch.setattr("simcore.engine.Engine.__init__", None)
+    assert evenhand("report", "run").status == 0
+    assert Path("report.html").read_bytes() == Path("fresh.html").read_bytes()
+
+
+def test_a_run_saved_in_a_newer_format_is_refused_by_name(evenhand):
+    Path("result.json").write_text(json.dumps({"schema": 2, "version": "9.0"}))
+    assert "saved in format 2 by Evenhand 9.0" in evenhand("report", ".").err

@@ -1,0 +1,140 @@
+"""The compile cache is never stale, never mixes games up, and never costs more than a compile."""
+
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+
+from simcore.engine import Engine
+from simcore.errors import BadInput
+from simcore.native import cache
+from simcore.native.digest import digest
+from tests.table import match_of, play
+
+GAME = """
+from evenhand import *
+import strategies
+
+class Rules(BaseRules):
+    bonus: int = setting(0, "added")
+
+class State(BaseState):
+    {fields}
+    total: int = metric("total")
+
+def setup(state, rules):
+    state.near = 2
+    state.far = 30
+    state.total = strategies.score(state) + rules.bonus
+    state.win(0)
+
+GAME = Game(title="t", state=State, rules=Rules, setup=setup, legal=lambda s, r, m: m.add(0),
+    apply=lambda s, r, m: None)
+"""
+SCORE = "EXTRA = {extra}\ndef score(state):\n    return state.near + {far} * state.far + EXTRA\n"
+
+
+def write_game(folder, fields="near: int; far: int", far=1, extra=0):
+    folder.mkdir(exist_ok=True)
+    (folder / "strategies.py").write_text(SCORE.format(far=far, extra=extra))
+    (folder / "game.py").write_text(GAME.format(fields=fields))
+    return folder / "game.py"
+
+
+def total(game, **options):
+    return play(game, games=1, **options).estimates["metric.total"].value
+
+
+def compiles(match, build="fast"):
+    """Whether a new process would have to compile."""
+    cache._loaded.clear()
+    calls = []
+    Engine(match, build, lambda: calls.append(1))
+    return bool(calls)
+
+
+@pytest.fixture
+def empty_cache(monkeypatch, tmp_path):
+    monkeypatch.setenv("EVENHAND_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setattr(cache, "_loaded", {})
+    return tmp_path / "cache"
+
+
+def test_an_edit_to_a_helper_in_a_second_file_changes_the_next_run(tmp_path):
+    assert total(write_game(tmp_path)) == 32
+    assert total(write_game(tmp_path, far=2)) == 62
+    assert total(write_game(tmp_path, far=2, extra=5)) == 67
+
+
+def test_two_games_cached_apart_and_loaded_together_keep_their_own_fields(tmp_path):
+    games = [write_game(tmp_path / "a"), write_game(tmp_path / "b", "far: Int16; gap: Int64; near: Int8")]
+    for game in games:
+        assert total(game) == 32
+    both = (
+        "import sys, cli\n"
+        "for game in sys.argv[1:]: cli.run(['simulate', game, '-n', '1', '--out', game + '.out'])\n"
+        "assert 'numba' not in sys.modules or sys.platform != 'linux'"
+    )
+    ran = subprocess.run([sys.executable, "-c", both, *games], capture_output=True, text=True, check=True)
+    assert "Compiling" not in ran.stderr
+    for game in games:
+        result = json.loads((game.parent / "game.py.out" / "result.json").read_text())
+        assert result["estimates"]["metric.total"]["value"] == 32
+
+
+def test_another_setting_table_or_line_up_compiles_nothing():
+    Engine(match_of("manresa"), "fast")
+    changes = {"supply": 12, "placement_order": "pairs", "costs.army.2.wood": 4}
+    assert not compiles(match_of("manresa"))
+    assert not compiles(match_of("manresa", "blocker:spite=1", "safe:never=gather", mode="family", settings=changes))
+
+
+def test_a_damaged_or_unwritable_cache_costs_only_a_compile(empty_cache, monkeypatch, tmp_path):
+    match = match_of(write_game(tmp_path))
+    assert compiles(match)
+    (entry,) = empty_cache.iterdir()
+    entry.write_bytes(entry.read_bytes()[:-100])
+    assert compiles(match)
+    assert not compiles(match)
+    monkeypatch.setenv("EVENHAND_CACHE", str(entry / "below-a-file"))
+    assert total(match.setup.game) == 32
+
+
+def test_the_cache_drops_its_oldest_entries_and_no_other_files(empty_cache, monkeypatch):
+    monkeypatch.setattr(cache, "MAX_ENTRIES", 2)
+    empty_cache.mkdir()
+    (empty_cache / "notes.bin").touch()
+    for age, digit in enumerate("123"):
+        cache._write(path := empty_cache / f"{digit * 64}.bin", b"code")
+        os.utime(path, (age, age))
+    assert sorted(path.name[0] for path in empty_cache.iterdir()) == ["2", "3", "n"]
+
+
+def test_a_constant_that_differs_between_imports_is_refused(tmp_path):
+    with pytest.raises(BadInput, match="differs from one import to the next"):
+        total(write_game(tmp_path, extra="__import__('os').getpid()"))
+
+
+@pytest.mark.parametrize(
+    ("source", "old", "new"),
+    [
+        ("def f(x=1): return x", "1", "2"),
+        ("T = ((1, 2), (3, 4))\ndef f(): return T", "4", "5"),
+        ("import numpy as np\nT = np.array([1, 2])\ndef f(): return T", "2", "3"),
+        ("from enum import IntEnum\nE = IntEnum('E', 'A B')\ndef f(): return E.A", "A B", "B A"),
+        ("def make(n):\n    return lambda: n\nf = make(1)", "1", "2"),
+        ("def g(): return 1\ndef f():\n    def h(): return g()\n    return h()", "1", "2"),
+        ("from evenhand import *\nclass f(Record):\n    def m(self): return 1", "1", "2"),
+        ("from evenhand import *\nclass f(Record):\n    a: Array[Int8] = size(4)", "Int8", "Int16"),
+        ("from math import floor as g\ndef f(x): return g(x)", "floor", "ceil"),
+        ("from numpy import floor as g\ndef f(x): return g(x)", "floor", "ceil"),
+    ],
+)
+def test_the_key_follows_all_that_code_can_reach(source, old, new):
+    def key(text):
+        exec(text, names := {"__name__": "game"})
+        return digest(names["f"])
+
+    assert key(source) == key("# a comment\n" + source) != key(source.replace(old, new))

@@ -1,0 +1,99 @@
+"""Results are exact: they don't depend on how the games were shared out."""
+
+import tracemalloc
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from simcore import runner
+from simcore.engine import Engine
+from simcore.errors import PlayError
+from simcore.plan import Signal
+from simcore.runner import Watcher, Workers, run
+from simcore.tally import Tally
+from tests.table import FLAWED, SHOWDOWN, match_of
+
+
+@pytest.fixture(scope="module")
+def engine():
+    return Engine(match_of("manresa", "needs", "random", "safe", settings={"costs.army.1.wood": 3}), "fast")
+
+
+@pytest.mark.parametrize(
+    ("jobs", "backend", "seconds"),
+    [(1, "threads", 0.1), (2, "threads", 0.001), (5, "threads", 1), (2, "processes", 0.01)],
+)
+def test_any_jobs_chunk_size_and_backend_give_the_same_tally(engine, monkeypatch, jobs, backend, seconds):
+    monkeypatch.setattr(runner, "CHUNK_SECONDS", seconds)
+    assert run(engine, range(3001), Workers(jobs, backend), Watcher()).tally == engine.tally(0, 3001)
+
+
+def test_a_users_game_runs_on_processes():
+    engine = Engine(match_of(SHOWDOWN, "big", "random"), "checked")
+    assert run(engine, range(500), Workers(2, "processes"), Watcher()).tally == engine.tally(0, 500)
+
+
+def test_shards_merge_to_the_whole_run(engine):
+    assert engine.tally(5000, 5000) + engine.tally(0, 5000) == engine.tally(0, 10_000)
+
+
+@given(st.lists(st.integers(0, 60), max_size=5))
+def test_any_cuts_merge_to_the_whole_run(engine, cuts):
+    edges = [0, *sorted(cuts), 60]
+    assert sum((engine.tally(a, b - a) for a, b in zip(edges, edges[1:])), Tally()) == engine.tally(0, 60)  # noqa: RUF007
+
+
+def test_totals_stay_exact_beyond_64_bits_and_below_zero():
+    def totals(worth):
+        engine = Engine(match_of(SHOWDOWN, "small", "big", players=3, settings={"worth": worth}), "checked")
+        tally, column = engine.tally(0, 900_000), engine.measures.ratios["metric.points"].top
+        return tally.sums[column], tally.products[column, column]
+
+    total, squares = totals(1)
+    assert squares * 160_000**2 > 2**64
+    assert totals(-160_000) == (total * -160_000, squares * 160_000**2)
+
+
+def test_a_metric_beyond_its_limit_is_an_error_not_a_wrong_mean():
+    with pytest.raises(PlayError, match="beyond the limit of 1,000,000"):
+        Engine(match_of(SHOWDOWN, settings={"worth": 999_999}), "checked").tally(0, 10)
+
+
+def test_the_same_failing_game_is_named_for_any_jobs():
+    engine, messages = Engine(match_of(FLAWED, settings={"flaw": "illegal_move"}, seed=4), "checked"), set()
+    for jobs in (1, 4):
+        with pytest.raises(PlayError, match=r"game index \d+ of seed 4.* the strategy lowest.* chose 99") as raised:
+            run(engine, range(1000), Workers(jobs, "threads"), Watcher())
+        messages.add(str(raised.value))
+    assert len(messages) == 1
+
+
+def test_an_interrupted_run_holds_whole_blocks_from_the_first(engine):
+    class Interrupter(Watcher):
+        games = 0
+
+        def played(self, games):
+            self.games += games
+            if self.games > 1000:
+                raise KeyboardInterrupt
+
+    tally = run(engine, range(10**9), Workers(2, "threads"), Interrupter()).tally
+    assert tally.blocks > 333
+    assert tally == engine.tally(0, tally.blocks)
+
+
+def test_a_stop_signal_is_obeyed(engine):
+    signal = Signal()
+    signal.stop = 1
+    assert engine.tally(0, 10**9, signal).blocks == 0
+
+
+def test_memory_is_flat_at_ten_times_the_games():
+    engine, peaks = Engine(match_of("pig"), "fast"), []
+    for games in (1_000_000, 10_000_000):
+        tracemalloc.start()
+        run(engine, range(games), Workers(1, "threads"), Watcher())
+        peaks.append(tracemalloc.get_traced_memory()[1])
+        tracemalloc.stop()
+    assert peaks[1] < peaks[0] + 500_000  # a byte for each game would add 9 MB
