@@ -20,6 +20,8 @@ def narrate(match: Match, index: int) -> list[str]:
         if not lines:
             labels = [match.setup.strategies[plan.seated[seat]].label for seat in range(state.players)]
             lines.append(f"Seats, in order: {listing(labels)}.")
+        if state.round > match.setup.max_rounds:
+            return
         if state.round != told_round:
             lines.extend([*(position(state) if told_round else []), "", f"Round {state.round}"])
             told_round = state.round

@@ -1,0 +1,38 @@
+"""Timing several things against one another, in this process and as whole commands."""
+
+import os
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+REPEATS = 9
+COMMAND = str(Path(sys.executable).with_name("evenhand"))
+
+
+def seconds(*tasks: Callable[[], object], repeats: int = REPEATS) -> list[float]:
+    """Each task's median time. They take turns, so that a busy spell on the machine slows them alike."""
+    times: list[list[float]] = [[] for _ in tasks]
+    for _ in range(repeats):
+        for task, own in zip(tasks, times):
+            start = time.perf_counter()
+            task()
+            own.append(time.perf_counter() - start)
+    return [statistics.median(own) for own in times]
+
+
+def command(line: str) -> str:
+    """Run the installed command, and return what it said on standard error."""
+    return subprocess.run([COMMAND, *line.split()], capture_output=True, text=True, check=True).stderr
+
+
+def peak_megabytes(line: str) -> float:
+    """The most memory that the command holds. A small go-between starts it: Linux counts the parent's size too."""
+    probe = (
+        "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True, capture_output=True); "
+        "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+    )
+    peak = int(subprocess.check_output([sys.executable, "-S", "-c", probe, COMMAND, *line.split()]))
+    return peak / (2**20 if os.uname().sysname == "Darwin" else 2**10)
