@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from types import TracebackType
+from typing import Any
 
 from rich.console import Console, JustifyMethod
 from rich.progress import BarColumn, Progress, TaskID, TextColumn, TimeRemainingColumn
@@ -14,8 +15,20 @@ from simcore.runner import Watcher
 _CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
+class _Console(Console):
+    def print(self, *objects: Any, **options: Any) -> None:
+        """As rich prints, less the spaces that pad tables to the right edge."""
+        if self.is_terminal:
+            super().print(*objects, **options)
+            return
+        with self.capture() as captured:
+            super().print(*objects, **options)
+        self.file.write(re.sub(r" +$", "", captured.get(), flags=re.M))
+        self.file.flush()
+
+
 def console(stderr: bool = False) -> Console:
-    return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+    return _Console(stderr=stderr, markup=False, emoji=False, highlight=False)
 
 
 def plain(text: object, style: str = "") -> Text:

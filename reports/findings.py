@@ -101,7 +101,7 @@ def caveats(result: Result) -> list[str]:
 def _balance(result: Result, group: Group) -> Finding:
     known = {name: rate for name, rate in group.rates.items() if rate.value is not None}
     ranked = sorted(known, key=lambda name: -(known[name].value or 0))
-    digits = Digits.of(known.values())
+    digits = Digits.of(known.values(), most=1)
     if len(ranked) < 2:
         rate = result.estimates["seat.1.win_rate"]
         text = f"The player wins {digits.value(rate)}." if group.kind == "seat" else f"No {group.word} to compare."
@@ -146,7 +146,7 @@ def _outcomes(result: Result) -> list[Finding]:
     words = {"shared_win": "The win is shared in {} of games.", "no_winner": "Nobody wins {} of games."}
     rates = {name: result.estimates[name] for name in words}
     return [
-        Finding(words[name].format(Digits.of([rate]).value(rate)), "length", -0.5)
+        Finding(words[name].format(Digits.of([rate], most=1).value(rate)), "length", -0.5)
         for name, rate in rates.items()
         if (rate.value or 0) >= FAIR_GAP
     ]
@@ -157,7 +157,7 @@ def _length(result: Result) -> Finding:
     if len(result.length_histogram) == 1:
         return Finding(f"Every finished game lasted {counted(min(result.length_histogram), 'round')}.", "length", -1)
     text = (
-        f"Finished games last {Digits.of([mean], rates=False).value(mean)} rounds on average; "
+        f"Finished games last {Digits.of([mean], rates=False, most=1).value(mean)} rounds on average; "
         f"at least nine in ten take {short.value:.0f} to {long.value:.0f}."
     )
     return Finding(text, "length", -1)

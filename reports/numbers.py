@@ -24,10 +24,10 @@ class Digits:
     rates: bool
 
     @classmethod
-    def of(cls, estimates: Iterable[Estimate], rates: bool = True) -> "Digits":
-        """Stop at the first digit of the widest margin, or at the second if the first is 1."""
+    def of(cls, estimates: Iterable[Estimate], rates: bool = True, most: int = 3) -> "Digits":
+        """Stop at the first digit of the widest margin."""
         widest = max((m for m in map(margin, estimates) if m < math.inf), default=1) * (100 if rates else 1)
-        return cls(min(3, max(0, -math.floor(math.log10(widest / 2)))) if widest else 0, rates)
+        return cls(min(most, max(0, -math.floor(math.log10(widest)))) if widest else 0, rates)
 
     def bare(self, number: float) -> str:
         return f"{number * (100 if self.rates else 1):z,.{self.decimals}f}"

@@ -2,6 +2,7 @@
 
 from rich.columns import Columns
 from rich.console import Console
+from rich.padding import Padding
 
 from experiments.result import Result
 from experiments.verify import Verification
@@ -31,8 +32,7 @@ def show_result(result: Result) -> None:
         digits = Digits.of(group.rates.values())
         rows = [(name, digits.value(rate), digits.interval(rate)) for name, rate in group.rates.items()]
         tables.append(grid([group.word.capitalize(), "Wins", "95% interval"], rows, numeric=True))
-    out.print(Columns(tables, padding=(0, 5, 1, 0)))
-    out.print()
+    out.print(Columns([Padding(table, (0, 4, 1, 0), expand=False) for table in tables]))
     if result.finished:
         _histogram(out, result)
     out.print(plain(findings.completion(result)))

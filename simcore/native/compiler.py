@@ -53,10 +53,13 @@ def machine_code(program: Program) -> tuple[bytes, bool]:
     tuning.inlining_threshold = INLINE_THRESHOLD
     passes = llvm.create_pass_builder(machine, tuning)
     passes.getModulePassManager().run(module, passes)
-    outside = [symbol.name for symbol in (*module.functions, *module.global_variables) if symbol.is_declaration]
-    if "numba.dynamic.globals" in str(module):
+    symbols = (*module.functions, *module.global_variables)
+    if any(symbol.name.startswith("numba.dynamic.globals") for symbol in symbols):
         raise BadInput("can't compile a global array that is over 1 MB or not contiguous: put it in the rules.")
-    return machine.emit_object(module), any(not name.startswith(("llvm.", "memcmp", "bcmp")) for name in outside)
+    outside = [symbol.name for symbol in symbols if symbol.is_declaration and not symbol.name.startswith("llvm.")]
+    if missing := [name for name in outside if not llvm.address_of_symbol(name)]:  # calling one would crash
+        raise BadInput(f"can't compile the game: it needs {missing[0]}, which compiled code can't reach.")
+    return machine.emit_object(module), any(name.startswith(("numba", "NRT")) for name in outside)
 
 
 def _linked(library: Any) -> Any:

@@ -4,8 +4,9 @@ import enum
 import functools
 import inspect
 import operator
+import sys
 from collections.abc import Callable
-from types import FunctionType
+from types import FunctionType, ModuleType
 from typing import Any
 
 import numba
@@ -44,6 +45,8 @@ def jitted(function: FunctionType) -> Any:
 
 
 def _source(function: Any) -> FunctionType:
+    # numba names a recursive call wrongly unless it finds the module, and a user's is not kept.
+    sys.modules.setdefault(function.__module__, ModuleType(function.__module__))
     _sources.add(source := stripped(function))
     return source
 
