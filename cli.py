@@ -6,6 +6,7 @@ Each command imports what it needs when it runs, so that `--help` answers at onc
 import io
 import json
 import os
+import re
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -42,17 +43,18 @@ Strategies = Annotated[
         "--strategy",
         "-s",
         value="SPEC",
-        help="[LABEL=][FILE.py:]NAME[:key=value,...], once a player; the last fills the remaining seats.",
+        help="[LABEL=][FILE.py:]NAME[:key=value,...], once per player; the last fills the remaining seats.",
     ),
 ]
 Factions = Annotated[
-    list[str] | None, option("--faction", value="ID", help="Once a player, in the order of -s; the rest are dealt.")
+    list[str] | None, option("--faction", value="ID", help="Once per player, in the order of -s; the rest are dealt.")
 ]
 Set = Annotated[
     list[str] | None, option("--set", value="KEY=VALUE", help="A setting, a table's file or a cell. Repeatable.")
 ]
-Variant = Annotated[
-    str | None, option("--variant", value="NAME|FILE.toml", help="Several settings at once; --set wins.")
+Variants = Annotated[
+    list[str] | None,
+    option("--variant", value="NAME|FILE.toml", help="Several settings at once. A later one wins, and --set over all."),
 ]
 Games = Annotated[str, typer.Option("--games", "-n", metavar="N", help="How many: 50000, 50k, 2M or 1e6.")]
 Seed = Annotated[int, typer.Option("--seed", metavar="N", help="The same seed gives the same games.")]
@@ -105,7 +107,7 @@ def simulate(
     strategies: Strategies = None,
     factions: Factions = None,
     set: Set = None,
-    variant: Variant = None,
+    variants: Variants = None,
     games: Games = "100k",
     seed: Seed = 0,
     fixed_seats: FixedSeats = False,
@@ -137,7 +139,7 @@ def report(
     strategies: Strategies = None,
     factions: Factions = None,
     set: Set = None,
-    variant: Variant = None,
+    variants: Variants = None,
     games: Games = "1M",
     seed: Seed = 0,
     fixed_seats: FixedSeats = False,
@@ -154,9 +156,12 @@ def report(
     if is_saved_run(game):
         _refuse_options(context, f"{game} is a saved run, and is not played again", allowed=["game", "out"])
         result = load(Path(game))
-    elif (result := _simulate(context)).partial:
-        _say("No report written.")
-        _show(result, as_json=False)
+    else:
+        if Path(game).is_dir():
+            _say(f"Playing the game {game}. For a run saved in that folder, write ./{game}")
+        if (result := _simulate(context)).partial:
+            _say("No report written.")
+            _show(result, as_json=False)
     _say(saving.save_page(result, out))
 
 
@@ -169,7 +174,7 @@ def verify(
     strategies: Strategies = None,
     factions: Factions = None,
     set: Set = None,
-    variant: Variant = None,
+    variants: Variants = None,
     games: Annotated[str, typer.Option("--games", "-n", metavar="N", help="How many for each setup.")] = "200",
     seed: Seed = 0,
     max_rounds: MaxRounds = None,
@@ -241,7 +246,9 @@ def run(arguments: list[str] | None = None) -> int:
     try:
         return int(app(arguments, "evenhand", standalone_mode=False, windows_expand_args=False) or 0)
     except typer.TyperException as error:
-        _say(f"Error: {error.format_message()}")
+        _say(
+            f"Error: {re.sub('Input should be a valid integer.*', 'expected a whole number.', error.format_message())}"
+        )
         return BAD_INPUT
     except (BadInput, PlayError) as error:
         _say(f"Error: {error}")

@@ -14,6 +14,11 @@ from simcore.tables import Rows
 from simcore.values import Value, id_of
 
 VARIANT_SCHEMA = 1
+_TOML_HINTS = {
+    "Invalid value": " Put a word or a path in quotes.",
+    "Cannot overwrite": " Give each key once; beside its table's file, a cell's whole key goes in quotes.",
+    "Unescaped": " Write a path with / between its parts.",
+}
 
 
 @dataclass(frozen=True)
@@ -35,23 +40,24 @@ class Components:
     typed: set[str] = field(default_factory=set)
 
 
-def read_changes(game: Game, variant: str | None, assignments: Sequence[str]) -> list[Change]:
-    changes = [] if variant is None else _variant(game, variant)
+def read_changes(game: Game, variants: Sequence[str], assignments: Sequence[str]) -> list[Change]:
+    """In the order to make them: each variant's, then those of --set. Within each, cells follow whole tables."""
+    typed = []
     for assignment in assignments:
         key, equals, value = assignment.partition("=")
         if not equals:
             raise BadInput(f"--set {assignment}: expected KEY=VALUE.")
-        changes.append(Change(key.strip(), value.strip(), f"--set {key.strip()}", typed=True))
-    return changes
+        typed.append(Change(key.strip(), value.strip(), f"--set {key.strip()}", typed=True))
+    sources = [*(_variant(game, name) for name in variants), typed]
+    return [change for source in sources for change in sorted(source, key=lambda change: "." in change.key)]
 
 
 def apply_changes(game: Game, changes: Sequence[Change]) -> Components:
-    """A later change wins, except that among one source's changes a cell is set after its table is read."""
     components = Components(
         {name: setting.default for name, setting in game.settings.items()},
         {name: table.read() for name, table in game.tables.items()},
     )
-    for change in sorted(changes, key=lambda change: (change.typed, "." in change.key)):
+    for change in changes:
         name, *cell = change.key.split(".")
         if name in game.tables and not cell:
             components.tables[name] = _table(game, name, change)
@@ -80,6 +86,8 @@ def _assign(game: Game, components: Components, name: str, cell: Sequence[str], 
         if change.typed:
             components.typed.add(name)
         return
+    if name in ("mode", "players", "seed"):
+        raise BadInput(f"that is no setting: give it as --{name}")
     if name not in game.tables:
         raise BadInput(unknown("setting or table", change.key, [*game.settings, *game.tables]))
     table, rows = game.tables[name], {row.id: row for row in components.tables[name]}
@@ -105,7 +113,7 @@ def _variant(game: Game, name: str) -> list[Change]:
     path = Path(name).expanduser()
     content = read_toml(path)
     schema = content.pop("schema", VARIANT_SCHEMA)
-    if schema != VARIANT_SCHEMA:
+    if str(schema) != str(VARIANT_SCHEMA):
         raise BadInput(f"{path}: variant format {schema!r} is not one that this Evenhand reads ({VARIANT_SCHEMA}).")
     return [Change(key, value, f"{path}: {key}", path.parent) for key, value in flattened(content)]
 
@@ -114,7 +122,8 @@ def read_toml(path: Path) -> dict[str, Any]:
     try:
         return tomllib.loads(sheets.decode(sheets.read_bytes(path), path))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise BadInput(f"{path}: not valid TOML: {error}.") from None
+        hint = next((hint for words, hint in _TOML_HINTS.items() if words in str(error)), "")
+        raise BadInput(f"{path}: not valid TOML: {error}.{hint}") from None
 
 
 def flattened(content: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:

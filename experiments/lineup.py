@@ -25,12 +25,15 @@ def line_up(cast: Cast, mode: str, players: int, specs: Sequence[str], habits: C
     return entrants + entrants[-1:] * (players - len(entrants))
 
 
+def options_of(entrant: Entrant) -> str:
+    options = [f"{key}={value}" for key, value in entrant.parameters.items()]
+    return ",".join(options + [f"{habit}={name}" for habit in HABITS for name in getattr(entrant, habit)])
+
+
 def spec_of(entrant: Entrant) -> str:
     """The `--strategy` that gives this entrant."""
-    options = [f"{key}={value}" for key, value in entrant.parameters.items()]
-    options += [f"{habit}={name}" for habit in HABITS for name in getattr(entrant, habit)]
     label = "" if entrant.label == entrant.name else f"{entrant.label}="
-    return label + ":".join(filter(None, [entrant.file, entrant.name, ",".join(options)]))
+    return label + ":".join(filter(None, [entrant.file, entrant.name, options_of(entrant)]))
 
 
 def _entrant(cast: Cast, mode: str, spec: str, habits: Collection[str]) -> Entrant:
@@ -50,7 +53,7 @@ def _entrant(cast: Cast, mode: str, spec: str, habits: Collection[str]) -> Entra
             raise BadInput(f"expected key=value, not {option!r}.")
         if key in HABITS:
             if id_of(value) not in habits:
-                raise BadInput(unknown("move kind or item", value, habits))
+                raise BadInput(unknown(f"move kind or item of the {mode} mode", value, habits))
             chosen[key].add(id_of(value))
         elif key not in declared:
             raise BadInput(unknown("parameter", key, [*declared, *HABITS]))

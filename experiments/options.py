@@ -33,7 +33,7 @@ class Options:
     strategies: Sequence[str] = ()
     factions: Sequence[str] = ()
     set: Sequence[str] = ()
-    variant: str | None = None
+    variants: Sequence[str] = ()
     seed: int = 0
     fixed_seats: bool = False
     max_rounds: int | None = None
@@ -67,7 +67,7 @@ def resolve(options: Options) -> Resolved:
     max_rounds = game.max_rounds if options.max_rounds is None else options.max_rounds
     within("--max-rounds", max_rounds, 1, MAX_ROUNDS)
     within("--seed", options.seed, 0, MAX_SEED)
-    components = apply_changes(game, read_changes(game, options.variant, options.set))
+    components = apply_changes(game, read_changes(game, options.variants, options.set))
     rulebook = prepare(game, mode, players, components.settings, components.tables)
     entrants = line_up(cast, mode, players, options.strategies, [*game.kinds, *rulebook.items])
     setup = Setup(
@@ -123,6 +123,8 @@ def _players(game: Game, options: Options) -> int:
 
 def _factions(game: Game, given: Sequence[str], players: int) -> list[str]:
     known, chosen = [id_of(name) for name in game.factions], [id_of(name) for name in given]
+    if given and not known:
+        raise BadInput(f"--faction: {game.title} has no factions.")
     for name, faction in zip(given, chosen):
         if faction not in known:
             raise BadInput(f"--faction: {unknown(game.faction_word, name, known)}")

@@ -67,7 +67,7 @@ def _metrics(game: Mapping[str, Any]) -> list[str]:
     lines += [", ".join(["unfinished", "shared_win", "no_winner", *(f"ending.{name}" for name in game["endings"])])]
     lines += ["item.ID.rate, item.ID.win_rate"] if game["items"] else []
     lines += [
-        f"metric.{name}: {one['about']}{', a player' * one['each_player']}" for name, one in game["metrics"].items()
+        f"metric.{name}: {one['about']}{', per player' * one['each_player']}" for name, one in game["metrics"].items()
     ]
     if any(one["each_player"] for one in game["metrics"].values()):
         lines.append("A metric kept for each player is also seat.N.ID and strategy.LABEL.ID.")

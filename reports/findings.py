@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from statistics import NormalDist
 
-from experiments.lineup import spec_of
+from experiments.lineup import options_of, spec_of
 from experiments.result import Result
-from reports.numbers import Digits, share
+from reports.numbers import Digits, margin, share
 from simcore.errors import counted, listing
 from simcore.estimates import ALPHA, Estimate, gap
 
@@ -21,9 +21,10 @@ class Group:
     word: str
     rates: dict[str, Estimate]  # by display name
     gap: Estimate | None
+    details: dict[str, str]  # how strategies of one name differ
 
     def subject(self, name: str) -> str:
-        return f"seat {name}" if self.kind == "seat" else f"the {name} {self.word}"
+        return f"seat {name}" if self.kind == "seat" else f"the {name} {self.word}{self.details.get(name, '')}"
 
 
 @dataclass(frozen=True)
@@ -35,11 +36,16 @@ class Finding:
 
 def groups(result: Result) -> list[Group]:
     """Those with more than one member, except that seats are always there."""
-    found = []
+    found, entrants = [], result.setup.strategies
+    details = {
+        entrant.label: f" ({options_of(entrant)})"
+        for entrant in entrants
+        if options_of(entrant) and any(other.name == entrant.name and other != entrant for other in entrants)
+    }
     for kind, word in (("strategy", "strategy"), ("faction", result.legend.faction_word), ("seat", "seat")):
         rates = {result.legend.names.get(f"{kind}.{name}", name): rate for name, rate in result.group(kind).items()}
         if len(rates) > 1 or kind == "seat":
-            found.append(Group(kind, word, rates, result.estimates.get(f"{kind}_gap")))
+            found.append(Group(kind, word, rates, result.estimates.get(f"{kind}_gap"), details))
     return found
 
 
@@ -116,13 +122,28 @@ def _balance(result: Result, group: Group) -> Finding:
     if least == 0:
         text = f"No {group.word} is clearly ahead, but a gap of up to {digits.up(most)} points could have been missed."
         return Finding(text, group.kind, 0)
-    edge = (best.value or 0) - 1 / result.setup.players
-    text = f"{_sentence_case(group.subject(ranked[0]))} wins {digits.value(best)}"
-    if decided > 1 - FAIR_GAP / 2 and edge > 0:
-        text += f", {digits.bare(edge)} points over a fair share"
-    if len(ranked) > 2 and (known[ranked[1]].high or 1) >= (best.low or 0):
+    fair = 1 / result.setup.players
+    if fair - (worst.value or 0) > 1.5 * ((best.value or 0) - fair) and decided > 1 - FAIR_GAP / 2:
+        ranked.reverse()  # the story is the one that loses
+    first, second, last = (known[name] for name in (ranked[0], ranked[1], ranked[-1]))
+    text = f"{_sentence_case(group.subject(ranked[0]))} wins {digits.value(first)}"
+    if decided > 1 - FAIR_GAP / 2:
+        edge = (first.value or 0) - fair
+        text += f", {digits.bare(abs(edge))} points {'over' if edge > 0 else 'under'} a fair share"
+    if len(ranked) > 2 and abs((first.value or 0) - (second.value or 0)) <= margin(first) + margin(second):
         text += f", and {group.subject(ranked[1])} about as often"
-    return Finding(f"{text}; {group.subject(ranked[-1])} wins {digits.value(worst)}.", group.kind, size)
+    text += f"; {group.subject(ranked[-1])} wins {digits.value(last)}."
+    if tied := _tied_to(result, group.kind):
+        text += f" That mixes in the effect of {listing(tied)}, which didn't change hands."
+    return Finding(text, group.kind, size)
+
+
+def _tied_to(result: Result, kind: str) -> list[str]:
+    """What the options keep together with a seat, a faction or a strategy, so that neither can take the credit."""
+    setup = result.setup
+    held = {"seat": setup.seating == "fixed", "faction": bool(setup.factions), "strategy": len(setup.labels) > 1}
+    words = {"faction": result.legend.faction_word}
+    return [words.get(other, other) for other in held if other != kind and held[other] and held[kind]]
 
 
 def _spread(rates: list[Estimate]) -> Estimate:
@@ -137,8 +158,9 @@ def _spread(rates: list[Estimate]) -> Estimate:
 
 def _unfinished(result: Result) -> Finding:
     count = result.games - result.finished
-    why = "stall" if not result.capped else "reach the round limit" if not result.stalled else "stall or are capped"
-    text = f"{_sentence_case(share(count, result.games))} of games never finish: they {why}."
+    reasons = ["stall, and can never end"] if result.stalled else []
+    reasons += [f"are still going at the limit of {counted(result.setup.max_rounds, 'round')}"] if result.capped else []
+    text = f"{_sentence_case(share(count, result.games))} of games are unfinished: they {', or '.join(reasons)}."
     return Finding(text, "length", count / result.games)
 
 

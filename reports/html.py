@@ -91,7 +91,9 @@ def _outcomes(result: Result) -> pd.DataFrame:
 
 def _metrics(result: Result) -> pd.DataFrame:
     metrics = {
-        text + ", a player" * (f"seat.1.{key.split('.')[1]}" in result.estimates): result.estimates.get(key, Estimate())
+        text + ", per player" * (f"seat.1.{key.split('.')[1]}" in result.estimates): result.estimates.get(
+            key, Estimate()
+        )
         for key, text in result.legend.names.items()
         if key.startswith("metric.")
     }

@@ -44,7 +44,7 @@ def outside(plan: Plan, script: int, state: Any, rules: Any, mind_at: int, moves
 
 def _if_legal(move: int, moves: Moves) -> int:
     if move not in moves:
-        raise IllegalMove(f"chose {move}, which is not among the legal moves {moves}")
+        raise IllegalMove(f"chose {move}, which is not among the legal moves {list(moves)[:20]}")
     return move
 
 

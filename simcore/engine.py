@@ -27,6 +27,10 @@ from simcore.values import id_of
 Build = Literal["fast", "checked", "python"]
 
 
+class GameFailed(Exception):
+    """Compiled code raised. The argument is the game's index."""
+
+
 class Engine:
     """A match, ready to play. Threads may share it: each call works in memory of its own."""
 
@@ -54,10 +58,13 @@ class Engine:
         return Engine, (self.match, self.build)
 
     def tally(self, first: int, blocks: int, signal: Signal | None = None) -> Tally:
-        """Play and count some blocks. Once `signal` says stop, count only those that are complete."""
+        """Play and count some blocks.
+
+        A worker passes a `signal`. Once that says stop, only complete blocks count; and a game that fails
+        raises GameFailed, for the main thread to `explain`.
+        """
         plan, counts, total = copy_of(self._plan), Counts(), Tally()
-        signal = signal or Signal()
-        while total.blocks < blocks and not signal.stop:
+        while total.blocks < blocks and not (signal and signal.stop):
             plan.first_block = first + total.blocks
             plan.blocks = min(MAX_GAMES // plan.rotations, blocks - total.blocks)
             total += Tally.of(plan, counts, self._run(plan, counts, signal), self.measures.pairs)
@@ -99,12 +106,19 @@ class Engine:
         with self._explaining(plan, state, index):
             done = self._kernel(plan, state, copy_of(self.match.rulebook.rules), counts, signal or Signal())
         if done is None:
-            self.replay(index(), lambda *told: None, plan.audit)
-            raise PlayError(
-                f"{self._game_name(index())} failed when compiled, but not when played alone in plain Python. "
-                "Look for arithmetic beyond 64 bits, a change to `rules`, or chance that is not from a Stream."
-            )
+            raise GameFailed(index()) if signal else self.explain(index(), plan.audit)
         return done
+
+    def explain(self, index: int, audit: bool = False) -> PlayError:
+        """Why a game failed, found by playing it again in plain Python."""
+        try:
+            self.replay(index, lambda *told: None, audit)
+        except PlayError as error:
+            return error
+        return PlayError(
+            f"{self._game_name(index)} failed when compiled, but not when played alone in plain Python. "
+            "Look for arithmetic beyond 64 bits, a change to `rules`, or chance that is not from a Stream."
+        )
 
     def _game_name(self, index: int) -> str:
         return f"game index {index} of seed {self.match.setup.seed}"

@@ -53,7 +53,7 @@ def estimate(tally: Tally, ratio: Ratio, block_size: int, alpha: float = ALPHA) 
     unseen = z * z / (blocks + z * z)  # the share of blocks that could be of a kind that never came up
     if not ratio.is_rate:
         margin = max(z * math.sqrt(variance), unseen)
-        return Estimate(value=value, low=value - margin, high=value + margin)
+        return Estimate(value=value, low=value - margin if top_squares else 0, high=value + margin)
     low, high = _wilson(value, value * (1 - value) / variance, z) if variance else (value, value)
     return Estimate(
         value=value, low=max(0, min(low, value * (1 - unseen))), high=min(1, max(high, value + (1 - value) * unseen))

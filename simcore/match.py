@@ -47,6 +47,8 @@ class Cast:
 
     def strategy(self, mode: str, name: str, file: str | None) -> Strategy:
         known = self.strategies(mode, file)
+        if file and not self.file(file).strategies:
+            raise BadInput(f"no function in {file} is marked @strategy.")
         if name not in known:
             elsewhere = not file and any(script.name == name for script in self.scripts)
             what = f"strategy in {file}" if file else f"strategy for the {mode} mode" if elsewhere else "strategy"

@@ -4,6 +4,7 @@ import contextlib
 import functools
 import pickle
 import signal
+import sys
 import time
 import warnings
 from collections.abc import Callable, Iterator
@@ -12,8 +13,8 @@ from typing import Any
 
 import joblib
 
-from simcore.engine import Engine
-from simcore.errors import BadInput, PlayError, unknown
+from simcore.engine import Engine, GameFailed
+from simcore.errors import BadInput, unknown
 from simcore.plan import Signal
 from simcore.tally import Tally
 
@@ -65,8 +66,9 @@ def run(engine: Engine, blocks: range, workers: Workers, watcher: Watcher) -> Ru
             start = time.perf_counter()
             with contextlib.closing(pool(joblib.delayed(task)(*chunk) for chunk in chunks)) as outcomes:
                 for outcome in outcomes:
-                    if isinstance(outcome, PlayError):
-                        raise outcome
+                    if isinstance(outcome, GameFailed):
+                        stop.stop = 1
+                        raise engine.explain(*outcome.args)
                     chunks.speed = outcome.tally.blocks / outcome.seconds
                     total += outcome.tally  # makes a new tally, so Ctrl-C can't leave one half added
                     watcher.played(outcome.tally.blocks * size)
@@ -108,20 +110,34 @@ def _pool(engine: Engine, workers: Workers, stop: Signal) -> Iterator[tuple[Any,
             deaf = {"initializer": signal.signal, "initargs": (signal.SIGINT, signal.SIG_IGN)}
             with joblib.Parallel(backend="loky", **options, **deaf) as pool:
                 task = functools.partial(_play_elsewhere, pickle.dumps(engine))
-                list(pool(joblib.delayed(task)(0, 0) for _ in range(ahead)))  # start-up stays out of the timing
+                with _ctrl_c_held_back():  # workers inherit that, and so stay quiet while they start
+                    started = pool(joblib.delayed(task)(0, 0) for _ in range(ahead))
+                list(started)  # start-up stays out of the timing
                 yield pool, task
 
 
-def _play(engine: Engine, stop: Signal, first: int, count: int) -> Run | PlayError:
+@contextlib.contextmanager
+def _ctrl_c_held_back() -> Iterator[None]:
+    if sys.platform == "win32":
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
+def _play(engine: Engine, stop: Signal, first: int, count: int) -> Run | GameFailed:
     """An error is returned, not raised, so that the earliest failing game is reported for any jobs."""
     start = time.perf_counter()
     try:
         return Run(engine.tally(first, count, stop), time.perf_counter() - start)
-    except PlayError as error:
+    except GameFailed as error:
         return error
 
 
-def _play_elsewhere(pickled: bytes, first: int, count: int) -> Run | PlayError:
+def _play_elsewhere(pickled: bytes, first: int, count: int) -> Run | GameFailed:
     return _play(_unpickled(pickled), Signal(), first, count)
 
 

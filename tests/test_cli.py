@@ -11,7 +11,9 @@ import pytest
 
 from tests.table import FLAWED, SHOWDOWN, play
 
-COMMAND = [sys.executable, "-P", "-c", "import cli; cli.main()"]
+# A test run that was started in the background ignores Ctrl-C, and its children would too.
+LISTEN = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)"
+COMMAND = [sys.executable, "-P", "-c", f"{LISTEN}; import cli; cli.main()"]
 
 
 def test_games_lists_modes_and_player_counts(evenhand):
@@ -81,7 +83,7 @@ def test_users_text_stays_text_in_the_terminal(evenhand):
         ("simulate pig --gmaes 5", "--games"),
         ("simulate manresa --mode famly", "--mode: unknown mode 'famly'. Did you mean family?"),
         ("simulate manresa -p 5", "--players: Manresa 1724 takes 2, 3 or 4 players, not 5"),
-        ("simulate pig -p two", "--players"),
+        ("simulate pig -p two", "expected a whole number"),
         ("simulate pig -p 2 -s hold -s hold -s hold", "3 strategies for 2 players"),
         ("simulate manresa" + " -s safe" * 5, "5 strategies mean 5 players"),
         ("simulate pig -s hodl", "Did you mean hold?"),
@@ -104,7 +106,7 @@ def test_users_text_stays_text_in_the_terminal(evenhand):
         ("simulate manresa --set banner=holed.csv", "holed.csv, row 3, column cards: empty"),
         ("simulate manresa --faction armee", "Did you mean army?"),
         ("simulate manresa --faction army --faction army", "only one player"),
-        ("simulate pig --faction army", "there are none"),
+        ("simulate pig --faction army", "Pig has no factions"),
         ("simulate pig --variant fast", "unknown variant"),
         ("simulate pig --variant broken.toml", "broken.toml: not valid TOML"),
         ("simulate pig --variant newer.toml", "variant format 2"),

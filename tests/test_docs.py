@@ -14,14 +14,14 @@ PAGES = {
     for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 }
 COMMAND = re.compile(r"^    evenhand (.*)", re.M)
-# The name that a page's commands give to its first block of each language.
-FILES = {"python": "race.py", "toml": "short-supply.toml"}
+# A block of code, and the file name that the next command gives it.
+FILE = re.compile(r"```(?:python|toml)\n(.*?)```\s+evenhand [^\n]*?([\w-]+\.(?:py|toml))", re.S)
 
 
 @pytest.mark.parametrize("page", [page for page, text in PAGES.items() if COMMAND.search(text)])
 def test_commands_run_as_typed(evenhand, page):
-    for language, code in reversed(re.findall(r"```(python|toml)\n(.*?)```", PAGES[page], re.S)):
-        Path(FILES[language]).write_text(code, encoding="utf-8")
+    for code, name in FILE.findall(PAGES[page]):
+        Path(name).write_text(code, encoding="utf-8")
     for line in COMMAND.findall(PAGES[page]):
         ran = evenhand(*shlex.split(re.sub(r"-n \d+[kM]", "-n 1k", line)))
         assert ran.status == 0, (line, ran.err)

@@ -81,6 +81,8 @@ def _explained(function: Any, error: Exception) -> str:
     cause = next(part for part in [*text.splitlines(), repr(error)] if part.strip() and "mode pipeline" not in part)
     if "NRT required" in text:
         cause = "a list, dict, string or NumPy array can't be made during a game: use a field, a Pile or zeros()"
+    elif "No conversion from none to int64" in text:
+        cause = "it must return a move, whichever way it ends"
     elif signature := re.search(r"No implementation of function \S+ \S+ (\w+).*?>>> \w+(\(.*?\))\n", text, re.S):
         cause = f"{signature[1]} doesn't work on {signature[2]}"
     return (

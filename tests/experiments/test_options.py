@@ -59,10 +59,17 @@ def test_set_wins_over_a_variant_whose_paths_are_relative_to_it(tmp_path):
     (tmp_path / "mine.csv").write_text(TABLES["costs"].path.read_text().replace("army,1,2", "army,1,9"))
     variant = tmp_path / "fix.toml"
     variant.write_text('"costs.army.2.salt" = 7\ncosts = "mine.csv"\nsupply = 12\nworkers = 3\nbanner.wood.cards = 1')
-    match = match_of("manresa", variant=str(variant), settings={"supply": 20, "costs.army.1.wood": 5})
+    match = match_of("manresa", variants=[str(variant)], settings={"supply": 20, "costs.army.1.wood": 5})
     rules = match.rulebook.rules
     assert (rules.supply, rules.workers) == (20, 3)
     assert [list(stage) for stage in rules.cost[3]] == [[9, 1, 1, 5], [2, 7, 2, 1], [3, 2, 2, 1], [2, 2, 2, 1]]
+
+
+def test_several_variants_add_up_and_the_later_wins(tmp_path):
+    (tmp_path / "a.toml").write_text("supply = 12\nworkers = 1")
+    (tmp_path / "b.toml").write_text("workers = 3")
+    rules = match_of("manresa", variants=[str(tmp_path / name) for name in ("a.toml", "b.toml")]).rulebook.rules
+    assert (rules.supply, rules.workers) == (12, 3)
 
 
 def test_a_change_that_changes_nothing_gives_the_same_setup_and_games():

@@ -29,9 +29,19 @@ def test_a_small_gap_among_rare_wins_is_not_called_fair():
     assert "fair share" not in said(result, "seat")
 
 
+def test_a_finding_leads_with_the_loser_when_that_is_the_story():
+    sentence = said(play("pig", "hold:at=2", "hold", players=4, games=4000), "strategy")
+    assert re.match(r"The hold strategy \(at=2\) wins .* under a fair share", sentence)
+
+
+def test_a_seat_gets_no_silent_credit_for_a_strategy_fixed_in_it():
+    assert "effect of strategy" in said(play("pig", "hold", "random", games=1000, fixed_seats=True), "seat")
+    assert "effect of" not in said(play("pig", "hold", "hold:at=21", games=50_000), "seat")
+
+
 def test_unfinished_games_come_first_when_they_are_many():
     result = play("manresa", "random", games=2000, mode="family", settings={"supply": 12})
-    assert "never finish: they stall" in findings(result)[0].text
+    assert "unfinished: they stall" in findings(result)[0].text
     assert f"{result.stalled:,} stalled" in completion(result)
 
 

@@ -66,7 +66,7 @@ def test_names_are_shown_as_typed(report):
 
 def test_a_run_in_which_no_game_finishes_gives_a_sensible_page(report):
     page = report(SHOWDOWN, "-n", 10, "-s", "passer")
-    assert "100% of games never finish" in page.inner_text("#findings")
+    assert "100% of games are unfinished" in page.inner_text("#findings")
     assert page.locator("img").count() == 0
 
 
