@@ -102,7 +102,7 @@ def _assign(game: Game, components: Components, name: str, cell: Sequence[str], 
         raise BadInput(unknown("column", column, changeable))
     cells = {**rows[row_id].cells, column: table.columns[column].read(change.value)}
     rows[row_id] = replace(rows[row_id], cells=cells, place=change.origin)
-    components.tables[name] = list(rows.values())
+    components.tables[name] = Rows(rows.values(), components.tables[name].place)
 
 
 def _variant(game: Game, name: str) -> list[Change]:

@@ -24,6 +24,7 @@ class Source(Frozen):
 class Legend(Frozen):
     title: str
     faction_word: str
+    seconds_per_turn: float | None
     names: dict[str, str]  # for `faction.ID`, `item.ID`, `metric.ID` and `ending.ID`
     sources: dict[str, Source]
 
@@ -55,7 +56,13 @@ def legend_of(match: Match, components: Components) -> Legend:
             is_default = not changed and status == setting.source
             value = str(components.settings[name])
             sources[name] = Source(status=status, value=value, about=setting.about, is_default=is_default)
-    return Legend(title=game.title, faction_word=game.faction_word, names=names, sources=sources)
+    return Legend(
+        title=game.title,
+        faction_word=game.faction_word,
+        seconds_per_turn=game.seconds_per_turn,
+        names=names,
+        sources=sources,
+    )
 
 
 def _status(source: Status, changed: bool, supplied: bool) -> Status:

@@ -8,6 +8,7 @@ import pydantic
 
 from experiments.legend import Legend
 from simcore import loading, sheets
+from simcore.board import Board
 from simcore.errors import BadInput
 from simcore.estimates import Estimate
 from simcore.setup import Frozen, Setup
@@ -19,6 +20,16 @@ FILE_NAME = "result.json"
 class Timing(Frozen):
     seconds: float
     games_per_second: float
+
+
+class PlaceTotals(Frozen):
+    about: str
+    totals: list[int]  # over all games, for each place
+
+
+class Map(Frozen):
+    board: Board
+    counts: dict[str, PlaceTotals]
 
 
 class Result(Frozen):
@@ -34,6 +45,7 @@ class Result(Frozen):
     length_histogram: dict[int, int]
     assumptions: list[str]
     legend: Legend
+    map: Map | None
     timing: Timing
 
     def to_json(self) -> str:

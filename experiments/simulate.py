@@ -1,11 +1,13 @@
 """Who wins, and how long does it take?"""
 
 from experiments.options import Options, Resolved, game_count, resolve
-from experiments.result import Result, Timing
+from experiments.result import Map, PlaceTotals, Result, Timing
 from simcore import plan
+from simcore.board import PlaceCount
 from simcore.engine import Engine
 from simcore.estimates import estimates
 from simcore.runner import Run, Watcher, Workers, run
+from simcore.tally import Tally
 
 DEFAULT_GAMES = 100_000
 
@@ -41,5 +43,15 @@ def result_of(resolved: Resolved, engine: Engine, played: Run, partial: bool) ->
         length_histogram=dict(sorted(tally.lengths.items())),
         assumptions=list(resolved.legend.with_status("assumed")),
         legend=resolved.legend,
+        map=_map(engine, tally),
         timing=Timing(seconds=round(played.seconds, 6), games_per_second=round(games / played.seconds, 1)),
     )
+
+
+def _map(engine: Engine, tally: Tally) -> Map | None:
+    board, counts = engine.match.rulebook.board, {}
+    for name, field in engine.match.game.place_counts.items():
+        assert isinstance(field.declared, PlaceCount)
+        totals = [tally.sums[column] for column in engine.measures.place_columns[name]]
+        counts[name] = PlaceTotals(about=field.declared.about, totals=totals)
+    return Map(board=board, counts=counts) if board else None

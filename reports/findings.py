@@ -182,6 +182,9 @@ def _length(result: Result) -> Finding:
         f"Finished games last {Digits.of([mean], rates=False, most=1).value(mean)} rounds on average; "
         f"at least nine in ten take {short.value:.0f} to {long.value:.0f}."
     )
+    if (seconds := result.legend.seconds_per_turn) and mean.value:
+        minutes = mean.value * result.setup.players * seconds / 60
+        text += f" At {seconds:g} seconds a turn, that is about {minutes:.0f} minutes."
     return Finding(text, "length", -1)
 
 

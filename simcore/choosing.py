@@ -49,13 +49,14 @@ def _if_legal(move: int, moves: Moves) -> int:
 
 
 def narrower(game: Game) -> Callable[[Player, Any, Any, Moves], None]:
-    move_item = game.move_item
+    move_has_item = game.move_has_item
 
     def liking(player: Player, state: BaseState, rules: Any, move: int) -> int:
-        item = move_item(state, rules, move)
-        of_kind = player.kind_habit[kind_of(move)]
-        of_item = player.item_habit[item] if item >= 0 else 0
-        return -1 if min(of_kind, of_item) < 0 else max(of_kind, of_item)
+        liked = player.kind_habit[kind_of(move)]
+        for index in range(player.item_habits):
+            if liked >= 0 and move_has_item(state, rules, move, player.item_habit[index][0]):
+                liked = player.item_habit[index][1]
+        return liked
 
     def narrow(player: Player, state: BaseState, rules: Any, moves: Moves) -> None:
         """Keep the moves liked best: `always` before the rest, and the rest before `never`."""

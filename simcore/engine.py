@@ -19,7 +19,7 @@ from simcore.plan import INDIRECT, MAX_GAMES, MAX_STREAMS, Counts, Plan, Player,
 from simcore.primitives import copy_bytes, listener, mix, part
 from simcore.records import Record, copy_of, parts_of
 from simcore.settings import configure
-from simcore.state import NOBODY, BaseState, Mind
+from simcore.state import NOBODY, BaseState, Mind, Planner
 from simcore.tally import Tally
 from simcore.values import id_of
 
@@ -183,16 +183,19 @@ class Engine:
         player.faction = factions.index(setup.factions[index]) if index < len(setup.factions) else NOBODY
         mind = strategy.mind()
         configure(mind, entrant.parameters)
+        habits = dict.fromkeys(entrant.always, 1) | dict.fromkeys(entrant.never, -1)
+        player.has_habits = bool(habits)
+        for name, kind in game.kinds.items():
+            player.kind_habit[kind] = habits.get(name, 0)
+        for item, name in enumerate(self.match.rulebook.items):
+            if name in habits:
+                slot = player.item_habit[player.item_habits]
+                slot[0], slot[1] = item, habits[name]
+                player.item_habits += 1
+                if isinstance(mind, Planner):
+                    mind.shuns[item] = habits[name] < 0
         player.mind_size = mind._dtype.itemsize
         copy_bytes(part(plan, player.fresh_mind_at, Mind), mind, player.mind_size)
-        items = list(self.match.rulebook.items)
-        for names, habit in ((entrant.always, 1), (entrant.never, -1)):
-            for name in names:
-                player.has_habits = True
-                if name in game.kinds:
-                    player.kind_habit[game.kinds[name]] = habit
-                if name in items:
-                    player.item_habit[items.index(name)] = habit
 
 
 def _kernel_program(cast: Cast, checked: bool) -> cache.Program:

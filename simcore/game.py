@@ -9,6 +9,7 @@ from typing import Any, TypeVar, overload
 
 import numpy as np
 
+from simcore.board import Board, PlaceCount
 from simcore.chance import Stream
 from simcore.moves import MAX_KINDS, Moves, kind_of
 from simcore.records import ArrayOf, Field
@@ -38,11 +39,7 @@ def _no_progress(state: BaseState, rules: BaseRules, seat: int) -> int:
     return 0
 
 
-def _no_item(state: BaseState, rules: BaseRules, move: int) -> int:
-    return -1
-
-
-def _has_no_item(state: BaseState, rules: BaseRules, seat: int, item: int) -> bool:
+def _has_no_item(state: BaseState, rules: BaseRules, seat_or_move: int, item: int) -> bool:
     return False
 
 
@@ -60,7 +57,7 @@ class Game:
     progress: Callable[[Any, Any, int], int] = _no_progress
     redeal: Callable[[Any, Any, int, Stream], None] = _nothing_hidden
     invariants: Callable[[Any, Any], None] = _no_invariants
-    move_item: Callable[[Any, Any, int], int] = _no_item
+    move_has_item: Callable[[Any, Any, int, int], bool] = _has_no_item
     has_item: Callable[[Any, Any, int, int], bool] = _has_no_item
 
     prepare: Callable[[Any, Tables], None] = _nothing_to_prepare
@@ -78,6 +75,8 @@ class Game:
     faction_word: str = "faction"
     shared_factions: bool = False
     items: Callable[[Any, Tables], Sequence[str]] | None = None
+    board: Callable[[Any, Tables], Board] | None = None
+    seconds_per_turn: float | None = None
     tables: Mapping[str, Table] = field(default_factory=dict)
     variants: Mapping[str, "Variant"] = field(default_factory=dict)
 
@@ -91,6 +90,9 @@ class Game:
         for name, part in self.metrics.items():
             if part.kind not in (np.dtype(np.int32), ArrayOf(np.dtype(np.int32), MAX_PLAYERS)):
                 raise TypeError(f"the metric {name} must be an int or an Array[int]")
+        for name, part in self.place_counts.items():
+            if not self.board or part.kind != ArrayOf(np.dtype(np.int32), part.declared.shape[0]):
+                raise TypeError(f"the place count {name} must be an Array[int], in a game with a board")
 
     @functools.cached_property
     def settings(self) -> dict[str, Setting]:
@@ -104,9 +106,14 @@ class Game:
     def metrics(self) -> dict[str, Field]:
         return {name: part for name, part in self.state._fields.items() if isinstance(part.declared, Metric)}
 
+    @functools.cached_property
+    def place_counts(self) -> dict[str, Field]:
+        return {name: part for name, part in self.state._fields.items() if isinstance(part.declared, PlaceCount)}
+
     def tell_move(self, state: BaseState, rules: BaseRules, move: int) -> str:
         if self.move_text:
-            return f"Seat {state.seat + 1} {self.move_text(state, rules, move)}."
+            words = self.move_text(state, rules, move)
+            return f"Seat {state.seat + 1} {words}." if words else ""
         kinds = {number: name for name, number in self.kinds.items()}
         return f"Seat {state.seat + 1} plays {kinds.get(kind_of(move), move)}."
 

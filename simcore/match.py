@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from simcore import loading
+from simcore.board import Board
 from simcore.errors import BadInput, unknown
 from simcore.game import Game, Strategy, Tables
 from simcore.loading import Code
-from simcore.plan import MAX_ITEMS
 from simcore.settings import configure
 from simcore.setup import Entrant, Setup
-from simcore.state import BaseRules
+from simcore.state import MAX_ITEMS, BaseRules
 from simcore.values import Value, id_of
 
 
@@ -70,6 +70,7 @@ class Rulebook:
     rules: BaseRules
     tables: Tables
     items: Mapping[str, str]  # names by id
+    board: Board | None
 
 
 def prepare(game: Game, mode: str, players: int, settings: Mapping[str, Value], tables: Tables) -> Rulebook:
@@ -77,8 +78,10 @@ def prepare(game: Game, mode: str, players: int, settings: Mapping[str, Value], 
     rules.players, rules.mode = players, list(game.modes).index(mode)
     configure(rules, settings)
     tables = {name: tables[name] if name in tables else table.read() for name, table in game.tables.items()}
+    vars(rules)["tables"] = tables
     try:
         game.prepare(rules, tables)
+        board = game.board(rules, tables) if game.board else None
         names = list(game.items(rules, tables)) if game.items else []
     except BadInput:
         raise
@@ -87,7 +90,10 @@ def prepare(game: Game, mode: str, players: int, settings: Mapping[str, Value], 
     items = {id_of(name): name for name in names}
     if len(items) < len(names) or len(items) > MAX_ITEMS:
         raise BadInput(f"a game has at most {MAX_ITEMS:,} items, and their names must give different ids.")
-    return Rulebook(rules, tables, items)
+    for name, count in game.place_counts.items():
+        if board and len(board.places) > count.declared.shape[0]:
+            raise BadInput(f"the board has {len(board.places)} places, more than {name} can count.")
+    return Rulebook(rules, tables, items, board)
 
 
 @dataclass(frozen=True)
@@ -100,7 +106,7 @@ class Match:
     def of(cls, cast: Cast, setup: Setup) -> "Match":
         """The match for a setup that was stored, or sent from another process."""
         tables = {
-            name: cast.game.tables[name].checked((f"{name}, row {n}", row) for n, row in enumerate(rows, 2))
+            name: cast.game.tables[name].checked(name, ((f"{name}, row {n}", row) for n, row in enumerate(rows, 2)))
             for name, rows in setup.tables.items()
         }
         return cls(cast, setup, prepare(cast.game, setup.mode, setup.players, setup.settings, tables))

@@ -66,8 +66,19 @@ class Measures:
         for name, wins, held in zip(items, *map(itertools.count, (columns.item_wins, columns.item_holders))):
             self.ratios[f"item.{name}.rate"] = Ratio(held, scale=setup.players)
             self.ratios[f"item.{name}.win_rate"] = Ratio(wins, held, unit)
-        if len(self.metrics) > plan.MAX_METRICS or "win_rate" in game.metrics:
-            raise BadInput(f"a game has at most {plan.MAX_METRICS} metrics, and none is called win_rate.")
+
+        self.place_columns: dict[str, range] = {}
+        for name, field in game.place_counts.items():
+            slot = plan.MetricSlot()
+            slot.offset, slot.places = field.offset, len(match.rulebook.board.places if match.rulebook.board else ())
+            slot.column = self._take(slot.places)
+            self.metrics.append(slot)
+            self.place_columns[name] = range(slot.column, self.width)
+        if len(self.metrics) > plan.MAX_METRICS or self.width > plan.MAX_COLUMNS or "win_rate" in game.metrics:
+            raise BadInput(
+                f"a game has at most {plan.MAX_METRICS} metrics, none called win_rate, and counts at most "
+                f"{plan.MAX_COLUMNS:,} things in all."
+            )
 
     @functools.cached_property
     def pairs(self) -> list[tuple[int, int]]:

@@ -3,7 +3,8 @@
 from typing import Any, ClassVar
 
 from simcore.chance import Stream
-from simcore.records import Int16, Listing, expect
+from simcore.primitives import zeros
+from simcore.records import Array, Int16, Listing, expect
 
 
 class Pile(Listing):
@@ -53,6 +54,17 @@ class Pile(Listing):
         for index in range(self._count - 1, 0, -1):
             other = stream.below(index + 1)
             items[index], items[other] = items[other], items[index]
+
+    def remix(self, hands: Array["Pile"], seen: int, stream: Stream) -> None:
+        """For `redeal`: pool this pile with each hand outside the set `seen`, and deal as many back at random."""
+        counts = zeros(63)  # a set holds no more
+        for other in range(len(hands)):
+            counts[other] = 0 if seen >> other & 1 else len(hands[other])
+            hands[other].deal(self, counts[other])
+        self.sort()
+        self.shuffle(stream)
+        for other in range(len(hands)):
+            self.deal(hands[other], counts[other])
 
     def sort(self) -> None:
         """Lowest card at the bottom."""

@@ -3,13 +3,12 @@
 from simcore.chance import Stream
 from simcore.moves import MAX_KINDS, Moves
 from simcore.records import Array, Int8, Int16, Int64, Record, size
-from simcore.state import MAX_PLAYERS
+from simcore.state import MAX_ITEMS, MAX_PLAYERS
 
 MAX_STREAMS = 256
 MAX_METRICS = 64
-MAX_ITEMS = 1024
 MAX_METRIC = 1_000_000  # keeps the square of any block's total below 2**52
-MAX_COLUMNS = 4096
+MAX_COLUMNS = 8192
 MAX_GAMES = 2**16  # in one slice
 
 INDIRECT = -1  # the script number of a strategy that was compiled on its own
@@ -31,7 +30,8 @@ class Player(Record):
     mind_size: int
     has_habits: bool
     kind_habit: Array[Int8] = size(MAX_KINDS)  # 1 for always, -1 for never
-    item_habit: Array[Int8] = size(MAX_ITEMS)
+    item_habits: int
+    item_habit: Array[Array[Int16]] = size(MAX_ITEMS, 2)  # an item, and 1 or -1
 
 
 class Seat(Record):
@@ -58,6 +58,7 @@ class MetricSlot(Record):
     offset: int  # in the state
     column: int  # the total; a metric kept for each seat goes on with one a seat, then one a label
     each_seat: bool
+    places: int  # if not 0, this is a place count instead, with a column for each
 
 
 class StreamSlot(Record):

@@ -167,6 +167,10 @@ class Array(Generic[T]):
     def __repr__(self) -> str:
         return repr(list(self))
 
+    def __array__(self, dtype: object = None, copy: object = None) -> Any:
+        """`numpy.asarray(array)` is a view, so `prepare` can fill a large array at once."""
+        return np.frombuffer(self._buffer, self._kind.dtype, 1, self._at)[0]
+
     def fill(self, value: T) -> None:
         for index in range(len(self)):
             self[index] = value
@@ -188,8 +192,11 @@ def view_of(kind: Kind, buffer: memoryview, at: int, name: str = "") -> Any:
 
 
 def copy_of(record: R, spare: int = 0) -> R:
-    """A copy of a record and all that follows it, with `spare` more bytes."""
+    """A copy of a record and all that follows it, with `spare` more bytes. Its plain attributes are shared."""
     copy: R = view_of(type(record), memoryview(bytearray(record._buffer[record._at :]) + bytes(spare)), 0)
+    vars(copy).update(
+        (name, part) for name, part in vars(record).items() if name[0] != "_" and name not in copy._fields
+    )
     return copy
 
 

@@ -54,16 +54,22 @@ def scorer(game: Game) -> Callable[[Plan, Any, Any, Counts], None]:
 def add_metrics(plan: Plan, state: BaseState, counts: Counts) -> None:
     for index in range(plan.metrics):
         metric = plan.metric[index]
+        for place in range(metric.places):
+            counts.block[metric.column + place] += bounded(peek(state, metric.offset + 4 * place))
         total = 0
-        for seat in range(state.players if metric.each_seat else 1):
-            value = peek(state, metric.offset + 4 * seat)
-            if abs(value) > MAX_METRIC:
-                raise OverflowError(f"a metric ended at {value:,}, beyond the limit of {MAX_METRIC:,}")
+        for seat in range(0 if metric.places else state.players if metric.each_seat else 1):
+            value = bounded(peek(state, metric.offset + 4 * seat))
             total += value
             if metric.each_seat:
                 counts.block[metric.column + 1 + seat] += value
                 counts.block[metric.column + 1 + state.players + plan.seats[seat].label] += value
         counts.block[metric.column] += total
+
+
+def bounded(value: int) -> int:
+    if abs(value) > MAX_METRIC:
+        raise OverflowError(f"a metric ended at {value:,}, beyond the limit of {MAX_METRIC:,}")
+    return value
 
 
 def close_block(plan: Plan, counts: Counts) -> bool:

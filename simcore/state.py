@@ -2,15 +2,19 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from simcore.chance import Stream
 from simcore.moves import Moves
 from simcore.primitives import zeros
 from simcore.records import Array, Declaration, Int8, Record, size
 
+if TYPE_CHECKING:
+    from simcore.game import Tables
+
 MAX_PLAYERS = 8
 MAX_FACTIONS = 64
+MAX_ITEMS = 1024
 NOBODY = -1
 EVERYONE = 2**MAX_PLAYERS - 1
 
@@ -59,6 +63,9 @@ class BaseState(Record):
         self.winners = winners & (1 << self.players) - 1
         self.ending = ending
 
+    def is_over(self) -> bool:
+        return self.ending != PLAYING
+
     def stall(self) -> None:
         """Stop a game that provably can never end."""
         self.ending = STALLED
@@ -83,6 +90,8 @@ class BaseRules(Record):
 
     players: int
     mode: int  # an index into the game's modes
+    if TYPE_CHECKING:
+        tables: "Tables"  # no field: only plain Python can read it, for names in a replay
 
 
 class Mind(Record):
@@ -103,6 +112,12 @@ class Mind(Record):
                 if self.luck.below(ties) == 0:
                     chosen = move
         return chosen
+
+
+class Planner(Mind):
+    """The mind of a strategy that plans ahead. It is told which items `never=` forbids it, so it can avoid them."""
+
+    shuns: Array[bool] = size(MAX_ITEMS)
 
 
 @dataclass(frozen=True)

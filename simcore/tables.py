@@ -71,7 +71,16 @@ class Row:
         return BadInput(f"{self.place}: {problem}")
 
 
-Rows = Sequence[Row]
+class Rows(list[Row]):
+    """A table's rows, sorted by key."""
+
+    def __init__(self, rows: Iterable[Row], place: str) -> None:
+        super().__init__(rows)
+        self.place = place
+
+    def error(self, problem: str) -> BadInput:
+        """An error, for `prepare` to raise, that names this table's file."""
+        return BadInput(f"{self.place}: {problem}")
 
 
 @dataclass(frozen=True)
@@ -113,7 +122,7 @@ class Table:
                 )
             elif any(str(cell).strip() for cell in entry.values()):
                 entries.append((f"{place}, row {line}", entry))
-        rows = self.checked(entries, problems)
+        rows = self.checked(place, entries, problems)
         if not rows:
             raise BadInput(f"{place}: no rows below the header.")
         if path and self.fixed_rows:
@@ -123,7 +132,7 @@ class Table:
             _refuse(extra + lacking)
         return rows
 
-    def checked(self, entries: Iterable[tuple[str, Mapping[str, Any]]], found: Sequence[str] = ()) -> Rows:
+    def checked(self, file: str, entries: Iterable[tuple[str, Mapping[str, Any]]], found: Sequence[str] = ()) -> Rows:
         """Validated and sorted rows from pairs of place and cells, or BadInput with every problem."""
         problems = list(found)
         rows: dict[str, Row] = {}
@@ -142,7 +151,7 @@ class Table:
                 elif (first := rows.setdefault(row.id, row)) is not row:
                     problems.append(f"{place}: {self._name(row)} repeats {first.place.rsplit(', ', 1)[-1]}.")
         _refuse(problems)
-        return sorted(rows.values(), key=self._order)
+        return Rows(sorted(rows.values(), key=self._order), file)
 
     def _name(self, row: Row) -> str:
         return ", ".join(f"{name} {row[name]}" for name in self.key)

@@ -37,6 +37,6 @@ def test_a_game_uses_only_the_kit_and_no_other_module_names_it(game):
     for file in SOURCES:
         if game in (file.stem, file.parent.name):
             ours = [name for name in imports(file) if name.split(".")[0] in LAYERS]
-            assert all(name == "simcore.kit" or name.startswith(f"simcore.games.{game}") for name in ours), file
+            assert all(re.match(rf"simcore\.kit|(simcore\.games|strategies)\.{game}", name) for name in ours), file
         else:
             assert not re.search(rf"\b{game}\b", file.read_text(encoding="utf-8"), re.I), file

@@ -25,7 +25,7 @@ GAME = Game(
     faction_word="class",
     tables=tables.TABLES,
     items=lambda rules, tables: text.PRIVILEGE_NAMES if rules.mode == COMPLETE else (),
-    move_item=privileges.move_item,
+    move_has_item=privileges.move_has_item,
     has_item=privileges.has_item,
     move_text=text.move_text,
     state_text=text.state_text,

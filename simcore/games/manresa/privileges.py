@@ -81,11 +81,11 @@ def send_privileges_home(state: State) -> None:
     state.prosperous_site = state.protected_site = state.bought_box = NOWHERE
 
 
-def move_item(state: State, rules: Rules, move: int) -> int:
+def move_has_item(state: State, rules: Rules, move: int, item: int) -> bool:
     kind, subject, _, _ = unpack(move)
     if kind == Move.CLAIM_PRIVILEGE:
-        return subject - RESOURCE_BOXES
-    return subject if kind == Move.USE_PRIVILEGE else -1
+        return subject - RESOURCE_BOXES == item
+    return kind == Move.USE_PRIVILEGE and subject == item
 
 
 def has_item(state: State, rules: Rules, seat: int, item: int) -> bool:
