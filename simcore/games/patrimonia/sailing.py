@@ -1,0 +1,100 @@
+"""Sailing, and the canal blockers."""
+
+from simcore.games.patrimonia.chart import FAR
+from simcore.games.patrimonia.components import NONE, Good, Rules, StayPut
+from simcore.games.patrimonia.state import Move, Phase, State, count_of
+from simcore.kit import Moves, pack
+
+TRAPPED_SHARE = 10  # a boat that can reach under a tenth of the board counts as trapped
+TRUCE_STEPS = 6  # a blocker this near a boat crosses its owner
+
+
+def survey(state: State, rules: Rules) -> None:
+    """Chart as far as the boat may sail, and far enough to tell whether it is trapped."""
+    chart, place = state.chart, state.player[state.turn].place
+    chart.begin(place)
+    room = 0
+    while chart.frontier() < state.steps or (room * TRAPPED_SHARE < rules.sections and chart.frontier() < FAR):
+        room += not state.blocked[chart.follow(rules, state.blocked)]
+    if chart.frontier() == FAR and room * TRAPPED_SHARE < rules.sections:
+        state.turns_trapped[state.turn] += 1
+        state.trapped[place] += 1
+
+
+def legal_voyages(state: State, rules: Rules, moves: Moves) -> None:
+    """A shortest way never turns back, so the boat can end anywhere within its steps."""
+    chart = state.chart
+    for index in range(1, chart.found):
+        section = chart.order[index]
+        if chart.steps[section] > state.steps:
+            break
+        moves.add_if(not state.blocked[section], pack(Move.SAIL, section))
+    if can_sail_round(state, rules):
+        moves.add(pack(Move.SAIL, chart.order[0]))
+    if rules.stay_put == StayPut.ALLOWED or len(moves) == 0:
+        moves.add(Move.STAY)
+
+
+def can_sail_round(state: State, rules: Rules) -> bool:
+    """Can the boat come back to where it lies without turning back? Two of its ways out must meet."""
+    chart = state.chart
+    if state.blocked[chart.order[0]]:
+        return False
+    for index in range(1, chart.followed):
+        here = chart.order[index]
+        if 2 * chart.steps[here] > state.steps:
+            break
+        for link in range(0 if state.blocked[here] else rules.section[here].degree):
+            there = rules.section[here].links[link]
+            same_way = there == chart.previous[here] or here == chart.previous[there]
+            if not same_way and not state.blocked[there] and chart.steps[here] + chart.steps[there] < state.steps:
+                return True
+    return False
+
+
+def sail(state: State, rules: Rules, section: int) -> None:
+    player, to_stopera = state.player[state.turn], rules.distance[rules.stopera]
+    if count_of(state, state.turn, Good.APPLICATION):
+        state.on_permit_errand = to_stopera[section] < to_stopera[player.place]
+    player.place, state.arrived = section, True
+
+
+def legal_blockers(state: State, rules: Rules, moves: Moves) -> None:
+    """On a 1, any blocker. The Bridge keeper may move one that is on the board, and must if paid to."""
+    promised = state.player[state.turn].promised_bridge
+    if state.phase == Phase.BRIDGE_KEEPER and promised != NONE and state.blocked[promised]:
+        moves.add(pack(Move.LIFT_BLOCKER, promised))
+        return
+    if state.phase == Phase.BRIDGE_KEEPER:
+        moves.add(Move.PASS)
+    elif len(state.blockers) < rules.blockers:
+        moves.add(Move.NEW_BLOCKER)
+    for bridge in state.blockers:
+        moves.add(pack(Move.LIFT_BLOCKER, bridge))
+
+
+def take_blocker(state: State, bridge: int) -> None:
+    """From a bridge, or with NONE from beside the board."""
+    if bridge != NONE:
+        state.blockers.remove(bridge)
+        state.blocked[bridge] = False
+    state.lifted_from, state.phase = bridge, Phase.PLACE_BLOCKER
+
+
+def legal_bridges(state: State, rules: Rules, moves: Moves) -> None:
+    """Any free bridge but the one that it came from. Under a truce, none near that boat, if there is another."""
+    spared = state.player[state.turn].spares
+    for _ in range(2):
+        for bridge in rules.bridges:
+            free = not state.blocked[bridge] and bridge != state.lifted_from
+            for seat in range(state.players if spared else 0):
+                free &= not spared >> seat & 1 or rules.distance[state.player[seat].place][bridge] > TRUCE_STEPS
+            moves.add_if(free, pack(Move.PLACE_BLOCKER, bridge))
+        if len(moves):
+            return
+        spared = 0
+
+
+def place_blocker(state: State, bridge: int) -> None:
+    state.blockers.add(bridge)
+    state.blocked[bridge] = True

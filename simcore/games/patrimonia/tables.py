@@ -1,0 +1,240 @@
+"""Patrimonia's tables: checking them, and working out the rules' arrays from them once a run."""
+
+from collections.abc import Mapping
+from enum import IntEnum
+from pathlib import Path
+
+import numpy as np
+
+from simcore.games.patrimonia.components import (
+    CATEGORIES,
+    FULL,
+    MAX_CARDS,
+    MAX_LINKS,
+    MAX_LUCK,
+    MAX_MONUMENTS,
+    MAX_SECTIONS,
+    QUICK,
+    Effect,
+    Good,
+    Kind,
+    Rules,
+)
+from simcore.kit import BadInput, Board, Place, Row, Rows, Table, Tables, choice, id_of, number, text, unknown
+
+DATA = Path(__file__).parent / "data"
+START, STOPERA = "Centraal Station", "Stopera"
+
+
+def words(enum: type[IntEnum]) -> list[str]:
+    return [member.name.lower().replace("_", "-") for member in enum]
+
+
+KINDS, EFFECTS, GOODS = words(Kind), words(Effect), words(Good)[: Good.PROFESSION]
+COLOURS = dict(
+    zip(
+        KINDS,
+        ["white", "black", "#D55E00", "#F0E442", "#0072B2", "#009E73", "#CC79A7", "#E69F00", "#7a5230", "#56B4E9"],
+    )
+)
+CARD_COLUMNS = {"value": number(1, 50), "copies": number(0, MAX_CARDS, plausible=(2, 8))}
+COST = number(0, 100, plausible=(1, 8))
+
+TABLES = {
+    "board": Table(
+        "the sections of the canals",
+        DATA / "board.csv",
+        {"name": text(), "kind": choice(KINDS), "x": number(-1e6, 1e6), "y": number(-1e6, 1e6)},
+        key=["name"],
+        source="assumed",
+    ),
+    "links": Table(
+        "which sections are one step apart",
+        DATA / "links.csv",
+        {"from": text(), "to": text()},
+        key=["from", "to"],
+        source="assumed",
+    ),
+    "monuments": Table(
+        "the monuments; only their costs are stand-ins",
+        DATA / "monuments.csv",
+        {
+            "name": text(),
+            "category": choice(CATEGORIES),
+            "points": number(0, 100),
+            "foundations": COST,
+            "materials": COST,
+            "permits": number(0, 100, plausible=(0, 3)),
+        },
+        key=["name"],
+        source="assumed",
+    ),
+    "foundations": Table(
+        "the values of the foundation cards", DATA / "foundations.csv", CARD_COLUMNS, ["value"], "assumed", modes=FULL
+    ),
+    "materials": Table(
+        "the values of the material cards", DATA / "materials.csv", CARD_COLUMNS, ["value"], "assumed", modes=FULL
+    ),
+    "luck": Table(
+        "the luck cards",
+        DATA / "luck.csv",
+        {
+            "name": text(),
+            "copies": number(0, MAX_LUCK, plausible=(0, 8)),
+            "effect": choice(EFFECTS),
+            "amount": number(0, 10, blank=0),
+            "what": choice(GOODS, blank=""),
+            "place": text(blank=""),
+            "quick": choice(["yes", "no"]),
+        },
+        key=["name"],
+        source="assumed",
+    ),
+}
+
+
+def prepare(rules: Rules, tables: Tables) -> None:
+    for name, limit in (("board", MAX_SECTIONS), ("monuments", MAX_MONUMENTS), ("luck", MAX_LUCK)):
+        if len(tables[name]) > limit:
+            raise tables[name].error(f"more than the limit of {limit} rows.")
+    sections = {row.id: index for index, row in enumerate(tables["board"])}
+    lay_board(rules, tables, sections)
+    place_monuments(rules, tables, sections)
+    stack_luck(rules, tables["luck"], sections)
+    for good, name in enumerate(["foundations", "materials"]):
+        values = [row["value"] for row in tables[name] for _ in range(row["copies"])]
+        if len(values) > MAX_CARDS:
+            raise tables[name].error(f"{len(values)} cards, more than the limit of {MAX_CARDS}.")
+        for value in values:
+            rules.cards[good].add(value)
+    rules.quota = rules.quick_visits if rules.mode == QUICK else getattr(rules, f"quota_{rules.players}")
+    check_enough_to_start(rules)
+
+
+def lay_board(rules: Rules, tables: Tables, sections: Mapping[str, int]) -> None:
+    rows = tables["board"]
+    rules.sections = len(rows)
+    rules.start, rules.stopera = (named(rows, sections, name) for name in (START, STOPERA))
+    rules.depot, rules.police = (only(rows, kind) for kind in (Kind.DEPOT, Kind.POLICE))
+    for kind in (Kind.M, Kind.P, Kind.YELLOW, Kind.BLUE, Kind.WHITE_AND_GREEN):
+        if rules.mode != QUICK and all(row["kind"] != KINDS[kind] for row in rows):
+            raise rows.error(f"no section is of the kind {KINDS[kind]}.")
+    neighbours: list[list[int]] = [[] for _ in rows]
+    for one, other in links_of(tables, sections):
+        neighbours[one].append(other)
+        neighbours[other].append(one)
+    distances = np.array([steps_from(origin, neighbours) for origin in range(len(rows))])
+    mainland = distances[np.argmax((distances >= 0).sum(axis=1))] >= 0
+    for index, (row, links) in enumerate(zip(rows, neighbours)):
+        if not mainland[index]:
+            cut_off = f"{len(rows) - mainland.sum()} of {len(rows)} sections are cut off" if links else "it has no link"
+            raise row.error(f"no boat can sail from {row['name']} to the rest of the board: {cut_off}.")
+        if len(links) > MAX_LINKS:
+            raise row.error(f"{row['name']} has {len(links)} links, more than the limit of {MAX_LINKS}.")
+        section = rules.section[index]
+        section.kind, section.degree = KINDS.index(row["kind"]), len(links)
+        for slot, link in enumerate([*sorted(links), index][:MAX_LINKS]):
+            section.links[slot] = link
+        if section.kind == Kind.BRIDGE:
+            rules.bridges.add(index)
+    np.asarray(rules.distance)[: len(rows), : len(rows)] = distances
+
+
+def links_of(tables: Tables, sections: Mapping[str, int]) -> list[tuple[int, int]]:
+    """Each link once, however many ways round the table gives it."""
+    links = set()
+    for row in tables["links"]:
+        one, other = sorted(section_in(row, column, sections) for column in ("from", "to"))
+        if one == other:
+            raise row.error(f"{row['from']} is linked to itself.")
+        links.add((one, other))
+    return sorted(links)
+
+
+def steps_from(origin: int, neighbours: list[list[int]]) -> list[int]:
+    """The steps to each section, or -1."""
+    steps, queue = [-1] * len(neighbours), [origin]
+    steps[origin] = 0
+    for here in queue:
+        for there in neighbours[here]:
+            if steps[there] < 0:
+                steps[there] = steps[here] + 1
+                queue.append(there)
+    return steps
+
+
+def place_monuments(rules: Rules, tables: Tables, sections: Mapping[str, int]) -> None:
+    rules.monuments = len(tables["monuments"])
+    for index, row in enumerate(tables["monuments"]):
+        if row.id not in sections:
+            raise row.error(f"the board has no section called {row['name']}.")
+        monument, section = rules.monument[index], rules.section[sections[row.id]]
+        if section.kind != Kind.MONUMENT:
+            raise tables["board"][sections[row.id]].error(f"{row['name']} must be of the kind monument.")
+        section.monument, monument.section = index, sections[row.id]
+        monument.category, monument.points = CATEGORIES.index(row["category"]), row["points"]
+        for good, column in enumerate(["foundations", "materials", "permits"]):
+            monument.cost[good] = row[column]
+
+
+def stack_luck(rules: Rules, rows: Rows, sections: Mapping[str, int]) -> None:
+    if sum(row["copies"] for row in rows) > MAX_LUCK:
+        raise rows.error(f"more than the limit of {MAX_LUCK} cards.")
+    for index, row in enumerate(rows):
+        card, effect = rules.luck_card[index], Effect(EFFECTS.index(row["effect"]))
+        moves_cards = effect in (Effect.GAIN, Effect.HAND_OVER)
+        for column, needed in (("what", moves_cards), ("place", effect == Effect.RELOCATE)):
+            if bool(row[column]) != needed:
+                raise row.error(f"with the effect {row['effect']}, column {column} must {'not ' * needed}be empty.")
+        if bool(row["amount"]) == (effect == Effect.RELOCATE):
+            raise row.error("a card needs an amount, unless its effect is relocate.")
+        if effect == Effect.HAND_OVER and row["what"] == "monument":
+            raise row.error("the Depot takes no monument cards.")
+        if row["quick"] == "yes" and row["what"] not in ("", "monument"):
+            raise row.error(f"the quick game has no {row['what']} cards, so column quick must be no.")
+        card.effect, card.amount = effect, row["amount"]
+        card.good = Good(GOODS.index(row["what"]) if moves_cards else 0)
+        card.section = section_in(row, "place", sections) if row["place"] else 0
+        for _ in range(row["copies"] if rules.mode != QUICK or row["quick"] == "yes" else 0):
+            rules.luck_deck.add(index)
+
+
+def check_enough_to_start(rules: Rules) -> None:
+    dealt = "quick_monuments" if rules.mode == QUICK else "starting_monuments"
+    supplies = {dealt: rules.monuments, "starting_blockers": rules.blockers}
+    if rules.mode != QUICK:
+        supplies["starting_permits"] = rules.permits
+    for name, supply in supplies.items():
+        if getattr(rules, name) * rules.players > supply:
+            raise BadInput(
+                f"{name}={getattr(rules, name)} for {rules.players} players needs more than the {supply} there are."
+            )
+    if 0 < rules.blockers >= len(rules.bridges):
+        raise BadInput(f"blockers={rules.blockers} must be fewer than the board's {len(rules.bridges)} bridges.")
+
+
+def named(rows: Rows, sections: Mapping[str, int], name: str) -> int:
+    if id_of(name) not in sections:
+        raise rows.error(f"no row for the section {name}.")
+    return sections[id_of(name)]
+
+
+def only(rows: Rows, kind: Kind) -> int:
+    found = [index for index, row in enumerate(rows) if row["kind"] == KINDS[kind]]
+    if not found:
+        raise rows.error(f"no section is of the kind {KINDS[kind]}.")
+    if len(found) > 1:
+        raise rows[found[1]].error(f"{rows[found[0]]['name']} is already the board's one {KINDS[kind]} section.")
+    return found[0]
+
+
+def section_in(row: Row, column: str, sections: Mapping[str, int]) -> int:
+    if id_of(row[column]) not in sections:
+        raise row.error(f"column {column}: {unknown('section', row[column], sections)}")
+    return sections[id_of(row[column])]
+
+
+def board(rules: Rules, tables: Tables) -> Board:
+    rows = tables["board"]
+    links = links_of(tables, {row.id: index for index, row in enumerate(rows)})
+    return Board([Place(row["name"], row["kind"], row["x"], row["y"]) for row in rows], links, COLOURS)

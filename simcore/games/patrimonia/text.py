@@ -1,0 +1,147 @@
+"""Patrimonia in words, for replays."""
+
+from collections.abc import Iterable
+
+from simcore.games.patrimonia.components import CATEGORIES, NONE, QUICK, Effect, Good, Kind, Rules
+from simcore.games.patrimonia.state import DEPOT, Move, Phase, State, count_of
+from simcore.kit import Tables, unpack
+
+GOODS = ("foundation", "material", "permit", "application", "monument", "profession")
+PROFESSIONS = ("Whistle blower", "Hustler", "Contractor", "Mayor", "Bridge keeper", "Governor")
+_SECTIONS = {
+    Kind.YELLOW: "yellow",
+    Kind.BLUE: "blue",
+    Kind.WHITE_AND_GREEN: "white and green",
+    Kind.M: "M",
+    Kind.P: "P",
+}
+_PLAIN_MOVES: dict[int, str] = {
+    Move.STAY: "stays put",
+    Move.NEW_BLOCKER: "takes a new blocker",
+    Move.TAKE_FOUNDATIONS: "takes a foundation card",
+    Move.TAKE_MATERIALS: "takes a material card",
+    Move.APPLY_FOR_PERMIT: "takes a permit application",
+    Move.COLLECT_PERMIT: "exchanges an application for a permit",
+    Move.TAKE_MONUMENT: "takes a monument card",
+    Move.DRAW_PROFESSION: "draws a profession",
+    Move.HUSTLE: "draws foundation cards as Hustler",
+    Move.GRANT_PERMIT: "takes a permit as Mayor",
+    Move.HAGGLE: "",
+    Move.REFUSE: "refuses",
+}
+_PASSES: dict[int, str] = {Phase.FIVE: "keeps their profession", Phase.MOOR: "passes", Phase.OFFER: "offers nothing"}
+
+
+def items(rules: Rules, tables: Tables) -> list[str]:
+    names = [row["name"] for row in tables["monuments"]] + [name.capitalize() for name in CATEGORIES]
+    return names if rules.mode == QUICK else [*names, *PROFESSIONS]
+
+
+def move_text(state: State, rules: Rules, move: int) -> str:
+    kind, first, second, third = unpack(move)
+    match kind:
+        case Move.PASS:
+            return _PASSES.get(state.phase, "")
+        case Move.SAIL:
+            steps = state.chart.steps[first]
+            return f"sails {steps or 'round'} to {section(rules, first)}"
+        case Move.LIFT_BLOCKER:
+            role = " as Bridge keeper" * (state.phase == Phase.BRIDGE_KEEPER)
+            return f"lifts the blocker at {section(rules, first)}{role}"
+        case Move.PLACE_BLOCKER:
+            return f"blocks {section(rules, first)}"
+        case Move.EMPTY_DEPOT:
+            return f"finds in the Depot: {_holdings(state, DEPOT)}"
+        case Move.RENOVATE | Move.CONTRACT:
+            return f"renovates {monument(rules, first)}{' as Contractor' * (kind == Move.CONTRACT)}"
+        case Move.RESTORE | Move.REINSTATE:
+            return f"restores {monument(rules, first)}{' as Mayor' * (kind == Move.REINSTATE)}"
+        case Move.VISIT:
+            return f"visits {monument(rules, first)}"
+        case Move.PAY | Move.HAND_OVER:
+            return f"{'pays' if kind == Move.PAY else 'hands over'} {_card(rules, state.due_good, first)}"
+        case Move.PUT_BACK:
+            return f"puts the {first} back"
+        case Move.OUST:
+            return f"makes seat {first + 1} give up the {PROFESSIONS[state.player[first].profession]}"
+        case Move.SKIP_PLAYER:
+            return f"makes seat {first + 1} skip a turn"
+        case Move.SEIZE:
+            return f"takes seat {first + 1}'s {GOODS[second]} as Governor"
+        case Move.EXPOSE:
+            return f"turns seat {state.owner[first] + 1}'s {monument(rules, first)} face down as Whistle blower"
+        case Move.ASK:
+            return f"asks seat {first + 1} for {_request(state, rules, first, second, third)}"
+        case Move.OFFER:
+            return f"offers {_card(rules, first, second)}"
+        case Move.ACCEPT:
+            gives_card = state.deal.wanted <= Good.PROFESSION
+            return f"accepts, and gives {_card(rules, state.deal.wanted, first)}" if gives_card else "accepts"
+    return _PLAIN_MOVES[kind]
+
+
+def state_text(state: State, rules: Rules) -> str:
+    lines = []
+    for seat in range(state.players):
+        player = state.player[seat]
+        facts = [f"{player.face_up} of {rules.quota} done", f"holds {monuments(rules, state.hand[seat])}"]
+        if rules.mode != QUICK:
+            facts[0] += f", {state.points[seat]} points" + f", {player.face_down} face down" * (player.face_down > 0)
+            facts += [_holdings(state, seat)] + [PROFESSIONS[player.profession]] * (player.profession != NONE)
+        lines.append(f"Seat {seat + 1} at {section(rules, player.place)}: {'; '.join(facts)}.")
+    return "\n".join(lines)
+
+
+def section(rules: Rules, index: int) -> str:
+    colour = _SECTIONS.get(Kind(rules.section[index].kind))
+    return str(rules.tables["board"][index]["name"]) + (f" ({colour})" if colour and rules.mode != QUICK else "")
+
+
+def monument(rules: Rules, index: int) -> str:
+    row = rules.tables["monuments"][index]
+    return str(row["name"]) if rules.mode == QUICK else f"{row['name']} ({row['points']}, {row['category']})"
+
+
+def monuments(rules: Rules, indexes: Iterable[int]) -> str:
+    return ", ".join(monument(rules, index) for index in indexes) or "no monument card"
+
+
+def values(cards: Iterable[int]) -> str:
+    return "+".join(map(str, cards)) or "0"
+
+
+def luck(rules: Rules, index: int) -> str:
+    row, card = rules.tables["luck"][index], rules.luck_card[index]
+    cards = f"{card.amount} {GOODS[card.good]} card{'s' * (card.amount > 1)}"
+    orders = {
+        Effect.GAIN: f"take {cards}",
+        Effect.HAND_OVER: f"hand {cards} over to the Depot",
+        Effect.RELOCATE: f"go to {row['place']}",
+        Effect.MISS_TURN: f"miss {card.amount} turn{'s' * (card.amount > 1)}",
+        Effect.EXTRA_STEPS: f"sail up to {card.amount} further",
+    }
+    return f"Luck, {row['name']}: {orders[card.effect]}."
+
+
+def _holdings(state: State, holder: int) -> str:
+    cards = [f"{GOODS[good]}s {values(state.cards[good][holder])}" for good in range(2)]
+    papers = [f"{GOODS[good]}s {count_of(state, holder, good)}" for good in (Good.PERMIT, Good.APPLICATION)]
+    return ", ".join(cards + papers)
+
+
+def _card(rules: Rules, good: int, card: int) -> str:
+    if good == Good.MONUMENT:
+        return monument(rules, card)
+    if good == Good.PROFESSION:
+        return f"the {PROFESSIONS[card]}"
+    return "a permit" if good == Good.PERMIT else f"a {GOODS[good]} card of {card}"
+
+
+def _request(state: State, rules: Rules, seat: int, good: int, detail: int) -> str:
+    if good == Good.KEEPERS_MOVE:
+        return f"the blocker at {section(rules, detail)} to be moved"
+    if good == Good.TRUCE:
+        return "a turn without being crossed"
+    if good == Good.MONUMENT:
+        return f"a monument of the category {CATEGORIES[detail]}"
+    return _card(rules, good, state.player[seat].profession) if good >= Good.PERMIT else f"a {GOODS[good]} card"
