@@ -83,7 +83,9 @@ def _explained(function: Any, error: Exception) -> str:
         cause = "a list, dict, string or NumPy array can't be made during a game: use a field, a Pile or zeros()"
     elif "No conversion from none to int64" in text:
         cause = "it must return a move, whichever way it ends"
-    elif signature := re.search(r"No implementation of function \S+ \S+ (\w+).*?>>> \w+(\(.*?\))\n", text, re.S):
+    elif "zeros() needs" in text:
+        cause = next(part for part in text.splitlines() if "zeros() needs" in part).split("Error: ")[-1]
+    elif signature := re.search(r">>> (\w+)(\(.*\))", text):
         cause = f"{signature[1]} doesn't work on {signature[2]}"
     return (
         f"{code.co_filename}, line {line}: can't compile {function.__name__}(): {cause.strip()}\n"

@@ -50,7 +50,7 @@ def _expect(typing: Any, condition: Any) -> Any:
 @_replaces(primitives.zeros, prefer_literal=True)
 def _zeros(typing: Any, length: Any) -> Any:
     if not isinstance(length, types.IntegerLiteral) or not 0 < length.literal_value <= MAX_ZEROS:
-        raise TypingError(f"zeros() needs a constant length from 1 to {MAX_ZEROS}")
+        raise TypingError(f"zeros() needs a plain number or a named constant from 1 to {MAX_ZEROS}")
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         pointer = builder.bitcast(cgutils.alloca_once(builder, WORD, size=length.literal_value), POINTER)

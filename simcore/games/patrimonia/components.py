@@ -145,5 +145,7 @@ class Rules(BaseRules):
     monuments: int
     monument: Array[Monument] = size(MAX_MONUMENTS)
     cards: Array[Pile] = size(2, MAX_CARDS)  # the values of the foundations, and of the materials
+    mean_card: Array[float] = size(2)
+    middling_cost: Array[int] = size(3)  # the median over all monuments, by Good
     luck_deck: Pile = size(MAX_LUCK)
     luck_card: Array[LuckCard] = size(MAX_LUCK)

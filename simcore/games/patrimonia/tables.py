@@ -1,5 +1,6 @@
 """Patrimonia's tables: checking them, and working out the rules' arrays from them once a run."""
 
+import statistics
 from collections.abc import Mapping
 from enum import IntEnum
 from pathlib import Path
@@ -23,6 +24,7 @@ from simcore.games.patrimonia.components import (
 from simcore.kit import BadInput, Board, Place, Row, Rows, Table, Tables, choice, id_of, number, text, unknown
 
 DATA = Path(__file__).parent / "data"
+COSTS = ("foundations", "materials", "permits")  # by Good
 START, STOPERA = "Centraal Station", "Stopera"
 
 
@@ -101,12 +103,15 @@ def prepare(rules: Rules, tables: Tables) -> None:
     lay_board(rules, tables, sections)
     place_monuments(rules, tables, sections)
     stack_luck(rules, tables["luck"], sections)
-    for good, name in enumerate(["foundations", "materials"]):
+    for good, name in enumerate(COSTS[: Good.PERMIT]):
         values = [row["value"] for row in tables[name] for _ in range(row["copies"])]
         if len(values) > MAX_CARDS:
             raise tables[name].error(f"{len(values)} cards, more than the limit of {MAX_CARDS}.")
         for value in values:
             rules.cards[good].add(value)
+        rules.mean_card[good] = statistics.fmean(values or [1])
+    for good, name in enumerate(COSTS):
+        rules.middling_cost[good] = statistics.median_low(row[name] for row in tables["monuments"])
     rules.quota = rules.quick_visits if rules.mode == QUICK else getattr(rules, f"quota_{rules.players}")
     check_enough_to_start(rules)
 
@@ -173,7 +178,7 @@ def place_monuments(rules: Rules, tables: Tables, sections: Mapping[str, int]) -
             raise tables["board"][sections[row.id]].error(f"{row['name']} must be of the kind monument.")
         section.monument, monument.section = index, sections[row.id]
         monument.category, monument.points = CATEGORIES.index(row["category"]), row["points"]
-        for good, column in enumerate(["foundations", "materials", "permits"]):
+        for good, column in enumerate(COSTS):
             monument.cost[good] = row[column]
 
 

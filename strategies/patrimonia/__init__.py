@@ -1,0 +1,49 @@
+"""Strategies for Patrimonia. They share one way of sailing, blocking and haggling, and differ in what they go for."""
+
+from simcore.games.patrimonia.components import FULL, Rules
+from simcore.games.patrimonia.state import State
+from simcore.kit import Moves, strategy
+from strategies.patrimonia.deciding import decide
+from strategies.patrimonia.skipper import Skipper, Style
+
+
+@strategy(modes=FULL)
+def permit_when_needed(state: State, rules: Rules, mind: Skipper, moves: Moves) -> int:
+    """Works on the monument with the most points for its time, and fetches a permit only if that needs one."""
+    return decide(state, rules, mind, moves, Style.BALANCED)
+
+
+@strategy(modes=FULL)
+def always_permit(state: State, rules: Rules, mind: Skipper, moves: Moves) -> int:
+    """Heads for an application, then for the Stopera, needed or not, and renovates whenever it has the means."""
+    return decide(state, rules, mind, moves, Style.ALWAYS_PERMIT)
+
+
+@strategy(modes=FULL)
+def rush(state: State, rules: Rules, mind: Skipper, moves: Moves) -> int:
+    """Renovates whatever is quickest, to finish first."""
+    return decide(state, rules, mind, moves, Style.RUSH)
+
+
+@strategy(modes=FULL)
+def big_monuments(state: State, rules: Rules, mind: Skipper, moves: Moves) -> int:
+    """Renovates its most valuable monument, and draws more if that is a small one."""
+    return decide(state, rules, mind, moves, Style.BIG)
+
+
+@strategy(modes=FULL)
+def collector(state: State, rules: Rules, mind: Skipper, moves: Moves) -> int:
+    """Keeps to one category while it can find its cards, and hunts for that category's profession."""
+    return decide(state, rules, mind, moves, Style.COLLECTOR)
+
+
+@strategy(modes=FULL)
+def saboteur(state: State, rules: Rules, mind: Skipper, moves: Moves) -> int:
+    """Hunts for the professions that hurt, and spends its 1s on the leader unless it is badly blocked itself."""
+    return decide(state, rules, mind, moves, Style.SABOTEUR)
+
+
+@strategy(modes=["quick"])
+def route_planner(state: State, rules: Rules, mind: Skipper, moves: Moves) -> int:
+    """Visits its monuments in the order that makes the shortest tour home."""
+    return decide(state, rules, mind, moves, Style.BALANCED)

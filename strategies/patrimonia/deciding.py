@@ -1,0 +1,78 @@
+"""Which of a strategy's judgements each decision calls for."""
+
+from simcore.games.patrimonia.components import Good, Profession, Rules
+from simcore.games.patrimonia.state import Move, Phase, State, count_of
+from simcore.kit import NOBODY, Moves, unpack
+from strategies.patrimonia.blocking import find_obstacle, mark_route, placing_worth, taking_worth
+from strategies.patrimonia.dealing import answer_worth, bidding_worth, find_bid, payment_worth
+from strategies.patrimonia.planning import plan, wants_application
+from strategies.patrimonia.professions import change_worth, doubling_worth, practice_worth
+from strategies.patrimonia.skipper import CARD, PERMIT, Skipper, Style, leading_rival
+from strategies.patrimonia.steering import choose_voyage
+
+
+def decide(state: State, rules: Rules, mind: Skipper, moves: Moves, style: int) -> int:
+    phase = state.phase
+    if phase == Phase.PAY:
+        return mind.best(state, rules, moves, payment_worth)
+    if phase in (Phase.HAND_OVER, Phase.HUSTLE):
+        return min(moves)  # the lowest card
+    if phase in (Phase.ASK, Phase.OFFER):
+        return mind.best(state, rules, moves, bidding_worth)
+
+    mind.style = style
+    situation = situation_of(state)
+    if situation != mind.planned_for:
+        mind.planned_for = situation
+        plan(state, rules, mind)
+    if phase == Phase.SAIL:
+        return choose_voyage(state, rules, mind, moves)
+    if phase == Phase.HAGGLE:
+        return Move.HAGGLE if find_bid(state, rules, mind) else Move.PASS
+    if phase == Phase.MOOR:
+        return mind.best(state, rules, moves, business_worth)
+    if phase == Phase.ANSWER:
+        return mind.best(state, rules, moves, answer_worth)
+    if phase == Phase.PRACTISE:
+        return mind.best(state, rules, moves, practice_worth)
+
+    mind.rival = leading_rival(state, rules)
+    if phase in (Phase.FIVE, Phase.P_SECTION):
+        return mind.best(state, rules, moves, change_worth)
+    if phase == Phase.PLACE_BLOCKER:
+        mark_route(state, rules, mind)
+        return mind.best(state, rules, moves, placing_worth)
+    find_obstacle(state, rules, mind)
+    return mind.best(state, rules, moves, taking_worth)
+
+
+def situation_of(state: State) -> int:
+    """A number that changes when the plan should: with the round, and with the seat's place and cards."""
+    player = state.player[state.seat]
+    situation = (state.round * 512 + player.place) * 8 + player.profession + 1
+    for good in range(Good.PROFESSION):
+        situation = situation * 16 + count_of(state, state.seat, good) % 16
+    return (situation * 16 + player.face_up % 16) * 2 + (state.finisher != NOBODY)
+
+
+def business_worth(state: State, rules: Rules, mind: Skipper, move: int) -> float:
+    """It leaves cards that it has no use for, so that the stacks don't run dry."""
+    kind, monument, _, _ = unpack(move)
+    if kind == Move.PASS:
+        return 0.0
+    if kind in (Move.TAKE_FOUNDATIONS, Move.TAKE_MATERIALS, Move.HUSTLE):
+        use = mind.would_use[Good.MATERIALS if kind == Move.TAKE_MATERIALS else Good.FOUNDATIONS]
+        if kind == Move.HUSTLE:
+            return 2 * CARD - doubling_worth(state, rules, state.seat, Profession.HUSTLER) if use > 2 else -1.0
+        return CARD if use > -2 else -1.0
+    if kind == Move.APPLY_FOR_PERMIT:
+        return CARD if wants_application(state, rules, mind) else -1.0
+    if kind == Move.GRANT_PERMIT:
+        useful = mind.would_use[Good.PERMIT] > 0 or mind.style == Style.ALWAYS_PERMIT
+        return PERMIT - doubling_worth(state, rules, state.seat, Profession.MAYOR) if useful else -1.0
+    if kind in (Move.RENOVATE, Move.CONTRACT):
+        if monument != mind.project and state.finisher == NOBODY:
+            return -1.0
+        if kind == Move.CONTRACT:
+            return max(1.0, PERMIT + CARD - doubling_worth(state, rules, state.seat, Profession.CONTRACTOR))
+    return 2 * PERMIT if kind == Move.COLLECT_PERMIT else PERMIT
