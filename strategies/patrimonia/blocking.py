@@ -3,24 +3,21 @@
 from simcore.games.patrimonia.chart import FAR
 from simcore.games.patrimonia.components import NONE, QUICK, Good, Rules
 from simcore.games.patrimonia.state import Move, State, count_of
-from simcore.kit import unpack
+from simcore.kit import Moves, unpack
 from strategies.patrimonia.skipper import CARD, Skipper, Style
-from strategies.patrimonia.steering import CUT_OFF, direct_goal, find_route
+from strategies.patrimonia.steering import CUT_OFF, find_route
 
 NEAR = 6  # a blocker further than this from a boat is unlikely to be in its way
-ON_ROUTE = -1
 
 
 def find_obstacle(state: State, rules: Rules, mind: Skipper) -> None:
     """The blocker that costs it most: one that it can sail up to, with a shorter way behind it."""
-    find_route(state, rules, mind, 0)
-    chart = mind.chart
-    cut_off = mind.goal == NONE
-    if cut_off or rules.mode == QUICK:
-        mind.goal = direct_goal(state, rules, mind)
-    away = rules.distance[mind.goal]
-    steps = min(chart.steps[mind.goal], away[chart.order[0]] + CUT_OFF)
+    find_route(state, rules, mind)
     mind.obstacle, mind.delay = NONE, 0
+    if mind.detour <= 0:
+        return
+    chart, cut_off, away = mind.chart, mind.detour == CUT_OFF, rules.distance[mind.direct_goal]
+    steps = away[chart.order[0]] + mind.detour
     for bridge in state.blockers:
         if 0 < chart.steps[bridge] < FAR:
             for link in range(rules.section[bridge].degree):
@@ -43,42 +40,36 @@ def taking_worth(state: State, rules: Rules, mind: Skipper, move: int) -> float:
     return 1.0 - hindrance(state, rules, mind, bridge) / 4
 
 
-def placing_worth(state: State, rules: Rules, mind: Skipper, move: int) -> float:
-    return hindrance(state, rules, mind, unpack(move)[1])
+def choose_bridge(state: State, rules: Rules, mind: Skipper, moves: Moves) -> int:
+    """The one that hinders most, off its own route, which may be a detour."""
+    find_route(state, rules, mind)
+    chosen, top = moves[0], -FAR * 1.0
+    for move in moves:
+        bridge = unpack(move)[1]
+        worth = hindrance(state, rules, mind, bridge)
+        if worth > top:
+            for index in range(mind.length):
+                worth -= 3 * NEAR * (mind.route[index] == bridge)
+            chosen, top = (move, worth) if worth > top else (chosen, top)
+    return chosen
 
 
 def hindrance(state: State, rules: Rules, mind: Skipper, bridge: int) -> float:
     """How much a blocker on this bridge would cost the leading rival, less what it would cost oneself."""
-    away, own, theirs = rules.distance[bridge], state.player[state.seat].place, state.player[mind.rival].place
-    harm = max(0, NEAR - away[theirs]) - 0.01 * away[theirs]
-    heading = known_heading(state, rules, mind.rival)
-    if heading != NONE and lies_between(rules, bridge, theirs, heading):
-        harm += NEAR
-    on_route = lies_between(rules, bridge, own, mind.goal) or lies_between(rules, bridge, mind.goal, mind.anchor)
-    if on_route or mind.left[bridge] == ON_ROUTE:
-        harm -= 3 * NEAR
-    return harm - 1.5 * max(0, NEAR - 2 - away[own])
-
-
-def mark_route(state: State, rules: Rules, mind: Skipper) -> None:
-    """The real way to the goal, which may be a detour."""
-    find_route(state, rules, mind, 0)
-    for bridge in rules.bridges:
-        mind.left[bridge] = 0
-    if mind.goal == NONE:
-        mind.goal = direct_goal(state, rules, mind)
-        return
-    here = mind.goal
-    for _ in range(mind.chart.steps[here]):
-        mind.left[here], here = ON_ROUTE, mind.chart.previous[here]
+    own, theirs = state.player[state.seat].place, state.player[mind.rival].place
+    near_them, near_me = rules.distance[theirs][bridge], rules.distance[own][bridge]
+    in_their_way = (near_them > 0) & lies_between(rules, bridge, theirs, mind.rival_heading)
+    in_my_way = lies_between(rules, bridge, own, mind.direct_goal) | lies_between(rules, bridge, mind.goal, mind.anchor)
+    harm = 2 * (near_them > 0) * max(0, NEAR - near_them) + 2 * NEAR * in_their_way
+    return 0.5 * (harm - 6 * NEAR * in_my_way - 3 * max(0, NEAR - 2 - near_me)) - 0.01 * near_them
 
 
 def lies_between(rules: Rules, bridge: int, start: int, end: int) -> bool:
-    return bridge != start and rules.distance[start][bridge] + rules.distance[end][bridge] == rules.distance[start][end]
+    return rules.distance[start][bridge] + rules.distance[end][bridge] == rules.distance[start][end]
 
 
 def known_heading(state: State, rules: Rules, seat: int) -> int:
-    """Monument cards are secret, but some errands aren't."""
+    """Monument cards are secret, but some errands aren't. With none known, the place where it lies."""
     if rules.mode == QUICK:
-        return rules.start if state.player[seat].face_up >= rules.quota else NONE
-    return rules.stopera if count_of(state, seat, Good.APPLICATION) else NONE
+        return rules.start if state.player[seat].face_up >= rules.quota else state.player[seat].place
+    return rules.stopera if count_of(state, seat, Good.APPLICATION) else state.player[seat].place

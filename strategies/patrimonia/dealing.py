@@ -9,7 +9,7 @@ from strategies.patrimonia.planning import cost_of
 from strategies.patrimonia.professions import profession_worth
 from strategies.patrimonia.skipper import CARD, PERMIT, Skipper, Style
 
-PATIENCE = 4  # rounds before it asks the same player again
+PATIENCE = 6  # rounds before it asks the same player again
 MARGIN = 2  # the least gain that is worth a deal
 
 
@@ -58,6 +58,13 @@ def monument_card_worth(state: State, rules: Rules, mind: Skipper, monument: int
 def find_bid(state: State, rules: Rules, mind: Skipper) -> bool:
     """Look for something that it wants from someone, and a card that it can spare for it."""
     top = 0.0
+    if (
+        not any(mind.lacks)
+        and mind.card_hunger < PERMIT
+        and mind.detour <= CARD
+        and not is_about_to_finish(state, rules, mind)
+    ):
+        return False
     for steps in range(1, state.players):
         seat = state.after(state.seat, steps)
         if state.round >= mind.patience[seat]:
@@ -87,8 +94,7 @@ def find_bid(state: State, rules: Rules, mind: Skipper) -> bool:
 def best_request(state: State, rules: Rules, mind: Skipper, seat: int) -> tuple[int, float]:
     request, top = 0, 0.0
     for good in range(3):
-        if mind.lacks[good] and count_of(state, seat, good):
-            # They would part with a low card, and more readily if they have several.
+        if mind.lacks[good] and count_of(state, seat, good) > 1:  # nobody parts with their only one
             gain = (PERMIT if good == Good.PERMIT else CARD) + 0.1 * count_of(state, seat, good)
             if gain > top:
                 request, top = pack(Move.ASK, seat, good), gain
@@ -96,16 +102,18 @@ def best_request(state: State, rules: Rules, mind: Skipper, seat: int) -> tuple[
         category = mind.category if mind.category != NONE else mind.luck.below(len(CATEGORIES))
         request, top = pack(Move.ASK, seat, Good.MONUMENT, category), 2.0 * CARD
     partner = state.player[seat]
-    if partner.profession == Profession.BRIDGE_KEEPER and partner.promised_bridge == NONE:
-        if mind.detour > CARD:
-            find_obstacle(state, rules, mind)
-            if mind.delay > max(top, CARD):
-                request, top = pack(Move.ASK, seat, Good.KEEPERS_MOVE, mind.obstacle), min(mind.delay, PERMIT) + 0.0
-    elif partner.profession == Profession.WHISTLE_BLOWER and not partner.spares >> state.seat & 1:
-        about_to_finish = state.player[state.seat].face_up == rules.quota - 1 and not any(mind.lacks)
-        if about_to_finish and state.finisher == NOBODY and top < 2 * CARD:
-            request, top = pack(Move.ASK, seat, Good.TRUCE), 2.0 * CARD
+    if partner.profession == Profession.BRIDGE_KEEPER and partner.promised_bridge == NONE and mind.detour > CARD:
+        find_obstacle(state, rules, mind)
+        if mind.delay > max(top, CARD):
+            request, top = pack(Move.ASK, seat, Good.KEEPERS_MOVE, mind.obstacle), min(mind.delay, PERMIT) + 0.0
+    can_expose = partner.profession == Profession.WHISTLE_BLOWER and not partner.spares >> state.seat & 1
+    if can_expose and is_about_to_finish(state, rules, mind) and top < 2 * CARD:
+        request, top = pack(Move.ASK, seat, Good.TRUCE), 2.0 * CARD
     return request, top
+
+
+def is_about_to_finish(state: State, rules: Rules, mind: Skipper) -> bool:
+    return state.player[state.seat].face_up == rules.quota - 1 and state.finisher == NOBODY and not any(mind.lacks)
 
 
 def bidding_worth(state: State, rules: Rules, mind: Skipper, move: int) -> float:

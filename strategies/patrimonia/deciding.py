@@ -3,7 +3,7 @@
 from simcore.games.patrimonia.components import Good, Profession, Rules
 from simcore.games.patrimonia.state import Move, Phase, State, count_of
 from simcore.kit import NOBODY, Moves, unpack
-from strategies.patrimonia.blocking import find_obstacle, mark_route, placing_worth, taking_worth
+from strategies.patrimonia.blocking import choose_bridge, find_obstacle, known_heading, taking_worth
 from strategies.patrimonia.dealing import answer_worth, bidding_worth, find_bid, payment_worth
 from strategies.patrimonia.planning import plan, wants_application
 from strategies.patrimonia.professions import change_worth, doubling_worth, practice_worth
@@ -39,17 +39,17 @@ def decide(state: State, rules: Rules, mind: Skipper, moves: Moves, style: int) 
     mind.rival = leading_rival(state, rules)
     if phase in (Phase.FIVE, Phase.P_SECTION):
         return mind.best(state, rules, moves, change_worth)
+    mind.rival_heading = known_heading(state, rules, mind.rival)
     if phase == Phase.PLACE_BLOCKER:
-        mark_route(state, rules, mind)
-        return mind.best(state, rules, moves, placing_worth)
+        return choose_bridge(state, rules, mind, moves)
     find_obstacle(state, rules, mind)
     return mind.best(state, rules, moves, taking_worth)
 
 
 def situation_of(state: State) -> int:
-    """A number that changes when the plan should: with the round, and with the seat's place and cards."""
+    """A number that changes when the plan should: with the seat's cards, and every fourth round."""
     player = state.player[state.seat]
-    situation = (state.round * 512 + player.place) * 8 + player.profession + 1
+    situation = state.round // 4 * 8 + player.profession + 1
     for good in range(Good.PROFESSION):
         situation = situation * 16 + count_of(state, state.seat, good) % 16
     return (situation * 16 + player.face_up % 16) * 2 + (state.finisher != NOBODY)

@@ -17,7 +17,7 @@ PERMIT = 20  # and an application, with its trip to the Stopera
 class Skipper(Planner):
     style: int
 
-    # The plan, made afresh whenever the player's cards or place have changed.
+    # The plan, made afresh when the player's cards change, and every few rounds.
     planned_for: Int64 = NONE
     project: int = NONE  # the monument that it is working toward
     category: int = NONE  # that a collector keeps to
@@ -33,6 +33,9 @@ class Skipper(Planner):
     # The route.
     chart: Chart
     goal: int
+    direct_goal: int  # were there no blockers
+    length: int
+    route: Array[Int16] = size(MAX_SECTIONS)
     detour: int  # what the blockers added to its last route
     left: Array[Int16] = size(MAX_SECTIONS)  # steps from a section near the boat to the goal
 
@@ -40,6 +43,7 @@ class Skipper(Planner):
     obstacle: int = NONE  # the blocker that it would most like gone
     delay: int  # what that costs it
     rival: int
+    rival_heading: int
     bid: Array[Int64] = size(2)  # the request and the offer that it means to make
     patience: Array[int] = size(SEATS)  # the round before which it won't ask each seat again
 

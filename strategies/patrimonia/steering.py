@@ -12,88 +12,111 @@ KIND_COUNT = len(Kind)
 CUT_OFF = 60  # the delay that it reckons with when there is no way round at all
 
 
-def find_route(state: State, rules: Rules, mind: Skipper, at_least: int) -> None:
-    """Search outward from the boat, `at_least` steps, until no further section can be a better goal."""
+def find_route(state: State, rules: Rules, mind: Skipper) -> None:
+    """The best goal by real distance, and the way there. It searches only if the direct way is blocked."""
+    origin = state.player[state.seat].place
+    mind.goal = mind.direct_goal = direct_goal(state, rules, mind)
+    mind.detour, mind.length = 0, rules.distance[origin][mind.goal]
+    here, toward, is_blocked = origin, rules.toward[mind.goal], False
+    for index in range(mind.length):
+        mind.route[index] = here = toward[here]
+        is_blocked |= state.blocked[here]
+    if is_blocked:
+        search_route(state, rules, mind)
+
+
+def search_route(state: State, rules: Rules, mind: Skipper) -> None:
+    """Search outward until no further section can be a better goal. If it is cut off, get as near as it can."""
     chart, origin = mind.chart, state.player[state.seat].place
-    to_anchor = rules.distance[mind.anchor]
+    direct = rules.distance[mind.goal]
+    floor = goal_cost(rules, mind, origin, mind.goal, direct[origin]) - 2 * direct[origin] if rules.mode == QUICK else 0
     chart.begin(origin)
-    goal, least = NONE, 2 * FAR
-    floor = min(mind.onward) if rules.mode == QUICK and mind.kinds >> Kind.MONUMENT & 1 else 0
-    while chart.frontier() < FAR and (chart.frontier() <= at_least or 2 * (chart.frontier() + floor) < least):
-        steps = chart.frontier()
-        here = chart.follow(rules, state.blocked)
-        section = rules.section[here]
-        if here == mind.place:
-            cost = 2 * steps + (CARD if mind.kinds else 0)
-        elif not mind.kinds >> section.kind & 1:
-            continue
-        elif section.kind == Kind.MONUMENT:
-            cost = 2 * (steps + (FAR if section.monument == NONE else mind.onward[section.monument]))
-        else:  # a detour counts for half; the section that it lies on needs a turn to leave and come back
-            cost = 3 * steps + to_anchor[here] - to_anchor[origin] + (3 * CARD if steps == 0 else 0)
-        if cost < least:
-            goal, least = here, cost
+    goal, least, seen, reach = NONE, FAR, 0, direct[origin]
+    while not chart.is_complete() and (seen == 0 or 2 * reach + floor < least):
+        reach += 2
+        chart.extend(rules, state.blocked, reach)
+        for index in range(seen, chart.found if mind.kinds else 0):
+            here = chart.order[index]
+            if mind.kinds >> rules.section[here].kind & 1:
+                cost = goal_cost(rules, mind, origin, here, chart.steps[here])
+                if cost < least:
+                    goal, least = here, cost
+        seen = chart.found
+        if mind.place != NONE and goal_cost(rules, mind, origin, mind.place, chart.steps[mind.place]) < least:
+            goal, least = mind.place, goal_cost(rules, mind, origin, mind.place, chart.steps[mind.place])
+    if goal == NONE:
+        goal, mind.detour = origin, CUT_OFF
+        for index in range(chart.found):
+            here = chart.order[index]
+            if direct[here] < direct[goal] and not state.blocked[here]:
+                goal = here
+    else:
+        mind.detour = chart.steps[goal] - direct[origin]
     mind.goal = goal
+    mind.length = chart.steps[goal]
+    for index in range(mind.length - 1, -1, -1):
+        mind.route[index], goal = goal, chart.previous[goal]
+
+
+def goal_cost(rules: Rules, mind: Skipper, origin: int, goal: int, steps: int) -> int:
+    """In half steps. Leading away from the anchor counts for half, and one's own section takes a turn to re-enter."""
+    if goal == mind.place:
+        return 2 * steps + (CARD if mind.kinds else 0)
+    section, to_anchor = rules.section[goal], rules.distance[mind.anchor]
+    if section.kind == Kind.MONUMENT:
+        return 2 * (steps + (FAR if section.monument == NONE else mind.onward[section.monument]))
+    return 3 * steps + to_anchor[goal] - to_anchor[origin] + (3 * CARD if steps == 0 else 0)
 
 
 def direct_goal(state: State, rules: Rules, mind: Skipper) -> int:
     """Where it would head if there were no blockers."""
-    if mind.place != NONE or mind.kinds == 0:
-        return mind.anchor if mind.place == NONE else mind.place
-    away = rules.distance[state.player[state.seat].place]
-    goal, least = mind.anchor, FAR
-    for here in range(rules.sections):
-        section = rules.section[here]
-        if mind.kinds >> section.kind & 1:
-            cost = away[here]
-            if section.kind == Kind.MONUMENT:
-                cost += FAR if section.monument == NONE else mind.onward[section.monument]
-            if cost < least:
-                goal, least = here, cost
+    origin = state.player[state.seat].place
+    away = rules.distance[origin]
+    goal = mind.anchor if mind.place == NONE else mind.place
+    least = FAR if mind.place == NONE else goal_cost(rules, mind, origin, goal, away[goal])
+    if mind.kinds >> Kind.MONUMENT & 1:
+        for monument in state.hand[state.seat]:
+            here = rules.monument[monument].section
+            cost = goal_cost(rules, mind, origin, here, away[here])
+            goal, least = (here, cost) if cost < least else (goal, least)
+        return goal
+    for kind in range(Kind.YELLOW, len(Kind)):
+        if mind.kinds >> kind & 1:
+            for here in rules.nearest[origin][kind]:
+                cost = FAR if here == NONE else goal_cost(rules, mind, origin, here, away[here])
+                goal, least = (here, cost) if cost < least else (goal, least)
     return goal
 
 
-def measure_left(state: State, rules: Rules, mind: Skipper) -> None:
-    """For each section within the roll, the steps on to the goal: along the route, or back to it first."""
-    chart = mind.chart
-    if mind.goal == NONE:  # cut off: get as near as the blockers allow
-        away = rules.distance[direct_goal(state, rules, mind)]
-        nearest = chart.order[0]
-        for index in range(chart.found):
-            here = chart.order[index]
-            if away[here] < away[nearest] and not state.blocked[here]:
-                nearest = here
-        mind.goal, mind.detour = nearest, CUT_OFF
-    else:
-        mind.detour = chart.steps[mind.goal] - rules.distance[mind.goal][chart.order[0]]
-    near = 0
-    while near < chart.found and chart.steps[chart.order[near]] <= state.steps:
-        mind.left[chart.order[near]] = FAR
-        near += 1
-    here, total = mind.goal, chart.steps[mind.goal]
-    for steps in range(total + 1):
-        mind.left[here], here = steps, chart.previous[here]
-    for index in range(1, near):
+def measure_left(state: State, mind: Skipper) -> None:
+    """For each section around the boat, the steps on to the goal: along the route, or back to it first."""
+    chart, total = state.chart, mind.length
+    for index in range(chart.found):
+        mind.left[chart.order[index]] = FAR
+    mind.left[chart.order[0]] = total
+    for index in range(total):
+        mind.left[mind.route[index]] = total - 1 - index
+    for index in range(1, chart.found):
         here = chart.order[index]
         mind.left[here] = min(mind.left[here], mind.left[chart.previous[here]] + 1)
 
 
 def choose_voyage(state: State, rules: Rules, mind: Skipper, moves: Moves) -> int:
-    find_route(state, rules, mind, state.steps)
-    measure_left(state, rules, mind)
+    find_route(state, rules, mind)
+    measure_left(state, mind)
     origin = state.player[state.seat].place
     worth = zeros(KIND_COUNT)
     value_stops(state, rules, mind, worth)
+    site = NONE if mind.project == NONE else rules.monument[mind.project].section
     chosen, top = moves[0], -2 * FAR
     for move in moves:
         sails = kind_of(move) == Move.SAIL
         here = unpack(move)[1] if sails else origin
         section = rules.section[here]
         value = worth[section.kind] * sails - mind.left[here]
-        if section.kind == Kind.MONUMENT:
+        if here in (rules.stopera, site) or rules.mode == QUICK:
             value += monument_stop(state, rules, mind, here)
-        if value > top:
-            chosen, top = move, value
+        chosen, top = (move, value) if value > top else (chosen, top)
     return chosen
 
 
@@ -126,13 +149,8 @@ def monument_stop(state: State, rules: Rules, mind: Skipper, here: int) -> int:
     if rules.mode == QUICK:
         if mind.place != NONE:
             return PERMIT * (here == mind.place)
-        on_tour = monument != NONE and mind.onward[monument] < FAR
-        return (
-            PERMIT
-            if on_tour
-            and (here == mind.goal or mind.left[here] + mind.chart.steps[here] == mind.chart.steps[mind.goal])
-            else 0
-        )
+        on_route = mind.left[here] + state.chart.steps[here] == mind.length
+        return PERMIT if on_route and monument != NONE and mind.onward[monument] < FAR else 0
     worth = 0
     if here == rules.stopera and count_of(state, state.seat, Good.APPLICATION) and count_of(state, STACKS, Good.PERMIT):
         worth = PERMIT if here == mind.place else CARD

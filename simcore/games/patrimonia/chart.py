@@ -11,7 +11,7 @@ class Chart(Record):
 
     found: int
     followed: int  # how many of them have had their links followed
-    order: Array[Int16] = size(MAX_SECTIONS + 1)
+    order: Array[Int16] = size(MAX_SECTIONS)
     steps: Array[Int16] = size(MAX_SECTIONS, fill=FAR)
     previous: Array[Int16] = size(MAX_SECTIONS)
 
@@ -22,27 +22,28 @@ class Chart(Record):
         self.order[0], self.steps[origin], self.previous[origin] = origin, 0, origin
         self.found, self.followed = 1, 0
 
-    def frontier(self) -> int:
-        """The steps to the nearest section that has not been followed, or FAR."""
-        return self.steps[self.order[self.followed]] if self.followed < self.found else FAR
+    def is_complete(self) -> bool:
+        return self.followed == self.found
 
-    def follow(self, rules: Rules, blocked: Array[bool]) -> int:
-        """Follow that section's links, and return it. A boat may leave a blocked bridge that it lies on."""
-        here = self.order[self.followed]
-        if not blocked[here] or self.followed == 0:
-            section, steps = rules.section[here], self.steps[here] + 1
-            self._find(section.links[0], here, steps)
-            self._find(section.links[1], here, steps)
-            for link in range(2, section.degree):
-                self._find(section.links[link], here, steps)
-        self.followed += 1
-        return here
+    def extend(self, rules: Rules, blocked: Array[bool], reach: int) -> None:
+        """Find every section within `reach` steps. A boat may leave a blocked bridge that it lies on."""
+        found, followed = self.found, self.followed
+        while followed < found:
+            here = self.order[followed]
+            steps, section = self.steps[here] + 1, rules.section[here]
+            if steps > reach:
+                break
+            if section.degree == 2 and followed > 0:  # most of the board: straight on is the only way
+                if not blocked[here]:
+                    found = self._find(section.links[0] + section.links[1] - self.previous[here], here, steps, found)
+            elif not blocked[here] or followed == 0:
+                for link in range(section.degree):
+                    found = self._find(section.links[link], here, steps, found)
+            followed += 1
+        self.found, self.followed = found, followed
 
-    def _find(self, section: int, previous: int, steps: int) -> None:
-        """Written without a branch, which would be mispredicted half of the time."""
-        old_steps, old_previous = self.steps[section], self.previous[section]
-        is_new = old_steps == FAR
-        self.order[self.found] = section
-        self.found += is_new
-        self.steps[section] = min(old_steps, steps)
-        self.previous[section] = old_previous + is_new * (previous - old_previous)
+    def _find(self, section: int, previous: int, steps: int, found: int) -> int:
+        if self.steps[section] != FAR:
+            return found
+        self.order[found], self.steps[section], self.previous[section] = section, steps, previous
+        return found + 1

@@ -12,6 +12,7 @@ NONE = -1
 
 MAX_SECTIONS = 400
 MAX_LINKS = 6  # at one section
+NEAREST = 3
 MAX_MONUMENTS = 60
 MAX_CARDS = 60  # in the foundations, and in the materials
 MAX_LUCK = 100
@@ -69,10 +70,11 @@ PermitTrip = IntEnum("PermitTrip", ["SAIL", "NEXT_TURN"])
 
 
 class Section(Record):
-    links: Array[Int16] = size(MAX_LINKS)  # a dead end's second link is itself
+    links: Array[Int16] = size(MAX_LINKS)
     degree: Int8
     kind: Int8
     monument: Int8 = NONE
+    shortest_round: Int8  # the fewest steps in which a boat could sail round to here, at most 127
 
 
 class Monument(Record):
@@ -142,6 +144,8 @@ class Rules(BaseRules):
     depot: int
     police: int
     distance: Array[Array[Int16]] = size(MAX_SECTIONS, MAX_SECTIONS)  # in steps, were there no blockers
+    toward: Array[Array[Int16]] = size(MAX_SECTIONS, MAX_SECTIONS)  # [goal][section]: the next step on such a way
+    nearest: Array[Array[Array[Int16]]] = size(MAX_SECTIONS, len(Kind), NEAREST, fill=NONE)  # of each kind
     monuments: int
     monument: Array[Monument] = size(MAX_MONUMENTS)
     cards: Array[Pile] = size(2, MAX_CARDS)  # the values of the foundations, and of the materials

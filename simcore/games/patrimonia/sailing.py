@@ -1,11 +1,10 @@
 """Sailing, and the canal blockers."""
 
-from simcore.games.patrimonia.chart import FAR
 from simcore.games.patrimonia.components import NONE, Good, Rules, StayPut
 from simcore.games.patrimonia.state import Move, Phase, State, count_of
 from simcore.kit import Moves, pack
 
-TRAPPED_SHARE = 10  # a boat that can reach under a tenth of the board counts as trapped
+TRAP_SIZE = 12  # a boat counts as trapped in a stretch of at most this many sections, blocked bridges included
 TRUCE_STEPS = 6  # a blocker this near a boat crosses its owner
 
 
@@ -13,10 +12,12 @@ def survey(state: State, rules: Rules) -> None:
     """Chart as far as the boat may sail, and far enough to tell whether it is trapped."""
     chart, place = state.chart, state.player[state.turn].place
     chart.begin(place)
-    room = 0
-    while chart.frontier() < state.steps or (room * TRAPPED_SHARE < rules.sections and chart.frontier() < FAR):
-        room += not state.blocked[chart.follow(rules, state.blocked)]
-    if chart.frontier() == FAR and room * TRAPPED_SHARE < rules.sections:
+    reach = state.steps
+    chart.extend(rules, state.blocked, reach)
+    while chart.found <= TRAP_SIZE and not chart.is_complete():
+        reach += 2
+        chart.extend(rules, state.blocked, reach)
+    if chart.found <= TRAP_SIZE and chart.found < rules.sections:
         state.turns_trapped[state.turn] += 1
         state.trapped[place] += 1
 
@@ -38,7 +39,7 @@ def legal_voyages(state: State, rules: Rules, moves: Moves) -> None:
 def can_sail_round(state: State, rules: Rules) -> bool:
     """Can the boat come back to where it lies without turning back? Two of its ways out must meet."""
     chart = state.chart
-    if state.blocked[chart.order[0]]:
+    if state.steps < rules.section[chart.order[0]].shortest_round or state.blocked[chart.order[0]]:
         return False
     for index in range(1, chart.followed):
         here = chart.order[index]

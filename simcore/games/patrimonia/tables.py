@@ -6,6 +6,7 @@ from enum import IntEnum
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 from simcore.games.patrimonia.components import (
     CATEGORIES,
@@ -15,6 +16,7 @@ from simcore.games.patrimonia.components import (
     MAX_LUCK,
     MAX_MONUMENTS,
     MAX_SECTIONS,
+    NEAREST,
     QUICK,
     Effect,
     Good,
@@ -138,11 +140,31 @@ def lay_board(rules: Rules, tables: Tables, sections: Mapping[str, int]) -> None
             raise row.error(f"{row['name']} has {len(links)} links, more than the limit of {MAX_LINKS}.")
         section = rules.section[index]
         section.kind, section.degree = KINDS.index(row["kind"]), len(links)
-        for slot, link in enumerate([*sorted(links), index][:MAX_LINKS]):
+        for slot, link in enumerate(sorted(links)):
             section.links[slot] = link
         if section.kind == Kind.BRIDGE:
             rules.bridges.add(index)
-    np.asarray(rules.distance)[: len(rows), : len(rows)] = distances
+    chart_open_water(rules, distances, neighbours)
+
+
+def chart_open_water(rules: Rules, distances: NDArray[np.int64], neighbours: list[list[int]]) -> None:
+    """What holds with no blockers on the board. Most ways are clear, and then nobody needs to search."""
+    count = rules.sections
+    np.asarray(rules.distance)[:count, :count] = distances
+    toward, nearest = np.asarray(rules.toward), np.asarray(rules.nearest)
+    ones, others = np.array([(one, other) for one, links in enumerate(neighbours) for other in links]).T
+    for here, links in enumerate(neighbours):
+        toward[:count, here] = np.array(sorted(links))[distances[:, sorted(links)].argmin(axis=1)]
+        # A round needs a link between two sections equally far away, or a section with two ways back.
+        steps = distances[here]
+        ways_back = np.bincount(ones[steps[others] < steps[ones]], minlength=count)
+        rounds = [*(2 * steps[ways_back > 1]), *(2 * steps[ones[steps[ones] == steps[others]]] + 1)]
+        rules.section[here].shortest_round = min([127, *rounds])
+    kinds = np.array([section.kind for section in rules.section][:count])
+    for kind in Kind:
+        (sections,) = (kinds == kind).nonzero()
+        ranked = sections[distances[:, sections].argsort(axis=1, kind="stable")[:, :NEAREST]]
+        nearest[:count, kind, : ranked.shape[1]] = ranked
 
 
 def links_of(tables: Tables, sections: Mapping[str, int]) -> list[tuple[int, int]]:
