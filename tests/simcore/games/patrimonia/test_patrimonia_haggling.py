@@ -1,0 +1,183 @@
+"""Haggling: a request, an offer and an answer."""
+
+import pytest
+
+from simcore.games.patrimonia.components import CATEGORIES, Good, Profession
+from simcore.games.patrimonia.state import Move
+from tests.simcore.games.patrimonia.patrimonia_table import BRIDGES, Patrimonia
+from tests.table import Table
+
+WATER = CATEGORIES.index("water")
+
+
+def market(mine, theirs, players=2, **settings):
+    """Seat 0 is about to haggle, and seat 1 has `theirs`."""
+    table = Patrimonia(players, haggling="on", **settings)
+    table.idle(players - 1)
+    table.give(0, **mine).idle()
+    return table.give(1, **theirs)
+
+
+def propose(table, wanted, offered, card=0, detail=0):
+    table.play(Move.HAGGLE)
+    table.play(Move.ASK, 1, wanted, detail)
+    table.play(Move.OFFER, offered, card)
+
+
+def buy_truce(**theirs):
+    """Seat 1's turn, with seat 0 spared. Seats 0 and 2 each have a permit, a profession and a monument."""
+    table = Patrimonia(3, haggling="on")
+    table.renovate(0, "Mill")
+    table.renovate(2, "Hall")
+    table.give(0, permits=1, profession=Profession.HUSTLER).give(2, permits=1, profession=Profession.MAYOR)
+    table.idle(3)
+    table.give(0, foundations=[1]).give(1, **theirs)
+    propose(table, Good.TRUCE, Good.FOUNDATIONS, 1)
+    table.play(Move.ACCEPT)
+    table.idle()
+    table.play(Move.PASS)
+    return table
+
+
+CARDS = {  # what seat 0 gives and what seat 1 gives: the cards, and how a move names them
+    Good.FOUNDATIONS: (({"foundations": [1]}, 1), ({"foundations": [4]}, 4)),
+    Good.MATERIALS: (({"materials": [2]}, 2), ({"materials": [3]}, 3)),
+    Good.PERMIT: (({"permits": 1}, 0), ({"permits": 1}, 0)),
+    Good.MONUMENT: (({"monuments": ["Mill"]}, "Mill"), ({"monuments": ["Lock"]}, "Lock")),
+    Good.PROFESSION: tuple(({"profession": card}, card) for card in (Profession.HUSTLER, Profession.MAYOR)),
+}
+
+
+@pytest.mark.parametrize("wanted", CARDS, ids=lambda good: good.name)
+@pytest.mark.parametrize("offered", CARDS, ids=lambda good: good.name)
+def test_any_card_can_be_swapped_for_any_other(offered, wanted):
+    (mine, my_card), (theirs, their_card) = CARDS[offered][0], CARDS[wanted][1]
+    table = market(mine, theirs)
+    propose(table, wanted, offered, my_card, WATER * (wanted == Good.MONUMENT))
+    assert table.state.seat == 1
+    table.play(Move.ACCEPT, their_card)
+    assert (table.holds(0), table.holds(1)) == (theirs, mine)
+    assert (table.state.seat, table.next_to_roll(), table.each("trades")) == (0, 0, [1, 1])
+
+
+@pytest.mark.parametrize("offered", CARDS, ids=lambda good: good.name)
+def test_a_refused_offer_changes_nothing(offered):
+    mine, card = CARDS[offered][0]
+    table = market(mine, {"permits": 2})
+    propose(table, Good.PERMIT, offered, card)
+    table.play(Move.REFUSE)
+    assert (table.holds(0), table.holds(1)) == (mine, {"permits": 2})
+    assert (table.state.seat, table.next_to_roll(), table.each("trades")) == (0, 0, [0, 0])
+
+
+def test_nobody_has_to_haggle():
+    table = market({"permits": 1}, {})
+    table.play(Move.PASS)
+    assert (table.holds(0), table.next_to_roll()) == ({"permits": 1}, 0)
+
+
+@pytest.mark.parametrize(("mode", "haggling"), [("standard", "off"), ("quick", "on")])
+def test_nobody_haggles_under_the_house_rule_or_in_the_quick_game(mode, haggling):
+    table = Patrimonia(mode=mode, haggling=haggling, starting_monuments=2, quick_monuments=2)
+    assert table.next_to_roll() == 0
+
+
+def test_haggling_is_allowed_by_default():
+    assert Table("patrimonia", settings={"starting_blockers": 0}).start().legal(Move.HAGGLE)
+
+
+@pytest.mark.parametrize(("changes", "offers"), [({}, 1), ({"offers_per_turn": 3}, 3)])
+def test_a_turn_has_a_limited_number_of_offers(changes, offers):
+    table = market({"permits": 1}, {"materials": [1]}, **changes)
+    for _ in range(offers):
+        propose(table, Good.MATERIALS, Good.PERMIT)
+        table.play(Move.REFUSE)
+    assert table.next_to_roll() == 0
+
+
+def test_only_what_the_partner_visibly_has_can_be_asked_for():
+    table = market({"permits": 1}, {"materials": [1], "applications": 1, "monuments": ["Lock"]})
+    table.play(Move.HAGGLE)
+    monuments = {(1, Good.MONUMENT, category) for category in range(5)}
+    assert set(table.legal(Move.ASK)) == {(1, Good.MATERIALS, 0), (1, Good.TRUCE, 0), *monuments}
+
+
+def test_the_partner_picks_which_card_to_give():
+    table = market({"permits": 1}, {"foundations": [1, 3, 3]})
+    propose(table, Good.FOUNDATIONS, Good.PERMIT)
+    assert table.choices(Move.ACCEPT) == [1, 3]
+
+
+@pytest.mark.parametrize(("category", "fitting"), [("water", {"Lock", "Wharf"}), ("culture", set())])
+def test_a_monument_is_asked_for_by_its_category(category, fitting):
+    table = market({"permits": 1}, {"monuments": ["Lock", "Mill", "Wharf"]})
+    propose(table, Good.MONUMENT, Good.PERMIT, detail=CATEGORIES.index(category))
+    assert table.targets(Move.ACCEPT) == fitting and Move.REFUSE in table.kinds
+
+
+@pytest.mark.parametrize(
+    ("wanted", "offer"),
+    [(Good.PROFESSION, (Good.PROFESSION, Profession.HUSTLER, 0)), (Good.PERMIT, (Good.PERMIT, 0, 0))],
+)
+def test_no_deal_leaves_a_player_with_two_professions(wanted, offer):
+    table = market({"permits": 1, "profession": Profession.HUSTLER}, {"permits": 1, "profession": Profession.MAYOR})
+    table.play(Move.HAGGLE)
+    table.play(Move.ASK, 1, wanted)
+    assert table.legal(Move.OFFER) == [offer]
+
+
+def test_a_profession_that_was_bought_waits_a_turn():
+    table = market({"permits": 1}, {"profession": Profession.HUSTLER})
+    propose(table, Good.PROFESSION, Good.PERMIT)
+    table.play(Move.ACCEPT, Profession.HUSTLER)
+    table.arrive("Yellow")
+    assert table.kinds == {Move.TAKE_FOUNDATIONS, Move.PASS}
+
+
+def test_a_bridge_keeper_who_is_paid_must_move_that_blocker_in_their_next_turn():
+    table = market({"permits": 1}, {"profession": Profession.BRIDGE_KEEPER})
+    table.block("Bridge 1", "Bridge 2")
+    propose(table, Good.KEEPERS_MOVE, Good.PERMIT, detail=table.sections.index("Bridge 2"))
+    table.play(Move.ACCEPT)
+    assert (table.holds(1)["permits"], table.blocked) == (1, {"Bridge 1", "Bridge 2"})
+    table.idle()
+    table.play(Move.PASS)
+    assert (table.kinds, table.targets(Move.LIFT_BLOCKER)) == ({Move.LIFT_BLOCKER}, {"Bridge 2"})
+    table.play(Move.LIFT_BLOCKER, "Bridge 2")
+    table.play(Move.PLACE_BLOCKER, "Bridge 9")
+    table.block("Bridge 2")
+    table.idle(2)
+    table.play(Move.PASS)
+    assert table.kinds == {Move.LIFT_BLOCKER, Move.PASS}
+
+
+def test_a_bribed_player_leaves_the_payers_profession_alone_for_one_turn():
+    table = buy_truce()
+    assert table.holds(1) == {"foundations": [1]}
+    table.roll(5)
+    assert table.choices(Move.OUST) == [2]
+    table.draw_profession(Profession.CONTRACTOR)
+    table.idle(3)
+    table.play(Move.PASS)
+    table.roll(5)
+    assert table.choices(Move.OUST) == [0, 2]
+
+
+def test_a_bribed_governor_leaves_the_payers_permit_alone():
+    table = buy_truce(profession=Profession.GOVERNOR)
+    table.stay()
+    assert table.choices(Move.SEIZE) == [2]
+
+
+def test_a_bribed_whistle_blower_leaves_the_payers_monuments_alone():
+    table = buy_truce(profession=Profession.WHISTLE_BLOWER)
+    table.stay()
+    assert table.targets(Move.EXPOSE) == {"Hall"}
+
+
+def test_a_bribed_player_puts_no_blocker_within_six_steps_of_the_payer():
+    table = buy_truce()
+    table.put(0, "Bridge 14")
+    table.roll(1)
+    table.play(Move.NEW_BLOCKER)
+    assert table.targets(Move.PLACE_BLOCKER) == set(BRIDGES[:7])
