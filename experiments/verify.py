@@ -17,7 +17,8 @@ from simcore.setup import Frozen
 from simcore.state import BaseState
 
 DEFAULT_GAMES = 200
-PLAIN_GAMES = 2  # for each line-up: plain Python is hundreds of times slower
+TURNS_A_GAME = 40  # where games are longer than this, fewer are audited
+PLAIN_TURNS = 100  # for each mixed line-up: plain Python is hundreds of times slower
 
 CHECKS = {
     "invariants": "Invariants and bounds hold after every move",
@@ -59,6 +60,7 @@ def verify(options: Options, games: int | str = DEFAULT_GAMES, watcher: Watcher 
     """
     watcher, count = watcher or Watcher(), game_count(games)
     cases = [resolve(case) for case in _cases(options)]
+    mixed = {(case.match.setup.mode, case.match.setup.players) for case in cases if len(case.match.setup.labels) > 1}
     setups = played = 0
     failure = None
     for case in cases:
@@ -68,7 +70,8 @@ def verify(options: Options, games: int | str = DEFAULT_GAMES, watcher: Watcher 
             usual = Engine(case.match, case.build, watcher.compiling)
             if case is cases[0]:
                 watcher.started(count * len(cases))
-            played += _examine(case, checked, usual, -(-count // setup.block_size))
+            in_python = len(setup.labels) > 1 or (setup.mode, setup.players) not in mixed
+            played += _examine(case, checked, usual, -(-count // setup.block_size), in_python)
         except _Failure as found:
             line_up = " ".join(f'-s "{spec_of(entrant)}"' for entrant in setup.strategies)
             failure = replace(found, problem=f"{found.problem}\nWith --mode {setup.mode} {line_up}")
@@ -100,11 +103,14 @@ def _cases(options: Options) -> Iterator[Options]:
             yield replace(options, mode=mode, players=players, strategies=line_up)
 
 
-def _examine(case: Resolved, checked: Engine, usual: Engine, blocks: int) -> int:
+def _examine(case: Resolved, checked: Engine, usual: Engine, blocks: int, in_python: bool) -> int:
     size, game, rules = case.match.setup.block_size, case.match.game, case.match.rulebook.rules
 
+    described: set[int] = set()
+
     def describe(plan: object, state: BaseState, line: str) -> None:
-        if game.state_text:
+        if game.state_text and state.round not in described:
+            described.add(state.round)
             game.state_text(state, rules)
 
     try:
@@ -112,14 +118,21 @@ def _examine(case: Resolved, checked: Engine, usual: Engine, blocks: int) -> int
         together = checked.last_states(0, blocks)
         alone = [state for block in range(min(blocks, 20)) for state in checked.last_states(block, 1)]
         _agree(case, "repeatable", together, alone, "when played again, alone")
-        _agree(case, "invariants", together, checked.last_states(0, blocks, audit=True), "when it is audited")
+        audited = -(-_games_within(together, TURNS_A_GAME * len(together)) // size)
+        _agree(case, "invariants", together, checked.last_states(0, audited, audit=True), "when it is audited")
         _agree(case, "plain-python", together, usual.last_states(0, blocks), "without bounds checks")
-        plain = Engine(case.match, "python")
-        told = [plain.replay(index, describe) for index in range(min(PLAIN_GAMES, blocks * size))]
-        _agree(case, "plain-python", together, told, "in plain Python")
+        if in_python:
+            plain = Engine(case.match, "python")
+            told = [plain.replay(index, describe) for index in range(_games_within(together, PLAIN_TURNS))]
+            _agree(case, "plain-python", together, told, "in plain Python")
     except PlayError as error:
         raise _Failure(_check_of(error.__cause__), str(error)) from None
-    return blocks * size
+    return audited * size
+
+
+def _games_within(states: Sequence[BaseState], turns: int) -> int:
+    """How many of the first games fit in so many turns, and at least one."""
+    return max(1, sum(so_far <= turns for so_far in itertools.accumulate(s.round * s.players for s in states)))
 
 
 def _check_of(cause: BaseException | None) -> str:

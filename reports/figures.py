@@ -24,7 +24,7 @@ WIDTH = 4.8  # inches: the text is still readable when this fills a phone
 
 
 @contextlib.contextmanager
-def _style() -> Iterator[None]:
+def style() -> Iterator[None]:
     look: Any = {
         "font.size": 10,
         "text.color": INK,
@@ -45,15 +45,15 @@ def _style() -> Iterator[None]:
         yield
 
 
-def _canvas(height: float) -> tuple[Figure, Axes]:
-    figure = Figure(figsize=(WIDTH, height), layout="constrained")
+def canvas(height: float, width: float = WIDTH) -> tuple[Figure, Axes]:
+    figure = Figure(figsize=(width, height), layout="constrained")
     return figure, figure.subplots()
 
 
-@_style()
+@style()
 def win_rates(group: Group, players: int) -> Figure:
     """A bar for each member, with its interval, against the fair share."""
-    figure, axes = _canvas(0.95 + 0.34 * len(group.rates))
+    figure, axes = canvas(0.95 + 0.34 * len(group.rates))
     for place, rate in enumerate(group.rates.values()):
         if rate.value is not None and rate.low is not None and rate.high is not None:
             colour = PALETTE[place % len(PALETTE)] if group.kind == "strategy" else NEUTRAL
@@ -75,9 +75,9 @@ def win_rates(group: Group, players: int) -> Figure:
     return figure
 
 
-@_style()
+@style()
 def lengths(result: Result) -> Figure:
-    figure, axes = _canvas(2.6)
+    figure, axes = canvas(2.6)
     drawn = bars(result.length_histogram, 50)
     centres = [drawn.first + drawn.step * bar + (drawn.step - 1) / 2 for bar in range(len(drawn.games))]
     axes.bar(centres, [games / result.finished for games in drawn.games], width=0.86 * drawn.step, color=NEUTRAL)
@@ -95,7 +95,7 @@ def lengths(result: Result) -> Figure:
     return figure
 
 
-@_style()
+@style()
 def svg(figure: Figure) -> bytes:
     drawing = io.BytesIO()
     figure.savefig(drawing, format="svg", metadata={"Date": None, "Creator": None})

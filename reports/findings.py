@@ -183,7 +183,8 @@ def _length(result: Result) -> Finding:
         f"at least nine in ten take {short.value:.0f} to {long.value:.0f}."
     )
     if (seconds := result.legend.seconds_per_turn) and mean.value:
-        minutes = mean.value * result.setup.players * seconds / 60
+        turns = result.estimates.get("metric.turns", mean).value or 0  # per player; one a round unless counted
+        minutes = turns * result.setup.players * seconds / 60
         text += f" At {seconds:g} seconds a turn, that is about {minutes:.0f} minutes."
     return Finding(text, "length", -1)
 

@@ -9,9 +9,10 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from experiments.result import Result
-from reports import figures, findings
-from reports.numbers import Digits
+from reports import figures, findings, maps
+from reports.numbers import Digits, share
 from reports.saving import GENERATOR
+from simcore.errors import listing
 from simcore.estimates import Estimate
 
 _PAGES = jinja2.Environment(
@@ -45,6 +46,8 @@ def page(result: Result) -> str:
         outcome_table=_outcomes(result),
         metric_table=_metrics(result),
         item_table=_items(result),
+        board_figure=_embedded(maps.board(result.map.board)) if result.map else None,
+        count_maps=_count_maps(result),
         changed_tables={
             name: pd.DataFrame(rows).set_index(next(iter(rows[0]))) for name, rows in result.setup.tables.items()
         },
@@ -53,6 +56,24 @@ def page(result: Result) -> str:
 
 def _embedded(figure: Figure) -> str:
     return "data:image/svg+xml;base64," + base64.b64encode(figures.svg(figure)).decode()
+
+
+def _count_maps(result: Result) -> list[dict[str, str]]:
+    if not result.map:
+        return []
+    board = result.map.board
+    return [
+        {
+            "about": count.about,
+            "figure": _embedded(maps.counts(board, count.totals)),
+            "most": listing(
+                f"{board.places[place].name} ({share(count.totals[place], sum(count.totals))})"
+                for place in maps.busiest(count.totals)
+            ),
+        }
+        for count in result.map.counts.values()
+        if any(count.totals)
+    ]
 
 
 def _table(

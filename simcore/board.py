@@ -13,6 +13,7 @@ class Place:
     kind: str
     x: float  # to the right
     y: float  # upward
+    is_landmark: bool = True  # its name goes on the map
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from strategies.patrimonia.skipper import Skipper, Style
 
 @strategy(modes=FULL)
 def permit_when_needed(state: State, rules: Rules, mind: Skipper, moves: Moves) -> int:
-    """Works on the monument with the most points for its time, and fetches a permit only if that needs one."""
+    """Works on the monument with the most points for its time, and applies only for permits that it will use."""
     return decide(state, rules, mind, moves, Style.BALANCED)
 
 

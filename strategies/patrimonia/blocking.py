@@ -2,7 +2,7 @@
 
 from simcore.games.patrimonia.chart import FAR
 from simcore.games.patrimonia.components import NONE, QUICK, Good, Rules
-from simcore.games.patrimonia.state import Move, State, count_of
+from simcore.games.patrimonia.state import Move, Phase, State, count_of
 from simcore.kit import Moves, unpack
 from strategies.patrimonia.skipper import CARD, Skipper, Style
 from strategies.patrimonia.steering import CUT_OFF, find_route
@@ -12,6 +12,7 @@ NEAR = 6  # a blocker further than this from a boat is unlikely to be in its way
 
 def find_obstacle(state: State, rules: Rules, mind: Skipper) -> None:
     """The blocker that costs it most: one that it can sail up to, with a shorter way behind it."""
+    mind.routed_in = 0
     find_route(state, rules, mind)
     mind.obstacle, mind.delay = NONE, 0
     if mind.detour <= 0:
@@ -36,6 +37,8 @@ def taking_worth(state: State, rules: Rules, mind: Skipper, move: int) -> float:
         return CARD if mind.style == Style.SABOTEUR else 1.5
     if bridge == mind.obstacle:
         return mind.delay * (0.6 if mind.style == Style.SABOTEUR else 1.0)
+    if state.phase == Phase.TAKE_BLOCKER and len(state.blockers) < rules.blockers:
+        return -1.0
     # Any other is best taken from where it hinders no rival, and might hinder oneself later.
     return 1.0 - hindrance(state, rules, mind, bridge) / 4
 

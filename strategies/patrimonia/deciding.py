@@ -23,7 +23,7 @@ def decide(state: State, rules: Rules, mind: Skipper, moves: Moves, style: int) 
     mind.style = style
     situation = situation_of(state)
     if situation != mind.planned_for:
-        mind.planned_for = situation
+        mind.planned_for, mind.routed_in = situation, 0
         plan(state, rules, mind)
     if phase == Phase.SAIL:
         return choose_voyage(state, rules, mind, moves)

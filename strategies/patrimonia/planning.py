@@ -19,7 +19,7 @@ from strategies.patrimonia.skipper import CARD, PERMIT, Skipper, Style
 
 STOP = 2  # steps that a turn loses, on average, by ending at an exact place
 CATEGORY_COUNT = len(CATEGORIES)
-PROGRESS = 4  # the points that being one monument nearer the finish is worth
+PROGRESS = 8  # points, for each player in the game, that being one monument nearer the finish is worth
 MAX_TOUR = 8  # cards in hand that a tour is chosen from
 
 
@@ -96,15 +96,15 @@ def effort(state: State, rules: Rules, monument: int, have: Array[int]) -> float
 
 def merit_of(state: State, rules: Rules, mind: Skipper, monument: int, steps: float) -> float:
     if state.finisher != NOBODY and steps > rules.die_faces + STOP:
-        return 1e-3 / steps  # out of reach in the last round
+        return 1e-6 / steps  # out of reach in the last round
     points = points_of(state, rules, monument)
     if mind.style == Style.RUSH:
         return 1 / steps
     if mind.style == Style.BIG:
         return (1 + points) ** 3 / (steps + 3 * PERMIT)
     if mind.style == Style.COLLECTOR and rules.monument[monument].category != mind.category:
-        return 0.1 * (points + PROGRESS) / (steps + PERMIT)
-    return (points + PROGRESS) / (steps + PERMIT)
+        return 0.2 * (points + PROGRESS * state.players) / (steps + STOP)
+    return (points + PROGRESS * state.players) / (steps + STOP)
 
 
 def points_of(state: State, rules: Rules, monument: int) -> float:
@@ -180,17 +180,19 @@ def card_hunger(state: State, rules: Rules, mind: Skipper) -> int:
     if not state.face_down[mind.project] and any(mind.lacks):
         if mind.style == Style.BIG and project.points < 6 and cards < 4:
             return PERMIT
-        if mind.style == Style.RUSH and project.points > 7 and cards < 2:
+        if mind.style in (Style.RUSH, Style.BALANCED, Style.ALWAYS_PERMIT) and project.points > 7 and cards < 2:
             return PERMIT
     if mind.style == Style.COLLECTOR and project.category != mind.category and cards < 4:
         return PERMIT
-    return 2 * CARD if cards < to_go else CARD - cards + to_go if cards < to_go + 2 and to_go > 1 else 0
+    return 2 * CARD if cards < to_go else CARD + 1 - cards + to_go if cards < to_go + 2 and to_go > 1 else 0
 
 
 def wants_application(state: State, rules: Rules, mind: Skipper) -> bool:
     if room_for(state, rules, state.seat, Good.APPLICATION) == 0:
         return False
-    return mind.style == Style.ALWAYS_PERMIT or mind.lacks[Good.PERMIT] > count_of(state, state.seat, Good.APPLICATION)
+    return mind.style == Style.ALWAYS_PERMIT or mind.would_use[Good.PERMIT] > count_of(
+        state, state.seat, Good.APPLICATION
+    )
 
 
 def plan_tour(state: State, rules: Rules, mind: Skipper) -> None:

@@ -58,7 +58,7 @@ def change_worth(state: State, rules: Rules, mind: Skipper, move: int) -> float:
         loss += CARD * (theirs == Profession.BRIDGE_KEEPER)
         if theirs == Profession.WHISTLE_BLOWER and state.player[state.seat].face_up:
             loss += PERMIT
-        worth += loss * (0.6 if seat == mind.rival else 0.3)
+        worth += loss * (0.3 if seat == mind.rival else 0.15)
     return worth
 
 

@@ -32,6 +32,8 @@ class Skipper(Planner):
 
     # The route.
     chart: Chart
+    routed_in: int  # the round
+    routed_from: int
     goal: int
     direct_goal: int  # were there no blockers
     length: int

@@ -15,6 +15,9 @@ CUT_OFF = 60  # the delay that it reckons with when there is no way round at all
 def find_route(state: State, rules: Rules, mind: Skipper) -> None:
     """The best goal by real distance, and the way there. It searches only if the direct way is blocked."""
     origin = state.player[state.seat].place
+    if mind.routed_in == state.round and mind.routed_from == origin and is_still_best(state, mind):
+        return
+    mind.routed_in, mind.routed_from = state.round, origin
     mind.goal = mind.direct_goal = direct_goal(state, rules, mind)
     mind.detour, mind.length = 0, rules.distance[origin][mind.goal]
     here, toward, is_blocked = origin, rules.toward[mind.goal], False
@@ -23,6 +26,14 @@ def find_route(state: State, rules: Rules, mind: Skipper) -> None:
         is_blocked |= state.blocked[here]
     if is_blocked:
         search_route(state, rules, mind)
+
+
+def is_still_best(state: State, mind: Skipper) -> bool:
+    """Whether the route found earlier in this turn survives the blockers that it has moved since."""
+    is_blocked = False
+    for index in range(mind.length):
+        is_blocked |= state.blocked[mind.route[index]]
+    return not is_blocked and (mind.detour <= 0 or (mind.obstacle != NONE and state.blocked[mind.obstacle]))
 
 
 def search_route(state: State, rules: Rules, mind: Skipper) -> None:
@@ -63,9 +74,10 @@ def goal_cost(rules: Rules, mind: Skipper, origin: int, goal: int, steps: int) -
     if goal == mind.place:
         return 2 * steps + (CARD if mind.kinds else 0)
     section, to_anchor = rules.section[goal], rules.distance[mind.anchor]
+    re_entry = 3 * CARD * (steps == 0)
     if section.kind == Kind.MONUMENT:
-        return 2 * (steps + (FAR if section.monument == NONE else mind.onward[section.monument]))
-    return 3 * steps + to_anchor[goal] - to_anchor[origin] + (3 * CARD if steps == 0 else 0)
+        return 2 * (steps + (FAR if section.monument == NONE else mind.onward[section.monument])) + re_entry
+    return 3 * steps + to_anchor[goal] - to_anchor[origin] + re_entry
 
 
 def direct_goal(state: State, rules: Rules, mind: Skipper) -> int:
@@ -113,9 +125,12 @@ def choose_voyage(state: State, rules: Rules, mind: Skipper, moves: Moves) -> in
         sails = kind_of(move) == Move.SAIL
         here = unpack(move)[1] if sails else origin
         section = rules.section[here]
-        value = worth[section.kind] * sails - mind.left[here]
+        value = worth[section.kind]
         if here in (rules.stopera, site) or rules.mode == QUICK:
             value += monument_stop(state, rules, mind, here)
+        if not sails:  # staying earns nothing, so for what is here it must leave and come back
+            value = -CARD if value > 0 and here == mind.goal else 0
+        value -= mind.left[here]
         chosen, top = (move, value) if value > top else (chosen, top)
     return chosen
 

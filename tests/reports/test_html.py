@@ -55,6 +55,14 @@ def test_the_report_has_each_win_rate_the_lengths_and_the_assumptions(report, ev
     assert "placement_order" in page.inner_text("aside")
 
 
+def test_a_game_with_a_board_gets_its_maps(report):
+    page = report("patrimonia", "-n", 200)
+    assert page.locator("#board img").count() == 3
+    drawing = ElementTree.fromstring(base64.b64decode(page.get_attribute("#board .wide", "src").split(",")[1]))
+    assert {"Stopera", "Rijksmuseum", "Depot"} <= set(drawing.itertext())
+    assert "Stopera" in page.inner_text("#board figcaption")
+
+
 def test_names_are_shown_as_typed(report):
     page = report(SHOWDOWN, "-n", 300)
     names = ["Lucky $x_$", "<script>alert(1)</script>", "Aäron"]

@@ -105,6 +105,9 @@ class Rules(BaseRules):
     offers_per_turn: int = setting(
         1, "offers that a player may make as their turn starts", 1, 10, source="reading", plausible=(1, 3), modes=FULL
     )
+    truce_steps: int = setting(
+        6, "how near a blocker must be to cross a player", 0, 100, source="reading", plausible=(3, 10), modes=FULL
+    )
     haggling: bool = setting(True, "whether players may trade", modes=FULL)
     die_faces: int = setting(6, "faces of the die", 2, 20)
     blockers: int = setting(12, "canal blockers in the box", 0, MAX_BLOCKERS)

@@ -60,9 +60,10 @@ def cards_of(state: State, seat: int, good: int) -> int:
         return values_in(state.cards[good][seat])
     if good == Good.MONUMENT:
         return values_in(state.hand[seat])
-    if not count_of(state, seat, good):
-        return 0
-    return 1 << state.player[seat].profession if good == Good.PROFESSION else 1
+    if good == Good.PERMIT:
+        return int(count_of(state, seat, good) > 0)
+    player = state.player[seat]  # a Bridge keeper who owes a move can't trade the job away
+    return 1 << player.profession if player.profession != NONE and player.promised_bridge == NONE else 0
 
 
 def offer(state: State, rules: Rules, good: int, card: int) -> None:

@@ -9,12 +9,14 @@ from simcore.kit import NOBODY, Moves, pack, tell
 
 
 def legal_changes(state: State, rules: Rules, moves: Moves) -> None:
-    """On a 5 or a P section. Only a 5 lets a player keep the profession that they have."""
+    """On a 5 or a P section. A player who has a profession may keep it on a 5, and must swap it on P."""
     if rules.mode == QUICK:
         moves.add_each(Move.SKIP_PLAYER, (1 << state.players) - 1 & ~(1 << state.turn))
         return
     moves.add(Move.DRAW_PROFESSION)
-    if state.phase == Phase.FIVE and state.player[state.turn].profession != NONE:
+    if state.player[state.turn].profession != NONE:
+        if state.phase == Phase.P_SECTION:
+            return
         moves.add(Move.PASS)
     for seat in range(state.players if state.finisher == NOBODY else 0):
         moves.add_if(can_cross(state, seat) and state.player[seat].profession != NONE, pack(Move.OUST, seat))

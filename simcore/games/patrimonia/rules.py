@@ -66,6 +66,7 @@ def legal(state: State, rules: Rules, moves: Moves) -> None:
 def apply(state: State, rules: Rules, move: int) -> None:
     kind, first, second, third = unpack(move)
     phase, state.phase = state.phase, Phase.NONE
+    state.options = 0  # they would show others what the player holds
     if kind == Move.PASS:
         if phase == Phase.HAGGLE:
             state.step = Step.BRIDGE_KEEPER
@@ -73,6 +74,8 @@ def apply(state: State, rules: Rules, move: int) -> None:
             state.step = Step.PRACTISE
     elif kind == Move.SAIL:
         sailing.sail(state, rules, first)
+    elif kind == Move.STAY:
+        state.step = Step.PRACTISE
     elif kind in (Move.NEW_BLOCKER, Move.LIFT_BLOCKER):
         sailing.take_blocker(state, first if kind == Move.LIFT_BLOCKER else NONE)
     elif kind == Move.PLACE_BLOCKER:
@@ -87,7 +90,7 @@ def apply(state: State, rules: Rules, move: int) -> None:
         state.player[first].skips += rules.skipped_turns
     elif kind >= Move.HAGGLE:
         haggle(state, rules, kind, first, second, third)
-    elif kind != Move.STAY:
+    else:
         practise(state, rules, kind, first, second)
     play_on(state, rules)
 

@@ -5,7 +5,6 @@ from simcore.games.patrimonia.state import Move, Phase, State, count_of
 from simcore.kit import Moves, pack
 
 TRAP_SIZE = 12  # a boat counts as trapped in a stretch of at most this many sections, blocked bridges included
-TRUCE_STEPS = 6  # a blocker this near a boat crosses its owner
 
 
 def survey(state: State, rules: Rules) -> None:
@@ -89,7 +88,7 @@ def legal_bridges(state: State, rules: Rules, moves: Moves) -> None:
         for bridge in rules.bridges:
             free = not state.blocked[bridge] and bridge != state.lifted_from
             for seat in range(state.players if spared else 0):
-                free &= not spared >> seat & 1 or rules.distance[state.player[seat].place][bridge] > TRUCE_STEPS
+                free &= not spared >> seat & 1 or rules.distance[state.player[seat].place][bridge] > rules.truce_steps
             moves.add_if(free, pack(Move.PLACE_BLOCKER, bridge))
         if len(moves):
             return

@@ -236,6 +236,8 @@ def check_enough_to_start(rules: Rules) -> None:
             raise BadInput(
                 f"{name}={getattr(rules, name)} for {rules.players} players needs more than the {supply} there are."
             )
+    if rules.quota > rules.monuments:
+        raise BadInput(f"nobody could finish: that takes {rules.quota} monuments, and there are {rules.monuments}.")
     if 0 < rules.blockers >= len(rules.bridges):
         raise BadInput(f"blockers={rules.blockers} must be fewer than the board's {len(rules.bridges)} bridges.")
 
@@ -264,4 +266,6 @@ def section_in(row: Row, column: str, sections: Mapping[str, int]) -> int:
 def board(rules: Rules, tables: Tables) -> Board:
     rows = tables["board"]
     links = links_of(tables, {row.id: index for index, row in enumerate(rows)})
-    return Board([Place(row["name"], row["kind"], row["x"], row["y"]) for row in rows], links, COLOURS)
+    landmarks = [KINDS[kind] for kind in (Kind.MONUMENT, Kind.DEPOT, Kind.POLICE)]
+    places = [Place(row["name"], row["kind"], row["x"], row["y"], row["kind"] in landmarks) for row in rows]
+    return Board(places, links, COLOURS)

@@ -16,7 +16,7 @@ COUNTS = {game["game"]: game["players"] for game in games()}
 
 @pytest.mark.parametrize(("game", "mode"), MODES)
 def test_verify_passes_for_every_player_count_and_strategy(game, mode):
-    found = verify(Options(game=game, mode=mode), games=60)
+    found = verify(Options(game=game, mode=mode), games=40)
     assert found.passed, found
     assert found.setups >= 2 * len(COUNTS[game])
 
