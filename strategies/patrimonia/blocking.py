@@ -7,6 +7,7 @@ from simcore.kit import Moves, unpack
 from strategies.patrimonia.skipper import CARD, Skipper, Style
 from strategies.patrimonia.steering import CUT_OFF, find_route
 
+STEP = 100  # harm is counted in hundredths of a step, so that nearness can break a tie
 NEAR = 6  # a blocker further than this from a boat is unlikely to be in its way
 
 
@@ -40,31 +41,38 @@ def taking_worth(state: State, rules: Rules, mind: Skipper, move: int) -> float:
     if state.phase == Phase.TAKE_BLOCKER and len(state.blockers) < rules.blockers:
         return -1.0
     # Any other is best taken from where it hinders no rival, and might hinder oneself later.
-    return 1.0 - hindrance(state, rules, mind, bridge) / 4
+    return 1.0 - (harm_to_rival(state, rules, mind, bridge) - harm_to_self(state, rules, mind, bridge)) / (4 * STEP)
 
 
 def choose_bridge(state: State, rules: Rules, mind: Skipper, moves: Moves) -> int:
     """The one that hinders most, off its own route, which may be a detour."""
     find_route(state, rules, mind)
-    chosen, top = moves[0], -FAR * 1.0
+    chosen, top = moves[0], -FAR * STEP
     for move in moves:
         bridge = unpack(move)[1]
-        worth = hindrance(state, rules, mind, bridge)
+        worth = harm_to_rival(state, rules, mind, bridge)
         if worth > top:
+            worth -= harm_to_self(state, rules, mind, bridge)
             for index in range(mind.length):
-                worth -= 3 * NEAR * (mind.route[index] == bridge)
+                worth -= 3 * NEAR * STEP * (mind.route[index] == bridge)
             chosen, top = (move, worth) if worth > top else (chosen, top)
     return chosen
 
 
-def hindrance(state: State, rules: Rules, mind: Skipper, bridge: int) -> float:
-    """How much a blocker on this bridge would cost the leading rival, less what it would cost oneself."""
-    own, theirs = state.player[state.seat].place, state.player[mind.rival].place
-    near_them, near_me = rules.distance[theirs][bridge], rules.distance[own][bridge]
-    in_their_way = (near_them > 0) & lies_between(rules, bridge, theirs, mind.rival_heading)
-    in_my_way = lies_between(rules, bridge, own, mind.direct_goal) | lies_between(rules, bridge, mind.goal, mind.anchor)
-    harm = 2 * (near_them > 0) * max(0, NEAR - near_them) + 2 * NEAR * in_their_way
-    return 0.5 * (harm - 6 * NEAR * in_my_way - 3 * max(0, NEAR - 2 - near_me)) - 0.01 * near_them
+def harm_to_rival(state: State, rules: Rules, mind: Skipper, bridge: int) -> int:
+    """What a blocker here would cost the leading rival. One under their boat costs nothing."""
+    theirs = state.player[mind.rival].place
+    away = rules.distance[theirs][bridge]
+    steps = max(0, NEAR - away) + NEAR * lies_between(rules, bridge, theirs, mind.rival_heading)
+    return STEP * steps * (away > 0) - away
+
+
+def harm_to_self(state: State, rules: Rules, mind: Skipper, bridge: int) -> int:
+    own = state.player[state.seat].place
+    in_the_way = lies_between(rules, bridge, own, mind.direct_goal) | lies_between(
+        rules, bridge, mind.goal, mind.anchor
+    )
+    return 3 * STEP * (2 * NEAR * in_the_way + max(0, NEAR - 2 - rules.distance[own][bridge])) // 2
 
 
 def lies_between(rules: Rules, bridge: int, start: int, end: int) -> bool:

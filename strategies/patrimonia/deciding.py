@@ -1,7 +1,7 @@
 """Which of a strategy's judgements each decision calls for."""
 
 from simcore.games.patrimonia.components import Good, Profession, Rules
-from simcore.games.patrimonia.state import Move, Phase, State, count_of
+from simcore.games.patrimonia.state import Move, Phase, State
 from simcore.kit import NOBODY, Moves, unpack
 from strategies.patrimonia.blocking import choose_bridge, find_obstacle, known_heading, taking_worth
 from strategies.patrimonia.dealing import answer_worth, bidding_worth, find_bid, payment_worth
@@ -48,11 +48,11 @@ def decide(state: State, rules: Rules, mind: Skipper, moves: Moves, style: int) 
 
 def situation_of(state: State) -> int:
     """A number that changes when the plan should: with the seat's cards, and every fourth round."""
-    player = state.player[state.seat]
-    situation = state.round // 4 * 8 + player.profession + 1
-    for good in range(Good.PROFESSION):
-        situation = situation * 16 + count_of(state, state.seat, good) % 16
-    return (situation * 16 + player.face_up % 16) * 2 + (state.finisher != NOBODY)
+    seat, player = state.seat, state.player[state.seat]
+    cards = len(state.cards[0][seat]) | len(state.cards[1][seat]) << 6 | len(state.hand[seat]) << 12
+    papers = state.papers[seat][0] | state.papers[seat][1] << 7
+    standing = player.face_up | player.profession + 1 << 6 | (state.finisher != NOBODY) << 9
+    return cards | papers << 18 | standing << 32 | state.round >> 2 << 42
 
 
 def business_worth(state: State, rules: Rules, mind: Skipper, move: int) -> float:

@@ -37,24 +37,10 @@ def is_still_best(state: State, mind: Skipper) -> bool:
 
 
 def search_route(state: State, rules: Rules, mind: Skipper) -> None:
-    """Search outward until no further section can be a better goal. If it is cut off, get as near as it can."""
+    """A way round the blockers. If it is cut off from every goal, the way to as near as it can get."""
     chart, origin = mind.chart, state.player[state.seat].place
     direct = rules.distance[mind.goal]
-    floor = goal_cost(rules, mind, origin, mind.goal, direct[origin]) - 2 * direct[origin] if rules.mode == QUICK else 0
-    chart.begin(origin)
-    goal, least, seen, reach = NONE, FAR, 0, direct[origin]
-    while not chart.is_complete() and (seen == 0 or 2 * reach + floor < least):
-        reach += 2
-        chart.extend(rules, state.blocked, reach)
-        for index in range(seen, chart.found if mind.kinds else 0):
-            here = chart.order[index]
-            if mind.kinds >> rules.section[here].kind & 1:
-                cost = goal_cost(rules, mind, origin, here, chart.steps[here])
-                if cost < least:
-                    goal, least = here, cost
-        seen = chart.found
-        if mind.place != NONE and goal_cost(rules, mind, origin, mind.place, chart.steps[mind.place]) < least:
-            goal, least = mind.place, goal_cost(rules, mind, origin, mind.place, chart.steps[mind.place])
+    goal = search_goals(state, rules, mind) if mind.kinds else search_place(state, rules, mind)
     if goal == NONE:
         goal, mind.detour = origin, CUT_OFF
         for index in range(chart.found):
@@ -67,6 +53,35 @@ def search_route(state: State, rules: Rules, mind: Skipper) -> None:
     mind.length = chart.steps[goal]
     for index in range(mind.length - 1, -1, -1):
         mind.route[index], goal = goal, chart.previous[goal]
+
+
+def search_place(state: State, rules: Rules, mind: Skipper) -> int:
+    """Most detours are short, so it looks along the direct way first, and then ever wider."""
+    origin = state.player[state.seat].place
+    for detour in (4, 14, FAR // 2):
+        mind.chart.begin(origin)
+        mind.chart.extend(rules, state.blocked, rules.distance[origin][mind.goal] + detour, mind.goal)
+        if mind.chart.steps[mind.goal] < FAR:
+            return mind.goal
+    return NONE
+
+
+def search_goals(state: State, rules: Rules, mind: Skipper) -> int:
+    """Search outward until no further section can be a better goal."""
+    chart, origin = mind.chart, state.player[state.seat].place
+    goal, least, seen, reach = NONE, FAR, 0, rules.distance[origin][mind.goal]
+    floor = goal_cost(rules, mind, origin, mind.goal, reach) - 2 * reach if rules.mode == QUICK else 0
+    chart.begin(origin)
+    while not chart.is_complete() and (seen == 0 or 2 * reach + floor < least):
+        reach += 2
+        chart.extend(rules, state.blocked, reach)
+        for index in range(seen, chart.found):
+            here = chart.order[index]
+            if mind.kinds >> rules.section[here].kind & 1 or here == mind.place:
+                cost = goal_cost(rules, mind, origin, here, chart.steps[here])
+                goal, least = (here, cost) if cost < least else (goal, least)
+        seen = chart.found
+    return goal
 
 
 def goal_cost(rules: Rules, mind: Skipper, origin: int, goal: int, steps: int) -> int:

@@ -1,9 +1,16 @@
+import itertools
 
+import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.sparse import csgraph
 
 from simcore.games.patrimonia.components import Good, Kind
 from simcore.games.patrimonia.state import Move, Phase, Step
 from simcore.games.patrimonia.turn import play_on
+from strategies.patrimonia.skipper import Skipper
+from strategies.patrimonia.steering import find_route
 from tests.table import Table, fix, play
 
 SCRIPTS = ["permit-when-needed", "always-permit", "rush", "big-monuments", "collector", "saboteur"]
@@ -117,3 +124,26 @@ def test_it_pays_with_the_cards_that_waste_least():
         cards.add(value)
     state.phase, state.due_good, state.due[Good.FOUNDATIONS] = Phase.PAY, Good.FOUNDATIONS, 6
     assert voyage.choice_of("rush")[:2] == (Move.PAY, 3)
+
+
+@given(st.randoms(use_true_random=False))
+def test_its_route_is_the_shortest_way_round_the_blockers(open_water, luck):
+    """Against SciPy's shortest paths, on the board with its blocked bridges closed."""
+    rules, state, mind = open_water.rules, open_water.game.state(), Skipper()
+    blocked = luck.sample(list(rules.bridges), 12)
+    for bridge in blocked:
+        state.blocked[bridge] = True
+    origin, goal = luck.sample([section for section in range(rules.sections) if section not in blocked], 2)
+    links = np.zeros((rules.sections, rules.sections))
+    for one, other in open_water.match.rulebook.board.links:
+        links[one, other] = links[other, one] = one not in blocked and other not in blocked
+    state.player[0].place, mind.place = origin, goal
+    find_route(state, rules, mind)
+    route = [origin, *list(mind.route)[: mind.length]]
+    assert all(links[one, other] for one, other in itertools.pairwise(route))
+    assert (mind.length if route[-1] == goal else np.inf) == csgraph.shortest_path(links, indices=origin)[goal]
+
+
+@pytest.fixture(scope="module")
+def open_water():
+    return Table("patrimonia")

@@ -1,6 +1,6 @@
 """Distances around the blockers, by a breadth-first search that can stop early and go on later."""
 
-from simcore.games.patrimonia.components import MAX_SECTIONS, Rules
+from simcore.games.patrimonia.components import MAX_SECTIONS, NONE, Rules
 from simcore.kit import Array, Int16, Record, size
 
 FAR = 10_000
@@ -25,18 +25,24 @@ class Chart(Record):
     def is_complete(self) -> bool:
         return self.followed == self.found
 
-    def extend(self, rules: Rules, blocked: Array[bool], reach: int) -> None:
-        """Find every section within `reach` steps. A boat may leave a blocked bridge that it lies on."""
-        found, followed = self.found, self.followed
+    def extend(self, rules: Rules, blocked: Array[bool], reach: int, goal: int = NONE) -> None:
+        """Find every section within `reach` steps. A boat may leave a blocked bridge that it lies on.
+
+        With a goal, follow only sections from which that could still be within reach. Such a chart can't be
+        extended again.
+        """
+        found, followed, to_goal = self.found, self.followed, rules.distance[max(0, goal)]
         while followed < found:
             here = self.order[followed]
             steps, section = self.steps[here] + 1, rules.section[here]
             if steps > reach:
                 break
-            if section.degree == 2 and followed > 0:  # most of the board: straight on is the only way
-                if not blocked[here]:
-                    found = self._find(section.links[0] + section.links[1] - self.previous[here], here, steps, found)
-            elif not blocked[here] or followed == 0:
+            strays = (goal != NONE) & (steps + to_goal[here] > reach + 1)
+            if strays | blocked[here] & (followed > 0):
+                pass
+            elif section.degree == 2 and followed > 0:  # most of the board: straight on is the only way
+                found = self._find(section.links[0] + section.links[1] - self.previous[here], here, steps, found)
+            else:
                 for link in range(section.degree):
                     found = self._find(section.links[link], here, steps, found)
             followed += 1

@@ -84,15 +84,20 @@ def take_blocker(state: State, bridge: int) -> None:
 def legal_bridges(state: State, rules: Rules, moves: Moves) -> None:
     """Any free bridge but the one that it came from. Under a truce, none near that boat, if there is another."""
     spared = state.player[state.turn].spares
-    for _ in range(2):
+    if spared:
         for bridge in rules.bridges:
-            free = not state.blocked[bridge] and bridge != state.lifted_from
-            for seat in range(state.players if spared else 0):
-                free &= not spared >> seat & 1 or rules.distance[state.player[seat].place][bridge] > rules.truce_steps
-            moves.add_if(free, pack(Move.PLACE_BLOCKER, bridge))
-        if len(moves):
-            return
-        spared = 0
+            allowed = is_free(state, bridge)
+            for seat in range(state.players):
+                is_near = rules.distance[state.player[seat].place][bridge] <= rules.truce_steps
+                allowed &= not (is_near and spared >> seat & 1)
+            moves.add_if(allowed, pack(Move.PLACE_BLOCKER, bridge))
+    if len(moves) == 0:
+        for bridge in rules.bridges:
+            moves.add_if(is_free(state, bridge), pack(Move.PLACE_BLOCKER, bridge))
+
+
+def is_free(state: State, bridge: int) -> bool:
+    return (not state.blocked[bridge]) & (bridge != state.lifted_from)
 
 
 def place_blocker(state: State, bridge: int) -> None:

@@ -181,3 +181,14 @@ def test_a_bribed_player_puts_no_blocker_within_six_steps_of_the_payer():
     table.roll(1)
     table.play(Move.NEW_BLOCKER)
     assert table.targets(Move.PLACE_BLOCKER) == set(BRIDGES[:7])
+
+
+def test_a_bridge_keeper_who_is_paid_cannot_trade_the_job_away_first():
+    table = market({"permits": 2}, {"profession": Profession.BRIDGE_KEEPER})
+    table.block("Bridge 1")
+    propose(table, Good.KEEPERS_MOVE, Good.PERMIT, detail=table.sections.index("Bridge 1"))
+    table.play(Move.ACCEPT)
+    table.idle()
+    table.play(Move.HAGGLE)
+    table.play(Move.ASK, 0, Good.PERMIT)
+    assert table.choices(Move.OFFER) == [Good.PERMIT]

@@ -101,3 +101,11 @@ def test_all_cards_are_conserved_in_random_play(mode):
             held = [player.profession for player in state.player if player.profession != NONE]
             assert sorted([*held, *state.professions]) == list(Profession)
     assert {Move.ACCEPT, Move.REFUSE, Move.DRAW_PROFESSION, Move.OUST} <= played
+
+
+def test_passing_on_a_renovation_leaves_no_trace_of_the_card():
+    table = Patrimonia().give(0, monuments=["Chapel"])
+    table.arrive("Chapel")
+    assert table.state.options
+    table.play(Move.PASS)
+    assert table.state.options == 0

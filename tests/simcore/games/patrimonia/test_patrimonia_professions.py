@@ -244,3 +244,9 @@ def test_the_mayor_gets_no_permit_from_an_empty_stack():
     table = Patrimonia().give(0, profession=MAYOR).give(1, permits=12)
     table.arrive("Green")
     assert table.kinds == {Move.APPLY_FOR_PERMIT, Move.PASS}
+
+
+def test_on_p_a_player_with_a_profession_must_swap_it_and_cannot_oust_instead():
+    table = Patrimonia().give(0, profession=HUSTLER).give(1, profession=MAYOR)
+    table.arrive("P")
+    assert table.kinds == {Move.DRAW_PROFESSION}

@@ -187,3 +187,10 @@ def test_the_legal_voyages_are_the_walks_that_never_turn_back_or_meet_a_blocker(
             play_on(table.state, table.rules)
             voyages = sorted(table.sections[section] for section in table.choices(Move.SAIL))
             assert voyages == sorted(ends_of_walks(links, blocked, origin, steps))
+
+
+def test_a_boat_that_stays_put_neither_renovates_nor_collects_a_permit():
+    table = Patrimonia().give(0, applications=1, monuments=["Stopera"])
+    table.put(0, "Stopera")
+    table.stay()
+    assert (table.next_to_roll(), table.holds(0)) == (1, {"applications": 1, "monuments": ["Stopera"]})
