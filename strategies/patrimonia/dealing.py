@@ -9,7 +9,8 @@ from strategies.patrimonia.planning import cost_of
 from strategies.patrimonia.professions import profession_worth
 from strategies.patrimonia.skipper import CARD, PERMIT, Skipper, Style
 
-PATIENCE = 6  # rounds before it asks the same player again
+PATIENCE = 8  # rounds before it asks the same player again
+PAUSE = 2  # rounds before it looks for another deal at all
 MARGIN = 2  # the least gain that is worth a deal
 
 
@@ -74,6 +75,7 @@ def find_bid(state: State, rules: Rules, mind: Skipper) -> bool:
     if top == 0:
         return False
     _, partner, wanted, _ = unpack(mind.bid[0])
+    mind.patience[state.seat] = state.round + PAUSE + 1
     mind.patience[partner] = state.round + PATIENCE
     appeal = 0.0
     for good in CARDS:
@@ -114,10 +116,6 @@ def best_request(state: State, rules: Rules, mind: Skipper, seat: int) -> tuple[
 
 def is_about_to_finish(state: State, rules: Rules, mind: Skipper) -> bool:
     return state.player[state.seat].face_up == rules.quota - 1 and state.finisher == NOBODY and not any(mind.lacks)
-
-
-def bidding_worth(state: State, rules: Rules, mind: Skipper, move: int) -> float:
-    return 1.0 if move in mind.bid else 0.0 if move == Move.PASS else -1.0
 
 
 def answer_worth(state: State, rules: Rules, mind: Skipper, move: int) -> float:

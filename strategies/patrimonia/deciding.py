@@ -4,7 +4,7 @@ from simcore.games.patrimonia.components import Good, Profession, Rules
 from simcore.games.patrimonia.state import Move, Phase, State
 from simcore.kit import NOBODY, Moves, unpack
 from strategies.patrimonia.blocking import choose_bridge, find_obstacle, known_heading, taking_worth
-from strategies.patrimonia.dealing import answer_worth, bidding_worth, find_bid, payment_worth
+from strategies.patrimonia.dealing import answer_worth, find_bid, payment_worth
 from strategies.patrimonia.planning import plan, wants_application
 from strategies.patrimonia.professions import change_worth, doubling_worth, practice_worth
 from strategies.patrimonia.skipper import CARD, PERMIT, Skipper, Style, leading_rival
@@ -13,12 +13,15 @@ from strategies.patrimonia.steering import choose_voyage
 
 def decide(state: State, rules: Rules, mind: Skipper, moves: Moves, style: int) -> int:
     phase = state.phase
+    if phase == Phase.HAGGLE and state.round < mind.patience[state.seat]:
+        return Move.PASS
     if phase == Phase.PAY:
         return mind.best(state, rules, moves, payment_worth)
     if phase in (Phase.HAND_OVER, Phase.HUSTLE):
         return min(moves)  # the lowest card
     if phase in (Phase.ASK, Phase.OFFER):
-        return mind.best(state, rules, moves, bidding_worth)
+        bid = mind.bid[phase == Phase.OFFER]
+        return bid if bid in moves else moves[len(moves) - 1]  # a pass, unless a habit has removed it
 
     mind.style = style
     situation = situation_of(state)
@@ -47,12 +50,12 @@ def decide(state: State, rules: Rules, mind: Skipper, moves: Moves, style: int) 
 
 
 def situation_of(state: State) -> int:
-    """A number that changes when the plan should: with the seat's cards, and every fourth round."""
+    """A number that changes when the plan should: with the seat's cards, and every eighth round."""
     seat, player = state.seat, state.player[state.seat]
     cards = len(state.cards[0][seat]) | len(state.cards[1][seat]) << 6 | len(state.hand[seat]) << 12
     papers = state.papers[seat][0] | state.papers[seat][1] << 7
     standing = player.face_up | player.profession + 1 << 6 | (state.finisher != NOBODY) << 9
-    return cards | papers << 18 | standing << 32 | state.round >> 2 << 42
+    return cards | papers << 18 | standing << 32 | state.round >> 3 << 42
 
 
 def business_worth(state: State, rules: Rules, mind: Skipper, move: int) -> float:

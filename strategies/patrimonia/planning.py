@@ -76,22 +76,23 @@ def cost_of(state: State, rules: Rules, monument: int, good: int) -> int:
 
 
 def effort(state: State, rules: Rules, monument: int, have: Array[int]) -> float:
-    """About how many steps it would take to finish a monument from here."""
+    """About how many steps it would take to finish a monument from here.
+
+    Conditions are factors here, not branches, which would be mispredicted for card after card.
+    """
     place, site = state.player[state.seat].place, rules.monument[monument].section
     steps = STOP + 0.0
     for good in range(3):
-        lacking = cost_of(state, rules, monument, good) - have[good]
-        if lacking > 0:
-            steps += 10 * PERMIT * (count_of(state, STACKS, good) == 0)
-            if good != Good.PERMIT:
-                steps += CARD * (0.5 + lacking / rules.mean_card[good])
-            elif rules.permit_trip == PermitTrip.NEXT_TURN:
-                steps += 1.5 * CARD * max(0, lacking - count_of(state, state.seat, Good.APPLICATION))
-            else:
-                applications = max(0, lacking - count_of(state, state.seat, Good.APPLICATION))
-                steps += rules.distance[rules.stopera][place] + STOP * lacking + 1.5 * CARD * applications
-                place = rules.stopera
-    return steps + rules.distance[place][site]
+        lacking = max(0, cost_of(state, rules, monument, good) - have[good])
+        steps += (lacking > 0) * 10 * PERMIT * (count_of(state, STACKS, good) == 0)
+        if good != Good.PERMIT:
+            steps += (lacking > 0) * CARD / 2 + CARD * lacking / rules.mean_card[good]
+    applications = max(0, lacking - count_of(state, state.seat, Good.APPLICATION))
+    direct, by_stopera = rules.distance[place][site], rules.distance[rules.stopera]
+    errand = by_stopera[place] + by_stopera[site] - direct + STOP * lacking
+    return (
+        steps + 1.5 * CARD * applications + direct + errand * ((lacking > 0) & (rules.permit_trip == PermitTrip.SAIL))
+    )
 
 
 def merit_of(state: State, rules: Rules, mind: Skipper, monument: int, steps: float) -> float:
@@ -101,7 +102,7 @@ def merit_of(state: State, rules: Rules, mind: Skipper, monument: int, steps: fl
     if mind.style == Style.RUSH:
         return 1 / steps
     if mind.style == Style.BIG:
-        return (1 + points) ** 3 / (steps + 3 * PERMIT)
+        return (1 + points) * (1 + points) * (1 + points) / (steps + 3 * PERMIT)
     if mind.style == Style.COLLECTOR and rules.monument[monument].category != mind.category:
         return 0.2 * (points + PROGRESS * state.players) / (steps + STOP)
     return (points + PROGRESS * state.players) / (steps + STOP)
@@ -111,8 +112,8 @@ def points_of(state: State, rules: Rules, monument: int) -> float:
     """Its own points, with the bonuses that it would bring as things stand, which may not last."""
     own = rules.monument[monument]
     points = own.points + 0.0
-    if state.top_monument == NONE or own.points > rules.monument[state.top_monument].points:
-        points += rules.top_card_points * (own.points / 10) ** 3
+    to_beat = 0 if state.top_monument == NONE else rules.monument[state.top_monument].points
+    points += (own.points > to_beat) * rules.top_card_points * own.points * own.points * own.points * 0.001
     if rules.mode == EXPERIENCED and own.category == state.player[state.seat].profession:
         points += 0.4 * own.points * (rules.profession_factor - 1)
     return points

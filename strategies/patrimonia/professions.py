@@ -40,7 +40,7 @@ def doubling_worth(state: State, rules: Rules, seat: int, profession: int) -> fl
     most_done = 0
     for other in range(state.players):
         most_done = max(most_done, state.player[other].face_up)
-    lasts = 1.0 if state.finisher != NOBODY else 0.6 * (most_done / rules.quota) ** 2
+    lasts = 1.0 if state.finisher != NOBODY else 0.6 * (most_done * most_done) / (rules.quota * rules.quota)
     return POINT * lasts * points * (rules.profession_factor - 1)
 
 

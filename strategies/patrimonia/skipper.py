@@ -47,7 +47,7 @@ class Skipper(Planner):
     rival: int
     rival_heading: int
     bid: Array[Int64] = size(2)  # the request and the offer that it means to make
-    patience: Array[int] = size(SEATS)  # the round before which it won't ask each seat again
+    patience: Array[int] = size(SEATS)  # the round before which it won't ask each seat again; its own is for anyone
 
 
 def leading_rival(state: State, rules: Rules) -> int:

@@ -139,8 +139,7 @@ def choose_voyage(state: State, rules: Rules, mind: Skipper, moves: Moves) -> in
     for move in moves:
         sails = kind_of(move) == Move.SAIL
         here = unpack(move)[1] if sails else origin
-        section = rules.section[here]
-        value = worth[section.kind]
+        value = worth[rules.section[here].kind]
         if here in (rules.stopera, site) or rules.mode == QUICK:
             value += monument_stop(state, rules, mind, here)
         if not sails:  # staying earns nothing, so for what is here it must leave and come back
