@@ -5,13 +5,14 @@ from simcore.chance import Stream
 from simcore.errors import BadInput, unknown
 from simcore.game import Game, Tables, Variant, strategy
 from simcore.moves import Moves, kind_of, pack, unpack
+from simcore.offers import Offer
 from simcore.piles import Pile
 from simcore.primitives import tell, zeros
 from simcore.records import Array, Int8, Int16, Int64, Record, size
 from simcore.settings import setting
 from simcore.state import EVERYONE, NOBODY, BaseRules, BaseState, Mind, Planner, metric
 from simcore.tables import Row, Rows, Table, choice, number, text
-from simcore.values import id_of
+from simcore.values import id_of, words_of
 
 __all__ = [
     "EVERYONE",
@@ -27,6 +28,7 @@ __all__ = [
     "Int64",
     "Mind",
     "Moves",
+    "Offer",
     "Pile",
     "Place",
     "Planner",
@@ -51,5 +53,6 @@ __all__ = [
     "text",
     "unknown",
     "unpack",
+    "words_of",
     "zeros",
 ]

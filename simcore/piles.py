@@ -55,14 +55,18 @@ class Pile(Listing):
             other = stream.below(index + 1)
             items[index], items[other] = items[other], items[index]
 
+    def reshuffle(self, stream: Stream) -> None:
+        """For `redeal`: shuffle so that nothing of the old order is left."""
+        self.sort()
+        self.shuffle(stream)
+
     def remix(self, hands: Array["Pile"], seen: int, stream: Stream) -> None:
         """For `redeal`: pool this pile with each hand outside the set `seen`, and deal as many back at random."""
         counts = zeros(63)  # a set holds no more
         for other in range(len(hands)):
             counts[other] = 0 if seen >> other & 1 else len(hands[other])
             hands[other].deal(self, counts[other])
-        self.sort()
-        self.shuffle(stream)
+        self.reshuffle(stream)
         for other in range(len(hands)):
             self.deal(hands[other], counts[other])
 

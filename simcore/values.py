@@ -29,6 +29,11 @@ def names_of(enum: type[IntEnum], joiner: str = "-") -> dict[str, int]:
     return {member.name.lower().replace("_", joiner): member.value for member in enum}
 
 
+def words_of(enum: type[IntEnum]) -> list[str]:
+    """Its members as a table writes them: `LONG_LIVED` is "long-lived"."""
+    return list(names_of(enum))
+
+
 @dataclass(frozen=True)
 class Range:
     """The values that a setting or a column takes: numbers from `low` to `high`, some words, or both."""

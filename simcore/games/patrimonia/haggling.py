@@ -9,7 +9,7 @@ CARDS = (Good.FOUNDATIONS, Good.MATERIALS, Good.PERMIT, Good.MONUMENT, Good.PROF
 
 
 def may_haggle(state: State, rules: Rules) -> bool:
-    if rules.mode == QUICK or not rules.haggling or state.offers_made == rules.offers_per_turn:
+    if rules.mode == QUICK or not rules.haggling or state.deal.made == rules.offers_per_turn:
         return False
     for good in CARDS:
         if count_of(state, state.turn, good):
@@ -70,7 +70,8 @@ def offer(state: State, rules: Rules, good: int, card: int) -> None:
     state.deal.offered, state.deal.card = good, card
     if good != Good.PROFESSION:  # which lies face up already
         take_away(state, rules, state.turn, good, card)
-    state.phase, state.seat = Phase.ANSWER, state.deal.partner
+    state.phase = Phase.ANSWER
+    state.deal.send(state)
 
 
 def legal_answers(state: State, rules: Rules, moves: Moves) -> None:
@@ -98,13 +99,13 @@ def accept(state: State, rules: Rules, card: int) -> None:
     give(state, rules, deal.partner, deal.offered, deal.card)
     state.trades[state.turn] += 1
     state.trades[deal.partner] += 1
-    state.seat = state.turn
+    state.deal.close(state)
 
 
 def refuse(state: State, rules: Rules) -> None:
     if state.deal.offered != Good.PROFESSION:
         give(state, rules, state.turn, state.deal.offered, state.deal.card)
-    state.seat = state.turn
+    state.deal.close(state)
 
 
 def take_away(state: State, rules: Rules, seat: int, good: int, card: int) -> None:

@@ -138,7 +138,7 @@ def practise(state: State, rules: Rules, kind: int, subject: int, good: int) -> 
 def haggle(state: State, rules: Rules, kind: int, first: int, second: int, third: int) -> None:
     if kind == Move.HAGGLE:
         state.phase = Phase.ASK
-        state.offers_made += 1
+        state.deal.begin(state)
     elif kind == Move.ASK:
         haggling.ask(state, first, second, third)
     elif kind == Move.OFFER:
@@ -157,7 +157,5 @@ def redeal(state: State, rules: Rules, seat: int, stream: Stream) -> None:
         cards[STACKS].remix(cards, 1 << seat | 1 << DEPOT | 1 << STACKS, stream)
     state.cards[Good.FOUNDATIONS][STACKS].deal(state.drawn, drawn)
     state.monument_stack.remix(state.hand, 1 << seat, stream)
-    state.professions.sort()
-    state.professions.shuffle(stream)
-    state.luck.sort()
-    state.luck.shuffle(stream)
+    state.professions.reshuffle(stream)
+    state.luck.reshuffle(stream)

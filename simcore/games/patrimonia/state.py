@@ -14,7 +14,7 @@ from simcore.games.patrimonia.components import (
     Good,
     Profession,
 )
-from simcore.kit import NOBODY, Array, BaseState, Int8, Pile, Record, Stream, metric, place_count, size
+from simcore.kit import NOBODY, Array, BaseState, Int8, Offer, Pile, Record, Stream, metric, place_count, size
 
 # Cards lie with a seat, in the Depot, or in the stacks beside the board.
 DEPOT, STACKS = SEATS, SEATS + 1
@@ -105,10 +105,9 @@ class Player(Record):
     professions_held: int  # a bit for each, ever
 
 
-class Deal(Record):
+class Deal(Offer):
     """The offer on the table. The card that is offered lies here, face up, until the answer."""
 
-    partner: int
     wanted: int  # a Good
     detail: int
     offered: int  # a Good
@@ -126,7 +125,6 @@ class State(BaseState):
     arrived: bool  # it sailed here this turn, and has taken nothing yet
     options: int  # a bit for each kind of move that the section allows
     on_permit_errand: bool
-    offers_made: int
     deal: Deal
     lifted_from: int = NONE
     due_good: Good

@@ -2,7 +2,6 @@
 
 import statistics
 from collections.abc import Mapping
-from enum import IntEnum
 from pathlib import Path
 
 import numpy as np
@@ -23,18 +22,14 @@ from simcore.games.patrimonia.components import (
     Kind,
     Rules,
 )
-from simcore.kit import BadInput, Board, Place, Row, Rows, Table, Tables, choice, id_of, number, text, unknown
+from simcore.kit import BadInput, Board, Place, Row, Rows, Table, Tables, choice, id_of, number, text, unknown, words_of
 
 DATA = Path(__file__).parent / "data"
 COSTS = ("foundations", "materials", "permits")  # by Good
 START, STOPERA = "Centraal Station", "Stopera"
 
 
-def words(enum: type[IntEnum]) -> list[str]:
-    return [member.name.lower().replace("_", "-") for member in enum]
-
-
-KINDS, EFFECTS, GOODS = words(Kind), words(Effect), words(Good)[: Good.PROFESSION]
+KINDS, EFFECTS, GOODS = words_of(Kind), words_of(Effect), words_of(Good)[: Good.PROFESSION]
 COLOURS = dict(
     zip(
         KINDS,

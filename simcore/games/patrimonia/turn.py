@@ -60,7 +60,7 @@ def start_turn(state: State, rules: Rules) -> None:
         pass_on(state, rules)
         return
     state.turns[state.turn] += 1
-    state.step, state.offers_made = Step.HAGGLE, 0
+    state.step, state.deal.made = Step.HAGGLE, 0
     state.arrived = state.on_permit_errand = False
     player.can_practise = True
     if rules.permit_trip == PermitTrip.NEXT_TURN and count_of(state, state.turn, Good.APPLICATION):  # noqa: SIM102
