@@ -23,7 +23,7 @@ from simcore.plan import LENGTH
 from simcore.runner import Watcher, Workers, run
 
 Row = Sequence[str]
-MILLIONS = {"patrimonia": 120}  # the seconds that a million games may take
+MILLIONS = {"patrimonia": 120, "dynasty": 60}  # the seconds that a million games may take
 
 
 def engine_of(game: str, *strategies: str, **options: Any) -> Engine:
@@ -68,9 +68,9 @@ def targets() -> Iterator[Row]:
     one, two = seconds(playing(complete, 100_000), playing(complete, 100_000, jobs=2), repeats=5)
     yield verdict("Two cores against one, Manresa", f"{one / two:.2f} times as fast", "1.7 or more", one / two >= 1.7)
 
-    for line, limit in MILLIONS.items():
-        (taken,) = seconds(partial(command, f"simulate {line} -n 1M -j 2"), repeats=1)
-        yield verdict(f"A million games of `{line}`, two cores", f"{taken:.0f} s", f"{limit} s or less", taken <= limit)
+    for name, most in MILLIONS.items():
+        (taken,) = seconds(partial(command, f"simulate {name} -n 1M -j 2"), repeats=1)
+        yield verdict(f"A million games of `{name}`, two cores", f"{taken:.0f} s", f"{most} s or less", taken <= most)
 
     changes = ["", "--set supply=12", "--set costs.army.1.wood=3", "--mode family -s safe -s blocker:spite=1"]
     compiles = sum("Compiling" in command(f"simulate manresa -n 100 {change}") for change in changes)

@@ -141,6 +141,12 @@ dispatcher._DispatcherBase.get_call_template = _call_template
 dispatcher.Dispatcher.compile = _compile
 
 
+@templates.infer_global(float)
+class FloatOfBool(templates.AbstractTemplate):
+    def generic(self, args: Any, kws: Any) -> Any:
+        return types.float64(*args) if isinstance(args[0], types.Boolean) else None
+
+
 def _sum(values: Any) -> Any:
     total = 0
     for value in values:

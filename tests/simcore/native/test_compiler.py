@@ -51,7 +51,7 @@ GAME = Game(title="t", state=State, setup=setup, legal=legal, apply=apply)
 LANGUAGE = """
     found, boat = state.found, state.boats[1]
     found[0] = boat.faster() + boat.faster(by=2)
-    boat.afloat, boat.weight = True, math.log(1 + state.luck.roll()) / 3
+    boat.afloat, boat.weight = True, math.log(1 + state.luck.roll()) / 3 + float(found[0] > 0)
     state.boats[2] = boat
     state.grid[0].fill(-2)
     state.grid[0][1] = 5

@@ -1,0 +1,36 @@
+"""Dynasty: grow a family tree, put its members to work, and buy prestige. The name is ours."""
+
+from simcore.games.dynasty import rounds, rules, tables, text
+from simcore.games.dynasty.components import MAX_ROUNDS, MODES, Rules
+from simcore.games.dynasty.invariants import invariants
+from simcore.games.dynasty.state import Move, State
+from simcore.kit import Game, Variant
+
+GAME = Game(
+    title="Dynasty",
+    state=State,
+    rules=Rules,
+    prepare=tables.prepare,
+    setup=rounds.setup,
+    legal=rules.legal,
+    apply=rules.apply,
+    progress=rules.progress,
+    redeal=rules.redeal,
+    invariants=invariants,
+    players=range(2, 6),
+    default_players=4,
+    modes=MODES,
+    max_rounds=MAX_ROUNDS,
+    move_kinds=Move,
+    endings=["last item", "round limit"],
+    factions=text.TRAITS,
+    faction_word="founder",
+    shared_factions=True,
+    tables=tables.TABLES,
+    variants={"thirty-rounds": Variant("ends after 30 rounds, even with items unsold", {"round_limit": 30})},
+    items=text.item_names,
+    has_item=rules.has_item,
+    move_has_item=rules.move_has_item,
+    move_text=text.move_text,
+    state_text=text.state_text,
+)

@@ -1,0 +1,156 @@
+"""Dynasty's tables: checking them, and working out the rules' arrays from them once a run."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from simcore.games.dynasty.components import (
+    LONG,
+    MAX_BUILDINGS,
+    MAX_CARDS,
+    MAX_ITEMS,
+    MAX_SUITORS,
+    NONE,
+    Effect,
+    Good,
+    Happening,
+    Rules,
+    Trait,
+)
+from simcore.kit import BadInput, Pile, Rows, Table, Tables, choice, id_of, number, text, unknown, words_of
+
+DATA = Path(__file__).parent / "data"
+TRAITS, EFFECTS, HAPPENINGS = words_of(Trait), words_of(Effect), words_of(Happening)
+TOKENS = words_of(Good)[: Good.PRESTIGE]
+COSTS = [*TOKENS, "actions"]
+
+TABLES = {
+    "buildings": Table(
+        "the buildings; only their names and copies are printed",
+        DATA / "buildings.csv",
+        {
+            "name": text(),
+            "effect": choice(EFFECTS),
+            "amount": number(0, 20),
+            **{f"{stage}{cost}": number(0, 50, plausible=(0, 3)) for stage in ("", "improve_") for cost in COSTS},
+            **{f"copies_{players}": number(0, 50) for players in range(2, 6)},
+        },
+        key=["name"],
+        source="assumed",
+    ),
+    "tiles": Table(
+        "the map tiles, and the building that each can take",
+        DATA / "tiles.csv",
+        {"name": text(), "copies": number(0, MAX_CARDS, plausible=(8, 12)), "building": text(blank="")},
+        key=["name"],
+        source="assumed",
+    ),
+    "events": Table(
+        "the event cards",
+        DATA / "events.csv",
+        {
+            "name": text(),
+            "copies": number(0, MAX_CARDS, plausible=(0, 4)),
+            "effect": choice(HAPPENINGS),
+            "what": choice(TOKENS, blank=""),
+            "amount": number(-20, 20),
+        },
+        key=["name"],
+        source="assumed",
+    ),
+    "suitors": Table(
+        "the suitor cards",
+        DATA / "suitors.csv",
+        {
+            "trait": choice(TRAITS),
+            "gender": choice(["male", "female"]),
+            "dominance": choice(["dominant", "recessive"]),
+            "copies": number(0, MAX_SUITORS, plausible=(0, 2)),
+        },
+        key=["trait", "gender", "dominance"],
+        source="assumed",
+    ),
+    "items": Table(
+        "the prestige items",
+        DATA / "items.csv",
+        {"name": text(), "gold": number(0, 100), "prestige": number(0, 100)},
+        key=["name"],
+    ),
+}
+
+
+def prepare(rules: Rules, tables: Tables) -> None:
+    for name, limit in (("buildings", MAX_BUILDINGS), ("items", MAX_ITEMS), ("events", MAX_CARDS)):
+        if len(tables[name]) > limit:
+            raise tables[name].error(f"more than the limit of {limit} rows.")
+    read_buildings(rules, tables["buildings"])
+    read_tiles(rules, tables)
+    read_events(rules, tables["events"])
+    for suitor, row in zip(rules.suitor, tables["suitors"]):
+        suitor.trait = TRAITS.index(row["trait"])
+        suitor.female, suitor.dominant = row["gender"] == "female", row["dominance"] == "dominant"
+    stack(rules.suitors, tables["suitors"], range(len(tables["suitors"])), MAX_SUITORS)
+    for item, row in zip(rules.item, tables["items"]):
+        item.gold, item.prestige = row["gold"], row["prestige"]
+    rules.items = len(tables["items"])
+    rules.items_in_play = rules.players * (rules.long_items if rules.mode == LONG else rules.short_items)
+    if rules.items_in_play > rules.items:
+        raise tables["items"].error(f"the game needs {rules.items_in_play} items, and there are {rules.items}.")
+    check_settings(rules)
+
+
+def read_buildings(rules: Rules, rows: Rows) -> None:
+    rules.buildings = len(rows)
+    rules.fewest_resources = min(
+        sum(row[f"{stage}{name}"] for name in TOKENS[: Good.GOLD]) for row in rows for stage in ("", "improve_")
+    )
+    for building, row in zip(rules.building, rows):
+        building.effect, building.amount = Effect(EFFECTS.index(row["effect"])), row["amount"]
+        building.copies = row[f"copies_{rules.players}"]
+        for cost, stage in zip(building.cost, ("", "improve_")):
+            cost.actions = row[f"{stage}actions"]
+            for good, name in enumerate(TOKENS):
+                cost.goods[good] = row[f"{stage}{name}"]
+
+
+def read_tiles(rules: Rules, tables: Tables) -> None:
+    buildings = [row.id for row in tables["buildings"]]
+    takes = []
+    for row in tables["tiles"]:
+        if row["building"] and id_of(row["building"]) not in buildings:
+            raise row.error(f"column building: {unknown('building', row['building'], buildings)}")
+        takes.append(buildings.index(id_of(row["building"])) if row["building"] else NONE)
+    for index, building in zip(range(rules.buildings), rules.building):
+        building.needs_tile = rules.needs_tile and (index in takes or building.effect <= Effect.HARVEST_STONE)
+    stack(rules.tiles, tables["tiles"], takes, MAX_CARDS)
+    rules.tiles_in_play = rules.tiles_per_player * rules.players + rules.extra_tiles
+    if rules.tiles_in_play > len(rules.tiles):
+        raise tables["tiles"].error(f"the game needs {rules.tiles_in_play} tiles, and there are {len(rules.tiles)}.")
+
+
+def read_events(rules: Rules, rows: Rows) -> None:
+    for event, row in zip(rules.event, rows):
+        event.happening, event.amount = Happening(HAPPENINGS.index(row["effect"])), row["amount"]
+        allowed = {Happening.HARVEST: TOKENS[: Good.GOLD], Happening.GAIN: TOKENS}.get(event.happening, [""])
+        if row["what"] not in allowed:
+            raise row.error(f"with the effect {row['effect']}, column what must be {' or '.join(allowed) or 'empty'}.")
+        event.good = allowed.index(row["what"])
+    stack(rules.events, rows, range(len(rows)), MAX_CARDS)
+
+
+def stack(pile: Pile, rows: Rows, cards: Sequence[int], limit: int) -> None:
+    if sum(row["copies"] for row in rows) > limit:
+        raise rows.error(f"more than the limit of {limit} cards.")
+    for row, card in zip(rows, cards):
+        for _ in range(row["copies"]):
+            pile.add(card)
+
+
+def check_settings(rules: Rules) -> None:
+    if rules.cards_per_trait < 2 * rules.players:
+        raise BadInput(
+            f"cards_per_trait must be at least {2 * rules.players}, so that all can choose the same founders."
+        )
+    if rules.dominant_faces + rules.recessive_faces >= rules.die_faces:
+        raise BadInput("dominant_faces and recessive_faces must leave at least one of die_faces for a random trait.")
+    if rules.great_grandparent_faces + rules.grandparent_faces > rules.die_faces:
+        raise BadInput("great_grandparent_faces and grandparent_faces must not add up to more than die_faces.")

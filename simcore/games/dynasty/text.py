@@ -1,0 +1,132 @@
+"""Dynasty in words, for replays."""
+
+from simcore.games.dynasty.components import NONE, Good, Happening, Rules, Trait
+from simcore.games.dynasty.state import ASKED, GIVEN, Move, Phase, State
+from simcore.kit import Tables, unpack, words_of
+
+TRAITS = [name.capitalize() for name in words_of(Trait)]
+GOODS = ("crop", "wood", "stone", "gold", "prestige", "gold next turn", "promised harvest", "promised marriage")
+ELDERS = ("", "parent", "grandparent", "great-grandparent")
+_PLAIN_MOVES: dict[int, str] = {
+    Move.EXPLORE: "explores",
+    Move.SCAVENGE: "scavenges",
+    Move.ACCEPT: "accepts",
+    Move.REFUSE: "refuses",
+}
+
+
+def item_names(rules: Rules, tables: Tables) -> list[str]:
+    return [*TRAITS, *(row["name"] for name in ("buildings", "items") for row in tables[name])]
+
+
+def move_text(state: State, rules: Rules, move: int) -> str:
+    kind, first, second, _ = unpack(move)
+    match kind:
+        case Move.FOUND:
+            role = "recessive" if len(state.house[state.seat].family) else "dominant"
+            return f"chooses a {role} {TRAITS[first]} as the {'wife' if second else 'husband'}"
+        case Move.DRAFT:
+            return f"drafts {GOODS[first]}"
+        case Move.HARVEST:
+            return f"harvests {GOODS[first]}" + f" at seat {second + 1}'s" * (second != state.seat)
+        case Move.SELL:
+            return f"sells {GOODS[first]}"
+        case Move.BUILD | Move.IMPROVE:
+            return f"{'builds' if kind == Move.BUILD else 'improves'} a {building(rules, first)}"
+        case Move.BABY:
+            return f"has a baby by {person(state, first)} and {person(state, state.person[first].spouse)}"
+        case Move.SUITOR:
+            return f"marries {person(state, first)} to the suitor"
+        case Move.BUY_ITEM:
+            return f"buys {_item(rules, first)}"
+        case Move.TAP:
+            member = state.person[first]
+            is_free = state.task == Move.TRADE and member.trait == Trait.TRADER and not member.has_traded
+            return f"{'uses the free trade of' if is_free else 'taps'} {person(state, first)}"
+        case Move.PROPOSE:
+            return (
+                f"offers seat {state.deal.partner + 1} {_terms(state, rules, GIVEN)} for {_terms(state, rules, ASKED)}"
+            )
+        case Move.KEEP_PROMISE | Move.BREAK_PROMISE:
+            what = f"pay seat {first + 1}" if state.phase == Phase.ACT else "allow that"
+            return f"{'keeps' if kind == Move.KEEP_PROMISE else 'breaks'} the promise to {what}"
+        case Move.LOSE:
+            return f"lets the roll fall on {person(state, first)}"
+    return _PLAIN_MOVES.get(kind, "")
+
+
+def state_text(state: State, rules: Rules) -> str:
+    lines = []
+    for seat, house in zip(range(state.players), state.house):
+        goods = [f"{count} {name}" for name, count in zip(GOODS, house.goods) if count]
+        owned = [
+            "improved " * improved + building(rules, index)
+            for index in range(rules.buildings)
+            for improved in range(2)
+            for _ in range(house.owned[index][improved])
+        ]
+        lines.append(f"Seat {seat + 1}: {', '.join([f'{state.prestige[seat]} prestige', *goods, *owned])}.")
+        lines.append(f"  Family: {family(state, seat)}.")
+    return "\n".join(lines)
+
+
+def person(state: State, index: int) -> str:
+    member = state.person[index]
+    return f"{TRAITS[member.trait]} #{index + 1} ({'f' if member.female else 'm'}, generation {member.generation + 1})"
+
+
+def family(state: State, seat: int) -> str:
+    """By generation, with a couple joined by + and a dominant trait marked *."""
+
+    def short(index: int) -> str:
+        member = state.person[index]
+        return f"{TRAITS[member.trait]}{'*' * member.dominant} #{index + 1}"
+
+    rows: dict[int, list[str]] = {}
+    for index in state.house[seat].family:
+        member = state.person[index]
+        if member.spouse == NONE or member.female:
+            spouse = "" if member.spouse == NONE else f" + {short(member.spouse)}"
+            rows.setdefault(member.generation, []).append(short(index) + spouse)
+    return " / ".join(", ".join(rows[generation]) for generation in sorted(rows)) or "nobody"
+
+
+def opening(state: State, rules: Rules) -> str:
+    parts = [f"Seat {state.leader + 1} leads."]
+    if state.event != NONE:
+        event, name = rules.event[state.event], rules.tables["events"][state.event]["name"]
+        what = {
+            Happening.HARVEST: f"{GOODS[event.good]} a harvest",
+            Happening.GAIN: f"{GOODS[event.good]} for everyone",
+            Happening.SUITOR_PRICE: "gold for a suitor",
+        }
+        parts.append(f"Event, {name}: {event.amount:+} {what[event.happening]}.")
+    if len(state.suitors):
+        suitor = rules.suitor[state.suitors[len(state.suitors) - 1]]
+        parts.append(f"The top suitor is a {'female' if suitor.female else 'male'} {TRAITS[suitor.trait]}.")
+    return " ".join(parts)
+
+
+def building(rules: Rules, index: int) -> str:
+    return str(rules.tables["buildings"][index]["name"])
+
+
+def items(state: State, rules: Rules) -> str:
+    return "; ".join(_item(rules, item) for item in state.items)
+
+
+def _item(rules: Rules, index: int) -> str:
+    row = rules.tables["items"][index]
+    return f"{row['name']} ({row['gold']} gold, {row['prestige']} prestige)"
+
+
+def _terms(state: State, rules: Rules, side: int) -> str:
+    terms = state.deal.side[side]
+    parts = [f"{terms.goods[good]} {GOODS[good]}" for good in Good if terms.goods[good]]
+    if terms.building != NONE:
+        parts.append(f"{'an improved' if terms.improved else 'a'} {building(rules, terms.building)}")
+    if terms.dowry != NONE:
+        parts.append(f"a dowry of {rules.dowry} {GOODS[terms.dowry]}")
+    if state.deal.leaving == side:
+        parts.append(f"{person(state, terms.person)} to marry {person(state, state.deal.side[1 - side].person)}")
+    return " and ".join(parts) or "nothing"

@@ -1,0 +1,43 @@
+"""Strategies for Dynasty. They share one way of valuing work and deals, and differ in founders and priorities."""
+
+from simcore.games.dynasty.components import Rules
+from simcore.games.dynasty.state import State
+from simcore.kit import Moves, strategy
+from strategies.dynasty.deciding import decide
+from strategies.dynasty.head import Head, Style
+
+
+@strategy
+def closer(state: State, rules: Rules, mind: Head, moves: Moves) -> int:
+    """Does whatever pays best by the end, and buys the last item only when that wins."""
+    return decide(state, rules, mind, moves, Style.CLOSER)
+
+
+@strategy
+def greedy_prestige(state: State, rules: Rules, mind: Head, moves: Moves) -> int:
+    """Takes the most prestige now, at every move, and works for gold only when none is to be had."""
+    return decide(state, rules, mind, moves, Style.GREEDY)
+
+
+@strategy
+def explorer(state: State, rules: Rules, mind: Head, moves: Moves) -> int:
+    """Founds a family of Explorers, and explores while there are tiles."""
+    return decide(state, rules, mind, moves, Style.EXPLORER)
+
+
+@strategy
+def big_family(state: State, rules: Rules, mind: Head, moves: Moves) -> int:
+    """Founds a Fertile family, has every baby that it can, and pays well for marriages."""
+    return decide(state, rules, mind, moves, Style.BIG_FAMILY)
+
+
+@strategy
+def builder(state: State, rules: Rules, mind: Head, moves: Moves) -> int:
+    """Builds an economy first, then saves for the dear items."""
+    return decide(state, rules, mind, moves, Style.BUILDER)
+
+
+@strategy
+def trader(state: State, rules: Rules, mind: Head, moves: Moves) -> int:
+    """Founds a family of Traders, and uses each free trade that anyone will accept."""
+    return decide(state, rules, mind, moves, Style.TRADER)
