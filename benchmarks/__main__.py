@@ -23,7 +23,7 @@ from simcore.plan import LENGTH
 from simcore.runner import Watcher, Workers, run
 
 Row = Sequence[str]
-MILLIONS = {"patrimonia": 120, "dynasty": 60}  # the seconds that a million games may take
+MILLIONS = {"patrimonia": 120, "dynasty": 60, "philadelphia": 30}  # the seconds that a million games may take
 
 
 def engine_of(game: str, *strategies: str, **options: Any) -> Engine:

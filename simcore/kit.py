@@ -11,7 +11,7 @@ from simcore.primitives import tell, zeros
 from simcore.records import Array, Int8, Int16, Int64, Record, size
 from simcore.settings import setting
 from simcore.state import EVERYONE, NOBODY, BaseRules, BaseState, Mind, Planner, metric
-from simcore.tables import Row, Rows, Table, choice, number, text
+from simcore.tables import Row, Rows, Table, choice, number, switch, text
 from simcore.values import id_of, words_of
 
 __all__ = [
@@ -49,6 +49,7 @@ __all__ = [
     "setting",
     "size",
     "strategy",
+    "switch",
     "tell",
     "text",
     "unknown",

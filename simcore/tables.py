@@ -9,7 +9,7 @@ from typing import Any
 from simcore import sheets
 from simcore.errors import BadInput, listing, unknown
 from simcore.settings import Source
-from simcore.values import Range, Value, id_of
+from simcore.values import YES_NO, Range, Value, id_of
 
 MAX_TEXT = 200
 MAX_PROBLEMS = 30
@@ -50,6 +50,11 @@ def choice(options: Iterable[str], *, blank: str | None = None) -> Column:
     return Column(Range(words={word: index for index, word in enumerate(options)}), blank)
 
 
+def switch() -> Column:
+    """A column of "yes" or "no". It also takes true, false, on, off, 1, 0 and x, and an empty cell is "no"."""
+    return Column(Range(words=YES_NO), "no")
+
+
 def text(*, blank: str | None = None) -> Column:
     """A column of names or other free text."""
     return Column(None, blank)
@@ -68,7 +73,7 @@ class Row:
 
     def error(self, problem: str) -> BadInput:
         """An error, for `prepare` to raise, that names this row's file and number."""
-        return BadInput(f"{self.place}: {problem}")
+        return BadInput(f"{self.place}{', ' if problem.startswith('column ') else ': '}{problem}")
 
 
 class Rows(list[Row]):
@@ -81,6 +86,10 @@ class Rows(list[Row]):
     def error(self, problem: str) -> BadInput:
         """An error, for `prepare` to raise, that names this table's file."""
         return BadInput(f"{self.place}: {problem}")
+
+    def refuse(self, errors: Iterable[Exception]) -> None:
+        """Raise all these errors as one, if there are any."""
+        _refuse([str(error) for error in errors])
 
 
 @dataclass(frozen=True)
@@ -112,7 +121,7 @@ class Table:
         _refuse(problems)
         entries = []
         for line, cells in grid[header + 1 :]:
-            entry = {name: cell for name, cell in zip(names, cells) if name in self.columns}
+            entry = {name: sheets.unescaped(cell) for name, cell in zip(names, cells) if name in self.columns}
             if len(cells) == 1 and isinstance(cells[0], sheets.Unreadable):
                 problems.append(f"{place}, row {line}: {cells[0]}.")
             elif "#" not in place and any(str(cell).strip() for cell in cells[len(names) :]):

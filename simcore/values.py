@@ -12,7 +12,8 @@ from simcore.errors import BadInput, listing, unknown
 Value = int | float | str
 
 SWITCH = {"off": 0, "on": 1}
-_SWITCH_WORDS = {"false": "off", "no": "off", "0": "off", "true": "on", "yes": "on", "1": "on"}
+YES_NO = {"no": 0, "yes": 1}
+_TRUTHS = dict.fromkeys(["off", "no", "n", "false", "0"], 0) | dict.fromkeys(["on", "yes", "y", "x", "true", "1"], 1)
 _NUMBER = re.compile(r"[+-]?([0-9]{1,20}([.,][0-9]{0,20})?|[.,][0-9]{1,20})([eE][+-]?[0-9]{1,2})?")
 _THOUSANDS = re.compile(r"[+-]?[1-9][0-9]{0,2}[.,][0-9]{3}")
 
@@ -51,8 +52,8 @@ class Range:
         """The value in its one written form, or BadInput."""
         text = str(given).strip().replace("−", "-")
         word = id_of(text).replace("_", "-")
-        if self.words == SWITCH:
-            word = _SWITCH_WORDS.get(text.lower(), word)
+        if self.words in (SWITCH, YES_NO) and text.lower() in _TRUTHS:
+            return list(self.words)[_TRUTHS[text.lower()]]
         for known in self.words:
             if word == known.replace("_", "-"):
                 return known

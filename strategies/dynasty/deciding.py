@@ -68,6 +68,5 @@ def draft_worth(state: State, rules: Rules, resource: int) -> float:
         building = rules.building[index]
         if building.effect <= Effect.HARVEST_STONE:
             is_expert = house.traits_had >> building.effect & 1
-            needed = building.cost[0].goods[resource] + building.cost[1].goods[resource] * is_expert
-            worth += (1 + is_expert) * (needed > house.goods[resource])
+            worth += (1 + is_expert) * (building.cost[0].goods[resource] > house.goods[resource])
     return worth

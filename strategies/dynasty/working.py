@@ -24,6 +24,8 @@ def action_worth(state: State, rules: Rules, mind: Head, move: int) -> float:
     if kind in (Move.BUILD, Move.IMPROVE):
         cost = rules.building[subject].cost[kind == Move.IMPROVE]
         worth = benefit(state, rules, mind, subject, int(kind == Move.IMPROVE)) - price_of(mind, cost)
+        if mind.style != Style.BUILDER:  # a building can wait a round, and a baby can't
+            worth = min(worth, 2 * ACTION * work_for(state, cost) + worth / max(1.0, mind.rounds_left))
         return worth / max(1, work_for(state, cost)) if worth > 0 else -1.0
     if kind == Move.KEEP_PROMISE:
         return 100 * FIRST if keeps_promises(mind) else -1.0
@@ -51,6 +53,7 @@ def prestige_worth(state: State, rules: Rules, mind: Head, kind: int, index: int
     elif kind == Move.BABY:
         now, work = rules.expand_prestige + house.bonus[Effect.BIRTH_PRESTIGE], 2 - is_fertile_couple(state, index)
         later = person_worth(mind) + FIRST * (mind.style == Style.BIG_FAMILY)
+        later += couple_worth(mind) / 2 * (mind.style != Style.BUILDER)  # it may marry
     else:
         now, work = rules.expand_prestige + house.bonus[Effect.MARRIAGE_PRESTIGE], 1
         price = suitor_price(state, rules, state.person[index].trait)

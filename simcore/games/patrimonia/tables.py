@@ -22,7 +22,22 @@ from simcore.games.patrimonia.components import (
     Kind,
     Rules,
 )
-from simcore.kit import BadInput, Board, Place, Row, Rows, Table, Tables, choice, id_of, number, text, unknown, words_of
+from simcore.kit import (
+    BadInput,
+    Board,
+    Place,
+    Row,
+    Rows,
+    Table,
+    Tables,
+    choice,
+    id_of,
+    number,
+    switch,
+    text,
+    unknown,
+    words_of,
+)
 
 DATA = Path(__file__).parent / "data"
 COSTS = ("foundations", "materials", "permits")  # by Good
@@ -84,7 +99,7 @@ TABLES = {
             "amount": number(0, 10, blank=0),
             "what": choice(GOODS, blank=""),
             "place": text(blank=""),
-            "quick": choice(["yes", "no"]),
+            "quick": switch(),
         },
         key=["name"],
         source="assumed",

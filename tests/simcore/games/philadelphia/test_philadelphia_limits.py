@@ -2,6 +2,7 @@
 
 import random
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -114,7 +115,7 @@ def random_deck(luck):
         cells |= {"cost": luck.choice([0, 0, 1, 3]), "resources": luck.randint(0, 2) * (kind != "event")}
         cells["needs"] = "+".join(luck.choices(kinds, k=luck.randint(1, 6))) * (kind == "neighborhood")
         deck.append(card(f"Card {len(deck)}", kind, luck.randint(1, 3), **cells))
-    return deck
+    return [*deck, *(card(f"Plain {kind}", "component", 6, component=kind) for kind in kinds)]
 
 
 SETTINGS = st.fixed_dictionaries(
@@ -147,3 +148,18 @@ def test_with_any_deck_and_settings_random_play_always_has_a_move_and_keeps_the_
             assert [GAME.progress(state, rules, seat) for seat in table.winners] == [100]
             break
     assert GAME.state_text(state, rules).count("Hand:") == state.players
+
+
+@pytest.mark.parametrize(
+    ("needs", "component", "words"),
+    [
+        ("school", "shcool", "row 4, column component: no neighborhood needs shcool. Did you mean school"),
+        ("school", "Schools", "row 4, column component: other rows call this type school"),
+        ("school", "shop + school", "row 4, column component: a component has just one type"),
+        ("5 schools", "shop", "too few components"),
+    ],
+)
+def test_a_slip_that_would_spoil_a_deck_is_refused(needs, component, words):
+    deck = [card("Lane", "neighborhood", needs=needs), card("School", "component", component="school")]
+    with pytest.raises(BadInput, match=words):
+        Box([*deck, card("Other", "component", component=component)])

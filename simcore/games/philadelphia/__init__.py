@@ -1,0 +1,29 @@
+"""Philadelphia: be the first to develop a neighborhood, and keep it whole for a round. The name is ours."""
+
+from simcore.games.philadelphia import rules, tables, text, turn
+from simcore.games.philadelphia.components import Rules
+from simcore.games.philadelphia.invariants import invariants
+from simcore.games.philadelphia.state import Move, State
+from simcore.kit import Game
+
+GAME = Game(
+    title="Philadelphia",
+    state=State,
+    rules=Rules,
+    prepare=tables.prepare,
+    setup=turn.setup,
+    legal=rules.legal,
+    apply=rules.apply,
+    progress=rules.progress,
+    redeal=rules.redeal,
+    invariants=invariants,
+    players=range(2, 5),
+    max_rounds=200,
+    move_kinds=Move,
+    tables=tables.TABLES,
+    items=text.item_names,
+    has_item=rules.has_item,
+    move_has_item=rules.move_has_item,
+    move_text=text.move_text,
+    state_text=text.state_text,
+)

@@ -1,0 +1,55 @@
+"""Neighborhoods on the table: building them up, and breaking them."""
+
+from simcore.games.philadelphia.components import MAX_NEIGHBORHOODS, NONE, Rules
+from simcore.games.philadelphia.state import State, owner_of
+from simcore.kit import tell
+
+
+def found(state: State, rules: Rules, card: int) -> None:
+    index = state.turn * MAX_NEIGHBORHOODS
+    while state.site[index].card != NONE:
+        index += 1
+    site = state.site[index]
+    site.card, site.missing, site.protected, site.waiting = card, rules.card[card].total_needs, 0, False
+    for kind in range(rules.component_types):
+        site.short[kind] = rules.card[card].needs[kind]
+    state.player[state.turn].sites.add(index)
+
+
+def build(state: State, rules: Rules, card: int, index: int) -> None:
+    site, kind = state.site[index], rules.card[card].component
+    state.player[state.turn].components.add(card)
+    state.player[state.turn].built_on.add(index)
+    site.short[kind] -= 1
+    site.missing -= site.short[kind] >= 0
+    if site.short[kind] == 0 and site.missing == 0:
+        tell("The neighborhood is complete.")
+        state.completions[owner_of(index)] += 1
+        if rules.win_at_once:
+            state.win(owner_of(index))
+
+
+def remove_component(state: State, rules: Rules, seat: int, place: int) -> None:
+    """The one at a place in a seat's list goes to that seat's discards."""
+    player = state.player[seat]
+    card, index = player.components.take(place), player.built_on.take(place)
+    site, kind = state.site[index], rules.card[card].component
+    player.discards.add(card)
+    state.income[seat] -= rules.card[card].resources
+    site.short[kind] += 1
+    if site.short[kind] > 0:
+        state.completions_broken[owner_of(index)] += site.missing == 0
+        site.missing, site.waiting = site.missing + 1, False
+
+
+def destroy(state: State, rules: Rules, index: int) -> None:
+    """A neighborhood takes its components with it."""
+    for seat in range(state.players):
+        for place in range(len(state.player[seat].built_on) - 1, -1, -1):
+            if state.player[seat].built_on[place] == index:
+                remove_component(state, rules, seat, place)
+    owner, site = owner_of(index), state.site[index]
+    state.player[owner].sites.remove(index)
+    state.player[owner].discards.add(site.card)
+    state.income[owner] -= rules.card[site.card].resources
+    site.card = NONE

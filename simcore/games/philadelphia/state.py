@@ -1,0 +1,106 @@
+"""Philadelphia's moves and state."""
+
+from enum import IntEnum
+
+from simcore.games.philadelphia.components import MAX_DECK, MAX_NEIGHBORHOODS, MAX_TYPES, NONE, SEATS, Rules
+from simcore.kit import NOBODY, Array, BaseState, Int16, Pile, Record, Stream, metric, size, tell
+
+
+class Move(IntEnum):
+    """Each with the details that it carries. A site is a neighborhood on the table."""
+
+    LANDMARK = 0  # card
+    NEIGHBORHOOD = 1  # card
+    COMPONENT = 2  # card, site
+    CITIZEN = 3  # card
+    EVENT = 4  # card
+    END_TURN = 5
+    EXCHANGE_HAND = 6
+    SEARCH = 7  # card
+    RECOVER = 8  # card
+    TARGET = 9  # the seat that must discard
+    DISCARD = 10  # card
+    REMOVE_COMPONENT = 11  # card, site, the card's owner
+    REMOVE_CITIZEN = 12  # card, seat
+    REMOVE_NEIGHBORHOOD = 13  # site
+    PROTECT = 14  # site
+
+
+class Step(IntEnum):
+    """The earliest step of the turn that is still open."""
+
+    EXCHANGE = 0
+    LANDMARK = 1
+    BUILD = 2
+    CITIZENS_AND_EVENTS = 3
+
+
+class Site(Record):
+    card: Int16 = NONE
+    short: Array[Int16] = size(MAX_TYPES)  # components of each type that it lacks; negative for a surplus
+    missing: Int16  # in all
+    protected: Int16  # until the start of its owner's turn, so many turns from now
+    waiting: bool  # complete since its owner's turn ended
+
+
+class Player(Record):
+    deck: Pile = size(MAX_DECK)
+    hand: Pile = size(MAX_DECK)  # always sorted
+    discards: Pile = size(MAX_DECK)
+    citizens: Pile = size(MAX_DECK)
+    sites: Pile = size(MAX_NEIGHBORHOODS)
+    components: Pile = size(MAX_DECK)
+    built_on: Pile = size(MAX_DECK)  # the site of each of those
+    windfall: int  # extra resources for the next turn
+    has_played: Array[bool] = size(MAX_DECK)
+
+
+class State(BaseState):
+    shuffles: Array[Stream] = size(SEATS)
+
+    turn: int  # whose it is; `seat` differs while someone discards
+    step: int  # a Step
+    budget: int
+    landmarks_played: int
+    landmark: int = NONE
+    landmark_owner: int = NOBODY
+    effect: int  # the Effect that is waiting for choices
+    choices_left: int
+    event: int = NONE  # on its way to the discards, once its action is over
+
+    player: Array[Player] = size(SEATS)
+    site: Array[Site] = size(SEATS * MAX_NEIGHBORHOODS)
+
+    income: Array[int] = metric("resources on one's own cards")
+    cards_played: Array[int] = metric("cards played")
+    resources_wasted: Array[int] = metric("resources that expired")
+    hand_exchanges: Array[int] = metric("hand exchanges")
+    completions: Array[int] = metric("neighborhoods completed")
+    completions_broken: Array[int] = metric("complete neighborhoods broken")
+
+
+def owner_of(site: int) -> int:
+    return site // MAX_NEIGHBORHOODS
+
+
+def landmark_resources(state: State, rules: Rules) -> int:
+    return 0 if state.landmark == NONE else rules.card[state.landmark].resources
+
+
+def refill(state: State, seat: int) -> None:
+    """When a card is needed from an empty draw pile."""
+    player = state.player[seat]
+    if len(player.deck) == 0 and len(player.discards):
+        tell(f"Seat {seat + 1} shuffles the discards.")
+        player.discards.deal(player.deck, len(player.discards))
+        player.deck.shuffle(state.shuffles[seat])
+
+
+def draw(state: State, rules: Rules, seat: int, count: int) -> None:
+    player = state.player[seat]
+    for _ in range(count):
+        refill(state, seat)
+        if len(player.deck):
+            player.hand.add(player.deck.draw())
+            tell(f"Seat {seat + 1} draws {rules.tables['cards'][player.hand[len(player.hand) - 1]]['name']}.")
+    player.hand.sort()
