@@ -62,6 +62,7 @@ FixedSeats = Annotated[bool, option("--fixed-seats", help="Seat strategies as gi
 MaxRounds = Annotated[int | None, option("--max-rounds", value="N", help="Cap games that go on longer.")]
 Jobs = Annotated[int | None, option("--jobs", "-j", value="N", help="Default: every core available.")]
 Backend = Annotated[str, typer.Option("--backend", metavar="threads|processes", help="Where games are played.")]
+Force = Annotated[bool, option("--force", help="Replace files that are already there.")]
 Json = Annotated[bool, option("--json", help="Print one JSON document and nothing else.")]
 
 
@@ -163,6 +164,18 @@ def report(
             _say("No report written.")
             _show(result, as_json=False)
     _say(saving.save_page(result, out))
+
+
+@app.command()
+def export(
+    game: Game, folder: Annotated[Path, typer.Argument(metavar="DIR", help="Where to write.")], force: Force = False
+) -> None:
+    """Write a game's tables and settings as files to edit."""
+    from experiments.export import export
+
+    *tables, variant = export(game, folder, force)
+    _say(f"Wrote {', '.join(map(str, [*tables, variant]))}")
+    _say(f'Edit them, then: evenhand simulate {game} --variant "{variant}"')
 
 
 @app.command()

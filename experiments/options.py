@@ -2,7 +2,7 @@
 
 import importlib.util
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
@@ -88,7 +88,7 @@ def resolve(options: Options) -> Resolved:
         fingerprint=cast.fingerprint(entrants),
     )
     match = Match(cast, setup, rulebook)
-    return Resolved(match, legend_of(match, components), _idle_changes(game, mode, components))
+    return Resolved(match, legend_of(match, components), _idle_changes(game, mode, components, setup.tables))
 
 
 def game_count(given: int | str) -> int:
@@ -135,7 +135,8 @@ def _factions(game: Game, given: Sequence[str], players: int) -> list[str]:
     return chosen
 
 
-def _idle_changes(game: Game, mode: str, components: Components) -> list[str]:
+def _idle_changes(game: Game, mode: str, components: Components, tables: Iterable[str]) -> list[str]:
     modes = {name: part.modes for parts in (game.settings, game.tables) for name, part in parts.items()}
-    idle = [name for name in sorted(components.touched) if modes[name] and mode not in modes[name]]
+    changed = {name for name, setting in game.settings.items() if components.settings[name] != setting.default}
+    idle = [name for name in sorted(changed | set(tables)) if modes[name] and mode not in modes[name]]
     return [f"{name} has no effect in the {mode} mode." for name in idle]

@@ -5,7 +5,7 @@ import os
 import secrets
 from pathlib import Path
 
-from simcore.errors import BadInput
+from simcore.errors import BadInput, listing
 
 
 def write_whole(path: Path, content: bytes | str) -> None:
@@ -31,6 +31,15 @@ def write_together(files: dict[Path, bytes | str]) -> None:
         for draft in drafts.values():
             with contextlib.suppress(OSError):
                 draft.unlink()
+
+
+def write_new(files: dict[Path, bytes | str], force: bool) -> None:
+    """For files that people go on to edit."""
+    for path in files:
+        check_writable(path)
+    if not force and (taken := [path for path in files if path.exists()]):
+        raise BadInput(f"{listing(taken)}: already there. Write elsewhere, or replace with --force.")
+    write_together(files)
 
 
 def check_writable(path: Path) -> None:

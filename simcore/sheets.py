@@ -19,6 +19,7 @@ MAX_COLUMNS = 200
 
 Grid = list[tuple[int, list[Any]]]  # each row that holds something, with its number in the file
 
+_FORMULA = re.compile(r"\s*'*[=+\-@]")
 _MARKS = {
     codecs.BOM_UTF32_LE: "utf-32",
     codecs.BOM_UTF32_BE: "utf-32",
@@ -30,6 +31,16 @@ _MARKS = {
 
 class Unreadable(str):
     """A cell that holds no usable value. The text says why; it matters only if the column does."""
+
+
+def escaped(cell: object) -> object:
+    """A cell for a CSV file: an apostrophe keeps a spreadsheet from running text as a formula."""
+    return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
+
+
+def unescaped(cell: object) -> object:
+    is_escaped = isinstance(cell, str) and cell.lstrip().startswith("'") and _FORMULA.match(cell)
+    return str(cell).lstrip()[1:] if is_escaped else cell
 
 
 def read_bytes(path: Path) -> bytes:
@@ -46,7 +57,7 @@ def read_bytes(path: Path) -> bytes:
 def decode(data: bytes, path: Path) -> str:
     """Text from UTF-8 or UTF-16, with or without a mark, or from Windows-1252."""
     encodings = [name for mark, name in _MARKS.items() if data.startswith(mark)][:1]
-    if not encodings and b"\0" in data:
+    if not encodings and data.count(0) > len(data) / 10:
         encodings = ["utf-16-le" if data[1::2].count(0) > data[::2].count(0) else "utf-16-be"]
     for encoding in encodings or ["utf-8", "cp1252"]:
         try:
