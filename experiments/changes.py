@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from simcore import sheets
+from simcore.cast import Cast
 from simcore.errors import BadInput, unknown
 from simcore.game import Game
 from simcore.tables import Rows
@@ -36,37 +37,48 @@ class Components:
 
     settings: dict[str, Value]
     tables: dict[str, Rows]
-    touched: set[str] = field(default_factory=set)
+    parameters: list[Change] = field(default_factory=list)  # of strategies
     typed: set[str] = field(default_factory=set)
 
 
-def read_changes(game: Game, variants: Sequence[str], assignments: Sequence[str]) -> list[Change]:
-    """In the order to make them: each variant's, then those of --set. Within each, cells follow whole tables."""
-    typed = []
-    for assignment in assignments:
-        key, equals, value = assignment.partition("=")
-        if not equals:
-            raise BadInput(f"--set {assignment}: expected KEY=VALUE.")
-        typed.append(Change(key.strip(), value.strip(), f"--set {key.strip()}", typed=True))
-    sources = [*(_variant(game, name) for name in variants), typed]
+def read_changes(game: Game, variants: Sequence[str], assignments: Sequence[str], last: Sequence[str]) -> list[Change]:
+    """In the order to make them: each variant's, those of --set, then an experiment's own, which are of either kind.
+
+    Within a variant or --set, cells follow whole tables.
+    """
+    sources = [
+        *(_variant(game, name, "--variant ") for name in variants),
+        [_assignment(text, "--set ") for text in assignments],
+        *([_assignment(text, "")] if is_assignment(text) else _variant(game, text, "") for text in last),
+    ]
     return [change for source in sources for change in sorted(source, key=lambda change: "." in change.key)]
 
 
-def apply_changes(game: Game, changes: Sequence[Change]) -> Components:
-    components = Components(
-        {name: setting.default for name, setting in game.settings.items()},
-        {name: table.read() for name, table in game.tables.items()},
-    )
+def is_assignment(text: str) -> bool:
+    return "=" in text and not text.lower().endswith((".toml", ".py"))
+
+
+def _assignment(text: str, option: str) -> Change:
+    key, equals, value = (part.strip() for part in text.partition("="))
+    if not equals:
+        raise BadInput(f"{option}{text}: expected KEY=VALUE.")
+    return Change(key, value, f"{option}{key}", typed=True)
+
+
+def apply_changes(cast: Cast, changes: Sequence[Change]) -> Components:
+    game = cast.game
+    components = Components({name: setting.default for name, setting in game.settings.items()}, dict(cast.tables))
     for change in changes:
         name, *cell = change.key.split(".")
-        if name in game.tables and not cell:
+        if name == "strategy":
+            components.parameters.append(change)
+        elif name in game.tables and not cell:
             components.tables[name] = _table(game, name, change)
         else:
             try:
                 _assign(game, components, name, cell, change)
             except BadInput as error:
                 raise BadInput(f"{change.origin}: {str(error).rstrip('.')}.") from None
-        components.touched.add(name)
     return components
 
 
@@ -105,11 +117,14 @@ def _assign(game: Game, components: Components, name: str, cell: Sequence[str], 
     components.tables[name] = Rows(rows.values(), components.tables[name].place)
 
 
-def _variant(game: Game, name: str) -> list[Change]:
+def _variant(game: Game, name: str, option: str) -> list[Change]:
     if name in game.variants:
-        return [Change(key, value, f"--variant {name}: {key}") for key, value in game.variants[name].changes.items()]
+        return [Change(key, value, f"{option}{name}: {key}") for key, value in game.variants[name].changes.items()]
     if not name.lower().endswith(".toml"):
-        raise BadInput(f"--variant: {unknown('variant', name, [*game.variants, 'a .toml file'])}")
+        others = [] if option else ["a game file", "KEY=VALUE"]
+        raise BadInput(
+            f"{option.strip() or name}: {unknown('variant', name, [*game.variants, 'a .toml file', *others])}"
+        )
     path = Path(name).expanduser()
     content = read_toml(path)
     schema = content.pop("schema", VARIANT_SCHEMA)

@@ -43,7 +43,7 @@ def describe(name: str, mode: str | None = None) -> dict[str, Any]:
                 "modes": list(script.modes),
                 "parameters": _settings(script.parameters),
             }
-            for script in cast.scripts
+            for script in [*cast.scripts, *cast.made(resolved.match.setup.mode).values()]
         },
         "default_strategy": resolved.match.setup.strategies[0].name,
         "faction_word": game.faction_word,

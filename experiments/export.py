@@ -11,6 +11,7 @@ from experiments.changes import VARIANT_SCHEMA
 from experiments.options import cast_of
 from simcore.files import write_new
 from simcore.game import Game
+from simcore.match import Match
 from simcore.settings import Setting
 from simcore.sheets import escaped
 from simcore.tables import Rows, Table
@@ -25,13 +26,31 @@ _SOURCES = {
 
 def export(name: str, folder: Path, force: bool = False) -> list[Path]:
     """Write each table as CSV, and a variant file that names them all. Returns the files."""
-    game = cast_of(name).game
+    cast = cast_of(name)
+    game = cast.game
     files: dict[Path, bytes | str] = {
-        folder / f"{key}.csv": table_text(table, table.read()) for key, table in game.tables.items()
+        folder / f"{key}.csv": table_text(table, cast.tables[key]) for key, table in game.tables.items()
     }
     files[folder / VARIANT_FILE] = _variant_text(game)
     write_new(files, force)
     return list(files)
+
+
+def variant_files(file: str, heading: str, match: Match, more: Mapping[str, object]) -> dict[str, str]:
+    """By name: a variant that gives this match's rules from the game's own, and any table that has other rows."""
+    game, files = match.game, {}
+    cells: dict[str, object] = {}
+    values = {key: value for key, value in match.setup.settings.items() if value != game.settings[key].default}
+    for name in match.setup.tables:
+        rows, own = match.rulebook.tables[name], match.cast.tables[name]
+        if [row.id for row in rows] == [row.id for row in own]:
+            pairs = ((row, column) for row, old in zip(rows, own) for column in row.cells if row[column] != old[column])
+            cells |= {f"{name}.{row.id}.{col}": row[col] for row, col in pairs if col not in game.tables[name].key}
+        else:
+            values[name] = table_file = f"{Path(file).stem}-{name}.csv"
+            files[table_file] = table_text(game.tables[name], rows)
+    lines = [*comment(heading), *toml_lines({"schema": VARIANT_SCHEMA, **values, **cells, **more})]
+    return files | {file: "\n".join(lines) + "\n"}
 
 
 def table_text(table: Table, rows: Rows) -> str:
@@ -39,7 +58,7 @@ def table_text(table: Table, rows: Rows) -> str:
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
     writer.writerow(table.columns)
-    for row in sorted(rows, key=lambda row: int(row.place.rsplit(" ", 1)[-1])):
+    for row in sorted(rows, key=lambda row: int(row.place.rpartition("row ")[2]) if ", row " in row.place else 0):
         cells = ((row[name], column.blank) for name, column in table.columns.items())
         writer.writerow("" if cell == blank and isinstance(cell, str) else escaped(cell) for cell, blank in cells)
     return "\ufeff" + text.getvalue()

@@ -44,8 +44,9 @@ def legend_of(match: Match, components: Components) -> Legend:
     sources = {}
     for name, table in game.tables.items():
         if mode in (table.modes or game.modes):
-            rows, own = components.tables[name], table.read()
-            kept = sum(row in own for row in rows)
+            rows, own = components.tables[name], match.cast.tables[name]
+            own_cells = {row.id: row.cells for row in own}
+            kept = sum(own_cells.get(row.id) == row.cells for row in rows)
             value = "built in" if rows == own else f"{kept} of {counted(len(rows), 'row')} as built in"
             status = _status(table.source, changed=rows != own, supplied=kept == 0)
             sources[name] = Source(status=status, value=value, about=table.about, is_default=rows == own)

@@ -3,9 +3,11 @@
 import itertools
 import re
 from collections.abc import Collection, Sequence
+from pathlib import Path
 
+from experiments.changes import Change
+from simcore.cast import Cast
 from simcore.errors import BadInput, unknown
-from simcore.match import Cast
 from simcore.setup import Entrant
 from simcore.values import id_of
 
@@ -25,6 +27,25 @@ def line_up(cast: Cast, mode: str, players: int, specs: Sequence[str], habits: C
     return entrants + entrants[-1:] * (players - len(entrants))
 
 
+def with_parameter(cast: Cast, mode: str, entrants: Sequence[Entrant], change: Change) -> list[Entrant]:
+    """After a change whose key is strategy.LABEL.KEY."""
+    by_label = {entrant.label: entrant for entrant in entrants}
+    try:
+        if change.key.count(".") != 2:
+            raise BadInput("a strategy's parameter is written strategy.LABEL.KEY")
+        _, label, key = change.key.split(".")
+        if label not in by_label:
+            raise BadInput(unknown("label", label, by_label))
+        entrant = by_label[label]
+        declared = cast.strategy(mode, entrant.name, entrant.file).parameters
+        if key not in declared:
+            raise BadInput(unknown("parameter", key, declared))
+        parameters = entrant.parameters | {key: declared[key].range.read(change.value)}
+    except BadInput as error:
+        raise BadInput(f"{change.origin}: {str(error).rstrip('.')}.") from None
+    return [one.model_copy(update={"parameters": parameters}) if one.label == label else one for one in entrants]
+
+
 def options_of(entrant: Entrant) -> str:
     options = [f"{key}={value}" for key, value in entrant.parameters.items()]
     return ",".join(options + [f"{habit}={name}" for habit in HABITS for name in getattr(entrant, habit)])
@@ -34,6 +55,14 @@ def spec_of(entrant: Entrant) -> str:
     """The `--strategy` that gives this entrant."""
     label = "" if entrant.label == entrant.name else f"{entrant.label}="
     return label + ":".join(filter(None, [entrant.file, entrant.name, options_of(entrant)]))
+
+
+def rebased(spec: str, folder: Path) -> str:
+    """With any file in it taken as relative to a folder."""
+    parts = _SPEC.fullmatch(spec.strip())
+    if not parts or not parts["file"]:
+        return spec
+    return f"{spec.strip()[: parts.start('file')]}{folder / parts['file']}{spec.strip()[parts.end('file') :]}"
 
 
 def _entrant(cast: Cast, mode: str, spec: str, habits: Collection[str]) -> Entrant:

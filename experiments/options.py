@@ -2,19 +2,23 @@
 
 import importlib.util
 import re
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+import shlex
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, replace
 from decimal import Decimal
 
 import strategies
-from experiments.changes import Components, apply_changes, read_changes
+from experiments.changes import Components, apply_changes, is_assignment, read_changes
 from experiments.legend import Legend, legend_of
-from experiments.lineup import line_up
+from experiments.lineup import line_up, with_parameter
 from simcore import loading
+from simcore.cast import Cast
 from simcore.engine import Build
 from simcore.errors import BadInput, listing, unknown
+from simcore.estimates import metric_names
 from simcore.game import Game
-from simcore.match import Cast, Match, prepare
+from simcore.match import Match, prepare
+from simcore.measures import Measures
 from simcore.setup import Setup
 from simcore.values import id_of
 
@@ -37,6 +41,38 @@ class Options:
     seed: int = 0
     fixed_seats: bool = False
     max_rounds: int | None = None
+    debug: bool = False
+    unchecked: bool = False
+    changes: Sequence[str] = ()  # an experiment's own variants and KEY=VALUE, which win over all the rest
+
+    def changed(self, change: str) -> "Options":
+        """After one change: a variant, another game, or KEY=VALUE, where mode and players are keys too."""
+        change = change.strip()
+        key, _, value = (part.strip() for part in change.partition("="))
+        if not is_assignment(change) and loading.is_file(change):
+            return replace(self, game=change)
+        if key == "mode":
+            return replace(self, mode=value)
+        if key == "players":
+            if not re.fullmatch(r"[0-9]{1,9}", value):
+                raise BadInput(f"players: expected a whole number, not {value!r}.")
+            return replace(self, players=int(value))
+        return replace(self, changes=(*self.changes, change))
+
+    def command(self, name: str, *more: str) -> str:
+        """The command line that has these options, quoted so that any common shell reads it."""
+        single = {"--mode": self.mode, "-p": self.players, "--seed": self.seed or None, "--max-rounds": self.max_rounds}
+        repeated = {"-s": self.strategies, "--faction": self.factions, "--variant": self.variants, "--set": self.set}
+        words = ["evenhand", name, self.game, *more]
+        words += [word for flag, value in single.items() if value is not None for word in (flag, str(value))]
+        words += [word for flag, values in repeated.items() for value in values for word in (flag, value)]
+        return " ".join(map(quoted, words + ["--fixed-seats"] * self.fixed_seats))
+
+
+def quoted(word: str) -> str:
+    if re.fullmatch(r"[\w./:=-]+", word):
+        return word
+    return shlex.quote(word) if re.search(r'["$`!]', word) else f'"{word}"'
 
 
 @dataclass(frozen=True)
@@ -44,11 +80,8 @@ class Resolved:
     match: Match
     legend: Legend
     notes: Sequence[str]
-
-    @property
-    def build(self) -> Build:
-        """A user's game runs with bounds checks. A user's strategy is compiled apart, and always has them."""
-        return "checked" if loading.is_file(self.match.setup.game) else "fast"
+    build: Build
+    supplied: Collection[str]  # settings that the user gave, even if as they were
 
 
 def cast_of(game: str) -> Cast:
@@ -57,8 +90,8 @@ def cast_of(game: str) -> Cast:
     return Cast(ref, [*filter(importlib.util.find_spec, own), *strategies.FOR_ANY_GAME])
 
 
-def resolve(options: Options) -> Resolved:
-    cast = cast_of(options.game)
+def resolve(options: Options, cast: Cast | None = None) -> Resolved:
+    cast = cast or cast_of(options.game)
     game = cast.game
     mode = (game.default_mode or game.modes[0]) if options.mode is None else options.mode
     if mode not in game.modes:
@@ -67,9 +100,19 @@ def resolve(options: Options) -> Resolved:
     max_rounds = game.max_rounds if options.max_rounds is None else options.max_rounds
     within("--max-rounds", max_rounds, 1, MAX_ROUNDS)
     within("--seed", options.seed, 0, MAX_SEED)
-    components = apply_changes(game, read_changes(game, options.variants, options.set))
-    rulebook = prepare(game, mode, players, components.settings, components.tables)
+    components = apply_changes(cast, read_changes(game, options.variants, options.set, options.changes))
+    tables = {
+        name: [dict(row.cells) for row in rows]
+        for name, rows in components.tables.items()
+        if not cast.is_own(name, rows)
+    }
+    rules = mode, players, components.settings, tables
+    if cast.notes.get("rules") != rules:  # a tournament's many setups all have the same
+        cast.notes.update(rulebook=prepare(game, mode, players, components.settings, components.tables), rules=rules)
+    rulebook = cast.notes["rulebook"]
     entrants = line_up(cast, mode, players, options.strategies, [*game.kinds, *rulebook.items])
+    for change in components.parameters:
+        entrants = with_parameter(cast, mode, entrants, change)
     setup = Setup(
         game=options.game,
         mode=mode,
@@ -80,18 +123,37 @@ def resolve(options: Options) -> Resolved:
         seating="fixed" if options.fixed_seats else "rotated",
         max_rounds=max_rounds,
         settings=components.settings,
-        tables={
-            name: [dict(row.cells) for row in rows]
-            for name, rows in components.tables.items()
-            if name in components.touched and rows != game.tables[name].read()
-        },
-        fingerprint=cast.fingerprint(entrants),
+        tables=tables,
+        fingerprint=cast.fingerprint(entrant.file for entrant in entrants if entrant.file),
     )
     match = Match(cast, setup, rulebook)
-    return Resolved(match, legend_of(match, components), _idle_changes(game, mode, components, setup.tables))
+    notes = _idle_changes(game, mode, components, tables)
+    return Resolved(match, legend_of(match, components), notes, _build(options), components.typed)
 
 
-def game_count(given: int | str) -> int:
+def _build(options: Options) -> Build:
+    if options.debug or options.unchecked:
+        return "python" if options.debug else "unchecked"
+    return "checked" if loading.is_file(options.game) else "fast"
+
+
+def metrics_of(match: Match) -> list[str]:
+    return metric_names(Measures(match).ratios)
+
+
+def check_metrics(place: str, patterns: Iterable[str], known: Collection[str]) -> list[str]:
+    """The metrics that some names stand for. A `*` stands for any one part of a name."""
+    found = []
+    for pattern in patterns:
+        shape = "[^.]*".join(map(re.escape, pattern.strip().split("*")))
+        matching = [name for name in known if re.fullmatch(shape, name)]
+        if not matching:
+            raise BadInput(f"{place}: {unknown('metric', pattern, known)}")
+        found += matching
+    return list(dict.fromkeys(found))
+
+
+def game_count(given: float | str) -> int:
     """Read 50000, 50k, 2M, 1e6 or 1_000_000."""
     text = str(given).strip().lower().replace("_", "")
     parts = re.fullmatch(r"([0-9]{1,20}(?:\.[0-9]{1,20})?(?:e\+?[0-9]{1,2})?)([kmb]?)", text)

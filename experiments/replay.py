@@ -1,15 +1,40 @@
 """What happened in one game?"""
 
+from pathlib import Path
+
+from experiments.lab import Lab
+from experiments.options import MAX_GAMES, Options, within
+from experiments.result import Result
+from experiments.saved import is_saved_run, load
 from simcore.engine import Engine
-from simcore.errors import listing
+from simcore.errors import BadInput, listing
 from simcore.match import Match
 from simcore.plan import Plan
 from simcore.state import CAPPED, STALLED, BaseState
 
 
-def narrate(match: Match, index: int) -> list[str]:
-    """Game `index` of a run, line by line. It is played alone, in plain Python."""
-    lines: list[str] = []
+def match_to_replay(options: Options, lab: Lab) -> Match:
+    """`options.game` may be a saved run, which has all that its games need."""
+    if not is_saved_run(options.game):
+        return lab.resolve(options).match
+    saved = load(Path(options.game))
+    if not isinstance(saved, Result):
+        raise BadInput(f"{options.game} holds many setups. Replay one by naming its game and options.")
+    setup, cast = saved.setup, lab.cast(saved.setup.game)
+    if cast.fingerprint(one.file for one in setup.strategies if one.file) != setup.fingerprint:
+        lab.note("The code of the game or its strategies has changed since this run, so the game may go differently.")
+    try:
+        defaults = {name: setting.default for name, setting in cast.game.settings.items()}
+        settings = {name: cast.game.settings[name].range.read(value) for name, value in setup.settings.items()}
+        lab.resolve(Options(game=setup.game, mode=setup.mode, players=setup.players, factions=setup.factions))
+        return Match.of(cast, setup.model_copy(update={"settings": defaults | settings}))
+    except KeyError as error:
+        raise BadInput(f"{options.game}: the game no longer has the setting or table {error}.") from None
+
+
+def narrate(match: Match, index: int, lines: list[str] | None = None, lab: Lab | None = None) -> list[str]:
+    """Game `index` of a run, played alone in plain Python. If it fails, `lines` holds what was told until then."""
+    lines = [] if lines is None else lines
     told_round = 0
 
     def position(state: BaseState) -> list[str]:
@@ -27,8 +52,10 @@ def narrate(match: Match, index: int) -> list[str]:
             told_round = state.round
         lines.append(f"  {line}")
 
-    state = Engine(match, "python").replay(index, listen)
-    return [*lines, *position(state), "", _outcome(state)]
+    engine = Engine(match, "python", (lab or Lab()).watcher.compiling)
+    state = engine.replay(within("--index", index, 0, MAX_GAMES), listen)
+    lines += [*position(state), "", _outcome(state)]
+    return lines
 
 
 def _outcome(state: BaseState) -> str:

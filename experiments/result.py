@@ -1,20 +1,63 @@
-"""The result of a simulation, as `--json` prints it and `--out` stores it."""
+"""The result of a simulation, and the parts that other experiments' documents share with it."""
 
-import importlib.metadata
 import json
-from pathlib import Path
+from collections.abc import Collection, Mapping
+from typing import Literal
 
 import pydantic
 
 from experiments.legend import Legend
-from simcore import loading, sheets
-from simcore.board import Board
-from simcore.errors import BadInput
+from experiments.options import Resolved
+from simcore import plan
+from simcore.board import Board, PlaceCount
+from simcore.cluster import version
+from simcore.engine import Engine
 from simcore.estimates import Estimate
 from simcore.setup import Frozen, Setup
+from simcore.tally import Tally
 
 SCHEMA = 1
-FILE_NAME = "result.json"
+# A gap below two points changes the winner of fewer than one game in fifty: no table would notice it.
+FAIR_GAP = 0.02
+
+
+class Document(Frozen):
+    """What `--json` prints and `--out` stores."""
+
+    format: int = pydantic.Field(default=SCHEMA, alias="schema")
+    version: str = pydantic.Field(default_factory=version)
+
+    def to_json(self) -> str:
+        return json.dumps(self.model_dump(by_alias=True), indent=2, allow_nan=False) + "\n"
+
+
+class Cell(Frozen):
+    """What one setup of a larger experiment gave."""
+
+    games: int
+    estimates: dict[str, Estimate]
+
+
+class Experiment(Document):
+    """A document of many setups. `setup` is the one that they are changes of."""
+
+    command: str
+    setup: Setup
+    assumptions: list[str]
+    legend: Legend
+
+
+def context_of(resolved: Resolved, varied: Collection[str] = ()) -> dict[str, object]:
+    """The fields of an Experiment. What it varied is no longer something that it rests on."""
+    sources = {name: source for name, source in resolved.legend.sources.items() if name not in varied}
+    legend = resolved.legend.model_copy(update={"sources": sources})
+    return {"setup": resolved.match.setup, "legend": legend, "assumptions": list(legend.with_status("assumed"))}
+
+
+def group_of(estimates: Mapping[str, Estimate], kind: str, measure: str = "win_rate") -> dict[str, Estimate]:
+    """The estimates named `kind.ID.measure`, by ID."""
+    parts = ((name.split("."), estimate) for name, estimate in estimates.items())
+    return {name[1]: estimate for name, estimate in parts if name[::2] == [kind, measure]}
 
 
 class Timing(Frozen):
@@ -32,9 +75,8 @@ class Map(Frozen):
     counts: dict[str, PlaceTotals]
 
 
-class Result(Frozen):
-    format: int = pydantic.Field(default=SCHEMA, alias="schema")
-    version: str = pydantic.Field(default_factory=lambda: importlib.metadata.version("evenhand"))
+class Result(Document):
+    kind: Literal["simulate"] = "simulate"
     setup: Setup
     games: int
     finished: int
@@ -48,43 +90,42 @@ class Result(Frozen):
     map: Map | None
     timing: Timing
 
-    def to_json(self) -> str:
-        return json.dumps(self.model_dump(by_alias=True), indent=2, allow_nan=False) + "\n"
+    @pydantic.field_validator("estimates")
+    @classmethod
+    def _has_the_usual(cls, estimates: dict[str, Estimate]) -> dict[str, Estimate]:
+        lengths = [f"length.{name}" for name in ("mean", "p5", "p50", "p95")]
+        for name in ["seat.1.win_rate", "seat_gap", *lengths, "unfinished", "shared_win", "no_winner"]:
+            if name not in estimates:
+                raise ValueError(f"{name} is missing")
+        return estimates
 
     def group(self, kind: str, measure: str = "win_rate") -> dict[str, Estimate]:
-        """The estimates named `kind.ID.measure`, by ID."""
-        parts = ((name.split("."), estimate) for name, estimate in self.estimates.items())
-        return {name[1]: estimate for name, estimate in parts if name[::2] == [kind, measure]}
+        return group_of(self.estimates, kind, measure)
 
 
-def is_saved_run(target: str) -> bool:
-    """A game's name always means the game, even beside a folder of that name: write ./NAME for the folder."""
-    if target in loading.built_in_games() or loading.is_file(target):
-        return False
-    return Path(target).name != target or (bool(target) and Path(target).exists())
+def result_of(resolved: Resolved, engine: Engine, tally: Tally, seconds: float, partial: bool) -> Result:
+    setup = resolved.match.setup
+    games = tally.blocks * setup.block_size
+    return Result(
+        setup=setup,
+        games=games,
+        finished=tally.sums[plan.FINISHED],
+        stalled=tally.sums[plan.STALLS],
+        capped=tally.sums[plan.CAPS],
+        partial=partial,
+        estimates=engine.sample(tally).estimates(),
+        length_histogram=dict(sorted(tally.lengths.items())),
+        assumptions=list(resolved.legend.with_status("assumed")),
+        legend=resolved.legend,
+        map=_map(engine, tally),
+        timing=Timing(seconds=round(seconds, 6), games_per_second=round(games / seconds, 1) if seconds else 0),
+    )
 
 
-def load(path: Path) -> Result:
-    """Read a saved run, given its folder or its result.json."""
-    file = path / FILE_NAME if path.is_dir() else path
-    try:
-        content = json.loads(sheets.decode(sheets.read_bytes(file), file))
-    except (json.JSONDecodeError, RecursionError) as error:
-        raise BadInput(f"{file}: not valid JSON: {error}.") from None
-    if not isinstance(content, dict) or not isinstance(content.get("schema"), int):
-        raise BadInput(f"{file}: not a result saved by Evenhand.")
-    if content["schema"] != SCHEMA:
-        raise BadInput(
-            f"{file}: saved in format {content['schema']} by Evenhand {content.get('version')}; "
-            f"this version reads format {SCHEMA}. Upgrade Evenhand."
-        )
-    try:
-        result = Result.model_validate(content)
-    except pydantic.ValidationError as error:
-        first = error.errors()[0]
-        raise BadInput(f"{file}: {'.'.join(map(str, first['loc']))}: {first['msg']}.") from None
-    needed = ["seat.1.win_rate", "seat_gap", "length.mean", "length.p5", "length.p50", "length.p95", "unfinished"]
-    for name in [*needed, "shared_win", "no_winner"]:
-        if name not in result.estimates:
-            raise BadInput(f"{file}: estimates: {name} is missing.")
-    return result
+def _map(engine: Engine, tally: Tally) -> Map | None:
+    board, counts = engine.match.rulebook.board, {}
+    for name, field in engine.match.game.place_counts.items():
+        assert isinstance(field.declared, PlaceCount)
+        totals = [tally.sums[column] for column in engine.measures.place_columns[name]]
+        counts[name] = PlaceTotals(about=field.declared.about, totals=totals)
+    return Map(board=board, counts=counts) if board else None

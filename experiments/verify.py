@@ -5,14 +5,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from experiments.lab import Lab
 from experiments.lineup import spec_of
-from experiments.options import Options, Resolved, cast_of, game_count, resolve
+from experiments.options import Options, Resolved, game_count
 from simcore.audit import Cheat, Leak
+from simcore.cast import Cast
 from simcore.choosing import IllegalMove
 from simcore.engine import Engine
 from simcore.errors import PlayError
 from simcore.loop import NoLegalMove
-from simcore.runner import Watcher
+from simcore.piles import Pile
+from simcore.records import ArrayOf, Kind
 from simcore.setup import Frozen
 from simcore.state import BaseState
 
@@ -53,13 +56,16 @@ class _Failure(Exception):
     problem: str
 
 
-def verify(options: Options, games: int | str = DEFAULT_GAMES, watcher: Watcher | None = None) -> Verification:
+def verify(options: Options, games: int | str = DEFAULT_GAMES, lab: Lab | None = None) -> Verification:
     """Try every mode, player count and strategy, or just those that the options name.
 
     It stops at the first failure, as the other checks then say little.
     """
-    watcher, count = watcher or Watcher(), game_count(games)
-    cases = [resolve(case) for case in _cases(options)]
+    lab, count = lab or Lab(), game_count(games)
+    watcher, cast = lab.watcher, lab.cast(options.game)
+    cases = [lab.resolve(case) for case in _cases(options, cast)]
+    if not cast.game.has_redeal and _holds_piles(cast.game.state):
+        lab.note("The game has piles but no `redeal`, so every card counts as seen, and `search` looks at them all.")
     mixed = {(case.match.setup.mode, case.match.setup.players) for case in cases if len(case.match.setup.labels) > 1}
     setups = played = 0
     failure = None
@@ -68,8 +74,7 @@ def verify(options: Options, games: int | str = DEFAULT_GAMES, watcher: Watcher 
         try:
             checked = Engine(case.match, "checked", watcher.compiling)
             usual = Engine(case.match, case.build, watcher.compiling)
-            if case is cases[0]:
-                watcher.started(count * len(cases))
+            watcher.progress(count * setups, count * len(cases))
             in_python = len(setup.labels) > 1 or (setup.mode, setup.players) not in mixed
             played += _examine(case, checked, usual, -(-count // setup.block_size), in_python)
         except _Failure as found:
@@ -77,7 +82,6 @@ def verify(options: Options, games: int | str = DEFAULT_GAMES, watcher: Watcher 
             failure = replace(found, problem=f"{found.problem}\nWith --mode {setup.mode} {line_up}")
             break
         setups += 1
-        watcher.played(count)
     checks = [
         Verdict(name=name, about=about, status="fail", problem=failure.problem)
         if failure and failure.check == name
@@ -87,9 +91,16 @@ def verify(options: Options, games: int | str = DEFAULT_GAMES, watcher: Watcher 
     return Verification(game=options.game, setups=setups, games=played, checks=checks)
 
 
-def _cases(options: Options) -> Iterator[Options]:
+def _holds_piles(kind: Kind) -> bool:
+    if isinstance(kind, ArrayOf):
+        return _holds_piles(kind.element)
+    if not isinstance(kind, type):
+        return False
+    return issubclass(kind, Pile) or any(_holds_piles(field.kind) for field in kind._fields.values())
+
+
+def _cases(options: Options, cast: Cast) -> Iterator[Options]:
     """Each strategy at a table of its own, then all of them mixed."""
-    cast = cast_of(options.game)
     modes = cast.game.modes if options.mode is None else [options.mode]
     counts: Sequence[int | None] = [options.players]
     if options.players is None and len(options.strategies) < 2:

@@ -6,13 +6,13 @@ from types import TracebackType
 from typing import Any
 
 from rich.console import Console, JustifyMethod
-from rich.progress import BarColumn, Progress, TaskID, TextColumn, TimeRemainingColumn
+from rich.progress import BarColumn, Progress, TextColumn, TimeRemainingColumn
 from rich.table import Table
 from rich.text import Text
 
-from simcore.runner import Watcher
+from experiments.lab import Watcher
 
-_CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ufffe\uffff]")
 
 
 class _Console(Console):
@@ -33,7 +33,11 @@ def console(stderr: bool = False) -> Console:
 
 def plain(text: object, style: str = "") -> Text:
     """Text that stays text: no markup, and no control characters for the terminal to obey."""
-    return Text(_CONTROLS.sub(lambda found: ascii(found[0])[1:-1], str(text)), style)
+    return Text(printable(text), style)
+
+
+def printable(text: object) -> str:
+    return _CONTROLS.sub(lambda found: ascii(found[0])[1:-1], str(text))
 
 
 def grid(headings: Sequence[str], rows: Sequence[Sequence[object]], numeric: bool = False) -> Table:
@@ -41,8 +45,8 @@ def grid(headings: Sequence[str], rows: Sequence[Sequence[object]], numeric: boo
     table = Table(box=None, pad_edge=False, header_style="bold")
     for index, heading in enumerate(headings):
         side: JustifyMethod = "right" if numeric and index else "left"
-        longest = max(len(str(cell)) for cell in (heading, *(row[index] for row in rows)))
-        table.add_column(plain(heading), justify=side, overflow="fold", no_wrap=longest <= (12 if index else 24))
+        longest = max(len(str(cell)) for cell in (*heading.split(), *(row[index] for row in rows), ""))
+        table.add_column(plain(heading), justify=side, overflow="fold", min_width=min(longest, 18 if index else 24))
     for row in rows:
         table.add_row(*map(plain, row))
     return table
@@ -60,12 +64,12 @@ def bullets(lines: Sequence[str], style: str = "") -> Table:
 class TerminalWatcher(Watcher):
     """Notes on standard error, and a progress bar there if it is a terminal."""
 
-    def __init__(self) -> None:
+    def __init__(self, with_bar: bool = True) -> None:
         self._console = console(stderr=True)
         columns = BarColumn(), TextColumn("{task.completed:,.0f} of {task.total:,.0f} games"), TimeRemainingColumn()
         self._bar = Progress(*columns, TextColumn("left"), console=self._console, transient=True, redirect_stdout=False)
-        self._task: TaskID | None = None
-        self._said_compiling = False
+        self._task = self._bar.add_task("")
+        self._with_bar, self._said_compiling = with_bar and self._console.is_terminal, False
 
     def __enter__(self) -> "TerminalWatcher":
         return self
@@ -82,11 +86,8 @@ class TerminalWatcher(Watcher):
             self.note("Compiling, once for this code...")
         self._said_compiling = True
 
-    def started(self, games: int) -> None:
-        self._task = self._bar.add_task("", total=games)
-        if self._console.is_terminal:
-            self._bar.start()
-
-    def played(self, games: int) -> None:
-        if self._task is not None:
-            self._bar.advance(self._task, games)
+    def progress(self, played: int, expected: int) -> None:
+        if self._with_bar:
+            self._bar.update(self._task, completed=played, total=max(expected, played + 1))
+            if played:
+                self._bar.start()

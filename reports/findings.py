@@ -1,16 +1,17 @@
 """A result in plain sentences, for the terminal and the HTML report alike."""
 
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from statistics import NormalDist
 
+from experiments.legend import Legend
 from experiments.lineup import options_of, spec_of
-from experiments.result import Result
-from reports.numbers import Digits, margin, share
+from experiments.result import FAIR_GAP, Experiment, Result
+from reports.naming import sentence
+from reports.numbers import Digits, share
 from simcore.errors import counted, listing
-from simcore.estimates import ALPHA, Estimate, gap
+from simcore.estimates import Estimate, gap
 
-# A gap below two points changes the winner of fewer than one game in fifty: no table would notice it.
-FAIR_GAP = 0.02
+Subject = Result | Experiment
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,7 @@ def groups(result: Result) -> list[Group]:
     }
     for kind, word in (("strategy", "strategy"), ("faction", result.legend.faction_word), ("seat", "seat")):
         rates = {result.legend.names.get(f"{kind}.{name}", name): rate for name, rate in result.group(kind).items()}
+        rates = {name: rate for name, rate in rates.items() if rate.value is not None or kind == "seat"}
         if len(rates) > 1 or kind == "seat":
             found.append(Group(kind, word, rates, result.estimates.get(f"{kind}_gap"), details))
     return found
@@ -55,17 +57,18 @@ def findings(result: Result) -> list[Finding]:
         return []
     found = [_unfinished(result)] if result.finished < result.games else []
     if result.finished:
-        found += [_balance(result, group) for group in groups(result)] + _outcomes(result) + [_length(result)]
+        found += _together(result) or [_balance(result, group) for group in groups(result)] + _outcomes(result)
+        found.append(_length(result))
     return sorted(found, key=lambda finding: -finding.size)
 
 
-def headline(result: Result) -> str:
+def headline(result: Subject, varies: Collection[str] = ()) -> str:
     setup = result.setup
-    mode = "" if setup.mode == "standard" else f", {setup.mode} mode"
-    return f"{result.legend.title}{mode}, {counted(setup.players, 'player')}"
+    mode = "" if setup.mode == "standard" or "mode" in varies else f", {setup.mode} mode"
+    return result.legend.title + mode + f", {counted(setup.players, 'player')}" * ("players" not in varies)
 
 
-def line_up(result: Result) -> str:
+def line_up(result: Subject) -> str:
     setup = result.setup
     players = [spec_of(entrant) for entrant in setup.strategies]
     for index, faction in enumerate(setup.factions):
@@ -87,7 +90,7 @@ def completion(result: Result) -> str:
     return f"Unfinished: {listing(reasons)}. They count as wins for nobody, and are left out of game length."
 
 
-def caveats(result: Result) -> list[str]:
+def caveats(result: Subject) -> list[str]:
     """What the result rests on, other than the printed rules."""
     labels = {
         "assumed": "Assumed, so this is no finding about the published game",
@@ -104,6 +107,14 @@ def caveats(result: Result) -> list[str]:
     return [f"{labels[status]}: {', '.join(names)}." for status, names in parts.items() if names]
 
 
+def _together(result: Result) -> list[Finding]:
+    """Of a game in which all win or all lose."""
+    shared, seats = result.estimates["shared_win"], [rate.value or 0 for rate in result.group("seat").values()]
+    if len(seats) == 1 or len(set(seats)) > 1 or abs(sum(seats) - (shared.value or 0)) > 1e-12 or result.games < 20:
+        return []
+    return [Finding(f"The players win together in {Digits.of([shared], most=1).value(shared)} of games.", "length", 1)]
+
+
 def _balance(result: Result, group: Group) -> Finding:
     known = {name: rate for name, rate in group.rates.items() if rate.value is not None}
     ranked = sorted(known, key=lambda name: -(known[name].value or 0))
@@ -114,10 +125,10 @@ def _balance(result: Result, group: Group) -> Finding:
         return Finding(text, group.kind, float(group.kind == "seat"))
     best, worst = known[ranked[0]], known[ranked[-1]]
     decided = sum(rate.value or 0 for rate in result.group("seat").values())
-    spread = group.gap or _spread(list(known.values()))
+    spread = group.gap or gap([rate.among(len(known)) for rate in known.values()])
     size, least, most = spread.value or 0, spread.low or 0, 1 if spread.high is None else spread.high
     if most < FAIR_GAP * decided:  # where few games are won at all, a small gap is still a large share of them
-        text = f"No {group.word} has an edge that matters: win rates are within {digits.up(most)} points of each other."
+        text = f"Fair by {group.word}: win rates are within {digits.up(most)} points of each other."
         return Finding(text, group.kind, 0)
     if least == 0:
         text = f"No {group.word} is clearly ahead, but a gap of up to {digits.up(most)} points could have been missed."
@@ -126,11 +137,11 @@ def _balance(result: Result, group: Group) -> Finding:
     if fair - (worst.value or 0) > 1.5 * ((best.value or 0) - fair) and decided > 1 - FAIR_GAP / 2:
         ranked.reverse()  # the story is the one that loses
     first, second, last = (known[name] for name in (ranked[0], ranked[1], ranked[-1]))
-    text = f"{_sentence_case(group.subject(ranked[0]))} wins {digits.value(first)}"
+    text = f"{sentence(group.subject(ranked[0]))} wins {digits.value(first)}"
     if decided > 1 - FAIR_GAP / 2:
         edge = (first.value or 0) - fair
         text += f", {digits.bare(abs(edge))} points {'over' if edge > 0 else 'under'} a fair share"
-    if len(ranked) > 2 and abs((first.value or 0) - (second.value or 0)) <= margin(first) + margin(second):
+    if len(ranked) > 2 and abs((first.value or 0) - (second.value or 0)) <= first.margin + second.margin:
         text += f", and {group.subject(ranked[1])} about as often"
     text += f"; {group.subject(ranked[-1])} wins {digits.value(last)}."
     if tied := _tied_to(result, group.kind):
@@ -146,21 +157,11 @@ def _tied_to(result: Result, kind: str) -> list[str]:
     return [words.get(other, other) for other in held if other != kind and held[other] and held[kind]]
 
 
-def _spread(rates: list[Estimate]) -> Estimate:
-    """Strategies have no gap among the metrics, so judge theirs by widening each interval for their number."""
-    stretch = NormalDist().inv_cdf(1 - ALPHA / 2 / len(rates)) / NormalDist().inv_cdf(1 - ALPHA / 2)
-    widened = [
-        Estimate(value=v, low=max(0, v - (v - low) * stretch), high=min(1, v + (high - v) * stretch))
-        for v, low, high in ((rate.value or 0, rate.low or 0, rate.high or 1) for rate in rates)
-    ]
-    return gap(widened)
-
-
 def _unfinished(result: Result) -> Finding:
     count = result.games - result.finished
     reasons = ["stall, and can never end"] if result.stalled else []
     reasons += [f"are still going at the limit of {counted(result.setup.max_rounds, 'round')}"] if result.capped else []
-    text = f"{_sentence_case(share(count, result.games))} of games are unfinished: they {', or '.join(reasons)}."
+    text = f"{sentence(share(count, result.games))} of games are unfinished: they {', or '.join(reasons)}."
     return Finding(text, "length", count / result.games)
 
 
@@ -182,12 +183,12 @@ def _length(result: Result) -> Finding:
         f"Finished games last {Digits.of([mean], rates=False, most=1).value(mean)} rounds on average; "
         f"at least nine in ten take {short.value:.0f} to {long.value:.0f}."
     )
-    if (seconds := result.legend.seconds_per_turn) and mean.value:
-        turns = result.estimates.get("metric.turns", mean).value or 0  # per player; one a round unless counted
-        minutes = turns * result.setup.players * seconds / 60
-        text += f" At {seconds:g} seconds a turn, that is about {minutes:.0f} minutes."
+    if length := minutes(result.legend, result.estimates, result.setup.players):
+        text += f" At {result.legend.seconds_per_turn:g} seconds a turn, that is about {length:.0f} minutes."
     return Finding(text, "length", -1)
 
 
-def _sentence_case(text: str) -> str:
-    return text[0].upper() + text[1:]
+def minutes(legend: Legend, estimates: Mapping[str, Estimate], players: int) -> float:
+    """0 if the game doesn't say how long a turn takes. A player has one turn a round, unless the game counts them."""
+    turns = estimates.get("metric.turns", estimates["length.mean"]).value or 0
+    return turns * players * (legend.seconds_per_turn or 0) / 60

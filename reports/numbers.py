@@ -9,13 +9,6 @@ from simcore.estimates import Estimate
 NOTHING = "n/a"
 
 
-def margin(estimate: Estimate) -> float:
-    """The longer side of the interval."""
-    if estimate.value is None or estimate.low is None or estimate.high is None:
-        return math.inf
-    return max(estimate.value - estimate.low, estimate.high - estimate.value)
-
-
 @dataclass(frozen=True)
 class Digits:
     """One way of writing a group of estimates, so that they line up."""
@@ -24,16 +17,19 @@ class Digits:
     rates: bool
 
     @classmethod
-    def of(cls, estimates: Iterable[Estimate], rates: bool = True, most: int = 3) -> "Digits":
+    def of(cls, estimates: Iterable[Estimate], rates: bool = True, most: int = 3, least: int = 0) -> "Digits":
         """Stop at the first digit of the widest margin."""
-        widest = max((m for m in map(margin, estimates) if m < math.inf), default=1) * (100 if rates else 1)
-        return cls(min(most, max(0, -math.floor(math.log10(widest)))) if widest else 0, rates)
+        widest = max((one.margin for one in estimates if one.margin < math.inf), default=1) * (100 if rates else 1)
+        return cls(min(most, max(least, -math.floor(math.log10(widest)))) if widest else least, rates)
 
     def bare(self, number: float) -> str:
         return f"{number * (100 if self.rates else 1):z,.{self.decimals}f}"
 
     def value(self, estimate: Estimate) -> str:
         return NOTHING if estimate.value is None else self.bare(estimate.value) + "%" * self.rates
+
+    def with_margin(self, estimate: Estimate) -> str:
+        return self.value(estimate) + (f" ± {self.up(estimate.margin)}" if estimate.margin < math.inf else "")
 
     def interval(self, estimate: Estimate) -> str:
         """Rounded outward, so that it never looks tighter than it is."""

@@ -1,26 +1,63 @@
 """Results on one screen."""
 
+from typing import TYPE_CHECKING
+
 from rich.columns import Columns
 from rich.console import Console
 from rich.padding import Padding
 
-from experiments.result import Result
+from experiments.result import Document, Result
 from experiments.verify import Verification
 from reports import findings
 from reports.console import bullets, console, grid, plain
 from reports.lengths import bars
 from reports.numbers import Digits
+from reports.views import view_of
 from simcore.errors import counted
 
+if TYPE_CHECKING:
+    from reports.view import View
+
+PARTIAL = "PARTIAL: interrupted. These are the games finished so far."
 HEIGHT = 4  # lines of histogram
 LEVELS, ASCII_LEVELS = " ▁▂▃▄▅▆▇█", " ...:::##"
+
+
+def show(document: Document, as_json: bool) -> None:
+    if as_json:
+        print(document.to_json(), end="")
+    elif isinstance(document, Result):  # without pandas and matplotlib, so that a short run stays short
+        show_result(document)
+    else:
+        show_view(view_of(document))
+
+
+def show_view(view: "View") -> None:
+    out = console()
+    out.print(plain(findings.headline(view.subject, view.varies), "bold"))
+    if view.partial:
+        out.print(plain(PARTIAL, "bold yellow"))
+    out.print(plain(view.intro.strip() + "\n"))
+    out.print(bullets([finding.text for finding in view.findings]))
+    for section in view.sections:
+        out.print(plain(f"\n{section.title}", "bold"))
+        for frame in section.tables:
+            rows = list(frame.itertuples(name=None))
+            out.print(
+                Padding(grid([str(frame.index.name), *frame.columns], rows, numeric=True), (0, 0, 1, 0), expand=False)
+            )
+        for line in section.text:
+            out.print(plain(line))
+    if findings.caveats(view.subject) and view.sections and view.sections[-1].text:
+        out.print()
+    _caveats(out, view.subject)
 
 
 def show_result(result: Result) -> None:
     out = console()
     out.print(plain(f"{findings.headline(result)}: {counted(result.games, 'game')}, seed {result.setup.seed}", "bold"))
     if result.partial:
-        out.print(plain("PARTIAL: interrupted. These are the games finished so far.", "bold yellow"))
+        out.print(plain(PARTIAL, "bold yellow"))
     out.print(plain(findings.line_up(result)))
     if result.games == 0:
         return
@@ -36,7 +73,11 @@ def show_result(result: Result) -> None:
     if result.finished:
         _histogram(out, result)
     out.print(plain(findings.completion(result)))
-    for line in findings.caveats(result):
+    _caveats(out, result)
+
+
+def _caveats(out: Console, subject: findings.Subject) -> None:
+    for line in findings.caveats(subject):
         out.print(plain(line, "yellow" if line.startswith("Assumed") else ""))
 
 

@@ -9,6 +9,7 @@ from simcore.game import Game
 from simcore.moves import Moves
 from simcore.plan import Plan, Player
 from simcore.primitives import copy_bytes, part, same
+from simcore.secrets import redealer
 from simcore.state import BaseState, Mind
 
 
@@ -31,7 +32,7 @@ def auditor(
     narrow: Callable[[Player, Any, Any, Moves], None],
     choose: Chooser,
 ) -> Callable[[Plan, Player, Any, Any], int]:
-    State, redeal, invariants, progress = game.state, game.redeal, game.invariants, game.progress
+    State, redeal, invariants, progress = game.state, redealer(game), game.invariants, game.progress
     state_size = State._dtype.itemsize
 
     def redealt(plan: Plan, state: BaseState, rules: Any, slot: int, key: int) -> BaseState:

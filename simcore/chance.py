@@ -1,9 +1,10 @@
 """Random streams: one for each die, deck and seat."""
 
 import hashlib
+from collections.abc import Sequence
 
 from simcore.primitives import advance, mix, scale
-from simcore.records import Int64, Record, expect
+from simcore.records import Array, Int64, Record, expect
 
 
 class Stream(Record):
@@ -20,6 +21,17 @@ class Stream(Record):
     def roll(self, faces: int = 6) -> int:
         """A die: 1 to `faces`."""
         return self.below(faces) + 1
+
+    def weighted(self, weights: Array[int] | Sequence[int]) -> int:
+        """An index into whole-number weights, each as likely as its weight."""
+        total = 0
+        for weight in weights:
+            total += weight
+        left, index = self.below(total), 0
+        while left >= weights[index]:
+            left -= weights[index]
+            index += 1
+        return index
 
     def _seed(self, key: int, salt: int) -> None:
         self._counter = mix(key ^ salt)

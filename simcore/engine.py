@@ -1,34 +1,55 @@
 """Playing blocks of a match on one thread, compiled or in plain Python."""
 
 import contextlib
-import functools
 import sys
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
-from simcore import loading, loop
-from simcore.audit import Cheat
-from simcore.chance import Stream, salt_of
-from simcore.choosing import IllegalMove
-from simcore.errors import BadInput, PlayError
-from simcore.match import Cast, Match
-from simcore.measures import Measures
-from simcore.moves import Moves
-from simcore.native import cache
-from simcore.plan import INDIRECT, MAX_GAMES, MAX_STREAMS, Counts, Plan, Player, Signal
-from simcore.primitives import copy_bytes, listener, mix, part
-from simcore.records import Record, copy_of, parts_of
-from simcore.settings import configure
-from simcore.state import NOBODY, BaseState, Mind, Planner
-from simcore.tally import Tally
-from simcore.values import id_of
+import numpy as np
+from numpy.typing import NDArray
 
-# "checked" adds bounds checks and can audit; "python" does both without compiling.
-Build = Literal["fast", "checked", "python"]
+from simcore import loading, loop, programs
+from simcore.audit import Cheat
+from simcore.choosing import IllegalMove
+from simcore.errors import PlayError
+from simcore.estimates import Sample
+from simcore.game import Strategy
+from simcore.match import Match
+from simcore.measures import Measures
+from simcore.native import cache
+from simcore.plan import INDIRECT, MAX_GAMES, Counts, Plan, Signal
+from simcore.planning import blank_plan
+from simcore.primitives import listener, part
+from simcore.records import copy_of
+from simcore.rows import trace_column
+from simcore.state import BaseState, Thinker
+from simcore.tally import Tally
+
+# "fast" checks bounds only in a user's strategies, and "unchecked" nowhere. "checked" does so everywhere and can
+# audit; "python" does both without compiling.
+Build = Literal["fast", "unchecked", "checked", "python"]
 
 
 class GameFailed(Exception):
-    """Compiled code raised. The argument is the game's index."""
+    """Compiled code raised. The first argument is the game's index."""
+
+
+@dataclass(frozen=True)
+class Keep:
+    """What to keep besides the tally."""
+
+    blocks: bool = False
+    rows: bool = False
+    points: int = 0  # of each row's trace
+    stride: int = 1
+
+
+@dataclass(frozen=True)
+class Played:
+    tally: Tally
+    blocks: NDArray[np.int64]  # each one's counts
+    rows: NDArray[np.float64]
 
 
 class Engine:
@@ -42,33 +63,61 @@ class Engine:
         self._addresses = [0] * len(strategies)
         self._kernel: Callable[..., int | None]
         if build == "python":
-            self._scripts += strategies
+            self._scripts = [_as_if_plain(match, index, on_compile) for index in range(len(strategies))]
             self._kernel = loop.kernel(cast.game, self._scripts, audits=True)
         else:
-            checked = build == "checked"
-            program = functools.partial(_kernel_program, cast, checked)
-            self._kernel = cache.load(program(), cache.Build(program, checked), on_compile)
+            self._kernel = programs.kernel(cast, build == "checked", on_compile)
             for index, entrant in enumerate(match.setup.strategies):
-                if entrant.file:
-                    program = functools.partial(_strategy_program, cast, match.setup.mode, entrant.name, entrant.file)
-                    self._addresses[index] = cache.load(program(), cache.Build(program, True), on_compile).address
-        self._plan = self._blank_plan()
+                if entrant.file or strategies[index].is_made:
+                    checked = build == "checked" or (build == "fast" and bool(entrant.file))
+                    routine = programs.strategy(cast, match.setup.mode, entrant, checked, on_compile)
+                    self._addresses[index] = routine.address
+        numbers = [
+            index if build == "python" else INDIRECT if address else self._scripts.index(strategy)
+            for index, (strategy, address) in enumerate(zip(strategies, self._addresses))
+        ]
+        self._plan = blank_plan(match, self.measures, numbers, self._addresses)
 
     def __reduce__(self) -> tuple[object, ...]:
         return Engine, (self.match, self.build)
 
+    def sample(self, tally: Tally) -> Sample:
+        return Sample(tally, self.measures.ratios, self.match.setup.block_size, self.match.setup.max_rounds)
+
     def tally(self, first: int, blocks: int, signal: Signal | None = None) -> Tally:
+        return self.play(first, blocks, signal, Keep()).tally
+
+    def play(self, first: int, blocks: int, signal: Signal | None, keep: Keep) -> Played:
         """Play and count some blocks.
 
         A worker passes a `signal`. Once that says stop, only complete blocks count; and a game that fails
         raises GameFailed, for the main thread to `explain`.
         """
-        plan, counts, total = copy_of(self._plan), Counts(), Tally()
+        counts_at, (block_width, row_width), size = len(self._plan._buffer), self._widths(keep), self._plan.rotations
+        rows_at = counts_at + 8 * blocks * block_width
+        plan, counts, total = copy_of(self._plan, spare=blocks * self.bytes_kept(keep)), Counts(), Tally()
+        plan.block_width, plan.row_width = block_width, row_width
+        plan.trace_column, plan.points, plan.stride = trace_column(self.match), keep.points, keep.stride
         while total.blocks < blocks and not (signal and signal.stop):
             plan.first_block = first + total.blocks
-            plan.blocks = min(MAX_GAMES // plan.rotations, blocks - total.blocks)
+            plan.blocks = min(MAX_GAMES // size, blocks - total.blocks)
+            plan.kept_blocks_at = keep.blocks * (counts_at + 8 * total.blocks * block_width)
+            plan.kept_rows_at = keep.rows * (rows_at + 8 * total.blocks * size * row_width)
             total += Tally.of(plan, counts, self._run(plan, counts, signal), self.measures.pairs)
-        return total
+        return Played(
+            total,
+            np.ndarray((total.blocks, block_width), np.int64, plan._buffer, counts_at),
+            np.ndarray((total.blocks * size, row_width), np.float64, plan._buffer, rows_at),
+        )
+
+    def bytes_kept(self, keep: Keep) -> int:
+        """Of each block."""
+        block_width, row_width = self._widths(keep)
+        return 8 * (block_width + self._plan.rotations * row_width)
+
+    def _widths(self, keep: Keep) -> tuple[int, int]:
+        row_width = trace_column(self.match) + keep.points * self.match.setup.players
+        return keep.blocks * self.measures.ratio_width, keep.rows * row_width
 
     def last_states(self, first: int, blocks: int, audit: bool = False) -> list[BaseState]:
         """How each game of some blocks ended."""
@@ -103,6 +152,9 @@ class Engine:
             return plan.first_block * plan.rotations + plan.game
 
         state = self.match.game.state()
+        for player, strategy in zip(plan.players, self.match.strategies):
+            if issubclass(strategy.mind, Thinker):
+                part(plan, player.fresh_mind_at, Thinker)._signal = cache.address_of(signal) if signal else 0
         with self._explaining(plan, state, index):
             done = self._kernel(plan, state, copy_of(self.match.rulebook.rules), counts, signal or Signal())
         if done is None:
@@ -138,75 +190,24 @@ class Engine:
                 cause = f"{place}: {type(error).__name__}{': ' if cause else ''}{error}"
             raise PlayError(f"{self._game_name(index())}, round {state.round}: {cause}") from error
 
-    def _blank_plan(self) -> Plan:
-        game, setup, strategies = self.match.game, self.match.setup, self.match.strategies
-        state_room, mind_room = _room(game.state), max(_room(strategy.mind) for strategy in strategies)
-        plan = Plan(spare=4 * state_room + (2 * setup.players + 1) * mind_room)
-        plan.seed_key = mix(setup.seed ^ salt_of("seed"))
-        plan.rotations, plan.max_rounds = setup.block_size, setup.max_rounds
-        plan.shuffle_seats = setup.seating == "rotated" and (len(setup.labels) > 1 or bool(setup.factions))
-        plan.win_unit, plan.columns = self.measures.win_unit, self.measures.columns
-        plan.items, plan.metrics = len(self.match.rulebook.items), len(self.measures.metrics)
-        for index, slot in enumerate(self.measures.metrics):
-            plan.metric[index] = slot
-        plan.width, plan.pairs = self.measures.width, len(self.measures.pairs)
-        for index, pair in enumerate(self.measures.pairs):
-            plan.pair[index][0], plan.pair[index][1] = pair
-        streams = list(parts_of(game.state, Stream))
-        if len(streams) > MAX_STREAMS:
-            raise BadInput(f"a state has at most {MAX_STREAMS} streams.")
-        plan.streams = len(streams)
-        for stream, (name, offset) in zip(plan.stream, streams):
-            stream.offset, stream.salt = offset, salt_of(name)
 
-        fresh = game.state()
-        fresh.players = setup.players
-        plan.fresh_state_at = Plan._dtype.itemsize
-        copy_bytes(part(plan, plan.fresh_state_at, game.state), fresh, fresh._dtype.itemsize)
-        plan.spare_state_at = plan.fresh_state_at + state_room
-        plan.spare_mind_at = plan.spare_state_at + 3 * state_room
-        for index in range(setup.players):
-            plan.seat_salt[index] = salt_of(f"seat {index}")
-            player = plan.players[index]
-            player.mind_at = plan.spare_mind_at + (2 * index + 1) * mind_room
-            player.fresh_mind_at = player.mind_at + mind_room
-            self._enter(plan, player, index)
-        return plan
+def _as_if_plain(match: Match, index: int, on_compile: Callable[[], None]) -> Strategy:
+    """A player's strategy for a game in plain Python. A search would take hours there, so it stays compiled."""
+    strategy = match.strategies[index]
+    if not strategy.is_made:
+        return strategy
+    checked = loading.is_file(match.setup.game)
+    routine = programs.strategy(match.cast, match.setup.mode, match.setup.strategies[index], checked, on_compile)
 
-    def _enter(self, plan: Plan, player: Player, index: int) -> None:
-        game, setup = self.match.game, self.match.setup
-        entrant, strategy = setup.strategies[index], self.match.strategies[index]
-        player.address = self._addresses[index]
-        player.script = INDIRECT if player.address else self._scripts.index(strategy)
-        player.label = setup.labels.index(entrant.label)
-        factions = [id_of(name) for name in game.factions]
-        player.faction = factions.index(setup.factions[index]) if index < len(setup.factions) else NOBODY
-        mind = strategy.mind()
-        configure(mind, entrant.parameters)
-        habits = dict.fromkeys(entrant.always, 1) | dict.fromkeys(entrant.never, -1)
-        player.has_habits = bool(habits)
-        for name, kind in game.kinds.items():
-            player.kind_habit[kind] = habits.get(name, 0)
-        for item, name in enumerate(self.match.rulebook.items):
-            if name in habits:
-                slot = player.item_habit[player.item_habits]
-                slot[0], slot[1] = item, habits[name]
-                player.item_habits += 1
-                if isinstance(mind, Planner):
-                    mind.shuns[item] = habits[name] < 0
-        player.mind_size = mind._dtype.itemsize
-        copy_bytes(part(plan, player.fresh_mind_at, Mind), mind, player.mind_size)
+    def choose(*records: Any) -> int:
+        before = copy_of(records[2])
+        move = routine(*records)
+        if move is None:  # to say why, imagine the same games again, slowly and unheard
+            token = listener.set(None)
+            try:
+                return strategy.choose(records[0], records[1], before, records[3])
+            finally:
+                listener.reset(token)
+        return move
 
-
-def _kernel_program(cast: Cast, checked: bool) -> cache.Program:
-    game = cast.game
-    return cache.Program(loop.kernel(game, cast.scripts, checked), (Plan, game.state, game.rules, Counts, Signal))
-
-
-def _strategy_program(cast: Cast, mode: str, name: str, file: str) -> cache.Program:
-    strategy = cast.strategy(mode, name, file)
-    return cache.Program(strategy.choose, (cast.game.state, cast.game.rules, strategy.mind, Moves))
-
-
-def _room(record: type[Record]) -> int:
-    return -(-record._dtype.itemsize // 8) * 8
+    return replace(strategy, choose=choose)

@@ -1,7 +1,8 @@
 """The errors that users see, and the wording that they share."""
 
+import contextlib
 import difflib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 
 class BadInput(ValueError):
@@ -10,6 +11,18 @@ class BadInput(ValueError):
 
 class PlayError(RuntimeError):
     """A game or a strategy failed while playing. The message names the seed and the game index."""
+
+
+@contextlib.contextmanager
+def needs_extra(feature: str, extra: str) -> Iterator[None]:
+    """Around the import of an optional library."""
+    try:
+        yield
+    except ImportError as error:
+        raise BadInput(
+            f'{feature} needs {error.name}. Install Evenhand with its {extra} extra: pip install ".[{extra}]" in a '
+            f'clone, or pip install "evenhand[{extra}] @ git+URL".'
+        ) from None
 
 
 def listing(words: Iterable[object], joiner: str = "and") -> str:

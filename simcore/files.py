@@ -3,6 +3,7 @@
 import contextlib
 import os
 import secrets
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from simcore.errors import BadInput, listing
@@ -13,16 +14,19 @@ def write_whole(path: Path, content: bytes | str) -> None:
     write_together({path: content})
 
 
-def write_together(files: dict[Path, bytes | str]) -> None:
-    """Replace no file until all are on the disk, then rename them in order."""
-    drafts = {path: _draft_of(path) for path in files}
+def write_together(files: Mapping[Path, bytes | str | Path], removing: Iterable[Path] = ()) -> None:
+    """Replace no file until all are on the disk, then rename them in order. Content that is a Path is a draft."""
+    drafts = {path: content if isinstance(content, Path) else draft_of(path) for path, content in files.items()}
     try:
         for path, content in files.items():
             path.parent.mkdir(parents=True, exist_ok=True)
-            with drafts[path].open("xb") as file:
-                file.write(content.encode() if isinstance(content, str) else content)
+            with drafts[path].open("ab") as file:
+                if not isinstance(content, Path):
+                    file.write(content.encode() if isinstance(content, str) else content)
                 file.flush()
                 os.fsync(file.fileno())
+        for path in removing:
+            path.unlink(missing_ok=True)
         for path, draft in drafts.items():
             draft.replace(path.resolve())
     except OSError as error:
@@ -50,12 +54,12 @@ def check_writable(path: Path) -> None:
         folder = next(parent for parent in path.resolve().parents if parent.exists())
         if not folder.is_dir():
             raise BadInput(f"{path}: can't write it: {folder.name} is a file, not a folder.")
-        probe = _draft_of(folder / path.name)
+        probe = draft_of(folder / path.name)
         probe.touch()
         probe.unlink()
     except OSError as error:
         raise BadInput(f"{path}: can't write it: {error.strerror}.") from None
 
 
-def _draft_of(path: Path) -> Path:
+def draft_of(path: Path) -> Path:
     return path.resolve().with_name(f".{secrets.token_hex(8)}.part")

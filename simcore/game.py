@@ -47,8 +47,8 @@ def _has_no_item(state: BaseState, rules: BaseRules, seat_or_move: int, item: in
 class Game:
     """A game's records, functions and declarations. docs/game-contract.md describes each part."""
 
-    title: str
-    state: type[BaseState]
+    title: str = ""  # by default, its file's name
+    state: type[BaseState] = BaseState
     rules: type[BaseRules] = BaseRules
 
     setup: Callable[[Any, Any], None]
@@ -94,6 +94,14 @@ class Game:
             if not self.board or part.kind != ArrayOf(np.dtype(np.int32), part.declared.shape[0]):
                 raise TypeError(f"the place count {name} must be an Array[int], in a game with a board")
 
+    @property
+    def has_progress(self) -> bool:
+        return self.progress is not _no_progress
+
+    @property
+    def has_redeal(self) -> bool:
+        return self.redeal is not _nothing_hidden
+
     @functools.cached_property
     def settings(self) -> dict[str, Setting]:
         return settings_of(self.rules)
@@ -133,10 +141,18 @@ class Strategy:
     choose: Chooser
     mind: type[Mind]
     modes: Sequence[str]
+    is_made: bool = False  # by a Maker, and so compiled apart from the game
 
     @property
     def parameters(self) -> dict[str, Setting]:
         return settings_of(self.mind)
+
+
+@dataclass(frozen=True)
+class Maker:
+    """Makes a strategy for any game, given the game and its default script."""
+
+    make: Callable[[Game, Strategy], Strategy]
 
 
 @overload

@@ -9,6 +9,7 @@ from simcore.offers import Offer
 from simcore.piles import Pile
 from simcore.primitives import tell, zeros
 from simcore.records import Array, Int8, Int16, Int64, Record, size
+from simcore.secrets import Secrets
 from simcore.settings import setting
 from simcore.state import EVERYONE, NOBODY, BaseRules, BaseState, Mind, Planner, metric
 from simcore.tables import Row, Rows, Table, choice, number, switch, text
@@ -35,6 +36,7 @@ __all__ = [
     "Record",
     "Row",
     "Rows",
+    "Secrets",
     "Stream",
     "Table",
     "Tables",

@@ -1,22 +1,20 @@
 """Finding a game and its strategies: built in, by name, or in a user's file."""
 
 import contextlib
-import functools
-import hashlib
 import importlib
 import importlib.util
 import linecache
 import pkgutil
 import sys
 import traceback
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
 from pathlib import Path
 from types import ModuleType
 
 from simcore import games
 from simcore.errors import BadInput, unknown
-from simcore.game import Game, Strategy
+from simcore.game import Game, Maker, Strategy
 
 ROOT = Path(__file__).parents[1]
 _COMMON_NAMES = ("strategies", "reports", "experiments", "cli")
@@ -28,25 +26,24 @@ class Code:
 
     ref: str
     module: ModuleType
-    files: Sequence[Path]
+    sources: Mapping[Path, bytes]  # as they were when it was loaded
 
     @property
     def game(self) -> Game:
         found = {value for value in vars(self.module).values() if isinstance(value, Game)}
         if len(found) != 1:
             raise BadInput(f"{self.ref}: expected one `GAME = Game(...)` in it, but found {len(found)}.")
-        return found.pop()
+        game = found.pop()
+        return game if game.title else replace(game, title=Path(self.ref).stem)
 
     @property
     def strategies(self) -> list[Strategy]:
         marks = (getattr(value, "strategy", None) for value in vars(self.module).values())
         return list(dict.fromkeys(mark for mark in marks if isinstance(mark, Strategy)))
 
-    @functools.cached_property
-    def fingerprint(self) -> str:
-        """The same on every system for the same source text."""
-        texts = sorted(file.read_bytes().replace(b"\r\n", b"\n") for file in self.files)
-        return hashlib.sha256(b"\0".join(texts)).hexdigest()[:16]
+    @property
+    def makers(self) -> list[Maker]:
+        return [value for value in vars(self.module).values() if isinstance(value, Maker)]
 
 
 def built_in_games() -> list[str]:
@@ -71,12 +68,13 @@ def load(ref: str) -> Code:
         return _run_file(Path(ref))
     module = importlib.import_module(ref)
     file = Path(str(module.__file__))
-    return Code(ref, module, list(file.parent.glob("*.py")) if file.stem == "__init__" else [file])
+    files = file.parent.glob("*.py") if file.stem == "__init__" else [file]
+    return Code(ref, module, {path: path.read_bytes() for path in files})
 
 
 def where(error: BaseException) -> str:
     """The innermost line of a game or a strategy that an error passed through."""
-    engine = [ROOT / "simcore", ROOT / "experiments", Path(contextlib.__file__).parent]
+    engine = [ROOT / "simcore", ROOT / "experiments", ROOT / "strategies" / "search", Path(contextlib.__file__).parent]
     frames = [
         frame
         for frame in traceback.extract_tb(error.__traceback__)
@@ -101,7 +99,7 @@ def _run_file(path: Path) -> Code:
             raise BadInput(f"{error.filename or path}, line {error.lineno}: {error.msg}.") from None
         except (Exception, SystemExit) as error:
             raise BadInput(f"{where(error) or path}: {type(error).__name__}: {error}") from error
-    return Code(str(path), module, [path, *files])
+    return Code(str(path), module, {path: source} | {file: file.read_bytes() for file in files})
 
 
 @contextlib.contextmanager

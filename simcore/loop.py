@@ -8,11 +8,12 @@ from simcore.chance import salt_of
 from simcore.choosing import chooser, narrower, outside
 from simcore.game import Game, Strategy
 from simcore.moves import Moves
-from simcore.plan import INDIRECT, Counts, Plan, Signal
+from simcore.plan import INDIRECT, MOVES, Counts, Plan, Signal
 from simcore.primitives import copy_bytes, mix, part, peek, tell
 from simcore.records import expect
 from simcore.scoring import close_block, scorer
 from simcore.state import CAPPED, PLAYING, BaseState, Mind
+from simcore.watching import begin_row, end_row, watcher
 
 # A round is capped once it has lasted between one and two times this many moves.
 MOVES_IN_A_ROUND = 10_000
@@ -29,7 +30,7 @@ def kernel(game: Game, scripts: Sequence[Strategy], audits: bool) -> Kernel:
     """Bind a game and its scripts into the loop. Only a kernel that `audits` can serve `verify`."""
     State, state_size = game.state, game.state._dtype.itemsize
     setup, legal, apply, invariants = game.setup, game.legal, game.apply, game.invariants
-    choose, narrow, score = chooser(scripts, outside), narrower(game), scorer(game)
+    choose, narrow, score, watch = chooser(scripts, outside), narrower(game), scorer(game), watcher(game)
 
     def list_moves(state: BaseState, rules: Any, moves: Moves) -> None:
         moves._count = 0
@@ -46,38 +47,45 @@ def kernel(game: Game, scripts: Sequence[Strategy], audits: bool) -> Kernel:
 
     choose_directly = chooser(scripts, with_habits)
 
-    def play(plan: Plan, state: BaseState, rules: Any, signal: Signal) -> bool:
-        """Play one game to its end. False if told to stop first."""
+    def play(plan: Plan, state: BaseState, rules: Any, signal: Signal) -> None:
+        """Play one game to its end, unless told to stop first."""
         moves = plan.moves
         setup(state, rules)
-        moves_left, marked_round = MOVES_IN_A_ROUND, state.round
-        while state.ending == PLAYING and state.round <= plan.max_rounds:
-            expect(0 <= state.seat < state.players, f"state.seat is {state.seat}, with {state.players} players")
-            list_moves(state, rules, moves)
-            if audits and plan.audit:
-                invariants(state, rules)
-                move = audited_choice(plan, plan.players[plan.seated[state.seat]], state, rules)
-            elif len(moves) == 1:
-                move = moves[0]
-            else:
-                seat = plan.seats[state.seat]
-                move = choose_directly(plan, seat.script, state, rules, seat.mind_at, moves)
-            tell(game.tell_move(state, rules, move))
-            apply(state, rules, move)
-            moves_left -= 1
-            if moves_left == 0:
-                if peek(signal, 0):
-                    return False
-                if state.round == marked_round:
-                    break
-                moves_left, marked_round = MOVES_IN_A_ROUND, state.round
+        moves_left, marked_round, laps = MOVES_IN_A_ROUND, state.round, 0
+        while True:  # once, or if rows are kept, once a round
+            since = state.round
+            last_round = min(since, plan.max_rounds) if plan.kept_rows_at else plan.max_rounds
+            while state.ending == PLAYING and state.round <= last_round:
+                expect(0 <= state.seat < state.players, f"state.seat is {state.seat}, with {state.players} players")
+                list_moves(state, rules, moves)
+                if audits and plan.audit:
+                    invariants(state, rules)
+                    move = audited_choice(plan, plan.players[plan.seated[state.seat]], state, rules)
+                elif len(moves) == 1:
+                    move = moves[0]
+                else:
+                    seat = plan.seats[state.seat]
+                    move = choose_directly(plan, seat.script, state, rules, seat.mind_at, moves)
+                tell(game.tell_move(state, rules, move))
+                apply(state, rules, move)
+                moves_left -= 1
+                if moves_left == 0:
+                    if peek(signal, 0):
+                        return
+                    if state.round == marked_round and state.ending == PLAYING:
+                        state.ending = CAPPED
+                    moves_left, marked_round, laps = MOVES_IN_A_ROUND, state.round, laps + 1
+            if plan.kept_rows_at:
+                plan.row.cell[MOVES] = (laps + 1) * MOVES_IN_A_ROUND - moves_left
+                watch(plan, state, rules, max(1, since))
+            if state.ending != PLAYING or state.round > plan.max_rounds:
+                break
         if audits and plan.audit:
             invariants(state, rules)
-        if state.ending == PLAYING or state.round > plan.max_rounds:
+        if state.round > plan.max_rounds:
             state.ending = CAPPED
         if state.round < 1:
             raise ValueError(f"state.round is {state.round}, but rounds count from 1")
-        return True
 
     def play_blocks(plan: Plan, state: BaseState, rules: Any, counts: Counts, signal: Signal) -> int:
         """Play a slice, and return how many of its blocks are complete."""
@@ -89,11 +97,19 @@ def kernel(game: Game, scripts: Sequence[Strategy], audits: bool) -> Kernel:
                 copy_bytes(state, part(plan, plan.fresh_state_at, State), state_size)
                 seed_streams(plan, state, key)
                 take_seats(plan, state, key, rotation)
-                if peek(signal, 0) or not play(plan, state, rules, signal):
+                if plan.kept_rows_at:
+                    begin_row(plan)
+                play(plan, state, rules, signal)
+                if peek(signal, 0):  # a search that was cut short has spoilt this game
                     return block
                 score(plan, state, rules, counts)
+                if plan.kept_rows_at:
+                    end_row(plan, state)
                 if plan.kept_states_at:
                     copy_bytes(part(plan, plan.kept_states_at + plan.game * state_size, State), state, state_size)
+            if plan.kept_blocks_at:
+                size = 8 * plan.block_width
+                copy_bytes(part(plan, plan.kept_blocks_at + block * size, Counts), counts, size)
             if not close_block(plan, counts):
                 return block + 1
         return plan.blocks

@@ -1,66 +1,17 @@
 """A setup joined to its code: the game, the filled-in rules and each player's strategy."""
 
-import hashlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
-from pathlib import Path
 
 from simcore import loading
 from simcore.board import Board
-from simcore.errors import BadInput, unknown
+from simcore.cast import Cast
+from simcore.errors import BadInput
 from simcore.game import Game, Strategy, Tables
-from simcore.loading import Code
 from simcore.settings import configure
-from simcore.setup import Entrant, Setup
+from simcore.setup import Setup
 from simcore.state import MAX_ITEMS, BaseRules
 from simcore.values import Value, id_of
-
-
-class Cast:
-    """A game with the strategies that are compiled into its kernel, and any from users' files."""
-
-    def __init__(self, game: str, scripts: Sequence[str]) -> None:
-        """`game` and `scripts` are references, as `loading.load` takes them."""
-        self.refs = game, tuple(scripts)
-        self.code = loading.load(game)
-        self.game: Game = self.code.game
-        self._script_code = [self.code, *map(loading.load, scripts)]
-        named: dict[str, Strategy] = {}
-        for code in self._script_code:
-            for script in code.strategies:
-                named.setdefault(script.name, script)
-        self.scripts = list(named.values())
-        self._files: dict[str, Code] = {}
-
-    def __reduce__(self) -> tuple[object, ...]:
-        return Cast, self.refs
-
-    def file(self, path: str) -> Code:
-        if path not in self._files:
-            self._files[path] = loading.load(str(Path(path).absolute()))
-        return self._files[path]
-
-    def strategies(self, mode: str, file: str | None = None) -> dict[str, Strategy]:
-        """Those that can play a mode. The first is the default."""
-        found = self.file(file).strategies if file else self.scripts
-        return {script.name: script for script in found if not script.modes or mode in script.modes}
-
-    def strategy(self, mode: str, name: str, file: str | None) -> Strategy:
-        known = self.strategies(mode, file)
-        if file and not self.file(file).strategies:
-            raise BadInput(f"no function in {file} is marked @strategy.")
-        if name not in known:
-            elsewhere = not file and any(script.name == name for script in self.scripts)
-            what = f"strategy in {file}" if file else f"strategy for the {mode} mode" if elsewhere else "strategy"
-            raise BadInput(unknown(what, name, known))
-        return known[name]
-
-    def fingerprint(self, entrants: Sequence[Entrant]) -> str:
-        """A hash of the source of the rules, the built-in tables and the strategies."""
-        codes = [*self._script_code, *(self.file(entrant.file) for entrant in entrants if entrant.file)]
-        tables = [table.path.read_bytes().replace(b"\r\n", b"\n") for table in self.game.tables.values()]
-        parts = [*sorted({code.fingerprint.encode() for code in codes}), *tables]
-        return hashlib.sha256(b"\0".join(parts)).hexdigest()[:16]
 
 
 @dataclass(frozen=True)
@@ -77,7 +28,6 @@ def prepare(game: Game, mode: str, players: int, settings: Mapping[str, Value], 
     rules = game.rules()
     rules.players, rules.mode = players, list(game.modes).index(mode)
     configure(rules, settings)
-    tables = {name: tables[name] if name in tables else table.read() for name, table in game.tables.items()}
     vars(rules)["tables"] = tables
     try:
         game.prepare(rules, tables)
@@ -109,7 +59,9 @@ class Match:
             name: cast.game.tables[name].checked(name, ((f"{name}, row {n}", row) for n, row in enumerate(rows, 2)))
             for name, rows in setup.tables.items()
         }
-        return cls(cast, setup, prepare(cast.game, setup.mode, setup.players, setup.settings, tables))
+        return cls(
+            cast, setup, prepare(cast.game, setup.mode, setup.players, setup.settings, {**cast.tables, **tables})
+        )
 
     def __reduce__(self) -> tuple[object, ...]:
         return Match.of, (self.cast, self.setup)

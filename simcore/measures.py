@@ -67,6 +67,7 @@ class Measures:
             self.ratios[f"item.{name}.rate"] = Ratio(held, scale=setup.players)
             self.ratios[f"item.{name}.win_rate"] = Ratio(wins, held, unit)
 
+        self.ratio_width = self.width
         self.place_columns: dict[str, range] = {}
         for name, field in game.place_counts.items():
             slot = plan.MetricSlot()

@@ -16,6 +16,10 @@ INDIRECT = -1  # the script number of a strategy that was compiled on its own
 # The columns that every game has; `Columns` gives where the others start.
 FINISHED, LENGTH, STALLS, CAPS, UNFINISHED, SHARED_WINS, NO_WINNER, FIXED_COLUMNS = range(8)
 
+# The first cells of a game's row. Each seat's label, faction and score follow, then the metrics, then the trace.
+ROUNDS, ENDING, WINNERS, MOVES, LEAD_CHANGES, COMEBACK, SEAT_COLUMNS = range(7)
+MAX_POINTS = 60  # in a trace
+
 
 class Player(Record):
     """One `--strategy`, which keeps its label and any faction as it moves from seat to seat."""
@@ -66,6 +70,10 @@ class StreamSlot(Record):
     salt: Int64
 
 
+class Row(Record):
+    cell: Array[float] = size(SEAT_COLUMNS + MAX_PLAYERS * (3 + MAX_METRICS + MAX_POINTS))
+
+
 class Plan(Record):
     """One slice of a run. Minds and spare states follow it in memory, at the offsets that it holds."""
 
@@ -82,6 +90,13 @@ class Plan(Record):
     spare_state_at: int
     spare_mind_at: int
     kept_states_at: int  # where to copy each game's last state, or 0
+    kept_blocks_at: int  # likewise for the first `block_width` counts of each block
+    block_width: int
+    kept_rows_at: int  # and for each game's row
+    row_width: int
+    trace_column: int
+    points: int  # the trace has each seat's progress after so many rounds,
+    stride: int = 1  # this far apart
 
     players: Array[Player] = size(MAX_PLAYERS)
     streams: int
@@ -101,6 +116,9 @@ class Plan(Record):
     seated: Array[int] = size(MAX_PLAYERS)
     seats: Array[Seat] = size(MAX_PLAYERS)
     luck: Stream
+    leader: int
+    deficit: Array[float] = size(MAX_PLAYERS)  # the furthest that each seat has been behind
+    row: Row
     moves: Moves
     spare_moves: Moves
 

@@ -3,6 +3,7 @@
 These are their plain-Python forms; `native.intrinsics` holds the compiled ones.
 """
 
+import ctypes
 import struct
 from collections.abc import Callable
 from contextvars import ContextVar
@@ -42,6 +43,11 @@ def peek(record: Record, offset: int) -> int:
     """The 32-bit integer at an offset, read afresh each time, as another thread may have changed it."""
     value: int = struct.unpack_from("i", record._buffer, record._at + offset)[0]
     return value
+
+
+def flag_at(address: int) -> bool:
+    """Whether the 32-bit integer at an address in memory is set."""
+    return bool(ctypes.c_int32.from_address(address).value)
 
 
 def copy_bytes(target: Record, source: Record, count: int) -> None:

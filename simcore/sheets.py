@@ -43,14 +43,14 @@ def unescaped(cell: object) -> object:
     return str(cell).lstrip()[1:] if is_escaped else cell
 
 
-def read_bytes(path: Path) -> bytes:
+def read_bytes(path: Path, limit: int = MAX_BYTES) -> bytes:
     try:
         with path.open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
+            data = file.read(min(limit, max(path.stat().st_size, MAX_BYTES)) + 1)
     except (OSError, ValueError) as error:
         raise BadInput(f"{path}: can't read it: {getattr(error, 'strerror', error)}.") from None
-    if len(data) > MAX_BYTES:
-        raise BadInput(f"{path}: larger than the limit of {MAX_BYTES // 1_000_000} MB.")
+    if len(data) > limit:
+        raise BadInput(f"{path}: larger than the limit of {limit // 1_000_000} MB.")
     return data
 
 
@@ -78,7 +78,10 @@ def readings(path: Path, sheet: str | None) -> dict[str, Grid]:
         raise BadInput(f"{path}: an old or password-protected workbook. Save it as .xlsx or CSV.")
     if sheet is not None:
         raise BadInput(f"{path}: only an .xlsx workbook has sheets, so leave out #{sheet}.")
-    text = decode(data, path)
+    return text_readings(decode(data, path), path)
+
+
+def text_readings(text: str, path: Path) -> dict[str, Grid]:
     return {separator: _grid(_split(text, separator), path) for separator in ",;\t"}
 
 

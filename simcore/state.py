@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 from simcore.chance import Stream
 from simcore.moves import Moves
-from simcore.primitives import zeros
-from simcore.records import Array, Declaration, Int8, Record, size
+from simcore.primitives import flag_at, zeros
+from simcore.records import Array, Declaration, Int8, Int64, Record, size
 
 if TYPE_CHECKING:
     from simcore.game import Tables
@@ -118,6 +118,16 @@ class Planner(Mind):
     """The mind of a strategy that plans ahead. It is told which items `never=` forbids it, so it can avoid them."""
 
     shuns: Array[bool] = size(MAX_ITEMS)
+
+
+class Thinker(Mind):
+    """The mind of a strategy that can take long over one move, and so has to notice Ctrl-C by itself."""
+
+    _signal: Int64  # an address, or 0
+
+    def must_stop(self) -> bool:
+        """If so, any move will do: the game is discarded."""
+        return self._signal != 0 and flag_at(self._signal)
 
 
 @dataclass(frozen=True)

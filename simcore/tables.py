@@ -1,5 +1,6 @@
 """Tables of costs, cards or places: their declaration, and checking a user's rows against it."""
 
+import sys
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -20,6 +21,7 @@ class Column:
     range: Range | None  # None for free text
     blank: Value | None  # what an empty cell means, if it is allowed
     plausible: tuple[float, float] | None = None
+    give_or_take: float | None = None
 
     def read(self, cell: object) -> Value:
         if isinstance(cell, sheets.Unreadable):
@@ -39,10 +41,18 @@ class Column:
 
 
 def number(
-    low: float, high: float, *, blank: float | None = None, plausible: tuple[float, float] | None = None
+    low: float,
+    high: float,
+    *,
+    blank: float | None = None,
+    plausible: tuple[float, float] | None = None,
+    give_or_take: float | None = None,
 ) -> Column:
-    """A column of numbers: whole ones, unless `low` is a float. `plausible` marks them as stand-ins."""
-    return Column(Range(low, high, whole=not isinstance(low, float)), blank, plausible)
+    """A column of numbers: whole ones, unless `low` is a float.
+
+    For stand-ins, each true value lies in the range `plausible`, or within `give_or_take` of the one given.
+    """
+    return Column(Range(low, high, whole=not isinstance(low, float)), blank, plausible, give_or_take)
 
 
 def choice(options: Iterable[str], *, blank: str | None = None) -> Column:
@@ -101,16 +111,23 @@ class Table:
     """
 
     about: str
-    path: Path
+    data: Path | str  # a file, relative to the one that declares the table; or CSV text of several lines
     columns: Mapping[str, Column]
     key: Sequence[str]
     source: Source = "rulebook"
     fixed_rows: bool = False
     modes: Sequence[str] = ()
 
+    def __post_init__(self) -> None:
+        if "\n" not in str(self.data):
+            declaring_file = sys._getframe(2).f_code.co_filename
+            object.__setattr__(self, "data", Path(declaring_file).parent.joinpath(self.data).resolve())
+        if missing := [name for name in self.key if name not in self.columns]:
+            raise ValueError(f"a table's key is a list of its columns, and it has no column {missing[0]!r}")
+
     def read(self, path: Path | None = None, sheet: str | None = None) -> Rows:
         """The rows of a user's file, or the built-in ones."""
-        place, grid, header = self._find_header(path or self.path, sheet)
+        place, grid, header = self._find_header(path or self.data, sheet)
         names = [_column_name(cell) for cell in grid[header][1]]
         problems = [
             f"{place}, row {grid[header][0]}: "
@@ -169,10 +186,12 @@ class Table:
         ranges = ((self.columns[name].range, row[name]) for name in self.key)
         return [values.number(cell) if values else id_of(cell) for values, cell in ranges]
 
-    def _find_header(self, path: Path, sheet: str | None) -> tuple[str, sheets.Grid, int]:
+    def _find_header(self, data: Path | str, sheet: str | None) -> tuple[str, sheets.Grid, int]:
         """The reading of the file, and the first row in it, that has most of our columns."""
-        found = {}
-        for reading, grid in sheets.readings(path, sheet).items():
+        found, path = {}, data if isinstance(data, Path) else Path("the game's own table")
+        is_text = isinstance(data, str)
+        readings = sheets.text_readings(str(data).strip(), path) if is_text else sheets.readings(path, sheet)
+        for reading, grid in readings.items():
             scores = [len(self.columns.keys() & map(_column_name, cells)) for _, cells in grid[:100]]
             if any(scores):
                 found[reading] = max(scores), grid, scores.index(max(scores))

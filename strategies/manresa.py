@@ -18,17 +18,18 @@ from simcore.games.manresa.state import (
 from simcore.kit import NOBODY, Mind, Moves, setting, strategy, unpack
 
 # Worth is counted in cards that the next stage needs.
-LATER_STAGE = 0.85  # a card's worth falls by this factor if only a later stage needs it
+LATER_STAGE = 0.95  # a card's worth falls by this factor if only a later stage needs it
 SPARE_CARD = 0.05  # it can still pay for an early purchase, or break a tie
-SCARCITY = 0.3  # more worth for each further visit that a site still needs
+SCARCITY = 1.0  # more worth for each further visit that a site still needs
 THEFT = 0.3  # the chance that a rival takes an unguarded privilege
+CONTEST = 0.6  # how much a box's worth to the rivals still in line adds to it
 RIVAL = 0.3  # how much a rival's gain counts against one's own
 
 
 @strategy
 def needs(state: State, rules: Rules, mind: Mind, moves: Moves) -> int:
-    """Takes the box with the best expected progress toward its own stages."""
-    return mind.best(state, rules, moves, own_worth)
+    """Takes the box with the best expected progress toward its own stages, the sooner if its rivals need it too."""
+    return mind.best(state, rules, moves, needs_worth)
 
 
 @strategy
@@ -78,6 +79,18 @@ def own_worth(state: State, rules: Rules, mind: Mind, move: int) -> float:
     return 0.0
 
 
+def needs_worth(state: State, rules: Rules, mind: Mind, move: int) -> float:
+    kind, box, _, _ = unpack(move)
+    worth = own_worth(state, rules, mind, move)
+    if kind == Move.CLAIM_PRIVILEGE:
+        return worth * (0.65 + 1.5 / state.players)  # with fewer players, a good box is still free afterwards
+    rivals = rivals_in_line(state, rules) if kind == Move.GATHER else 0
+    for rival in range(state.players):
+        if rivals >> rival & 1:
+            worth += CONTEST * box_worth(state, rules, rival, box) / (state.players - 1)
+    return worth
+
+
 def safe_worth(state: State, rules: Rules, mind: Mind, move: int) -> float:
     if not gathers_what_it_lacks(state, rules, move):
         return own_worth(state, rules, mind, move)
@@ -104,7 +117,7 @@ def blocker_worth(state: State, rules: Rules, mind: Blocker, move: int) -> float
 def privileges_worth(state: State, rules: Rules, mind: Mind, move: int) -> float:
     kind, box, _, _ = unpack(move)
     if kind != Move.CLAIM_PRIVILEGE:
-        return own_worth(state, rules, mind, move)
+        return needs_worth(state, rules, mind, move)
     has_claimed = False
     for other in range(RESOURCE_BOXES, len(state.worker)):
         has_claimed |= state.worker[other] == state.seat
@@ -230,7 +243,13 @@ def spare_cards(state: State, rules: Rules) -> int:
 
 
 def purchase_worth(state: State, rules: Rules, box: int) -> float:
-    """Buy only with spare cards, so that a misfortune costs nothing that is needed."""
-    if state.worker[box] in (NOBODY, state.seat) or spare_cards(state, rules) < rules.box_yield[box]:
+    """What the box brings and the seller loses, less the cards that are missed least."""
+    seller, hand = state.worker[box], state.hand[state.seat]
+    if seller in (NOBODY, state.seat) or sum(hand) < rules.box_yield[box]:
         return -1.0
-    return box_worth(state, rules, state.seat, box) - 2 * SPARE_CARD * rules.box_yield[box]
+    cheapest = 1e9
+    for resource in range(SITES):
+        if hand[resource]:
+            cheapest = min(cheapest, cards_worth(state, rules, state.seat, resource, hand[resource] - 1, 1))
+    price = cheapest * max(0, rules.box_yield[box] - spare_cards(state, rules)) + 2 * SPARE_CARD * rules.box_yield[box]
+    return box_worth(state, rules, state.seat, box) + RIVAL * box_worth(state, rules, seller, box) - price

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from experiments.lab import Effort, Lab
 from experiments.options import Options, resolve
 from experiments.simulate import simulate
 from simcore.chance import Stream, salt_of
@@ -80,7 +81,11 @@ class Table:
 
 def play(game, *strategies, games, settings=None, **options):
     changes = [f"{key}={value}" for key, value in (settings or {}).items()]
-    return simulate(Options(game=str(game), strategies=strategies, set=changes, **options), games)
+    return simulated(Options(game=str(game), strategies=strategies, set=changes, **options), games)
+
+
+def simulated(options, games):
+    return simulate(options, Effort(games), Lab())
 
 
 def assert_close(estimate, truth):

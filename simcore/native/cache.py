@@ -46,7 +46,7 @@ class Build:
 class Routine:
     """Machine code in an execution engine of its own, where it can't meet another game's symbols."""
 
-    def __init__(self, code: bytes, needs_numba: bool, arguments: int) -> None:
+    def __init__(self, code: bytes, needs_numba: bool) -> None:
         if needs_numba or sys.platform != "linux":  # elsewhere numba also supplies compiler helpers
             importlib.import_module("numba.core.registry").cpu_target.target_context.refresh()
         mac_arm = sys.platform == "darwin" or "aarch64" in llvm.get_process_triple()
@@ -54,22 +54,26 @@ class Routine:
         self._engine.add_object_file(llvm.ObjectFileRef.from_data(code))
         self._engine.finalize_object()
         self.address: int = self._engine.get_function_address(ENTRY)
-        # numba's convention: a status, with the result and the exception going through two pointers.
-        self._function = ctypes.CFUNCTYPE(ctypes.c_int32, *[ctypes.c_void_p] * (2 + arguments))(self.address)
 
     def __call__(self, *records: Record) -> int | None:
         """Run without the GIL. None means that the code raised."""
         result, exception = ctypes.c_int64(), ctypes.c_void_p()
-        pointers = [ctypes.byref(ctypes.c_char.from_buffer(record._buffer), record._at) for record in records]
-        return None if self._function(ctypes.byref(result), ctypes.byref(exception), *pointers) else result.value
+        # numba's convention: a status, with the result and the exception going through two pointers.
+        function = ctypes.CFUNCTYPE(ctypes.c_int32, *[ctypes.c_void_p] * (2 + len(records)))(self.address)
+        return (
+            None if function(ctypes.byref(result), ctypes.byref(exception), *map(address_of, records)) else result.value
+        )
+
+
+def address_of(record: Record) -> int:
+    return ctypes.addressof(ctypes.c_char.from_buffer(record._buffer)) + record._at
 
 
 _loaded: dict[str, Routine] = {}
 
 
-def load(program: Program, build: Build, on_compile: Callable[[], None]) -> Routine:
-    """The routine for `program`, which `build.program()` must make again in another process."""
-    key = fingerprint(program, build.checked)
+def load(key: str, build: Build, on_compile: Callable[[], None]) -> Routine:
+    """The routine with this `fingerprint`, whose program `build` must make again in another process."""
     if key not in _loaded:
         path = folder() / f"{key}.bin"
         entry = _read(path)
@@ -77,7 +81,7 @@ def load(program: Program, build: Build, on_compile: Callable[[], None]) -> Rout
             on_compile()
             entry = _compile(build, key)
             _write(path, entry)
-        _loaded[key] = Routine(entry[1:], bool(entry[0]), len(program.records))
+        _loaded[key] = Routine(entry[1:], bool(entry[0]))
     return _loaded[key]
 
 

@@ -77,6 +77,15 @@ def _peek(typing: Any, record: Any, offset: Any) -> Any:
     return types.int64(record, types.int64), emit
 
 
+@_replaces(primitives.flag_at)
+def _flag_at(typing: Any, address: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        pointer = builder.inttoptr(args[0], ir.IntType(32).as_pointer())
+        return cgutils.is_not_null(builder, builder.load_atomic(pointer, "monotonic", 4))
+
+    return types.boolean(types.int64), emit
+
+
 @_replaces(primitives.copy_bytes)
 def _copy_bytes(typing: Any, target: Any, source: Any, count: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:

@@ -73,7 +73,7 @@ def person_worth(mind: Head) -> float:
 
 def couple_worth(mind: Head) -> float:
     """The work that a new couple's babies will do."""
-    return 0.3 * person_worth(mind) * max(0.0, mind.rounds_left - 1) * (1.5 if mind.style == Style.BIG_FAMILY else 1.2)
+    return person_worth(mind) * max(0.0, mind.rounds_left - 1) * (0.65 if mind.style == Style.BIG_FAMILY else 0.55)
 
 
 def trait_worth(state: State, mind: Head, trait: int) -> float:

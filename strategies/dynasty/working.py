@@ -53,7 +53,7 @@ def prestige_worth(state: State, rules: Rules, mind: Head, kind: int, index: int
     elif kind == Move.BABY:
         now, work = rules.expand_prestige + house.bonus[Effect.BIRTH_PRESTIGE], 2 - is_fertile_couple(state, index)
         later = person_worth(mind) + FIRST * (mind.style == Style.BIG_FAMILY)
-        later += couple_worth(mind) / 2 * (mind.style != Style.BUILDER)  # it may marry
+        later += couple_worth(mind) / 10 * (mind.style != Style.BUILDER)  # it may marry
     else:
         now, work = rules.expand_prestige + house.bonus[Effect.MARRIAGE_PRESTIGE], 1
         price = suitor_price(state, rules, state.person[index].trait)
@@ -110,8 +110,8 @@ def purchase_worth(state: State, rules: Rules, mind: Head, item: int) -> float:
 
 
 def is_worth_saving(state: State, rules: Rules, mind: Head) -> bool:
-    """For the best item: only while no rival is nearer to it."""
-    own = means(state, state.seat) + (mind.style == Style.BUILDER) * 2
+    """For the best item: only while no rival is much nearer to it."""
+    own = means(state, state.seat) + (3 if mind.style == Style.BUILDER else 2)
     for steps in range(1, state.players):
         if means(state, state.after(state.seat, steps)) > own:
             return False

@@ -59,7 +59,7 @@ def exchange_gain(state: State, rules: Rules, mind: Developer) -> float:
     hand, kept = state.player[state.seat].hand, 0.0
     for card in hand:
         kept += hand_worth(state, rules, mind, card, 0, 1)
-    return -(-len(hand) // rules.exchange_rate) * FRESH_CARD * (2 if mind.aim == NONE else 1) - kept
+    return -(-len(hand) // rules.exchange_rate) * FRESH_CARD * (1 if mind.aim == NONE else 0.5) - kept
 
 
 def turn_worth(state: State, rules: Rules, mind: Developer, move: int) -> float:

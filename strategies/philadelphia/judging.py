@@ -16,7 +16,7 @@ def income_worth(state: State, rules: Rules, mind: Developer) -> float:
         return 0.5
     if mind.style == Style.RUSH:
         return 1.0
-    return 12.0 if mind.style == Style.ECONOMY else max(2.0, 10.0 - 1.5 * income)
+    return 30.0 if mind.style == Style.ECONOMY else max(2.0, 14.0 - 1.5 * income)
 
 
 def play_worth(state: State, rules: Rules, mind: Developer, card: int, can_finish: bool) -> float:
@@ -25,9 +25,9 @@ def play_worth(state: State, rules: Rules, mind: Developer, card: int, can_finis
     if printed.type == Type.LANDMARK:
         return worth + landmark_worth(state, rules, mind, printed)
     worth += printed.resources * income_worth(state, rules, mind)
-    progress = 100.0 if can_finish else PROGRESS
+    progress = 100.0 if can_finish else PROGRESS if mind.style == Style.RUSH else 1.5  # a component can wait in hand
     if printed.type == Type.NEIGHBORHOOD and card == mind.aim and mind.site == NONE:
-        return worth + 2 * progress
+        return worth + progress * (2 if mind.style == Style.RUSH else 0.5)
     if printed.type != Type.COMPONENT:
         return worth
     if mind.wants[printed.component] > 0 and mind.site != NONE:

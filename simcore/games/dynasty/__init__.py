@@ -27,7 +27,12 @@ GAME = Game(
     faction_word="founder",
     shared_factions=True,
     tables=tables.TABLES,
-    variants={"thirty-rounds": Variant("ends after 30 rounds, even with items unsold", {"round_limit": 30})},
+    variants={
+        "thirty-rounds": Variant("ends after 30 rounds, even with items unsold", {"round_limit": 30}),
+        "dealt-founders": Variant("founders are drawn, not chosen", {"founders": "random"}),
+        "small-dowry": Variant("a Dowager draws one token, not three", {"dowry": 1}),
+        "modest-explorers": Variant("an Explorer is quick, but scores as anyone does", {"explorer_prestige": 1}),
+    },
     items=text.item_names,
     has_item=rules.has_item,
     move_has_item=rules.move_has_item,

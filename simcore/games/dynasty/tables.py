@@ -30,8 +30,8 @@ TABLES = {
         {
             "name": text(),
             "effect": choice(EFFECTS),
-            "amount": number(0, 20),
-            **{f"{stage}{cost}": number(0, 50, plausible=(0, 3)) for stage in ("", "improve_") for cost in COSTS},
+            "amount": number(0, 20, give_or_take=1),
+            **{f"{stage}{cost}": number(0, 50, give_or_take=1) for stage in ("", "improve_") for cost in COSTS},
             **{f"copies_{players}": number(0, 50) for players in range(2, 6)},
         },
         key=["name"],
@@ -40,7 +40,7 @@ TABLES = {
     "tiles": Table(
         "the map tiles, and the building that each can take",
         DATA / "tiles.csv",
-        {"name": text(), "copies": number(0, MAX_CARDS, plausible=(8, 12)), "building": text(blank="")},
+        {"name": text(), "copies": number(0, MAX_CARDS, give_or_take=2), "building": text(blank="")},
         key=["name"],
         source="assumed",
     ),

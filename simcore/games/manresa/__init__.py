@@ -3,7 +3,7 @@
 from simcore.games.manresa import privileges, reconstruction, rules, tables, text
 from simcore.games.manresa.invariants import invariants
 from simcore.games.manresa.state import CLASSES, COMPLETE, MODES, Move, Rules, State
-from simcore.kit import Game
+from simcore.kit import Game, Variant
 
 GAME = Game(
     title="Manresa 1724",
@@ -24,6 +24,12 @@ GAME = Game(
     factions=CLASSES,
     faction_word="class",
     tables=tables.TABLES,
+    variants={
+        "pairs": Variant("each player sends both workers at once", {"placement_order": "pairs"}),
+        "twelve-cards": Variant("the piles hold only the cards in the box", {"supply": 12}),
+        "fewer-fires": Variant("wood fails as seldom as water", {"wood_misfortunes": 2}),
+        "late-privileges": Variant("a claimed privilege is used a round later", {"privilege_timing": "next_round"}),
+    },
     items=lambda rules, tables: text.PRIVILEGE_NAMES if rules.mode == COMPLETE else (),
     move_has_item=privileges.move_has_item,
     has_item=privileges.has_item,

@@ -4,7 +4,7 @@ from simcore.games.patrimonia import rules, scoring, tables, text
 from simcore.games.patrimonia.components import MODES, Rules
 from simcore.games.patrimonia.invariants import invariants
 from simcore.games.patrimonia.state import Move, State
-from simcore.kit import Game
+from simcore.kit import Game, Variant
 
 GAME = Game(
     title="Patrimonia Amsterdam",
@@ -24,6 +24,14 @@ GAME = Game(
     seconds_per_turn=27,
     move_kinds=Move,
     tables=tables.TABLES,
+    variants={
+        "no-haggling": Variant("nobody trades", {"haggling": "off"}),
+        "posted-permits": Variant("a permit comes without the trip to the Stopera", {"permit_trip": "next_turn"}),
+        "slow-and-grand": Variant(
+            "finishing pays less, so big monuments can win", {"finish_points": 2, "last_round_points": 1}
+        ),
+        "one-fewer": Variant("a shorter game", {"quota_2": 4, "quota_3": 4, "quota_4": 3, "quota_5": 2, "quota_6": 2}),
+    },
     board=tables.board,
     items=text.items,
     has_item=scoring.has_item,

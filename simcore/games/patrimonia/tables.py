@@ -52,7 +52,7 @@ COLOURS = dict(
     )
 )
 CARD_COLUMNS = {"value": number(1, 50), "copies": number(0, MAX_CARDS, plausible=(2, 8))}
-COST = number(0, 100, plausible=(1, 8))
+COST = number(0, 100, give_or_take=2)
 
 TABLES = {
     "board": Table(
@@ -94,7 +94,7 @@ TABLES = {
         DATA / "luck.csv",
         {
             "name": text(),
-            "copies": number(0, MAX_LUCK, plausible=(0, 8)),
+            "copies": number(0, MAX_LUCK, give_or_take=1),
             "effect": choice(EFFECTS),
             "amount": number(0, 10, blank=0),
             "what": choice(GOODS, blank=""),

@@ -4,7 +4,7 @@ from simcore.games.philadelphia import rules, tables, text, turn
 from simcore.games.philadelphia.components import Rules
 from simcore.games.philadelphia.invariants import invariants
 from simcore.games.philadelphia.state import Move, State
-from simcore.kit import Game
+from simcore.kit import Game, Variant
 
 GAME = Game(
     title="Philadelphia",
@@ -21,6 +21,12 @@ GAME = Game(
     max_rounds=200,
     move_kinds=Move,
     tables=tables.TABLES,
+    variants={
+        "no-first-draw": Variant("makes up for going second", {"first_player_draws": "off"}),
+        "sudden-win": Variant("a complete neighborhood wins at once", {"win_at_once": "on"}),
+        "draw-two": Variant("a faster game", {"draws": 2}),
+        "fair-exchange": Variant("a hand is exchanged card for card", {"exchange_rate": 1}),
+    },
     items=text.item_names,
     has_item=rules.has_item,
     move_has_item=rules.move_has_item,

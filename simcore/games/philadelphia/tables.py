@@ -22,7 +22,7 @@ TABLES = {
             "name": text(),
             "type": choice(TYPES),
             "copies": number(0, MAX_DECK),
-            "cost": number(0, 100, blank=0, plausible=(0, 6)),
+            "cost": number(0, 100, blank=0, give_or_take=1),
             "resources": number(0, 100, blank=0),
             "component": text(blank=""),
             "needs": text(blank=""),

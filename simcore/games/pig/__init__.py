@@ -2,13 +2,14 @@
 
 from enum import IntEnum
 
-from simcore.kit import Array, BaseRules, BaseState, Game, Moves, Stream, setting, size, tell
+from simcore.kit import Array, BaseRules, BaseState, Game, Moves, Stream, Variant, setting, size, tell
 
 Move = IntEnum("Move", ["ROLL", "HOLD"])
 
 
 class Rules(BaseRules):
     target: int = setting(100, "points to bank for the win", 1, 10_000)
+    head_start: int = setting(0, "points that each seat starts with beyond the one before", 0, 100)
 
 
 class State(BaseState):
@@ -18,7 +19,8 @@ class State(BaseState):
 
 
 def setup(state: State, rules: Rules) -> None:
-    """Everyone starts at 0, and the first seat begins."""
+    for seat in range(state.players):
+        state.banked[seat] = min(seat * rules.head_start, rules.target - 1)
 
 
 def legal(state: State, rules: Rules, moves: Moves) -> None:
@@ -36,20 +38,12 @@ def apply(state: State, rules: Rules, move: int) -> None:
             return
     else:
         state.banked[state.seat] += state.at_risk
+        tell(f"That makes {state.banked[state.seat]}.")
         if state.banked[state.seat] >= rules.target:
             state.win(state.seat)
             return
     state.at_risk = 0
     state.pass_turn()
-
-
-def progress(state: State, rules: Rules, seat: int) -> int:
-    return state.banked[seat]
-
-
-def invariants(state: State, rules: Rules) -> None:
-    for seat in range(state.players):
-        assert (state.banked[seat] >= rules.target) == (state.winners == 1 << seat), "the target wins"
 
 
 GAME = Game(
@@ -59,10 +53,13 @@ GAME = Game(
     setup=setup,
     legal=legal,
     apply=apply,
-    progress=progress,
-    invariants=invariants,
+    progress=lambda state, rules, seat: state.banked[seat],
     players=range(2, 7),
     move_kinds=Move,
     move_text=lambda state, rules, move: "rolls" if move == Move.ROLL else f"holds on {state.at_risk}",
-    state_text=lambda state, rules: f"Banked: {list(state.banked)[: state.players]}.",
+    variants={
+        "head-start": Variant("makes up for going later", {"head_start": 7}),
+        "quick": Variant("first to 50", {"target": 50}),
+        "marathon": Variant("first to 200", {"target": 200}),
+    },
 )

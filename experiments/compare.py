@@ -1,0 +1,77 @@
+"""What would these rule changes do?"""
+
+import contextlib
+import functools
+from collections.abc import Sequence
+from typing import Literal
+
+from experiments.lab import Effort, Lab, Trial, is_main_rate
+from experiments.options import Options, Resolved
+from experiments.result import Document, Result
+from experiments.simulate import note_rounding
+from simcore.differences import Difference, Pairing
+from simcore.errors import BadInput
+from simcore.estimates import ALPHA, Estimate, metric_names
+from simcore.setup import Frozen
+
+GAMES = 100_000
+
+
+class Candidate(Frozen):
+    name: str
+    result: Result
+    differences: dict[str, Difference]
+
+
+class Comparison(Document):
+    kind: Literal["compare"] = "compare"
+    command: str
+    baseline: Result
+    candidates: list[Candidate]
+
+
+def compare(options: Options, changes: Sequence[str], effort: Effort, lab: Lab) -> Comparison:
+    """Each change against the baseline, on the same luck. After Ctrl-C, the results are marked as partial."""
+    if not changes:
+        raise BadInput("name at least one change: a variant, a .toml file, another game file, or KEY=VALUE.")
+    baseline = lab.resolve(options)
+    cases = {}
+    for change in changes:
+        try:
+            cases[change] = lab.resolve(functools.reduce(Options.changed, change.split(" + "), options))
+        except BadInput as error:
+            raise BadInput(str(error) if change in str(error) else f"{change}: {error}") from error.__cause__
+    note_rounding(lab, effort, baseline.match.setup.block_size)
+    return compared(baseline, cases, effort, lab, options.command("compare", *changes, *effort.arguments()))
+
+
+def compared(baseline: Resolved, cases: dict[str, Resolved], effort: Effort, lab: Lab, command: str) -> Comparison:
+    trial = Trial(lab, baseline, *cases.values())
+
+    def watched() -> list[Estimate]:
+        moves = (found for side in _differences(trial) for name, found in side.items() if is_main_rate(name))
+        return [*trial.win_rates(), *(move for move in moves if move.value is not None)]
+
+    with contextlib.suppress(KeyboardInterrupt):
+        trial.partial = True
+        trial.play(effort, watched).partial = False
+    candidates = [
+        Candidate(name=name, result=trial.result(side), differences=differences)
+        for side, (name, differences) in enumerate(zip(cases, _differences(trial)), 1)
+    ]
+    return Comparison(command=command, baseline=trial.result(), candidates=candidates)
+
+
+def _differences(trial: Trial) -> list[dict[str, Difference]]:
+    """With intervals that hold all at once, over every metric of every change."""
+    baseline = trial.sample()
+    pairings = [Pairing(baseline, trial.sample(side), cross) for side, cross in enumerate(trial.batch.crosses, 1)]
+    count = sum(len({*metric_names(baseline.ratios)} & {*metric_names(one.candidate.ratios)}) for one in pairings)
+    found = [pairing.differences(ALPHA / count) for pairing in pairings]
+    for side, case in enumerate(trial.cases[1:]):
+        if case.match.setup == trial.cases[0].match.setup:  # the very same games, so there is no doubt
+            found[side] = {
+                name: one if one.value is None else Difference(value=0, low=0, high=0)
+                for name, one in found[side].items()
+            }
+    return found

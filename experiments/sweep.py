@@ -1,0 +1,58 @@
+"""How does the game change along one or two settings?"""
+
+import functools
+import itertools
+import math
+from collections.abc import Sequence
+from typing import Literal
+
+from experiments.dials import read_values
+from experiments.lab import Effort, Lab
+from experiments.options import Options, check_metrics, metrics_of
+from experiments.result import Cell, Experiment, context_of
+from simcore.errors import BadInput
+
+GAMES = 20_000
+MAX_CELLS = 1000
+
+
+class Point(Cell):
+    values: dict[str, str]
+    players: int
+
+
+class Sweep(Experiment):
+    kind: Literal["sweep"] = "sweep"
+    keys: dict[str, list[str]]
+    shown: list[str]  # the metrics that were asked for, if any
+    cells: list[Point]
+
+
+def sweep(options: Options, axes: Sequence[str], metrics: Sequence[str], effort: Effort, lab: Lab) -> Sweep:
+    """Every cell is played on the same luck."""
+    keys = dict(map(read_values, axes))
+    if not 1 <= len(axes) <= 2 or len(keys) < len(axes):
+        raise BadInput("a sweep takes one KEY=VALUES, or two with different keys.")
+    size = math.prod(map(len, keys.values()))
+    if size > MAX_CELLS:
+        raise BadInput(
+            f"{' by '.join(axes)}: {size:,} cells, more than the limit of {MAX_CELLS:,}. Give a larger step."
+        )
+    grid = [dict(zip(keys, values)) for values in itertools.product(*keys.values())]
+    cases = [functools.reduce(Options.changed, map("=".join, values.items()), options) for values in grid]
+    known: dict[str, None] = {}
+    players = []
+    for case in cases:  # all are checked before any is played, and none is kept
+        match = lab.resolve(case).match
+        known |= dict.fromkeys(metrics_of(match))
+        players.append(match.setup.players)
+    shown = check_metrics("--metric", metrics, known)
+    lab.expect(size * effort.likely)
+    cells = [
+        Point(values=values, players=count, **dict(lab.cell(case, effort)))
+        for values, case, count in zip(grid, cases, players)
+    ]
+    chosen = (word for metric in metrics for word in ("--metric", metric))
+    command = options.command("sweep", *axes, *chosen, *effort.arguments())
+    context = context_of(lab.resolve(cases[0]), keys)
+    return Sweep.model_validate({"command": command, "keys": keys, "shown": shown, "cells": cells, **context})

@@ -1,0 +1,262 @@
+"""The public functions, which the command line calls too. docs/api.md describes them."""
+
+import contextlib
+import functools
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from os import PathLike, fspath
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypedDict, Unpack
+
+from experiments import check as checking
+from experiments import checks, saved
+from experiments import compare as comparing
+from experiments import robustness as stressing
+from experiments import simulate as simulating
+from experiments import sweep as sweeping
+from experiments import tournament as pairing
+from experiments import tune as tuning
+from experiments.baselines import Lock
+from experiments.lab import Effort, Lab, Watcher
+from experiments.options import Options
+from experiments.result import Document
+from reports import saving, verdicts
+from reports.console import TerminalWatcher
+from reports.views import view_of
+from simcore.errors import BadInput, unknown
+from simcore.workers import HERE, Workers
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from matplotlib.figure import Figure
+
+    from reports.view import View
+
+Name = str | PathLike[str]
+Names = Name | Sequence[Name]
+DEBUG_GAMES = 100
+_SINGULAR = {"strategy": "strategies", "faction": "factions", "variant": "variants"}
+
+
+class Given(TypedDict, total=False):
+    mode: str | None
+    players: int | None
+    strategies: Names
+    strategy: Names
+    factions: Names
+    faction: Names
+    variant: Names
+    variants: Names
+    set: Mapping[str, object] | Names
+    games: int | str | None
+    precision: float | None
+    seed: int
+    fixed_seats: bool
+    max_rounds: int | None
+    jobs: int | None
+    backend: str | None
+    scheduler: str | None
+    debug: bool
+    unchecked: bool
+    out: Name | None
+    progress: bool
+
+
+class Result:
+    """What an experiment found."""
+
+    def __init__(self, document: Document) -> None:
+        self._document = document
+
+    @property
+    def partial(self) -> bool:
+        """Whether Ctrl-C cut it short."""
+        return bool(getattr(getattr(self._document, "baseline", self._document), "partial", False))
+
+    @property
+    def findings(self) -> list[str]:
+        return [finding.text for finding in self._view.findings]
+
+    @property
+    def tables(self) -> dict[str, "pd.DataFrame"]:
+        """Tidy DataFrames, under the names of the CSV files that `out` saves."""
+        return {name: frame.copy() for name, frame in self._view.frames.items()}
+
+    @property
+    def table(self) -> "pd.DataFrame":
+        """The main one."""
+        return next(iter(self.tables.values()))
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `--json` prints."""
+        document: dict[str, Any] = json.loads(self._document.to_json())
+        return document
+
+    def save(self, folder: Name) -> None:
+        saving.save(self._document, self.partial, Path(folder))
+
+    def report(self, file: Name = "report.html") -> None:
+        saving.check_page(Path(file))
+        saving.save_page(self._document, Path(file))
+
+    @functools.cached_property
+    def _view(self) -> "View":
+        return view_of(self._document)
+
+    def __repr__(self) -> str:
+        return "\n".join([self._view.intro, *(f"- {text}" for text in self.findings)])
+
+    def _repr_html_(self) -> str:
+        from reports import html
+
+        return html.fragment(self._view)
+
+
+class NotSaved(BadInput):
+    """The games were played, so the result comes with the error."""
+
+    def __init__(self, cause: BadInput, result: Result) -> None:
+        super().__init__(*cause.args)
+        self.result = result
+
+
+def simulate(game: Name, *, rows: bool = False, **given: Unpack[Given]) -> Result:
+    """Win rates and game length. With `rows`, `out` gets one Parquet row a game too."""
+    if rows and not given.get("out"):
+        raise BadInput("--rows: the rows are saved, so give --out DIR too.")
+    with _Run(game, given, simulating.GAMES) as run:
+        if not (rows and run.out):
+            return run.ended(simulating.simulate(run.options, run.effort, run.lab))
+        from reports.parquet import RowFile
+
+        file = run.enter_context(contextlib.closing(RowFile(run.out)))
+        result = simulating.simulate(run.options, run.effort, run.lab, file.take)
+        return run.ended(result, file.finished(result.games))
+
+
+def compare(game: Name, *changes: Names, **given: Unpack[Given]) -> Result:
+    """Each change against the baseline, on the same luck."""
+    with _Run(game, given, comparing.GAMES) as run:
+        return run.ended(comparing.compare(run.options, _texts(*changes), run.effort, run.lab))
+
+
+def sweep(game: Name, *axes: Names | Mapping[str, Any], metric: Names = (), **given: Unpack[Given]) -> Result:
+    """One or two keys over their values: "target=50..150:10", or {"target": [50, 100]}."""
+    with _Run(game, given, sweeping.GAMES) as run:
+        return run.ended(sweeping.sweep(run.options, _texts(*axes), _texts(metric), run.effort, run.lab))
+
+
+def tournament(game: Name, *, restrict: bool = False, **given: Any) -> Result:
+    """Strategies against one another; or with `factions=True` factions; or with `restrict`, what each move is worth."""
+    factions = given.pop("factions") if isinstance(given.get("factions"), bool) else False
+    with _Run(game, given, pairing.GAMES) as run:
+        return run.ended(pairing.tournament(run.options, run.effort, run.lab, factions, restrict))
+
+
+def tune(game: Name, *, vary: Names = (), target: Names = (), **given: Unpack[Given]) -> Result:
+    """The smallest change to the values in `vary` that meets each `target`."""
+    with _Run(game, given, tuning.GAMES) as run:
+        return run.ended(tuning.tune(run.options, _texts(vary), _texts(target), run.effort, run.lab))
+
+
+def robustness(game: Name, *, vary: Names = (), worlds: int = stressing.WORLDS, **given: Unpack[Given]) -> Result:
+    """Which findings survive other values of what was assumed."""
+    with _Run(game, given, stressing.GAMES) as run:
+        return run.ended(stressing.robustness(run.options, _texts(vary), worlds, run.effort, run.lab))
+
+
+def load(folder: Name) -> Result:
+    """A run that was saved with `out`."""
+    return Result(saved.load(Path(folder)))
+
+
+def plot(result: Result) -> dict[str, "Figure"]:
+    """The result's matplotlib figures, by name."""
+    return {chart.name: chart.draw() for chart in result._view.charts}
+
+
+def assert_balanced(what: Name = "balance.toml", *, only: Names = (), jobs: int | None = None, **check: Any) -> None:
+    """Raise AssertionError unless every check passes: those of a balance file, or one given as a game and its keys."""
+    __tracebackhide__ = True  # pytest then shows the caller's line
+    with Workers(jobs) as workers:
+        lab = Lab(workers)
+        if not check and fspath(what).lower().endswith(".toml"):
+            found = checking.check(Path(what), _texts(only), False, lab)
+        elif "tolerance" in check:
+            raise BadInput("assert_balanced: a tolerance needs a stored baseline, so put that check in a balance file.")
+        else:
+            listed = checks.checks_of({"game": fspath(what), **check}, "assert_balanced", Path(), lab)
+            found = checking.judged(listed, len(listed), Lock(), lab)
+    if found.status != "pass":
+        unmet = (one for one in found.checks if one.status != "pass")
+        lines = (f"{one.status}: {one.name}\n  " + "\n  ".join(verdicts.explanation(one)) for one in unmet)
+        raise AssertionError("\n".join([verdicts.summary(found), *lines]))
+
+
+class _Run(contextlib.ExitStack):
+    """The options of one call, checked before any game is played, and what has to be closed after it."""
+
+    def __init__(self, game: Name, given: Mapping[str, Any], games: int) -> None:
+        super().__init__()
+        for name in sorted(given.keys() - Given.__annotations__.keys()):
+            raise TypeError(unknown("option", name, Given.__annotations__))
+        given = {_SINGULAR.get(name, name): value for name, value in given.items() if value is not None}
+        whole = {name: given[name] for name in ("players", "seed", "max_rounds", "jobs") if name in given}
+        for name in (name for name, value in whole.items() if not hasattr(value, "__index__")):
+            raise BadInput(f"{name}: expected a whole number, not {given[name]!r}.")
+        fields: dict[str, Any] = {
+            name: given[name] for name in ("mode", "fixed_seats", "debug", "unchecked") if name in given
+        }
+        fields |= {name: _texts(given.get(name, ())) for name in ("strategies", "factions", "set", "variants")}
+        fields |= {name: int(value) for name, value in whole.items() if name != "jobs"}
+        self.options = Options(game=fspath(game), **fields)
+        debug, self.out = self.options.debug, Path(given["out"]) if "out" in given else None
+        self.effort = Effort.of(given.get("games"), given.get("precision"), DEBUG_GAMES if debug else games)
+        if debug and (self.options.unchecked or given.get("backend") or given.get("scheduler")):
+            raise BadInput("--debug plays here, in plain Python: leave out --unchecked, --backend and --scheduler.")
+        if self.out:
+            saving.check_folder(self.out)
+        workers = Workers(given.get("jobs"), HERE if debug else given.get("backend"), given.get("scheduler"))
+        watcher = self.enter_context(TerminalWatcher(with_bar=not debug)) if given.get("progress") else Watcher()
+        self.lab = Lab(self.enter_context(workers), watcher, self.out)
+        self.push(self._say_what_is_kept)
+
+    def ended(self, document: Document, rows: Path | None = None) -> Result:
+        result = Result(document)
+        is_empty = getattr(document, "games", None) == 0
+        if self.out and not is_empty:
+            try:
+                self.lab.note(saving.save(document, result.partial, self.out, rows))
+            except BadInput as error:
+                raise NotSaved(error, result) from None
+            self.lab.clear_cells()
+        return result
+
+    def _say_what_is_kept(self, kind: object, error: object, traceback: object) -> None:
+        if kind is KeyboardInterrupt:
+            kept = f"The finished cells are kept in {self.out}, and the same command goes on from there."
+            self.lab.note(f"Stopped. {kept if self.out else 'With --out DIR, a stopped run can go on later.'}")
+
+
+def studied(game: Name, given: Mapping[str, Any]) -> Document:
+    """For `evenhand report GAME`."""
+    from experiments import study
+
+    with _Run(game, given, study.GAMES) as run:
+        return study.study(run.options, run.effort, run.lab)
+
+
+def _texts(*given: Any) -> list[str]:
+    """One text or several, or a mapping, as the command line would give them."""
+
+    def each(part: Any) -> Iterator[str]:
+        if isinstance(part, str | PathLike):
+            yield fspath(part)
+        elif isinstance(part, Mapping):
+            for key, value in part.items():
+                is_many = hasattr(value, "__iter__") and not isinstance(value, str)
+                yield f"{key}={','.join(map(str, value)) if is_many else value}"
+        else:
+            yield from (text for inner in part for text in each(inner))
+
+    return list(each(given))

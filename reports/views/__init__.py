@@ -1,0 +1,15 @@
+"""A module for each kind of document, whose `view` says what it shows."""
+
+import importlib
+from typing import TYPE_CHECKING
+
+from experiments.result import Document
+
+if TYPE_CHECKING:
+    from reports.view import View
+
+
+def view_of(document: Document) -> "View":
+    module = importlib.import_module(f"{__name__}.{type(document).__name__.lower()}")
+    view: View = module.view(document)
+    return view

@@ -1,0 +1,131 @@
+"""Each change against the baseline: the verdict, what moved, and what could have been missed."""
+
+from collections.abc import Mapping
+from functools import partial
+
+import pandas as pd
+
+from experiments.compare import Candidate, Comparison
+from experiments.lab import is_main_rate
+from experiments.result import Result
+from reports import figures, findings, tables
+from reports.findings import Finding
+from reports.naming import label, owner, sentence
+from reports.numbers import Digits
+from reports.view import Chart, Section, View
+from simcore.differences import Difference
+from simcore.errors import counted, listing
+from simcore.estimates import is_rate
+
+MOVED_ROWS = 12
+
+
+def view(comparison: Comparison) -> View:
+    base = comparison.baseline
+    intro = f"{counted(base.games, 'game')} of each, on the same luck. {findings.line_up(base)}"
+    named = list(enumerate(comparison.candidates if base.games else [], 1))
+    found = [Finding(verdict(base, one), f"change-{number}", 0) for number, one in named]
+    sections = [section(base, one, f"change-{number}") for number, one in named]
+    return View("Comparison", base, intro, found, sections, frames(comparison), comparison.command, base.partial)
+
+
+def frames(comparison: Comparison) -> dict[str, pd.DataFrame]:
+    results = {"baseline": comparison.baseline} | {one.name: one.result for one in comparison.candidates}
+    differences = (row for one in comparison.candidates for row in tables.by_metric(one.differences, change=one.name))
+    sides = (row for name, result in results.items() for row in tables.by_metric(result.estimates, change=name))
+    return {"differences": tables.tidy(differences), "sides": tables.tidy(sides)}
+
+
+def verdict(base: Result, candidate: Candidate) -> str:
+    changes, legend = candidate.differences, candidate.result.legend
+    if candidate.result.setup == base.setup:
+        return f"{candidate.name}: changes nothing, so every difference is exactly 0."
+    rates = [name for name in _by_size(base, changes) if is_main_rate(name) and changes[name].significant]
+    if candidate.result.setup.players != base.setup.players:
+        rates = []  # they all move with the fair share
+    parts = [f"{owner(name, legend)} {_said(changes[name], 'gains', 'loses')} points" for name in rates[:1]]
+    for name in ("faction_gap", "seat_gap"):
+        if name in changes and changes[name].significant:
+            old, new = (Digits(1, True).bare(side.estimates[name].value or 0) for side in (base, candidate.result))
+            parts.append(f"the {label(name, legend)} goes from {old} to {new} points")
+    if not parts:
+        parts = ["no win rate clearly moves" if candidate.result.setup.players == base.setup.players else "gaps stay"]
+    if (length := changes["length.mean"]).significant:
+        rounds = Digits.of([length], rates=False).bare(abs(length.value or 0))
+        parts.append(f"games are {rounds} rounds {'longer' if (length.value or 0) > 0 else 'shorter'}")
+    if changes["unfinished"].significant:
+        parts.append(f"the share of unfinished games {_said(changes['unfinished'], 'rises', 'falls')} points")
+    return f"{candidate.name}: {'; '.join(parts)}."
+
+
+def section(base: Result, candidate: Candidate, name: str) -> Section:
+    changes, legend = candidate.differences, candidate.result.legend
+    ranked = [metric for metric in _by_size(base, changes) if _is_headline(metric, base)]
+    moved, still = ([metric for metric in ranked if changes[metric].significant == kind] for kind in (True, False))
+    rows = {}
+    for metric in moved[:MOVED_ROWS]:
+        digits, change = Digits.of([changes[metric]], is_rate(metric), least=1), changes[metric]
+        sides = {"Baseline": base.estimates[metric], "Changed": candidate.result.estimates[metric]}
+        rows[label(metric, legend)] = {side: digits.value(estimate) for side, estimate in sides.items()} | {
+            "Difference": "+" * ((change.value or 0) > 0) + digits.bare(change.value or 0),
+            "Interval": digits.interval(change),
+        }
+    others = sum(change.significant for change in changes.values()) - len(rows)
+    text = [*_missed(changes, still), *[f"{counted(others, 'more metric')} moved: see --json or --out."] * bool(others)]
+    if candidate.result.setup == base.setup:
+        return Section(name, candidate.name, ["These are the very same games as the baseline's."])
+    if (players := candidate.result.setup.players) != base.setup.players:
+        text.append(f"A fair share goes from {1 / base.setup.players:.1%} to {1 / players:.1%}.")
+    if candidate.result.assumptions != base.assumptions:
+        text.append(f"With this change, what is assumed: {listing(candidate.result.assumptions)}.")
+    rates = {label(metric, legend): change for metric, change in changes.items() if is_main_rate(metric)}
+    rates = {words: change for words, change in rates.items() if change.value is not None}
+    draw = partial(
+        figures.estimates, rates, "Change in win rate, in points", (0, "baseline"), unit="points", as_bars=False
+    )
+    chart = Chart(name, f"How much each win rate changes with {candidate.name}, with its interval.", draw)
+    return Section(name, candidate.name, text, [chart], [tables.text(rows, "What moved")] if rows else [])
+
+
+def _missed(changes: Mapping[str, Difference], still: list[str]) -> list[str]:
+    def reach(metrics: list[str], rates: bool) -> str:
+        widest = max((changes[metric] for metric in metrics), key=lambda change: max(map(abs, change.bounds)))
+        return Digits.of([widest], rates).up(max(map(abs, widest.bounds)))
+
+    sure = [metric for metric in still if 0 < changes[metric].margin < 1e9]
+    rates, parts = [metric for metric in sure if is_main_rate(metric)], []
+    if rates:
+        parts.append(f"{counted(len(rates), 'win rate')}, by up to {reach(rates, True)} points")
+    if "length.mean" in sure:
+        parts.append(f"the mean length, by up to {reach(['length.mean'], False)} rounds")
+    if "unfinished" in sure:
+        parts.append(f"unfinished games, by up to {reach(['unfinished'], True)} points")
+    return [sentence(f"no change was seen, but one could have been missed, in: {'; '.join(parts)}.")] if parts else []
+
+
+def _is_headline(metric: str, base: Result) -> bool:
+    kind = metric.split(".")[0]
+    if kind == "strategy" and len(base.setup.labels) == 1:
+        return False
+    return (
+        is_main_rate(metric) or kind not in ("seat", "strategy", "item", "ending", "length") or metric == "length.mean"
+    )
+
+
+def _by_size(base: Result, changes: Mapping[str, Difference]) -> list[str]:
+    """Rates by their points, then length, then the game's own measures by their relative change."""
+
+    def size(metric: str) -> tuple[int, float]:
+        moved = abs(changes[metric].value or 0)
+        if is_rate(metric) or metric == "length.mean":
+            return (0 if is_rate(metric) else 1), -round(moved, 9)
+        return 2, -moved / (abs(base.estimates[metric].value or 0) + moved or 1)
+
+    return sorted(changes, key=size)
+
+
+def _said(change: Difference, up: str, down: str) -> str:
+    digits = Digits.of([change])
+    return (
+        f"{up if (change.value or 0) > 0 else down} {digits.bare(abs(change.value or 0))} ± {digits.up(change.margin)}"
+    )

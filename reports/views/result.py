@@ -1,0 +1,126 @@
+"""One setup: who wins, how long it takes, and the game's own measures."""
+
+from collections.abc import Mapping
+from functools import partial
+
+import pandas as pd
+
+from experiments.result import Result
+from reports import figures, findings, maps, tables
+from reports.naming import sentence
+from reports.numbers import Digits, share
+from reports.view import Chart, Section, View
+from simcore.errors import counted, listing
+from simcore.estimates import Estimate
+
+SHOWN_ITEMS, COMMON = 14, 0.01
+
+
+def view(result: Result) -> View:
+    colours = figures.colours_of(result.setup.labels)
+    sections = [*win_rates(result, colours), length(result), *board(result), *measures(result), *items(result)]
+    return View(
+        "Balance report",
+        result,
+        intro(result),
+        findings.findings(result),
+        sections,
+        frames(result),
+        None,
+        result.partial,
+    )
+
+
+def intro(result: Result) -> str:
+    return f"{counted(result.games, 'simulated game')}. {findings.line_up(result)}"
+
+
+def frames(result: Result) -> dict[str, pd.DataFrame]:
+    estimates = tables.tidy(tables.by_metric(result.estimates)).assign(games=result.games, partial=result.partial)
+    lengths = pd.DataFrame(result.length_histogram.items(), columns=["rounds", "games"])
+    return {"estimates": estimates, "lengths": lengths.assign(share=lengths.games / max(1, result.finished))}
+
+
+def win_rates(result: Result, colours: Mapping[str, str]) -> list[Section]:
+    sections, players = [], result.setup.players
+    for group in findings.groups(result) if result.finished else ():
+        table = tables.with_intervals(group.rates, sentence(group.word), "Wins")
+        rows = {f"Seat {name}" if group.kind == "seat" else name: rate for name, rate in group.rates.items()}
+        mark = (1 / players, "fair share") if players > 1 else None
+        draw = partial(figures.estimates, rows, "Win rate, with its 95% interval", mark, colours)
+        alt = f"Bar chart of win rates by {group.word}: {'; '.join(f'{n}, {w}' for n, w in table.Wins.items())}."
+        chart = Chart(f"win-rates-by-{group.kind}", alt, draw)
+        sections.append(Section(group.kind, f"Win rates by {group.word}", charts=[chart], tables=[table]))
+    return sections
+
+
+def length(result: Result) -> Section:
+    words = {"shared_win": "shared win", "no_winner": "no winner", "unfinished": "unfinished"}
+    endings = _named(result, "ending")
+    outcomes = (endings if len(endings) > 1 else {}) | {text: result.estimates[name] for name, text in words.items()}
+    outcome_table, text = tables.with_intervals(outcomes, "Outcome", "Games"), [findings.completion(result)]
+    if not result.finished:
+        return Section("length", "Game length", text, tables=[outcome_table])
+    table = tables.with_intervals({"mean": result.estimates["length.mean"]}, "Finished games", "Rounds", rates=False)
+    whole = Digits(0, rates=False)
+    for name, word in {"p5": "5th percentile", "p50": "median", "p95": "95th percentile"}.items():
+        estimate = result.estimates[f"length.{name}"]
+        table.loc[word] = [whole.value(estimate), whole.interval(estimate)]
+    alt = f"Histogram of the length of finished games. The mean is {table.Rounds['mean']} rounds."
+    chart = Chart("lengths", alt, partial(figures.lengths, result))
+    return Section("length", "Game length", text, [chart], [table, outcome_table])
+
+
+def board(result: Result) -> list[Section]:
+    if not result.map:
+        return []
+    layout = result.map.board
+    alt = f"Map of the board, with its {len(layout.places)} places coloured by kind."
+    charts = [Chart("board", alt, partial(maps.board, layout), is_wide=True)]
+    for name, count in result.map.counts.items():
+        if any(count.totals):
+            places, total = maps.busiest(count.totals), sum(count.totals)
+            most = listing(f"{layout.places[place].name} ({share(count.totals[place], total)})" for place in places)
+            alt = f"Map of {count.about}, with a circle at each place whose area is its share."
+            draw = partial(maps.counts, layout, count.totals)
+            charts.append(Chart(f"map-of-{name}", alt, draw, f"{sentence(count.about)}. Most often: {most}."))
+    return [Section("board", "The board", charts=charts)]
+
+
+def measures(result: Result) -> list[Section]:
+    rows = {
+        text + ", per player" * (f"seat.1.{key.split('.')[1]}" in result.estimates): result.estimates[key]
+        for key, text in result.legend.names.items()
+        if key.startswith("metric.") and key in result.estimates
+    }
+    table = tables.with_intervals(rows, "Measure", "Mean", rates=False, align=False)
+    text = ["At the end of a game, finished or not."]
+    return [Section("metrics", "The game's own measures", text, tables=[table])] if rows else []
+
+
+def items(result: Result) -> list[Section]:
+    held, wins = _named(result, "item", ".rate"), _named(result, "item", ".win_rate")
+    ranked = sorted(held, key=lambda name: -(wins[name].value or 0))
+    common = [name for name in ranked if (held[name].value or 0) >= COMMON]
+    shown = common if len(common) <= SHOWN_ITEMS else common[: SHOWN_ITEMS // 2] + common[-SHOWN_ITEMS // 2 :]
+    charts = []
+    if shown and result.finished:
+        caption = "The highest and the lowest, of those that at least 1% of players have." * (shown != ranked)
+        fair = (1 / result.setup.players, "fair share")
+        draw = partial(figures.estimates, {n: wins[n] for n in shown}, "Win rate with it", fair, as_bars=False)
+        charts.append(
+            Chart("items", f"Win rates of players with each item, from {shown[0]} to {shown[-1]}.", draw, caption)
+        )
+    table = tables.with_margins(
+        {name: {"Players with it": held[name], "Their wins": wins[name]} for name in ranked}, "Item"
+    )
+    text = (
+        "This is association, not cause: players who are ahead may simply get more. For what an item is worth, "
+        "tournament --restrict forbids each in turn."
+    )
+    return [Section("items", "Items", [text], charts, [table])] if held else []
+
+
+def _named(result: Result, kind: str, suffix: str = "") -> dict[str, Estimate]:
+    keys = {text: key + suffix for key, text in result.legend.names.items() if key.startswith(f"{kind}.")}
+    return {text: result.estimates.get(key, Estimate()) for text, key in keys.items()}

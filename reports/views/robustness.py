@@ -1,0 +1,90 @@
+"""Whether each finding survives other values of what was assumed, and what moves it."""
+
+from functools import partial
+
+import pandas as pd
+
+from experiments import robustness
+from experiments.robustness import Robustness
+from reports import figures, findings, tables
+from reports.findings import Finding
+from reports.naming import label, owner, sentence
+from reports.numbers import Digits
+from reports.view import Chart, Section, View
+from simcore.errors import counted, listing
+from simcore.estimates import is_rate
+
+
+def view(study: Robustness) -> View:
+    rejected = f"; the game rejected {study.rejected:,} more" * bool(study.rejected)
+    intro = (
+        f"{counted(study.worlds, 'world')} of {counted(study.games, 'game')} each{rejected}. {findings.line_up(study)}"
+    )
+    found, rows, charts = [], {}, []
+    for number, one in enumerate(study.findings, 1):
+        metric, claim = one.target.metric, _claim(study, one)
+        digits, cause = Digits(1, is_rate(metric)), next((e.name for e in one.effects if e.spread), "")
+        span = (
+            f"{digits.bare(min(one.values))} to {digits.bare(max(one.values))}{'%' * digits.rates}"
+            if one.values
+            else "n/a"
+        )
+        because = f" It is moved most by {cause}." if cause else " No one assumption clearly moves it."
+        more = " More games would tell." * (one.verdict == "unclear")
+        found.append(
+            Finding(
+                f"{sentence(one.verdict)}: {claim}. That holds in {one.holds:.0%} of worlds, at {span}.{because}{more}",
+                "worlds",
+                0,
+            )
+        )
+        rows[label(metric, study.legend)] = {
+            "Plain run": digits.value(one.plain),
+            "Range": span,
+            "Spread": digits.bare(one.spread),
+            "Noise": digits.bare(one.noise),
+            "Moved most by": cause,
+        }
+        if len(set(one.values)) > 1:
+            dots = {"all at once": one.values} | {effect.name: effect.values for effect in one.effects}
+            mark = (one.plain.value or 0, "plain run")
+            draw = partial(figures.spreads, dots, sentence(label(metric, study.legend)), mark, "%" * digits.rates)
+            alt = f"Dot plot of {label(metric, study.legend)} in each world, and with each assumption varied alone."
+            charts.append(Chart(f"finding-{number}", alt, draw, f"{sentence(claim)}: {one.verdict}."))
+    varied = listing(name + f" ({count:,} cells)" * (count > 1) for name, count in study.varied.items())
+    fixed = [*study.not_varied, "printed values", "values that you gave", "the fixed readings", "the scripts"]
+    text = [
+        "Spread is the standard deviation between worlds, once the noise of sampling within one is taken off.",
+        f"Varied: {varied}.",
+        f"Not varied: {listing(fixed)}.",
+    ]
+    section = Section("worlds", "Across the worlds", text, charts, [tables.text(rows, "Metric")])
+    return View("Robustness", study, intro, found, [section], _frames(study), study.command)
+
+
+def _claim(study: Robustness, one: robustness.Finding) -> str:
+    metric = one.target.metric
+    if one.claim in ("ahead", "behind"):
+        return f"{owner(metric, study.legend)} wins {'more' if one.claim == 'ahead' else 'less'} than a fair share"
+    return {
+        "fair": f"the {label(metric, study.legend)} is under 2 points",
+        "wins": f"the player wins within 10 points of {one.plain.value or 0:.0%}",
+        "length": f"games last within a quarter of {one.plain.value or 0:.1f} rounds",
+        "finishes": "at least 99% of games finish",
+        "unfinished": "over 1% of games are unfinished",
+    }[one.claim]
+
+
+def _frames(study: Robustness) -> dict[str, pd.DataFrame]:
+    fields = {"claim", "holds", "surely", "surely_not", "spread", "noise", "verdict"}
+    summary = [
+        {"metric": one.target.metric, "plain": one.plain.value, **one.model_dump(include=fields)}
+        for one in study.findings
+    ]
+    worlds = [
+        {"varied": name, "metric": one.target.metric, "value": value}
+        for one in study.findings
+        for name, values in [("all", one.values), *((effect.name, effect.values) for effect in one.effects)]
+        for value in values
+    ]
+    return {"findings": pd.DataFrame(summary), "worlds": pd.DataFrame(worlds)}

@@ -1,0 +1,103 @@
+"""A sweep: a table, and lines with bands for one key or heatmaps for two."""
+
+import re
+from collections.abc import Sequence
+from functools import partial
+
+from experiments.lab import is_main_rate
+from experiments.sweep import Point, Sweep
+from reports import figures, findings, tables
+from reports.findings import Finding
+from reports.naming import label, sentence
+from reports.numbers import Digits
+from reports.view import Chart, Section, View
+from simcore.errors import counted
+from simcore.estimates import Estimate, is_rate
+
+MOST_CHARTS = 12
+
+
+def view(sweep: Sweep) -> View:
+    metrics = sweep.shown or _usual(sweep)
+    games = sum(cell.games for cell in sweep.cells)
+    intro = f"{counted(len(sweep.cells), 'setup')} and {counted(games, 'game')}, on the same luck. "
+    intro += findings.line_up(sweep) * all(key != "players" and not key.startswith("strategy.") for key in sweep.keys)
+    names = {metric: label(metric, sweep.legend) for metric in metrics}
+    rows = {", ".join(cell.values.values()): {names[m]: _of(cell, m) for m in metrics} for cell in sweep.cells}
+    table = tables.with_margins(rows, ", ".join(sweep.keys), {names[metric]: is_rate(metric) for metric in metrics})
+    charts = _lines(sweep) if len(sweep.keys) == 1 else [_heatmap(sweep, metric) for metric in metrics]
+    section = Section("sweep", f"By {' and '.join(sweep.keys)}", charts=charts[:MOST_CHARTS], tables=[table])
+    values = ({key: _typed(value, sweep.keys[key]) for key, value in cell.values.items()} for cell in sweep.cells)
+    keyed = (
+        ({"games": cell.games, **keys, "metric": name}, estimate)
+        for cell, keys in zip(sweep.cells, values)
+        for name, estimate in cell.estimates.items()
+    )
+    found = [finding for metric in metrics[:6] for finding in _extremes(sweep, metric)]
+    return View(
+        "Sweep", sweep, intro, found, [section], {"cells": tables.tidy(keyed)}, sweep.command, varies=[*sweep.keys]
+    )
+
+
+def _usual(sweep: Sweep) -> list[str]:
+    labels = sweep.setup.labels
+    strategies = [f"strategy.{name}.win_rate" for name in labels] if len(labels) > 1 else []
+    balance = ["seat.1.win_rate"] if max(cell.players for cell in sweep.cells) <= 2 else ["seat_gap"]
+    others = [name for name in ("faction_gap", "unfinished") if any(_of(cell, name).value for cell in sweep.cells)]
+    return [*strategies, *balance, *others, "length.mean"]
+
+
+def _of(cell: Point, metric: str) -> Estimate:
+    return cell.estimates.get(metric, Estimate())
+
+
+def _typed(value: str, among: Sequence[str]) -> float | str:
+    if all(re.fullmatch(r"[+-]?[0-9]*\.?[0-9]+", other) for other in among):
+        return float(value) if any("." in other for other in among) else int(value)
+    return value
+
+
+def _extremes(sweep: Sweep, metric: str) -> list[Finding]:
+    known = [cell for cell in sweep.cells if _of(cell, metric).value is not None]
+    if len(known) < 2:
+        return []
+    lowest, *_, highest = sorted(known, key=lambda cell: _of(cell, metric).value or 0)
+    low, high, name = _of(lowest, metric), _of(highest, metric), sentence(label(metric, sweep.legend))
+    digits = Digits.of([low, high], is_rate(metric), most=2)
+    stretch = Estimate(value=0.5, low=0.4, high=0.6).among(len(known)).margin / 0.1  # the extremes of many look apart
+    if (high.value or 0) - (low.value or 0) <= stretch * (high.margin + low.margin):
+        return [Finding(f"{name}: no clear change, from {digits.value(low)} to {digits.value(high)}.", "sweep", 0)]
+    at = [", ".join(map("=".join, cell.values.items())) for cell in (lowest, highest)]
+    return [Finding(f"{name}: from {digits.value(low)} at {at[0]} to {digits.value(high)} at {at[1]}.", "sweep", 0)]
+
+
+def _lines(sweep: Sweep) -> list[Chart]:
+    ((key, values),) = sweep.keys.items()
+    steps: list[float] | list[str] = [_typed(value, values) for value in values]  # type: ignore[assignment]
+    every = dict.fromkeys(name for cell in sweep.cells for name, one in cell.estimates.items() if one.value is not None)
+    groups = {label(metric, sweep.legend): [metric] for metric in sweep.shown}
+    if not groups:
+        words = {"strategy": "strategy", "faction": sweep.legend.faction_word, "seat": "seat"}
+        rates = {k: [m for m in every if is_main_rate(m) and m.startswith(f"{k}.")] for k in words}
+        groups = {f"win rate by {words[k]}": names for k, names in rates.items() if len(names) > 1 or k == "seat"}
+        groups |= {
+            label(m, sweep.legend): [m] for m in _usual(sweep) if m in ("unfinished", "length.mean") and m in every
+        }
+    charts = []
+    for number, (title, metrics) in enumerate(groups.items(), 1):
+        series = {label(m, sweep.legend).removesuffix(" wins"): [_of(cell, m) for cell in sweep.cells] for m in metrics}
+        has_share = is_main_rate(metrics[0]) and sweep.setup.players > 1
+        fair = [1 / cell.players for cell in sweep.cells] if has_share else None
+        draw = partial(figures.lines, series, steps, (key, sentence(title)), "%" * is_rate(metrics[0]), fair)
+        charts.append(Chart(f"sweep-{number}", f"Line chart of {title} against {key}, with 95% intervals.", draw))
+    return charts
+
+
+def _heatmap(sweep: Sweep, metric: str) -> Chart:
+    (down, across), title = sweep.keys, label(metric, sweep.legend)
+    cells: dict[str, dict[str, float | None]] = {}
+    for cell in sweep.cells:
+        cells.setdefault(cell.values[down], {})[cell.values[across]] = _of(cell, metric).value
+    draw = partial(figures.heatmap, cells, (across, down), "%" * is_rate(metric))
+    caption = sentence(title) + (", in percent." if is_rate(metric) else ".")
+    return Chart(f"sweep-{metric}", f"Heatmap of {title}, by {down} and {across}.", draw, caption)

@@ -1,0 +1,70 @@
+"""What `tune` found: the change, how it does on fresh seeds, and what else it moves."""
+
+from dataclasses import replace
+
+from experiments.targets import Target
+from experiments.tune import Finalist, Tuning
+from reports import findings, tables
+from reports.findings import Finding
+from reports.naming import label
+from reports.numbers import Digits
+from reports.view import Section, View
+from reports.views import comparison
+from simcore.errors import counted, listing
+from simcore.estimates import is_rate
+
+
+def view(tuning: Tuning) -> View:
+    base, winner = tuning.comparison.baseline, tuning.finalists[0]
+    candidates = {candidate.name: candidate for candidate in tuning.comparison.candidates}
+    rejected = f", and the game rejected {tuning.rejected:,}" * bool(tuning.rejected)
+    intro = (
+        f"{counted(tuning.tried, 'candidate')} tried{rejected}. All figures are from {base.games:,} games on fresh "
+        f"seeds. {findings.line_up(tuning)}"
+    )
+    titles = ["Best" if winner.meets_targets else "Nearest", *(f"Number {n}" for n in range(2, len(candidates) + 1))]
+    sides = {"Today": base} | {title: candidates[one.name].result for title, one in zip(titles, tuning.finalists)}
+    rows = {}
+    for target in tuning.targets:
+        estimates = {title: result.estimates[target.metric] for title, result in sides.items()}
+        digits = Digits.of(estimates.values(), is_rate(target.metric), most=2)
+        rows[_wanted(target, tuning)] = {title: digits.with_margin(one) for title, one in estimates.items()}
+    rows["all met, beyond doubt"] = {
+        t: "yes" if one.meets_targets else "no" for t, one in zip(titles, tuning.finalists)
+    }
+    text = [f"{title}: {_changes(one)}." for title, one in zip(titles, tuning.finalists)]
+    sections = [Section("targets", "Against the targets", text, tables=[tables.text(rows, "Target")])]
+    found = [Finding(_verdict(tuning), "targets", 0)]
+    if winner.changes:
+        moved = replace(comparison.section(base, candidates[winner.name], "winner"), title="What that change does")
+        said = comparison.verdict(base, candidates[winner.name].model_copy(update={"name": "With it"}))
+        sections, found = [*sections, moved], [*found, Finding(said, "winner", 0)]
+    return View("Tuning", tuning, intro, found, sections, comparison.frames(tuning.comparison), tuning.command)
+
+
+def _verdict(tuning: Tuning) -> str:
+    winner = tuning.finalists[0]
+    if not winner.meets_targets:
+        return f"No candidate meets the targets beyond doubt. The nearest is: {_changes(winner)}."
+    only_goals = all(target.goal or target.metric == "unfinished" for target in tuning.targets)
+    if not winner.changes:
+        return "Nothing that was tried beats today's values." if only_goals else "Today's values meet the targets."
+    verb = "The best found is" if only_goals else "The targets are met with"
+    return f"{verb} {counted(len(winner.changes), 'change')}: {_changes(winner)}."
+
+
+def _changes(finalist: Finalist) -> str:
+    return listing([f"{key} from {old} to {new}" for key, (old, new) in finalist.changes.items()] or ["no change"])
+
+
+def _wanted(target: Target, tuning: Tuning) -> str:
+    def shown(limit: float) -> str:
+        return f"{100 * limit:g}%" if is_rate(target.metric) else f"{limit:g}"
+
+    limits = [
+        f"at {word} {shown(limit)}"
+        for word, limit in (("least", target.low), ("most", target.high))
+        if limit is not None
+    ]
+    wanted = " and ".join(limits) or f"as {'low' if target.goal == 'min' else 'high'} as can be"
+    return f"{label(target.metric, tuning.legend)}, {wanted}"

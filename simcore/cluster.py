@@ -1,0 +1,84 @@
+"""Reaching a Dask cluster, and making sure that it runs this same Evenhand."""
+
+import contextlib
+import functools
+import importlib.metadata
+import logging
+import socket
+import warnings
+from collections.abc import Iterator
+from typing import Any
+
+import joblib
+
+from simcore.errors import BadInput, PlayError, needs_extra
+
+CONNECT_SECONDS = 5
+WORKER_SECONDS = 30
+
+
+@functools.cache
+def version() -> str:
+    return importlib.metadata.version("evenhand")
+
+
+def refuse_other_version(theirs: str) -> None:
+    """On a worker, which may have joined since the cluster was checked."""
+    if theirs != version():
+        raise BadInput(f"a worker on {socket.gethostname()} has Evenhand {version()}, and this is {theirs}.")
+
+
+@contextlib.contextmanager
+def connected(scheduler: str | None, jobs: int) -> Iterator[Any]:
+    """A client of the scheduler at an address, or of a cluster started here on loopback."""
+    with needs_extra("--backend dask", "cluster"):
+        import distributed
+    with contextlib.ExitStack() as stack:
+        stack.callback(logging.disable, logging.root.manager.disable)
+        logging.disable(logging.CRITICAL)  # Dask logs pages about what we say in a line
+        address = scheduler or stack.enter_context(
+            distributed.LocalCluster(
+                n_workers=jobs,
+                threads_per_worker=1,
+                host="127.0.0.1",
+                dashboard_address=None,
+                silence_logs=logging.CRITICAL,
+            )
+        )
+        try:
+            with warnings.catch_warnings(action="ignore"):  # about other packages' versions
+                client = stack.enter_context(distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False))
+        except (OSError, ValueError, AssertionError, TypeError) as error:
+            raise BadInput(f"--scheduler: no Dask scheduler answers at {scheduler}: {error}.") from None
+        _check_workers(client, scheduler)
+        yield client
+
+
+def _check_workers(client: Any, scheduler: str | None) -> None:
+    def installed() -> str:  # sent by value, so that a worker without Evenhand can run it
+        from importlib import metadata
+
+        return next((f"Evenhand {found.version}" for found in metadata.distributions(name="evenhand")), "no Evenhand")
+
+    try:
+        client.wait_for_workers(1, timeout=WORKER_SECONDS)
+    except TimeoutError:
+        raise BadInput(f"--scheduler: no worker joined {scheduler} within {WORKER_SECONDS} seconds.") from None
+    workers = client.scheduler_info(n_workers=-1)["workers"]
+    for address, found in client.run(installed).items():
+        if found != f"Evenhand {version()}":
+            name = workers.get(address, {}).get("name", address)
+            raise BadInput(f"--scheduler: the worker {name} at {address} has {found}, and this is {version()}.")
+
+
+@contextlib.contextmanager
+def serving(client: Any) -> Iterator[int]:
+    """Make joblib use the cluster. Yields its number of threads."""
+    from distributed.comm import CommClosedError
+    from distributed.scheduler import KilledWorker
+
+    try:
+        with joblib.parallel_config(backend="dask", client=client):
+            yield max(1, sum(client.nthreads().values()))
+    except (CommClosedError, KilledWorker) as error:
+        raise PlayError(f"the cluster failed: {error}") from error

@@ -1,0 +1,26 @@
+"""Monte Carlo search, made for any game from its rules and its default script."""
+
+from typing import Any
+
+from simcore.game import Game, Maker, Strategy
+from simcore.moves import Moves
+from strategies.search.guided import guided_search
+from strategies.search.searcher import searcher_for
+from strategies.search.tree import tree_search
+
+ABOUT = "Plays each move out in redealt copies of the game, and takes the one that wins most."
+
+
+def _make(game: Game, script: Strategy) -> Strategy:
+    is_guided = script.name != "random"
+    mind = searcher_for(game, script)
+    guided, grown = guided_search(game, script), tree_search(game)
+
+    def search(state: Any, rules: Any, mind: Any, moves: Moves) -> int:
+        mind.lead_scale = (mind.leads + 1) / (mind.endings + 1)
+        return guided(state, rules, mind, moves) if is_guided and mind.guided else grown(state, rules, mind, moves)
+
+    return Strategy("search", ABOUT, search, mind, (), is_made=True)
+
+
+search = Maker(_make)
