@@ -7,7 +7,7 @@ report: .venv/installed
 	$(BIN)/evenhand report manresa -n 1M -s needs -s blocker -s privileges -s gambler
 
 test: .venv/installed-dev
-	$(BIN)/pytest -n auto --maxprocesses 4
+	$(BIN)/pytest -n auto --maxprocesses 4 --dist loadgroup
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

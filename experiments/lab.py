@@ -68,6 +68,7 @@ class Lab:
         self.cells = out / ".cells" if out else None
         self._casts: dict[str, Cast] = {}
         self._said: set[str] = set()
+        self._written: set[Path] = set()
         self._played = self._expected = self._unclaimed = 0
 
     def cast(self, game: str) -> Cast:
@@ -111,12 +112,14 @@ class Lab:
             with contextlib.suppress(OSError, pydantic.ValidationError):
                 cell = Cell.model_validate_json(path.read_bytes())
                 self.claim(effort.likely)
-                self.note(f"Going on from the cells that are kept in {path.parent.parent}.")
+                if path not in self._written:
+                    self.note(f"Going on from the cells that are kept in {path.parent.parent}.")
                 return cell
         trial = Trial(self, resolved).play(effort)
         cell = Cell(games=trial.games, estimates=trial.sample().estimates())
         if path:
             write_whole(path, cell.model_dump_json())
+            self._written.add(path)
         return cell
 
     def clear_cells(self) -> None:

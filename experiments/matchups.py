@@ -4,6 +4,7 @@ import itertools
 import statistics
 from collections.abc import Sequence
 
+from experiments.result import FAIR_GAP
 from simcore.estimates import Estimate
 
 Matrix = dict[str, dict[str, Estimate]]
@@ -16,9 +17,10 @@ def mean_of(estimates: Sequence[Estimate]) -> Estimate:
 
 
 def beats(matrix: Matrix, one: str, other: str) -> bool:
-    """Beyond doubt, allowing for the number of pairings."""
+    """By enough to matter at a table, and beyond doubt, allowing for the number of pairings."""
     pairings = len(matrix) * (len(matrix) - 1) // 2
-    return matrix[one][other].among(pairings).bounds[0] > matrix[other][one].among(pairings).bounds[1]
+    ours, theirs = matrix[one][other].among(pairings), matrix[other][one].among(pairings)
+    return ours.bounds[0] > theirs.bounds[1] and (ours.value or 0) - (theirs.value or 0) >= FAIR_GAP
 
 
 def dominant_in(matrix: Matrix) -> str | None:

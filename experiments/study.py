@@ -61,6 +61,7 @@ def study(options: Options, effort: Effort, lab: Lab) -> Study:
     match, command = base.match, options.command("report", *effort.arguments())
     game, setup = match.game, match.setup
     searches = any(strategy.is_made for strategy in match.strategies)
+    note_rounding(lab, effort, setup.block_size)
     budget, long_game = _pilot(base, 8 if searches else PILOT, lab)
     if searches:
         budget.moves = math.inf
@@ -68,7 +69,6 @@ def study(options: Options, effort: Effort, lab: Lab) -> Study:
         effort = Effort(SEARCH_GAMES) if searches else budget.games(MAIN, least=1000, most=GAMES)
     is_fixed = options.players is not None or len(options.strategies) > 1
     counts = [] if is_fixed else [n for n in game.players if n != setup.players and n >= len(options.factions)]
-    note_rounding(lab, effort, setup.block_size)
     each_count = budget.games(COUNTS, sum(counts) / setup.players or 1)
     lab.expect(effort.likely + len(counts) * each_count.games)
 

@@ -124,8 +124,10 @@ def lines(
             beside = places + 0.5 * (number - (len(series) - 1) / 2) / len(series)
             axes.vlines(beside, low, high, color=colour)
             handles += axes.plot(beside, value, linestyle="", **look | {"markersize": 6})
-    if fair is not None:
+    if fair is not None and is_numeric:
         handles += axes.plot(places[order], np.array(fair)[order], **DASHED)
+    elif fair is not None:
+        handles += [axes.plot([at - 0.4, at + 0.4], [level] * 2, **DASHED)[0] for at, level in zip(places, fair)][:1]
     if is_numeric:
         axes.xaxis.set_major_locator(MaxNLocator(8, integer=all(places % 1 == 0), steps=[1, 2, 5, 10]))
     else:
@@ -156,7 +158,7 @@ def heatmap(
         whole = np.ptp(known) * (100 if unit else 1) > 15
         for (row, column), value in np.ndenumerate(values):
             if not math.isnan(value):
-                is_dark = sum(image.to_rgba(np.array([value]))[0][:3]) < 1.5
+                is_dark = sum(image.to_rgba(np.array([value]))[0][:3]) < 1.7
                 words = f"{value * (100 if unit else 1):.{0 if whole else 1}f}"
                 axes.text(column + 0.5, row + 0.5, words, ha="center", va="center", color="white" if is_dark else INK)
     else:

@@ -27,6 +27,7 @@ def page(view: View, version: str) -> str:
         version=version,
         headline=findings.headline(view.subject, view.varies),
         embedded=_embedded,
+        is_wide=_is_wide,
         changed_tables={name: pd.DataFrame(rows).set_index(next(iter(rows[0]))) for name, rows in tables.items()},
     )
 
@@ -36,6 +37,12 @@ def fragment(view: View) -> str:
     table = next(iter(view.frames.values())).to_html(index=False, max_rows=40, border=0)
     headline = findings.headline(view.subject, view.varies)
     return _PAGES.get_template("notebook.html").render(view=view, headline=headline, table=table, findings=findings)
+
+
+def _is_wide(frame: pd.DataFrame) -> bool:
+    """Whether a table needs more than half the page."""
+    widths = [max([6, *(len(str(cell)) for cell in frame[column])]) + 2 for column in frame]
+    return min(24, max([6, *(len(str(name)) for name in frame.index)])) + sum(widths) > 56
 
 
 def _embedded(chart: Chart) -> str:

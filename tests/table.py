@@ -13,7 +13,11 @@ from simcore.settings import configure
 from simcore.state import PLAYING
 from simcore.values import id_of
 
-SHOWDOWN, FLAWED = (Path(__file__).parent / "games" / name for name in ("showdown.py", "flawed.py"))
+SHOWDOWN, FLAWED, HANDS, TOGETHER = (
+    Path(__file__).parent / "games" / f"{name}.py" for name in ("showdown", "flawed", "hands", "together")
+)
+FORMATS = Path(__file__).parent / "formats" / "1"
+EXAMPLES = Path(__file__).parents[1] / "examples"
 
 
 def match_of(game, *strategies, settings=None, **options):

@@ -78,7 +78,9 @@ def section(base: Result, candidate: Candidate, name: str) -> Section:
         text.append(f"A fair share goes from {1 / base.setup.players:.1%} to {1 / players:.1%}.")
     if candidate.result.assumptions != base.assumptions:
         text.append(f"With this change, what is assumed: {listing(candidate.result.assumptions)}.")
-    rates = {label(metric, legend): change for metric, change in changes.items() if is_main_rate(metric)}
+    rates = {
+        label(metric, legend): change for metric, change in changes.items() if is_main_rate(metric) and metric in ranked
+    }
     rates = {words: change for words, change in rates.items() if change.value is not None}
     draw = partial(
         figures.estimates, rates, "Change in win rate, in points", (0, "baseline"), unit="points", as_bars=False

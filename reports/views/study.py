@@ -46,7 +46,9 @@ def _findings(study: Study) -> list[Finding]:
     main = findings.findings(study.result)
     more = [*_other_counts(study), *_skill_findings(study), *_lead_findings(study)]
     more += tournament.verdicts(study.matchups)[:1] if study.matchups else []
-    more += [one for one in tournament.worth(study.move_kinds, 2)[:1] if one.size] if study.move_kinds else []
+    # What a move is worth is no imbalance, so it ranks with the findings that only describe the game.
+    worth = tournament.worth(study.move_kinds, 2)[:1] if study.move_kinds else []
+    more += [replace(one, size=0.0005) for one in worth if one.size]
     more.sort(key=lambda finding: -finding.size)
     return sorted([*main, *more][:MOST_FINDINGS], key=lambda finding: -finding.size)
 
@@ -177,7 +179,7 @@ def _shape(shape: Shape, players: int) -> list[Section]:
 def _notables(study: Study) -> Section:
     commands = {}
     for game in study.notables:
-        behind = f", won from {game.comeback:g} behind" * (game.why == "biggest comeback")
+        behind = f", won from {game.comeback:g} behind in progress" * (game.why == "biggest comeback")
         commands[f"{sentence(game.why)}: {counted(game.rounds, 'round')}{behind}."] = (
             f"{study.replay_command} --index {game.index}"
         )

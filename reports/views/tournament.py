@@ -90,7 +90,8 @@ def worth(played: Tournament, most: int = 3) -> list[Finding]:
     """A player who can't win without something, or a game that can't end, says little about balance."""
 
     def said(one: Restriction) -> str:
-        return f"{_shown(played, one)} ({Digits.of([one.worth], most=1).bare(abs(one.worth.value or 0))} points)"
+        name = f"{one.name} moves" if one.kind == "move" else _shown(played, one)
+        return f"{name} ({Digits.of([one.worth], most=1).bare(abs(one.worth.value or 0))} points)"
 
     fair = 1 / played.setup.players
     vital = [one for one in played.restrictions if one.win_rate.bounds[1] < fair / 10]
@@ -99,7 +100,7 @@ def worth(played: Tournament, most: int = 3) -> list[Finding]:
     harmful = [one for one in reversed(rest) if one.worth.bounds[1] < 0][:most]
     found: list[tuple[str, Restriction | None]] = []
     if valuable:
-        found.append((f"It costs a player most to do without {listing(map(said, valuable))}.", valuable[0]))
+        found.append((f"A player loses most by doing without {listing(map(said, valuable))}.", valuable[0]))
     if harmful:
         found.append((f"The script does better without {listing(map(said, harmful))}.", harmful[0]))
     if vital:
@@ -116,7 +117,9 @@ def restrictions(played: Tournament) -> list[Section]:
     sections = []
     for kind, what in (("move", "kind of move"), ("item", "item")):
         group = {_shown(played, one): one for one in played.restrictions if one.kind == kind}
-        if not group:
+        idle = [name for name, one in group.items() if abs(one.worth.value or 0) < 1e-12]
+        group = {name: one for name, one in group.items() if name not in idle}
+        if not (group or idle):
             continue
         rows = {}
         for name, one in group.items():
@@ -133,9 +136,9 @@ def restrictions(played: Tournament) -> list[Section]:
             f"{played.setup.strategies[0].name} freely. Its worth is the points of win rate that this costs. That is "
             "cause, but for this script: it may not know how to use a thing, or how to make up for it."
         )
-        sections.append(
-            Section(f"worth-{kind}", f"What each {what} is worth", [text], [chart], [tables.text(rows, "Without")])
-        )
+        lines = [text, *[f"No result changed without: {', '.join(idle)}."] * bool(idle)]
+        parts = ([chart], [tables.text(rows, "Without")]) if group else ([], [])
+        sections.append(Section(f"worth-{kind}", f"What each {what} is worth", lines, *parts))
     return sections
 
 

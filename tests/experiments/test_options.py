@@ -56,7 +56,7 @@ def test_a_strategy_from_a_file_plays_as_the_same_built_in_one(tmp_path):
 
 
 def test_set_wins_over_a_variant_whose_paths_are_relative_to_it(tmp_path):
-    (tmp_path / "mine.csv").write_text(TABLES["costs"].path.read_text().replace("army,1,2", "army,1,9"))
+    (tmp_path / "mine.csv").write_text(TABLES["costs"].data.read_text().replace("army,1,2", "army,1,9"))
     variant = tmp_path / "fix.toml"
     variant.write_text('"costs.army.2.salt" = 7\ncosts = "mine.csv"\nsupply = 12\nworkers = 3\nbanner.wood.cards = 1')
     match = match_of("manresa", variants=[str(variant)], settings={"supply": 20, "costs.army.1.wood": 5})
@@ -74,7 +74,7 @@ def test_several_variants_add_up_and_the_later_wins(tmp_path):
 
 def test_a_change_that_changes_nothing_gives_the_same_setup_and_games():
     plain = play("manresa", games=500)
-    same = play("manresa", games=500, settings={"workers": "2.0", "costs": TABLES["costs"].path})
+    same = play("manresa", games=500, settings={"workers": "2.0", "costs": TABLES["costs"].data})
     assert same.model_dump(exclude={"timing"}) == plain.model_dump(exclude={"timing"})
 
 

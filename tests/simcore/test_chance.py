@@ -62,3 +62,10 @@ def test_every_deal_of_factions_is_as_likely_and_chosen_ones_stay():
     assert stats.chisquare(list(deals.values())).pvalue > 1e-4
     match = match_of(SHOWDOWN, factions=["aaron"], fixed_seats=True)
     assert {tuple(s.faction)[:3] for s in Engine(match, "checked").last_states(0, 50)} == {(2, 0, 1), (2, 1, 0)}
+
+
+def test_a_weighted_draw_follows_its_weights():
+    stream, weights, draws = Stream(), (0, 5, 0, 2, 1), 8000
+    counts = Counter(stream.weighted(weights) for _ in range(draws))
+    assert set(counts) == {1, 3, 4}
+    assert stats.chisquare([counts[1], counts[3], counts[4]], [5000, 2000, 1000]).pvalue > 0.001

@@ -24,7 +24,7 @@ def coverage(match, build, blocks, truths):
     for seed in range(SEEDS):
         engine._plan.seed_key = mix(seed ^ salt_of("seed"))  # as a new engine would have, only sooner
         tally = engine.tally(0, blocks)
-        found = estimates.estimates(tally, engine.measures.ratios, match.setup.block_size, match.setup.max_rounds)
+        found = engine.sample(tally).estimates()
         covered.update(name for name, truth in truths.items() if found[name].low <= truth <= found[name].high)
     return {name: covered[name] / SEEDS for name in truths}
 
@@ -107,7 +107,7 @@ def test_one_game_supports_no_interval():
 
 @pytest.mark.parametrize("blocks", [3, 99, 100, 10_000])
 def test_the_quantile_is_students(blocks):
-    assert estimates._quantile(0.05, blocks) == pytest.approx(stats.t.ppf(0.975, blocks - 1), rel=5e-4)
+    assert estimates.quantile(0.05, blocks) == pytest.approx(stats.t.ppf(0.975, blocks - 1), rel=5e-4)
 
 
 @given(st.lists(st.integers(1, 40), min_size=1, max_size=200), st.sampled_from([5, 50, 95]))

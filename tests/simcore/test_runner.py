@@ -9,10 +9,15 @@ from hypothesis import strategies as st
 from simcore import runner
 from simcore.engine import Engine
 from simcore.errors import PlayError
+from simcore.jobs import Job
 from simcore.plan import Signal
-from simcore.runner import Watcher, Workers, run
 from simcore.tally import Tally
+from simcore.workers import Workers
 from tests.table import FLAWED, SHOWDOWN, match_of
+
+
+def run(engine, *arguments):
+    return runner.run(Job(engine), *arguments).batch.tallies[0]
 
 
 @pytest.fixture(scope="module")
@@ -26,12 +31,12 @@ def engine():
 )
 def test_any_jobs_chunk_size_and_backend_give_the_same_tally(engine, monkeypatch, jobs, backend, seconds):
     monkeypatch.setattr(runner, "CHUNK_SECONDS", seconds)
-    assert run(engine, range(3001), Workers(jobs, backend), Watcher()).tally == engine.tally(0, 3001)
+    assert run(engine, range(3001), Workers(jobs, backend)) == engine.tally(0, 3001)
 
 
 def test_a_users_game_runs_on_processes():
     engine = Engine(match_of(SHOWDOWN, "big", "random"), "checked")
-    assert run(engine, range(500), Workers(2, "processes"), Watcher()).tally == engine.tally(0, 500)
+    assert run(engine, range(500), Workers(2, "processes")) == engine.tally(0, 500)
 
 
 def test_shards_merge_to_the_whole_run(engine):
@@ -64,21 +69,20 @@ def test_the_same_failing_game_is_named_for_any_jobs():
     engine, messages = Engine(match_of(FLAWED, settings={"flaw": "illegal_move"}, seed=4), "checked"), set()
     for jobs in (1, 4):
         with pytest.raises(PlayError, match=r"game index \d+ of seed 4.* the strategy lowest.* chose 99") as raised:
-            run(engine, range(1000), Workers(jobs, "threads"), Watcher())
+            run(engine, range(1000), Workers(jobs, "threads"))
         messages.add(str(raised.value))
     assert len(messages) == 1
 
 
 def test_an_interrupted_run_holds_whole_blocks_from_the_first(engine):
-    class Interrupter(Watcher):
-        games = 0
+    blocks = []
 
-        def played(self, games):
-            self.games += games
-            if self.games > 1000:
-                raise KeyboardInterrupt
+    def interrupt(chunk):
+        blocks.append(chunk.blocks)
+        if sum(blocks) > 333:
+            raise KeyboardInterrupt
 
-    tally = run(engine, range(10**9), Workers(2, "threads"), Interrupter()).tally
+    tally = run(engine, range(10**9), Workers(2, "threads"), interrupt)
     assert tally.blocks > 333
     assert tally == engine.tally(0, tally.blocks)
 
@@ -93,7 +97,7 @@ def test_memory_is_flat_at_ten_times_the_games():
     engine, peaks = Engine(match_of("pig"), "fast"), []
     for games in (1_000_000, 10_000_000):
         tracemalloc.start()
-        run(engine, range(games), Workers(1, "threads"), Watcher())
+        run(engine, range(games), Workers(1, "threads"))
         peaks.append(tracemalloc.get_traced_memory()[1])
         tracemalloc.stop()
     assert peaks[1] < peaks[0] + 500_000  # a byte for each game would add 9 MB

@@ -124,6 +124,6 @@ def test_limits_on_size_are_stated(folder):
 
 def test_a_table_with_fixed_rows_needs_them_all(folder):
     costs = TABLES["costs"]
-    (folder / "costs.csv").write_text("\n".join(costs.path.read_text().splitlines()[:-1]))
+    (folder / "costs.csv").write_text("\n".join(costs.data.read_text().splitlines()[:-1]))
     with pytest.raises(BadInput, match="no row for class army, stage 3"):
         costs.read(folder / "costs.csv")

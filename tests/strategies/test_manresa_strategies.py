@@ -4,7 +4,6 @@ import math
 
 import pytest
 
-from experiments.simulate import simulate
 from simcore.games.manresa.state import MODES, SALT, WATER, Move, Privilege
 from tests.simcore.games.manresa.manresa_table import (
     FREE,
@@ -23,6 +22,7 @@ from tests.simcore.games.manresa.manresa_table import (
     options_of,
     priced,
 )
+from tests.table import simulated
 
 SCRIPTS = ["needs", "safe", "gambler", "blocker", "privileges"]
 
@@ -124,6 +124,6 @@ class TestEveryScript:
     @pytest.mark.parametrize("mode", MODES)
     def test_beats_random_play(self, name, mode):
         games = 1000
-        result = simulate(options_of({}, mode=mode, strategies=[name, "random"], seed=1), games)
+        result = simulated(options_of({}, mode=mode, strategies=[name, "random"], seed=1), games)
         # Six standard errors of an even match, even if the two games of each deal always went the same way.
         assert result.group("strategy")[name].value > 0.5 + 6 * 0.5 / math.sqrt(games / 2)

@@ -32,7 +32,7 @@ def test_99_in_100_games_finish_with_the_default_strategy(players):
 
 
 def test_the_scripts_judge_a_card_by_its_data_not_its_name(tmp_path):
-    with TABLES["cards"].path.open(encoding="utf-8") as file:
+    with TABLES["cards"].data.open(encoding="utf-8") as file:
         header, *rows = csv.reader(file)
     with (tmp_path / "deck.csv").open("w", newline="") as file:
         csv.writer(file).writerows([header, *([f"A {name}", *rest] for name, *rest in rows)])

@@ -2,7 +2,6 @@
 
 import pytest
 
-from experiments.simulate import simulate
 from simcore.games.manresa.state import STONE
 from tests.simcore.games.manresa.manresa_table import (
     BAD,
@@ -18,6 +17,7 @@ from tests.simcore.games.manresa.manresa_table import (
     options_of,
     priced,
 )
+from tests.table import simulated
 
 NO_CARDS = (SALT_2, WATER_2, WATER_1, SALT_1)
 
@@ -140,5 +140,5 @@ def test_stages_per_round_allows_that_many_if_each_is_paid_for():
     ],
 )
 def test_even_free_stages_take_their_rounds(mode, settings, rounds):
-    result = simulate(options_of(priced(FREE) | settings, mode=mode, strategies=["random"]), 200)
+    result = simulated(options_of(priced(FREE) | settings, mode=mode, strategies=["random"]), 200)
     assert result.length_histogram == {rounds: 200}

@@ -2,7 +2,6 @@
 
 import pytest
 
-from experiments.simulate import simulate
 from simcore.games.manresa.state import STONE, Move, Privilege
 from simcore.state import PLAYING, STALLED
 from tests.simcore.games.manresa.manresa_table import (
@@ -16,6 +15,7 @@ from tests.simcore.games.manresa.manresa_table import (
     options_of,
     priced,
 )
+from tests.table import simulated
 
 AWAY_FROM_STONE = (SALT_2, WATER_2, WATER_1, SALT_1)
 
@@ -89,5 +89,5 @@ def test_a_game_stalls_at_once_if_everyone_needs_more_cards_at_a_time_than_exist
 
 @pytest.mark.parametrize(("supply", "stalled", "capped"), [(12, 100, 0), ("unlimited", 0, 100)])
 def test_a_run_counts_stalled_games_apart_from_those_that_are_only_long(supply, stalled, capped):
-    result = simulate(options_of(priced((13, 13, 13, 13)) | {"supply": supply}, max_rounds=3), 100)
+    result = simulated(options_of(priced((13, 13, 13, 13)) | {"supply": supply}, max_rounds=3), 100)
     assert (result.finished, result.stalled, result.capped) == (0, stalled, capped)

@@ -1,0 +1,91 @@
+import sys
+import tomllib
+from pathlib import Path
+
+import pytest
+
+import evenhand as api
+from tests import exact_pig
+from tests.table import HANDS, SHOWDOWN
+
+
+def test_tuning_pigs_hold_lands_within_a_fifth_of_a_point_of_the_exact_best():
+    line_up = ["mine=hold:at=12", "hold:at=20"]
+    found = api.tune(
+        "pig", strategies=line_up, vary="strategy.mine.at=10..40", target="strategy.mine.win_rate=max"
+    ).to_dict()
+    exact = {at: exact_pig.player_wins([exact_pig.hold(at), exact_pig.hold(20)])[0] for at in range(10, 41)}
+    _, best = found["finalists"][0]["changes"]["strategy.mine.at"]
+    assert exact[best] >= max(exact.values()) - 0.002
+
+
+def test_the_smallest_change_is_written_as_a_variant_and_reported_on_fresh_seeds(evenhand):
+    line = ["tune", "pig", "--vary", "head_start=0..20", "--vary", "target=95..105", "--target", "seat_gap<=0.03"]
+    found, again = (evenhand(*line, "-n", "50k", "--json", "-j", jobs).json for jobs in (1, 2))
+    assert found["finalists"] == again["finalists"]
+    (winner, *_), comparison = found["finalists"], found["comparison"]
+    assert (winner["meets_targets"], list(winner["changes"])) == (True, ["head_start"])
+    assert comparison["baseline"]["setup"]["seed"] == 1
+    assert tomllib.loads(Path("tuned.toml").read_text()) == {
+        "schema": 1,
+        "head_start": winner["changes"]["head_start"][1],
+    }
+    replayed = evenhand("simulate", "pig", "--variant", "tuned.toml", "--seed", 1, "-n", "50k", "--json").json
+    assert replayed["estimates"] in [one["result"]["estimates"] for one in comparison["candidates"]]
+
+
+def test_a_table_is_tuned_by_a_few_cells_without_optuna(monkeypatch):
+    monkeypatch.setitem(sys.modules, "optuna", None)
+    options = {"mode": "family", "players": 2, "strategy": "safe", "games": 8000}
+    found = api.tune(
+        "manresa", vary="costs.army.*=0..4", target="faction.army.win_rate=0.45..0.55", **options
+    ).to_dict()
+    assert found["comparison"]["baseline"]["estimates"]["faction.army.win_rate"]["low"] > 0.55
+    assert found["finalists"][0]["meets_targets"]
+    assert len(found["finalists"][0]["changes"]) <= 2
+
+
+def test_if_nothing_meets_the_targets_it_says_so_and_shows_the_nearest():
+    result = api.tune("pig", vary="head_start=0..2", target="seat_gap<=0.01", games=8000)
+    assert result.findings[0] == "No candidate meets the targets beyond doubt. The nearest is: head_start from 0 to 2."
+
+
+def test_a_setup_that_the_game_rejects_is_counted_and_skipped():
+    found = api.tune(HANDS, vary="colour=7..9", target="seat_gap<=0.1", games=2000).to_dict()
+    assert (found["rejected"], found["finalists"][0]["changes"]) == (1, {})
+
+
+def test_games_that_never_end_do_not_pass_for_fair():
+    found = api.tune(SHOWDOWN, vary="passing_ends_round=on,off", target="seat_gap<=0.1", games=2000).to_dict()
+    assert [target["metric"] for target in found["targets"]] == ["seat_gap", "unfinished"]
+
+
+def test_without_optuna_it_says_how_to_install_it(evenhand, monkeypatch):
+    monkeypatch.setitem(sys.modules, "optuna", None)
+    ran = evenhand("tune", "pig", "--vary", "target=50..60", "--target", "seat_gap=min")
+    assert (ran.status, ".[tune]" in ran.err) == (2, True)
+
+
+def robustness(**options):
+    found = api.robustness(HANDS, worlds=32, games=4000, **options).to_dict()
+    return found, found["findings"][0]
+
+
+def test_a_built_in_first_seat_advantage_is_robust():
+    found, seat = robustness(set={"edge": 30})
+    assert (seat["target"]["metric"], seat["verdict"], seat["holds"]) == ("seat.1.win_rate", "robust", 1)
+    assert (found["varied"], found["not_varied"]) == ({"tilt": 1, "colour": 1}, ["smell"])
+    assert found["rejected"] > 0
+
+
+def test_an_advantage_that_comes_from_an_assumed_value_is_traced_to_it():
+    _, seat = robustness(set={"edge": 10}, vary="tilt=-30..10")
+    assert (seat["verdict"], seat["effects"][0]["name"], seat["effects"][1]["spread"]) == ("not robust", "tilt", 0)
+    assert seat["holds"] == pytest.approx(0.5, abs=0.12)
+    assert seat["spread"] == pytest.approx(((41**2 - 1) / 12) ** 0.5 / 100, rel=0.15)  # of a uniform -30 to 10 percent
+    assert seat["noise"] == pytest.approx(0.5 / 4000**0.5, rel=0.1)
+
+
+def test_what_the_user_supplied_stays_fixed():
+    found, seat = robustness(set={"tilt": 10})
+    assert (found["varied"], seat["spread"], seat["verdict"]) == ({"colour": 1}, 0, "robust")
