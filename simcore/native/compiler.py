@@ -17,7 +17,7 @@ from numba import types
 from numba.core import cgutils, codegen
 
 from simcore.errors import BadInput
-from simcore.native import jit
+from simcore.native import jit, shortcuts  # noqa: F401
 from simcore.native.cache import ENTRY, Build, Program, fingerprint, target_machine
 from simcore.native.lowering import type_of
 
