@@ -1,4 +1,4 @@
-"""What Evenhand is measured against: OpenSpiel's C++ rollouts, and the same games in tight C."""
+"""What Evenhand is measured against: OpenSpiel's C++ rollouts, Pgx, and the same games in tight C."""
 
 import ctypes
 import functools
@@ -7,21 +7,53 @@ import subprocess
 import tempfile
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import Any
 
+from benchmarks.timing import seconds
 from simcore.chance import salt_of
-from simcore.games.manresa.state import Rules
+from simcore.games.manresa.components import Rules
 from simcore.primitives import mix
 
 C_FLAGS = ["-O3", "-march=native"]
+PGX_MOVES = 2**22
 
 
-def open_spiel_pig(games: int) -> Callable[[], object]:
-    """Random Pig wholly inside C++: a search of one simulation, whose evaluator plays all the games."""
+def open_spiel(name: str, games: int) -> Callable[[], object]:
+    """Random games wholly inside C++: a search of one simulation, whose evaluator plays them all."""
     import pyspiel
 
-    game = pyspiel.load_game("pig", {"players": 2, "winscore": 100})
+    game = pyspiel.load_game(name)
     bot = pyspiel.MCTSBot(game, pyspiel.RandomRolloutEvaluator(games, 0), 2.0, 1, 1000, False, 0, False)
     return lambda: bot.mcts_search(game.new_initial_state())
+
+
+def pgx_connect_four() -> tuple[Callable[[], object], int]:
+    """Random games on Pgx's bare rules, at its fastest batch size, and how many a call finishes."""
+    import jax
+    import jax.numpy as jnp
+    from pgx._src.games.connect_four import Game
+
+    game = Game()
+
+    def move(state: Any, chance: Any) -> Any:
+        """A finished game starts again at once, so that no lane is idle."""
+        before = jnp.cumsum(game.legal_action_mask(state))
+        state = game.step(state, jnp.argmax(before > chance * before[-1]))
+        is_over = game.is_terminal(state)
+        return jax.tree.map(lambda fresh, old: jnp.where(is_over, fresh, old), game.init(), state), is_over
+
+    def playing(lanes: int) -> Callable[[], int]:
+        def play(key: Any) -> Any:
+            states = jax.vmap(lambda _: game.init())(jnp.arange(lanes))
+            return jax.lax.scan(jax.vmap(move), states, jax.random.uniform(key, (PGX_MOVES // lanes, lanes)))[1].sum()
+
+        compiled = jax.jit(play)
+        return lambda: int(compiled(jax.random.key(0)))
+
+    plays = [playing(lanes) for lanes in (64, 256, 1024, 4096)]
+    counts = [play() for play in plays]
+    _, play, count = min(zip(seconds(*plays, repeats=3), plays, counts), key=lambda one: one[0] / one[2])
+    return play, count
 
 
 def c_pig(games: int) -> list[int]:

@@ -23,9 +23,10 @@ def seconds(*tasks: Callable[[], object], repeats: int = REPEATS) -> list[float]
     return [statistics.median(own) for own in times]
 
 
-def command(line: str) -> str:
+def command(line: str, cache: str | None = None) -> str:
     """Run the installed command, and return what it said on standard error."""
-    return subprocess.run([COMMAND, *line.split()], capture_output=True, text=True, check=True).stderr
+    environment = os.environ | ({"EVENHAND_CACHE": cache} if cache else {})
+    return subprocess.run([COMMAND, *line.split()], env=environment, capture_output=True, text=True, check=True).stderr
 
 
 def peak_megabytes(line: str) -> float:
