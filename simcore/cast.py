@@ -76,7 +76,8 @@ class Cast:
         if name not in known:
             elsewhere = not file and any(script.name == name for script in self.scripts)
             what = f"strategy in {file}" if file else f"strategy for the {mode} mode" if elsewhere else "strategy"
-            raise BadInput(unknown(what, name, known))
+            hint = " Is it marked @strategy?" * bool(file or loading.is_file(self.code.ref))
+            raise BadInput(unknown(what, name, known) + hint)
         return known[name]
 
     def fingerprint(self, files: Iterable[str]) -> str:

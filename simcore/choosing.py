@@ -13,7 +13,7 @@ Chooser = Callable[[Plan, int, Any, Any, int, Moves], int]
 
 
 class IllegalMove(Exception):
-    """A strategy chose a move that it wasn't offered."""
+    """A strategy chose a move that it wasn't offered. The arguments are that move, then the legal ones."""
 
 
 def chooser(scripts: Sequence[Strategy], otherwise: Chooser) -> Chooser:
@@ -31,7 +31,7 @@ def _script_or(strategy: Strategy, number: int, otherwise: Chooser) -> Chooser:
         if script != number:
             return otherwise(plan, script, state, rules, mind_at, moves)
         move = own(state, rules, part(plan, mind_at, mind), moves)
-        return move if trusted else _if_legal(move, moves)
+        return move if trusted else _allowed(plan, state, mind_at, move, moves)
 
     return choose
 
@@ -39,13 +39,17 @@ def _script_or(strategy: Strategy, number: int, otherwise: Chooser) -> Chooser:
 def outside(plan: Plan, script: int, state: Any, rules: Any, mind_at: int, moves: Moves) -> int:
     """The choice of a strategy from a user's file."""
     address = plan.players[plan.seated[state.seat]].address
-    return _if_legal(call(address, state, rules, part(plan, mind_at, Mind), moves), moves)
+    return _allowed(plan, state, mind_at, call(address, state, rules, part(plan, mind_at, Mind), moves), moves)
 
 
-def _if_legal(move: int, moves: Moves) -> int:
-    if move not in moves:
-        raise IllegalMove(f"chose {move}, which is not among the legal moves {list(moves)[:20]}")
-    return move
+def _allowed(plan: Plan, state: BaseState, mind_at: int, move: int, moves: Moves) -> int:
+    """A script may name a legal move without looking at the list. If a habit rules that out, luck picks another."""
+    if move in moves:
+        return move
+    for index in range(len(moves), plan.players[plan.seated[state.seat]].listed):
+        if moves._items[index] == move:
+            return moves[part(plan, mind_at, Mind).luck.below(len(moves))]
+    raise IllegalMove(move, *moves)
 
 
 def narrower(game: Game) -> Callable[[Player, Any, Any, Moves], None]:
@@ -59,14 +63,15 @@ def narrower(game: Game) -> Callable[[Player, Any, Any, Moves], None]:
         return liked
 
     def narrow(player: Player, state: BaseState, rules: Any, moves: Moves) -> None:
-        """Keep the moves liked best: `always` before the rest, and the rest before `never`."""
-        best = -1
-        kept = 0
-        for move in moves:
+        """Keep the moves liked best: `always` before the rest, and the rest before `never`. The others go behind."""
+        best, kept, player.listed = -1, 0, len(moves)
+        for index in range(len(moves)):
+            move = moves[index]
             liked = liking(player, state, rules, move)
             if liked > best:
                 best, kept = liked, 0
             if liked == best:
+                moves._items[index] = moves._items[kept]
                 moves._items[kept] = move
                 kept += 1
         moves._count = kept

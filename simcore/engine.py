@@ -183,9 +183,12 @@ class Engine:
                 yield
         except Exception as error:
             cause = str(error)
+            if isinstance(error, IllegalMove):
+                chosen, *legal = [*map(self.match.game.name_of, error.args[:13]), *["…"] * (len(error.args) > 13)]
+                cause = f"chose {chosen}, which is not among the legal moves: {', '.join(legal)}"
             if isinstance(error, IllegalMove | Cheat):
                 label = self.match.setup.strategies[plan.seated[state.seat]].label
-                cause = f"the strategy {label}, in seat {state.seat + 1}, {error}"
+                cause = f"the strategy {label}, in seat {state.seat + 1}, {cause}"
             elif place := loading.where(error):
                 cause = f"{place}: {type(error).__name__}{': ' if cause else ''}{error}"
             raise PlayError(f"{self._game_name(index())}, round {state.round}: {cause}") from error

@@ -11,7 +11,7 @@ import numpy as np
 
 from simcore.board import Board, PlaceCount
 from simcore.chance import Stream
-from simcore.moves import MAX_KINDS, Moves, kind_of
+from simcore.moves import MAX_KINDS, Moves, unpack
 from simcore.records import ArrayOf, Field
 from simcore.settings import Setting, settings_of
 from simcore.state import MAX_FACTIONS, MAX_PLAYERS, BaseRules, BaseState, Metric, Mind
@@ -21,6 +21,16 @@ from simcore.values import names_of
 Tables = Mapping[str, Rows]
 Chooser = Callable[[Any, Any, Any, Moves], int]
 C = TypeVar("C", bound=Chooser)
+_ARGUMENTS = {
+    **dict.fromkeys(["setup", "invariants", "state_text"], "state rules"),
+    **dict.fromkeys(["apply", "move_text"], "state rules move"),
+    **dict.fromkeys(["prepare", "items", "board"], "rules tables"),
+    "legal": "state rules moves",
+    "progress": "state rules seat",
+    "redeal": "state rules seat stream",
+    "move_has_item": "state rules move item",
+    "has_item": "state rules seat item",
+}
 
 
 def _nothing_to_prepare(rules: BaseRules, tables: Tables) -> None:
@@ -45,7 +55,7 @@ def _has_no_item(state: BaseState, rules: BaseRules, seat_or_move: int, item: in
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Game:
-    """A game's records, functions and declarations. docs/game-contract.md describes each part."""
+    """A game's records, functions and declarations. docs/api.md describes each part."""
 
     title: str = ""  # by default, its file's name
     state: type[BaseState] = BaseState
@@ -81,6 +91,12 @@ class Game:
     variants: Mapping[str, "Variant"] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
+        for name, wanted in _ARGUMENTS.items():
+            if function := getattr(self, name):
+                try:
+                    inspect.signature(function).bind(*wanted.split())
+                except TypeError:
+                    raise TypeError(f"{name} must be a function that takes ({', '.join(wanted.split())})") from None
         if not self.players or not 1 <= min(self.players) <= max(self.players) <= MAX_PLAYERS:
             raise ValueError(f"players must lie between 1 and {MAX_PLAYERS}")
         if len(self.factions) > MAX_FACTIONS:
@@ -122,8 +138,17 @@ class Game:
         if self.move_text:
             words = self.move_text(state, rules, move)
             return f"Seat {state.seat + 1} {words}." if words else ""
-        kinds = {number: name for name, number in self.kinds.items()}
-        return f"Seat {state.seat + 1} plays {kinds.get(kind_of(move), move)}."
+        return f"Seat {state.seat + 1} plays {self.name_of(move)}."
+
+    def name_of(self, move: object) -> str:
+        """Its kind, and its details up to the last that isn't 0. Without declared kinds, just the number."""
+        if not self.kinds or not isinstance(move, int) or move < 0:
+            return repr(move)
+        kind, *details = unpack(move)
+        while details and not details[-1]:
+            details.pop()
+        name = next((name for name, number in self.kinds.items() if number == kind), str(kind))
+        return name + f"({', '.join(map(str, details))})" * bool(details)
 
 
 @dataclass(frozen=True)

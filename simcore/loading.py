@@ -4,6 +4,7 @@ import contextlib
 import importlib
 import importlib.util
 import linecache
+import os
 import pkgutil
 import sys
 import traceback
@@ -58,6 +59,8 @@ def game_ref(name: str) -> str:
     if is_file(name):
         return str(Path(name).absolute())
     if name not in built_in_games():
+        if os.path.isfile(f"{name}.py"):  # noqa: PTH113
+            raise BadInput(f"unknown game {name!r}. For your own file, write {name}.py")
         raise BadInput(unknown("game", name, [*built_in_games(), "a .py file"]))
     return f"{games.__name__}.{name}"
 

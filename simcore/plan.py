@@ -33,6 +33,7 @@ class Player(Record):
     fresh_mind_at: int
     mind_size: int
     has_habits: bool
+    listed: int  # how many moves were legal before its habits last narrowed them
     kind_habit: Array[Int8] = size(MAX_KINDS)  # 1 for always, -1 for never
     item_habits: int
     item_habit: Array[Array[Int16]] = size(MAX_ITEMS, 2)  # an item, and 1 or -1

@@ -253,7 +253,8 @@ def _store(kind: Kind, buffer: memoryview, at: int, value: Any, name: str) -> No
         try:
             buffer[at : at + kind.itemsize] = struct.pack(kind.char, value)
         except struct.error:
-            raise OverflowError(f"{value!r} doesn't fit {name}, which holds {kind.name}") from None
+            hint = ": divide with //, or round with int()" * isinstance(value, float)
+            raise OverflowError(f"{value!r} doesn't fit {name}, which holds {kind.name}{hint}") from None
     elif isinstance(kind, ArrayOf):
         if len(value) != kind.length:
             raise ValueError(f"{name} holds {kind.length} values, not {len(value)}")
@@ -278,7 +279,7 @@ class Listing(Record):
         return self._count
 
     def __getitem__(self, index: int) -> int:
-        expect(0 <= index < self._count, f"index {index} is outside a list of {self._count}")
+        expect(0 <= index < self._count, f"index {index} is outside a list of {self._count}, which counts from 0 up")
         return self._items[index]
 
     def __iter__(self) -> Iterator[int]:

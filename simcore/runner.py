@@ -2,17 +2,20 @@
 
 import contextlib
 import functools
+import itertools
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from dataclasses import dataclass
+from typing import Any
 
 from simcore.engine import GameFailed
 from simcore.jobs import Batch, Job
 from simcore.plan import Signal
-from simcore.workers import Workers
+from simcore.workers import Pool, Workers
 
 CHUNK_SECONDS = 0.1  # long enough to hide the cost of dispatch, short enough for a lively progress bar
 REMOTE_CHUNK_SECONDS = 0.5  # a scheduler costs more
+ROUND = 8  # chunks of rows for each worker
 
 
 @dataclass(frozen=True)
@@ -29,7 +32,7 @@ def run(job: Job, blocks: range, workers: Workers, each: Callable[[Batch], None]
             seconds = REMOTE_CHUNK_SECONDS if workers.backend == "dask" else CHUNK_SECONDS
             chunks = _Chunks(blocks, pool.size, seconds, job.most_blocks)
             start = time.perf_counter()
-            with contextlib.closing(pool.outcomes(chunks)) as outcomes:
+            with contextlib.closing(_in_rounds(pool, chunks) if job.keep.rows else pool.outcomes(chunks)) as outcomes:
                 for outcome in outcomes:
                     if isinstance(outcome, GameFailed):
                         stop.stop = 1
@@ -43,6 +46,13 @@ def run(job: Job, blocks: range, workers: Workers, each: Callable[[Batch], None]
     finally:
         stop.stop = 1
     return Run(total, time.perf_counter() - start)
+
+
+def _in_rounds(pool: Pool, chunks: Iterable[tuple[int, int]]) -> Generator[Any, None, None]:
+    """Workers never wait for the reader, so rows would pile up unless only so many chunks were given out at a time."""
+    left = iter(chunks)
+    for first in left:
+        yield from pool.outcomes(itertools.chain([first], itertools.islice(left, ROUND * pool.size - 1)))
 
 
 @dataclass

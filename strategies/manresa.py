@@ -1,20 +1,8 @@
 """Strategies for Manresa. They differ in where they send workers, and all play privileges alike."""
 
+from simcore.games.manresa.components import RESOURCE_BOXES, SALT, SITES, UNLIMITED, Privilege, Rules, Timing
 from simcore.games.manresa.reconstruction import progress
-from simcore.games.manresa.state import (
-    RESOURCE_BOXES,
-    SALT,
-    SITES,
-    UNLIMITED,
-    Move,
-    Privilege,
-    Rules,
-    State,
-    Timing,
-    cost_of,
-    gatherer,
-    still_to_pay,
-)
+from simcore.games.manresa.state import Move, State, cost_of, gatherer, still_to_pay
 from simcore.kit import NOBODY, Mind, Moves, setting, strategy, unpack
 
 # Worth is counted in cards that the next stage needs.

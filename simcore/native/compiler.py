@@ -22,6 +22,11 @@ from simcore.native.cache import ENTRY, Build, Program, fingerprint, target_mach
 from simcore.native.lowering import type_of
 
 INLINE_THRESHOLD = 1000
+HINTS = {
+    "NRT required": "a list, dict, string or NumPy array can't be made during a game: use a field, a Pile or zeros()",
+    "No conversion from none to int64": "it must return a move, whichever way it ends",
+    "yield in a closure": "write `(... for x in ...)` as a loop",
+}
 
 codegen.CPUCodeLibrary._optimize_functions = lambda library, module: None
 codegen.CPUCodeLibrary.finalize = lambda library: setattr(library, "_finalized", True)
@@ -79,14 +84,18 @@ def _explained(function: Any, error: Exception) -> str:
     lines = re.findall(rf'{re.escape(os.path.basename(code.co_filename))}(?:", line | \()(\d+)', text)  # noqa: PTH119
     line = int(lines[0]) if lines else code.co_firstlineno
     cause = next(part for part in [*text.splitlines(), repr(error)] if part.strip() and "mode pipeline" not in part)
-    if "NRT required" in text:
-        cause = "a list, dict, string or NumPy array can't be made during a game: use a field, a Pile or zeros()"
-    elif "No conversion from none to int64" in text:
-        cause = "it must return a move, whichever way it ends"
+    if hint := next((hint for words, hint in HINTS.items() if words in text), None):
+        cause = hint
+    elif lengths := re.search(r"wrong tuple length.*expected (\d+), got (\d+)", text):
+        cause = f"{lengths[2]} values can't go into {lengths[1]} names"
+    elif missing := re.search(r"name '(\w+)' is not defined", text):
+        source = enumerate(linecache.getlines(code.co_filename)[code.co_firstlineno - 1 :], code.co_firstlineno)
+        line = next((number for number, words in source if re.search(rf"\b{missing[1]}\b", words)), line)
     elif "zeros() needs" in text:
         cause = next(part for part in text.splitlines() if "zeros() needs" in part).split("Error: ")[-1]
     elif signature := re.search(r">>> (\w+)(\(.*\))", text):
         cause = f"{signature[1]} doesn't work on {signature[2]}"
+        cause += ": does a function lack a return?" * bool(re.search(r"\bnone\b", signature[2]))
     return (
         f"{code.co_filename}, line {line}: can't compile {function.__name__}(): {cause.strip()}\n"
         f"    {linecache.getline(code.co_filename, line).strip()}"

@@ -4,17 +4,20 @@ import enum
 import functools
 import inspect
 import operator
+import random
 import sys
 from collections.abc import Callable
 from types import FunctionType, ModuleType
 from typing import Any
 
 import numba
+import numpy as np
 from numba import types
 from numba.core import consts, dispatcher, imputils
 from numba.core.errors import TypingError
 from numba.core.registry import cpu_target
 from numba.core.typing import templates
+from numba.core.typing.context import BaseContext
 from numba.core.typing.typeof import typeof_impl
 from numba.extending import lower_builtin, models, overload, register_model
 
@@ -105,6 +108,7 @@ def _member_count(context: Any, builder: Any, signature: Any, args: Any) -> Any:
 
 _stock_constant = consts.ConstantInference.infer_constant
 _stock_compile = dispatcher.Dispatcher.compile
+_stock_function_type = BaseContext.resolve_function_type
 _stock_template = dispatcher._DispatcherBase.get_call_template
 
 
@@ -130,12 +134,21 @@ def _compile(self: Any, signature: Any) -> Any:
     return entry
 
 
+def _function_type(context: Any, function: Any, args: Any, kws: Any) -> Any:
+    """A global generator would make a seed mean nothing."""
+    owner = getattr(getattr(function, "typing_key", None), "__self__", None)
+    if isinstance(owner, random.Random | np.random.RandomState):
+        raise TypingError("chance must come from a Stream in the state, as in state.die.roll(6), or from mind.luck")
+    return _stock_function_type(context, function, args, kws)
+
+
 def _constant(self: Any, *args: Any, **kws: Any) -> Any:
     """An IntEnum's member is a plain integer as a constant index too."""
     value = _stock_constant(self, *args, **kws)
     return int(value) if isinstance(value, enum.IntEnum) else value
 
 
+BaseContext.resolve_function_type = _function_type
 consts.ConstantInference.infer_constant = _constant
 dispatcher._DispatcherBase.get_call_template = _call_template
 dispatcher.Dispatcher.compile = _compile

@@ -15,6 +15,7 @@ from numba import typeof, types
 from numba.core import cgutils, config, imputils
 from numba.core.errors import TypingError
 from numba.core.typing import templates
+from numba.core.typing.context import BaseContext
 from numba.extending import lower_builtin, models, register_model
 from numba.np.numpy_support import from_dtype
 
@@ -139,8 +140,7 @@ def _store(context: Any, builder: Any, kind: Kind, pointer: Any, given: Any, val
             raise TypingError(f"can't store {given} in {name or 'an array'}, which holds {type_of(kind)}")
         cgutils.raw_memmove(builder, pointer, value, WORD(dtype_of(kind).itemsize), 1)
         return
-    if not isinstance(given, types.Integer | types.Boolean) and not (kind.kind == "f" and given in types.real_domain):
-        raise TypingError(f"can't store {given} in {name or 'an array'}, which holds {kind.name}")
+    _refuse_misfit(kind, given, name or "an array")
     stored = from_dtype(kind)
     wide = context.cast(builder, value, given, type_of(kind))
     value = context.cast(builder, wide, type_of(kind), stored)
@@ -150,8 +150,27 @@ def _store(context: Any, builder: Any, kind: Kind, pointer: Any, given: Any, val
     _tag(builder, builder.store(value, builder.bitcast(pointer, value.type.as_pointer())), kind, name)
 
 
+def _refuse_misfit(kind: np.dtype[Any], given: Any, name: str) -> None:
+    is_fraction = given in types.real_domain
+    if not isinstance(given, types.Integer | types.Boolean) and not (kind.kind == "f" and is_fraction):
+        hint = ": divide with //, or round with int()" * is_fraction
+        raise TypingError(f"can't store {given} in {name}, which holds {kind.name}{hint}")
+
+
+def _resolve_setattr(context: Any, record: Any, name: str, given: Any) -> Any:
+    """Left alone, numba would cut a fraction down to fit the field."""
+    if isinstance(record, RecordType) and isinstance(kind := _field(record, name).kind, np.dtype):
+        _refuse_misfit(kind, given, name)
+    return _stock_setattr(context, record, name, given)
+
+
+_stock_setattr, BaseContext.resolve_setattr = BaseContext.resolve_setattr, _resolve_setattr
+
+
 def _field(record: RecordType, name: str) -> Any:
     if name not in record.kind._fields:
+        if isinstance(getattr(record.kind, name, None), int | float):
+            raise TypingError(f"{record}.{name} needs a type to be a field, as in `{name}: int`")
         raise TypingError(unknown(f"field of {record}", name, record.kind._fields))
     return record.kind._fields[name]
 

@@ -2,14 +2,12 @@
 
 from enum import IntEnum
 
-import numpy as np
-
 from evenhand import Array, BaseRules, BaseState, Game, Int8, Mind, Pile, Stream, setting, size, strategy
 
 CARDS = 12
 Flaw = IntEnum(
     "Flaw",
-    "NONE LOST_CARD PAST_THE_END NEGATIVE_INDEX OVERFLOW DIVISION NO_MOVE ILLEGAL_MOVE GLOBAL_CHANCE CHANGED_RULES "
+    "NONE LOST_CARD PAST_THE_END NEGATIVE_INDEX OVERFLOW DIVISION NO_MOVE ILLEGAL_MOVE CHANGED_RULES "
     "PEEK_AT_HAND PEEK_AT_DICE MEDDLING LEAKY_MOVES UNSORTED_REDEAL WIDE_ARITHMETIC ENDLESS_APPLY",
 )
 
@@ -35,8 +33,6 @@ def setup(state, rules):
     state.deck.shuffle(state.cards)
     for hand in state.hands:
         state.deck.deal(hand, 3)
-    if rules.flaw == Flaw.GLOBAL_CHANCE:
-        state.noise = np.random.randint(1_000_000)
     if rules.flaw == Flaw.CHANGED_RULES:
         rules.games_seen += 1
         state.noise = rules.games_seen

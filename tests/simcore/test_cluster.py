@@ -42,36 +42,38 @@ def cluster(tmp_path_factory):
     from distributed import Client
 
     folder = tmp_path_factory.mktemp("cluster")
-    with running("dask_scheduler", "--port", "0", "--scheduler-file", "scheduler.json", folder=folder):
-        with Client(scheduler_file=folder / "scheduler.json", set_as_default=False) as client:
-            address = client.scheduler.address
+    with (
+        running("dask_scheduler", "--port", "0", "--scheduler-file", "scheduler.json", folder=folder),
+        Client(scheduler_file=folder / "scheduler.json", set_as_default=False) as client,
+    ):
+        address = client.scheduler.address
 
-            @contextlib.contextmanager
-            def worker(name, **environment):
-                def wait(present):
-                    for _ in range(600):
-                        if (name in [one["name"] for one in client.scheduler_info()["workers"].values()]) == present:
-                            return
-                        time.sleep(0.1)
-                    raise TimeoutError(name)
+        @contextlib.contextmanager
+        def worker(name, **environment):
+            def wait(present):
+                for _ in range(600):
+                    if (name in [one["name"] for one in client.scheduler_info()["workers"].values()]) == present:
+                        return
+                    time.sleep(0.1)
+                raise TimeoutError(name)
 
-                with running(
-                    "dask_worker",
-                    address,
-                    "--no-nanny",
-                    "--nthreads",
-                    "1",
-                    "--name",
-                    name,
-                    folder=folder,
-                    **environment,
-                ) as process:
-                    wait(True)
-                    yield process
-                wait(False)
+            with running(
+                "dask_worker",
+                address,
+                "--no-nanny",
+                "--nthreads",
+                "1",
+                "--name",
+                name,
+                folder=folder,
+                **environment,
+            ) as process:
+                wait(True)
+                yield process
+            wait(False)
 
-            with worker("steady"):
-                yield address, worker
+        with worker("steady"):
+            yield address, worker
 
 
 def without_timing(result):

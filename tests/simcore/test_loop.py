@@ -82,6 +82,10 @@ def test_always_takes_a_kind_of_move_whenever_it_is_legal():
     assert last_states("pig", "random:always=roll") == last_states("pig", "hold:at=100")
 
 
+def test_a_script_that_names_a_forbidden_move_gets_another_by_luck():
+    assert last_states(SHOWDOWN, "passer:never=pass") == last_states(SHOWDOWN, "random:never=pass")
+
+
 def test_never_leaves_a_move_that_is_the_only_one():
     assert last_states("pig", "random:never=hold") == last_states("pig", "hold:at=100")
 

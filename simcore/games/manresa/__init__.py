@@ -1,8 +1,9 @@
 """Manresa 1724: four classes send out workers and race to rebuild the city."""
 
 from simcore.games.manresa import privileges, reconstruction, rules, tables, text
+from simcore.games.manresa.components import CLASSES, COMPLETE, MODES, Rules
 from simcore.games.manresa.invariants import invariants
-from simcore.games.manresa.state import CLASSES, COMPLETE, MODES, Move, Rules, State
+from simcore.games.manresa.state import Move, State
 from simcore.kit import Game, Variant
 
 GAME = Game(

@@ -1,16 +1,7 @@
 """What holds after every move of Manresa."""
 
-from simcore.games.manresa.state import (
-    BOXES,
-    PRIVILEGES,
-    RESOURCE_BOXES,
-    SITES,
-    UNLIMITED,
-    Rules,
-    State,
-    cards_held,
-    cost_of,
-)
+from simcore.games.manresa.components import BOXES, PRIVILEGES, RESOURCE_BOXES, SITES, UNLIMITED, Rules
+from simcore.games.manresa.state import State, cards_held, cost_of
 from simcore.kit import NOBODY
 
 

@@ -1,19 +1,7 @@
 """The privileges of the complete version: who holds them, and playing them."""
 
-from simcore.games.manresa.state import (
-    NOWHERE,
-    PRIVILEGES,
-    RESOURCE_BOXES,
-    SALT,
-    SITES,
-    Move,
-    Phase,
-    Privilege,
-    Rules,
-    State,
-    Timing,
-    cards_held,
-)
+from simcore.games.manresa.components import NOWHERE, PRIVILEGES, RESOURCE_BOXES, SALT, SITES, Privilege, Rules, Timing
+from simcore.games.manresa.state import Move, Phase, State, cards_held
 from simcore.kit import NOBODY, Moves, pack, unpack
 
 

@@ -1,7 +1,8 @@
 """Production: the misfortune dice, and the cards that workers bring home."""
 
 from simcore.games.manresa import text
-from simcore.games.manresa.state import STONE, UNLIMITED, Rules, State, gatherer
+from simcore.games.manresa.components import STONE, UNLIMITED, Rules
+from simcore.games.manresa.state import State, gatherer
 from simcore.kit import NOBODY, tell
 
 

@@ -1,17 +1,8 @@
 """Reconstruction, and the end of the game."""
 
 from simcore.games.manresa import text
-from simcore.games.manresa.state import (
-    SEATS,
-    SITES,
-    UNLIMITED,
-    Privilege,
-    Rules,
-    State,
-    cards_held,
-    cost_of,
-    still_to_pay,
-)
+from simcore.games.manresa.components import SEATS, SITES, UNLIMITED, Privilege, Rules
+from simcore.games.manresa.state import State, cards_held, cost_of, still_to_pay
 from simcore.kit import NOBODY, tell, zeros
 
 

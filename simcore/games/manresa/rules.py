@@ -1,5 +1,14 @@
 """The course of a round: preparation, work orders, privileges, production, reconstruction."""
 
+from simcore.games.manresa.components import (
+    ALL_RESOURCE_BOXES,
+    CLASSES,
+    COMPLETE,
+    RESOURCE_BOXES,
+    SITES,
+    UNLIMITED,
+    Rules,
+)
 from simcore.games.manresa.privileges import (
     ask_next_holder,
     hand_out_privileges,
@@ -11,18 +20,7 @@ from simcore.games.manresa.privileges import (
 )
 from simcore.games.manresa.production import produce
 from simcore.games.manresa.reconstruction import can_never_end, rebuild, winners
-from simcore.games.manresa.state import (
-    ALL_RESOURCE_BOXES,
-    CLASSES,
-    COMPLETE,
-    RESOURCE_BOXES,
-    SITES,
-    UNLIMITED,
-    Move,
-    Phase,
-    Rules,
-    State,
-)
+from simcore.games.manresa.state import Move, Phase, State
 from simcore.kit import NOBODY, Moves, tell, unpack
 
 

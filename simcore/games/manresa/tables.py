@@ -2,7 +2,16 @@
 
 from pathlib import Path
 
-from simcore.games.manresa.state import CLASSES, COMPLETE, PRINTED_STAGES, RESOURCES, SITES, UNLIMITED, Order, Rules
+from simcore.games.manresa.components import (
+    CLASSES,
+    COMPLETE,
+    PRINTED_STAGES,
+    RESOURCES,
+    SITES,
+    UNLIMITED,
+    Order,
+    Rules,
+)
 from simcore.kit import BadInput, Table, Tables, choice, number
 
 DATA = Path(__file__).parent / "data"

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable
 
-from simcore.games.manresa.state import CLASSES, RESOURCE_BOXES, RESOURCES, STONE, Move, Privilege, Rules, State
+from simcore.games.manresa.components import CLASSES, RESOURCE_BOXES, RESOURCES, STONE, Privilege, Rules
+from simcore.games.manresa.state import Move, State
 from simcore.kit import NOBODY, unpack
 
 SITE_NAMES = ("Collbaix", "Cardona", "Pont Vell", "Suanya")

@@ -144,7 +144,6 @@ class Rules(BaseRules):
     bridges: Pile = size(MAX_SECTIONS)
     start: int
     stopera: int
-    depot: int
     police: int
     distance: Array[Array[Int16]] = size(MAX_SECTIONS, MAX_SECTIONS)  # in steps, were there no blockers
     toward: Array[Array[Int16]] = size(MAX_SECTIONS, MAX_SECTIONS)  # [goal][section]: the next step on such a way

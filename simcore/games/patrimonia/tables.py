@@ -132,7 +132,7 @@ def lay_board(rules: Rules, tables: Tables, sections: Mapping[str, int]) -> None
     rows = tables["board"]
     rules.sections = len(rows)
     rules.start, rules.stopera = (named(rows, sections, name) for name in (START, STOPERA))
-    rules.depot, rules.police = (only(rows, kind) for kind in (Kind.DEPOT, Kind.POLICE))
+    _, rules.police = (only(rows, kind) for kind in (Kind.DEPOT, Kind.POLICE))
     for kind in (Kind.M, Kind.P, Kind.YELLOW, Kind.BLUE, Kind.WHITE_AND_GREEN):
         if rules.mode != QUICK and all(row["kind"] != KINDS[kind] for row in rows):
             raise rows.error(f"no section is of the kind {KINDS[kind]}.")

@@ -9,7 +9,7 @@ from tests.table import match_of, play
 GAME = """
 import math
 from enum import IntEnum
-from evenhand import *
+import random, numpy as np; from evenhand import *
 
 Suit = IntEnum("Suit", "RED BLACK")
 STEPS = (3, 1, 2)
@@ -92,6 +92,13 @@ def test_the_language_means_the_same_compiled_as_in_python(tmp_path):
     [
         ("state.found[0] = state.pille[0]", "Did you mean pile?"),
         ("state.found[0] = 7 / 2", "can't store float64"),
+        ("state.round = 7 / 2", "can't store float64 in round, which holds int32: divide with //"),
+        ("state.round = random.randint(1, 6)", "must come from a Stream"),
+        ("state.round = np.random.randint(1, 6)", "must come from a Stream"),
+        ("state.round = sum(seat for seat in range(3))", "as a loop"),
+        ("kind, detail = unpack(3)", "4 values can't go into 2 names"),
+        ("state.round += apply(state, rules, 0)", "lack a return"),
+        ("state.round = nowhere(3)", "'nowhere' is not defined"),
         ("cards = [1, 2]; cards.append(state.seat)", "list"),
     ],
 )
@@ -102,6 +109,13 @@ def test_code_that_cannot_compile_gives_its_line_and_cause(tmp_path, line, words
     assert "game.py, line 32" in message
     assert words in message
     assert message.splitlines()[1:] == [f"    {line}"]
+
+
+def test_a_function_with_the_wrong_arguments_is_named_in_the_users_file(tmp_path):
+    game = game_with(tmp_path, "    pass")
+    game.write_text(game.read_text().replace("legal(state, rules, moves)", "legal(state, moves)"))
+    with pytest.raises(BadInput, match=r"game.py, line.*legal must be a function that takes \(state, rules, moves\)"):
+        play(game, games=1)
 
 
 def test_a_temporary_array_cannot_outlive_its_function(tmp_path):

@@ -13,7 +13,7 @@ NO_COST = ",0" * 10 + ",1" * 4
 
 def refusal(folder, name, *added):
     """The file, the first added row, and the message, for a built-in table with more lines."""
-    lines, path = GAME.tables[name].path.read_text().splitlines(), folder / f"{name}.csv"
+    lines, path = GAME.tables[name].data.read_text().splitlines(), folder / f"{name}.csv"
     path.write_text("\n".join([*lines, *added]))
     with pytest.raises(BadInput) as refused:
         Box(**{name: path})

@@ -1,7 +1,8 @@
 """A table of Manresa whose costs and dice are the test's own, so that no test rests on the stand-in costs."""
 
 from experiments.options import Options
-from simcore.games.manresa.state import CLASSES, RESOURCES, SALT, WATER, WOOD, Move, Phase
+from simcore.games.manresa.components import CLASSES, RESOURCES, SALT, WATER, WOOD
+from simcore.games.manresa.state import Move, Phase
 from simcore.state import PLAYING
 from tests.table import Table, fix
 

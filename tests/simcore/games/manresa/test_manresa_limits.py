@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from experiments.options import resolve
 from experiments.verify import verify
 from simcore.engine import Engine
-from simcore.games.manresa.state import MODES
+from simcore.games.manresa.components import MODES
 from simcore.state import STALLED
 from tests.simcore.games.manresa.manresa_table import (
     FREE,

@@ -6,7 +6,7 @@ from collections import Counter
 import pytest
 
 from simcore.errors import BadInput
-from simcore.games.manresa.state import RESOURCES, SALT, STONE, WATER, WOOD, Privilege
+from simcore.games.manresa.components import RESOURCES, SALT, STONE, WATER, WOOD, Privilege
 from tests.simcore.games.manresa.manresa_table import (
     BAD,
     GOOD,

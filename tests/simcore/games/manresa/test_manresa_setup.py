@@ -5,7 +5,7 @@ import itertools
 import pytest
 
 from simcore.errors import BadInput
-from simcore.games.manresa.state import CLASSES
+from simcore.games.manresa.components import CLASSES
 from tests.simcore.games.manresa.manresa_table import (
     Manresa,
     family,

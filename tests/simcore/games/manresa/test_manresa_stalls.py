@@ -2,7 +2,8 @@
 
 import pytest
 
-from simcore.games.manresa.state import STONE, Move, Privilege
+from simcore.games.manresa.components import STONE, Privilege
+from simcore.games.manresa.state import Move
 from simcore.state import PLAYING, STALLED
 from tests.simcore.games.manresa.manresa_table import (
     FREE,
