@@ -187,7 +187,7 @@ def replay(
         _refuse_options(game, given)
     lab, lines = Lab(watcher=TerminalWatcher()), list[str]()
     try:
-        replay.narrate(replay.match_to_replay(_options(game, given), lab), index, lines, lab)
+        replay.narrate(replay.match_to_replay(_options(game, given), index, lab), index, lines, lab)
     finally:  # a game that fails is told up to there
         if lines:
             _print_json({"index": index, "lines": lines}) if as_json else print(printable("\n".join(lines)))
@@ -241,8 +241,9 @@ def tune(
     if not given["out"]:
         saving.check_tuned(Path())
     result = _experiment("tune", game, vary=vary or (), target=target or (), **given)
-    if not given["out"]:
-        _say(saving.save_tuned(result.to_dict()["files"]))
+    found = result.to_dict()
+    if not given["out"] and found["finalists"][0]["changes"]:
+        _say(saving.save_tuned(found["files"]))
 
 
 @command(EXPERIMENT)
@@ -374,9 +375,8 @@ def run(arguments: list[str] | None = None) -> int:
     try:
         return int(app(arguments, "evenhand", standalone_mode=False, windows_expand_args=False) or 0)
     except typer.TyperException as error:
-        _say(
-            f"Error: {re.sub('Input should be a valid integer.*', 'expected a whole number.', error.format_message())}"
-        )
+        message = re.sub("Input should be a valid integer.*", "expected a whole number.", error.format_message())
+        _say(f"Error: {re.sub('Input should be a valid number.*', 'expected a number, such as 0.01.', message)}")
         return BAD_INPUT
     except (BadInput, PlayError) as error:
         _say(f"Error: {error}")

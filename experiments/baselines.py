@@ -5,11 +5,15 @@ import json
 import math
 from collections.abc import Mapping
 from pathlib import Path
+from typing import Self
+
+import pydantic
 
 from experiments.lineup import spec_of
 from experiments.result import SCHEMA
-from experiments.saved import read_json, validated
+from experiments.saved import OtherFormat, read_json, validated
 from simcore.cluster import version
+from simcore.errors import BadInput
 from simcore.estimates import Estimate
 from simcore.files import write_whole
 from simcore.match import Match
@@ -28,6 +32,12 @@ class Baseline(Frozen):
     games: int
     setup: str
 
+    @pydantic.model_validator(mode="after")
+    def _lies_in_its_interval(self) -> Self:
+        if not self.low <= self.value <= self.high:
+            raise ValueError("value must lie between low and high")
+        return self
+
 
 class Lock(Frozen):
     checks: dict[str, Baseline] = {}
@@ -41,8 +51,15 @@ def lock_path(balance_file: Path) -> Path:
 def read_lock(path: Path) -> Lock:
     if not path.exists():
         return Lock()
-    content = read_json(path, "baseline")
-    lock: Lock = validated(Lock, {key: part for key, part in content.items() if key != "schema"}, path)
+    try:
+        content = read_json(path, "baseline")
+        lock: Lock = validated(Lock, {key: part for key, part in content.items() if key != "schema"}, path)
+        for name in (name for name, baseline in lock.checks.items() if baseline.setup not in lock.setups):
+            raise BadInput(f"{path}: checks.{name}: its setup is not among the setups.")
+    except OtherFormat:
+        raise
+    except BadInput as error:
+        raise BadInput(f"{error} If a merge or an edit broke it, restore it, or delete it and run --update.") from None
     return lock
 
 

@@ -135,7 +135,7 @@ def _variant(game: Game, name: str, option: str) -> list[Change]:
 
 def read_toml(path: Path) -> dict[str, Any]:
     try:
-        return tomllib.loads(sheets.decode(sheets.read_bytes(path), path))
+        return tomllib.loads(re.sub(r"\xa0(?=\s*=)|(?<==)\xa0", " ", sheets.decode(sheets.read_bytes(path), path)))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         hint = next((hint for words, hint in _TOML_HINTS.items() if words in str(error)), "")
         raise BadInput(f"{path}: not valid TOML: {error}.{hint}") from None

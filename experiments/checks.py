@@ -34,7 +34,7 @@ class Entry(Frozen):
     max: float | None = None
     tolerance: float | None = None
     mode: str | None = None
-    players: _Counts = []
+    players: _Counts = pydantic.Field(default=[], min_length=1)
     strategies: _Words = []
     factions: _Words = []
     variant: _Words = []

@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import re
 from collections.abc import Sequence
 from typing import Literal
 
@@ -38,11 +39,18 @@ def compare(options: Options, changes: Sequence[str], effort: Effort, lab: Lab) 
     cases = {}
     for change in changes:
         try:
-            cases[change] = lab.resolve(functools.reduce(Options.changed, change.split(" + "), options))
+            cases[change] = lab.resolve(functools.reduce(Options.changed, _parts(change), options))
         except BadInput as error:
             raise BadInput(str(error) if change in str(error) else f"{change}: {error}") from error.__cause__
     note_rounding(lab, effort, baseline.match.setup.block_size)
     return compared(baseline, cases, effort, lab, options.command("compare", *changes, *effort.arguments()))
+
+
+def _parts(change: str) -> list[str]:
+    parts = change.split(" + ")
+    if not all(map(str.strip, parts)) or re.match(r"[\w-]+\+[\w.-]+(=|$)(?<!\.toml)(?<!\.py)", change):
+        raise BadInput(f'{change}: join changes as in "one + other", with a space on each side of the +.')
+    return parts
 
 
 def compared(baseline: Resolved, cases: dict[str, Resolved], effort: Effort, lab: Lab, command: str) -> Comparison:

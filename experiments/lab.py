@@ -11,6 +11,7 @@ import pydantic
 
 from experiments.options import Options, Resolved, cast_of, game_count, resolve
 from experiments.result import Cell, Result, result_of
+from experiments.saved import CELLS
 from simcore.cast import Cast
 from simcore.cluster import version
 from simcore.engine import Engine, Keep
@@ -65,7 +66,7 @@ class Effort:
 class Lab:
     def __init__(self, workers: Workers | None = None, watcher: Watcher | None = None, out: Path | None = None) -> None:
         self.workers, self.watcher = workers or Workers(), watcher or Watcher()
-        self.cells = out / ".cells" if out else None
+        self.cells = out / CELLS if out else None
         self._casts: dict[str, Cast] = {}
         self._said: set[str] = set()
         self._written: set[Path] = set()

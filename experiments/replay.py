@@ -13,7 +13,7 @@ from simcore.plan import Plan
 from simcore.state import CAPPED, STALLED, BaseState
 
 
-def match_to_replay(options: Options, lab: Lab) -> Match:
+def match_to_replay(options: Options, index: int, lab: Lab) -> Match:
     """`options.game` may be a saved run, which has all that its games need."""
     if not is_saved_run(options.game):
         return lab.resolve(options).match
@@ -23,6 +23,8 @@ def match_to_replay(options: Options, lab: Lab) -> Match:
     setup, cast = saved.setup, lab.cast(saved.setup.game)
     if cast.fingerprint(one.file for one in setup.strategies if one.file) != setup.fingerprint:
         lab.note("The code of the game or its strategies has changed since this run, so the game may go differently.")
+    if index >= saved.games:
+        lab.note(f"That run ended at index {saved.games - 1:,}. This is a game that it would have gone on to.")
     try:
         defaults = {name: setting.default for name, setting in cast.game.settings.items()}
         settings = {name: cast.game.settings[name].range.read(value) for name, value in setup.settings.items()}

@@ -11,7 +11,7 @@ from experiments.result import SCHEMA, Document
 from simcore import loading, sheets
 from simcore.errors import BadInput, unknown
 
-FILE_NAME = "result.json"
+FILE_NAME, CELLS = "result.json", ".cells"
 TUNED_FILE, TUNED_SIGN = "tuned.toml", "Written by evenhand tune"
 MAX_BYTES = 500_000_000
 # By a document's kind: the module of `experiments` and the class. They load on demand, as some are slow to import.
@@ -25,6 +25,10 @@ _KINDS = {
 }
 
 
+class OtherFormat(BadInput):
+    """A file is sound, but from a later Evenhand."""
+
+
 def is_saved_run(target: str) -> bool:
     """A game's name always means the game, even beside a folder of that name: write ./NAME for the folder."""
     if target in loading.built_in_games() or loading.is_file(target):
@@ -35,6 +39,8 @@ def is_saved_run(target: str) -> bool:
 def load(path: Path) -> Document:
     """Read a saved run, given its folder or its result.json."""
     file = path / FILE_NAME if path.is_dir() else path
+    if not file.exists() and (path / CELLS).exists():
+        raise BadInput(f"{path}: that run was stopped. Give its command again, and it goes on to the end.")
     content = read_json(file, "result")
     if str(content.get("kind")) not in _KINDS:
         raise BadInput(f"{file}: {unknown('kind of result', content.get('kind'), _KINDS)}")
@@ -53,7 +59,7 @@ def read_json(file: Path, what: str) -> dict[str, Any]:
         raise BadInput(f"{file}: not a {what} saved by Evenhand.")
     if content["schema"] != SCHEMA:
         writer = f" by Evenhand {content['version']}" if "version" in content else ""
-        raise BadInput(
+        raise OtherFormat(
             f"{file}: saved in format {content['schema']}{writer}; this one reads format {SCHEMA}. Upgrade Evenhand."
         )
     return content

@@ -9,6 +9,7 @@ from dataclasses import replace
 import numpy as np
 
 from experiments.lab import SEARCH_GAMES, Effort, Lab, Trial
+from experiments.lineup import spec_of
 from experiments.options import Options, Resolved
 from experiments.result import Cell, Document, Result, context_of
 from experiments.shape import Notable, Observer, Shape
@@ -80,7 +81,10 @@ def study(options: Options, effort: Effort, lab: Lab) -> Study:
     by_players[setup.players] = Cell(games=result.games, estimates=result.estimates)
 
     free = replace(options, players=setup.players, factions=(), fixed_seats=False)
-    free = free if len(options.strategies) > 1 else replace(free, strategies=())
+    if len(options.strategies) == 1:  # it meets the game's own scripts
+        own = setup.strategies[0]
+        rivals = [name for name in match.cast.strategies(setup.mode) if name != own.label and not searches]
+        free = replace(free, strategies=[spec_of(own), *rivals] if rivals else ())
     head, matchups, kinds = {"command": command, **context_of(base)}, None, None
     entrants = len(entrants_of(free, base))
     if result.finished and setup.players > 1 and entrants > 1:
@@ -111,9 +115,12 @@ def _pilot(base: Resolved, games: int, lab: Lab) -> tuple[_Budget, int]:
 
 
 def _ladder(options: Options, base: Resolved, budget: _Budget, lab: Lab) -> list[Rung]:
-    """Luck against skill: `random`, the default script and `search`, each against the next."""
+    """Luck against skill: `random`, the first player's script and `search`, each against the next."""
     match, players = base.match, base.match.setup.players
-    script = next(iter(match.cast.strategies(match.setup.mode)))
+    own = match.setup.strategies[0]
+    script, specs = own.label, {own.label: spec_of(own.model_copy(update={"label": own.name}))}
+    if own.name == "random":
+        script, specs = next(iter(match.cast.strategies(match.setup.mode))), {}
     decisions = budget.moves / players / 2  # each of which costs about half a game for each one imagined
     imagined = int(float(f"{min(400, max(20, MOVES * SEARCH / (400 * decisions * budget.moves / 2))):.1g}"))
     steps = [("random", script), (script, "random")] if script != "random" or players == 1 else []
@@ -121,7 +128,7 @@ def _ladder(options: Options, base: Resolved, budget: _Budget, lab: Lab) -> list
     for player, among in dict.fromkeys([*steps, (f"search:budget={imagined}", script)]):
         is_search = player.startswith("search:")
         effort = budget.games(SEARCH, imagined * decisions / 2, 40, 4000) if is_search else budget.games(LADDER, 4)
-        table = replace(options, strategies=[f"_alone={player}", among][:players])
+        table = replace(options, strategies=[f"_alone={specs.get(player, player)}", specs.get(among, among)][:players])
         cell = lab.cell(table, effort)
         rate = cell.estimates["strategy._alone.win_rate"]
         rungs.append(Rung(player=player, among=among if players > 1 else None, games=cell.games, win_rate=rate))

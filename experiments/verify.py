@@ -30,6 +30,7 @@ CHECKS = {
     "hidden": "No strategy uses what its seat can't see",
     "plain-python": "Compiled and plain-Python play agree",
 }
+NO_REDEAL = "No strategy uses future dice (with no `redeal`, all else counts as seen)"
 
 
 class Verdict(Frozen):
@@ -82,11 +83,12 @@ def verify(options: Options, games: int | str = DEFAULT_GAMES, lab: Lab | None =
             failure = replace(found, problem=f"{found.problem}\nWith --mode {setup.mode} {line_up}")
             break
         setups += 1
+    abouts = CHECKS if cast.game.has_redeal else CHECKS | {"hidden": NO_REDEAL}
     checks = [
         Verdict(name=name, about=about, status="fail", problem=failure.problem)
         if failure and failure.check == name
         else Verdict(name=name, about=about, status="not reached" if failure else "pass")
-        for name, about in CHECKS.items()
+        for name, about in abouts.items()
     ]
     return Verification(game=options.game, setups=setups, games=played, checks=checks)
 

@@ -3,10 +3,13 @@
 import contextlib
 import functools
 import json
-from collections.abc import Iterator, Mapping, Sequence
+import numbers
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from os import PathLike, fspath
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypedDict, Unpack
+
+import numpy as np
 
 from experiments import check as checking
 from experiments import checks, saved
@@ -35,7 +38,12 @@ if TYPE_CHECKING:
 Name = str | PathLike[str]
 Names = Name | Sequence[Name]
 DEBUG_GAMES = 100
-_SINGULAR = {"strategy": "strategies", "faction": "factions", "variant": "variants"}
+_PLURALS = {"strategy": "strategies", "faction": "factions", "variant": "variants"}
+_KINDS: dict[str, tuple[Any, Sequence[str]]] = {
+    "a whole number": (numbers.Integral, ["players", "seed", "max_rounds", "jobs"]),
+    "a number": (numbers.Real, ["precision"]),
+    "True or False": ((bool, np.bool_), ["fixed_seats", "debug", "unchecked", "progress"]),
+}
 
 
 class Given(TypedDict, total=False):
@@ -172,6 +180,8 @@ def load(folder: Name) -> Result:
 
 def plot(result: Result) -> dict[str, "Figure"]:
     """The result's matplotlib figures, by name."""
+    if not isinstance(result, Result):
+        raise TypeError(f"expected a Result, as from simulate() or load(), not a {type(result).__name__}.")
     return {chart.name: chart.draw() for chart in result._view.charts}
 
 
@@ -180,12 +190,16 @@ def assert_balanced(what: Name = "balance.toml", *, only: Names = (), jobs: int 
     __tracebackhide__ = True  # pytest then shows the caller's line
     with Workers(jobs) as workers:
         lab = Lab(workers)
-        if not check and fspath(what).lower().endswith(".toml"):
+        if fspath(what).lower().endswith(".toml"):
+            if check:
+                raise TypeError(f"{min(check)}: a balance file has its own keys.")
             found = checking.check(Path(what), _texts(only), False, lab)
         elif "tolerance" in check:
             raise BadInput("assert_balanced: a tolerance needs a stored baseline, so put that check in a balance file.")
         else:
-            listed = checks.checks_of({"game": fspath(what), **check}, "assert_balanced", Path(), lab)
+            keys = {"variant" if name == "variants" else name: value for name, value in _plural(check).items()}
+            as_if_written = json.loads(json.dumps({"game": what, **keys}, default=_written))
+            listed = checks.checks_of(as_if_written, "assert_balanced", Path(), lab)
             found = checking.judged(listed, len(listed), Lock(), lab)
     if found.status != "pass":
         unmet = (one for one in found.checks if one.status != "pass")
@@ -200,15 +214,15 @@ class _Run(contextlib.ExitStack):
         super().__init__()
         for name in sorted(given.keys() - Given.__annotations__.keys()):
             raise TypeError(unknown("option", name, Given.__annotations__))
-        given = {_SINGULAR.get(name, name): value for name, value in given.items() if value is not None}
-        whole = {name: given[name] for name in ("players", "seed", "max_rounds", "jobs") if name in given}
-        for name in (name for name, value in whole.items() if not hasattr(value, "__index__")):
-            raise BadInput(f"{name}: expected a whole number, not {given[name]!r}.")
+        given = _plural(given)
+        for what, (kinds, names) in _KINDS.items():
+            for name in (name for name in names if name in given and not isinstance(given[name], kinds)):
+                raise TypeError(f"{name}: expected {what}, not {given[name]!r}.")
         fields: dict[str, Any] = {
             name: given[name] for name in ("mode", "fixed_seats", "debug", "unchecked") if name in given
         }
         fields |= {name: _texts(given.get(name, ())) for name in ("strategies", "factions", "set", "variants")}
-        fields |= {name: int(value) for name, value in whole.items() if name != "jobs"}
+        fields |= {name: int(value) for name, value in given.items() if name in ("players", "seed", "max_rounds")}
         self.options = Options(game=fspath(game), **fields)
         debug, self.out = self.options.debug, Path(given["out"]) if "out" in given else None
         self.effort = Effort.of(given.get("games"), given.get("precision"), DEBUG_GAMES if debug else games)
@@ -234,8 +248,9 @@ class _Run(contextlib.ExitStack):
 
     def _say_what_is_kept(self, kind: object, error: object, traceback: object) -> None:
         if kind is KeyboardInterrupt:
-            kept = f"The finished cells are kept in {self.out}, and the same command goes on from there."
-            self.lab.note(f"Stopped. {kept if self.out else 'With --out DIR, a stopped run can go on later.'}")
+            kept = f" The finished cells are kept in {self.out}, and the same command goes on from there."
+            has_cells = self.lab.cells is not None and self.lab.cells.exists()
+            self.lab.note(f"Stopped.{kept * has_cells}")
 
 
 def studied(game: Name, given: Mapping[str, Any]) -> Document:
@@ -244,6 +259,19 @@ def studied(game: Name, given: Mapping[str, Any]) -> Document:
 
     with _Run(game, given, study.GAMES) as run:
         return study.study(run.options, run.effort, run.lab)
+
+
+def _written(value: Any) -> object:
+    """A path, a range or a NumPy value, as a file would hold it."""
+    return fspath(value) if isinstance(value, PathLike) else np.asarray(value).tolist()
+
+
+def _plural(given: Mapping[str, Any]) -> dict[str, Any]:
+    """What was given, with one name for each option."""
+    given = {name: value for name, value in given.items() if value is not None}
+    for one in (one for one, many in _PLURALS.items() if one in given and many in given):
+        raise TypeError(f"{one} and {_PLURALS[one]} are the same option: give one.")
+    return {_PLURALS.get(name, name): value for name, value in given.items()}
 
 
 def _texts(*given: Any) -> list[str]:
@@ -256,7 +284,9 @@ def _texts(*given: Any) -> list[str]:
             for key, value in part.items():
                 is_many = hasattr(value, "__iter__") and not isinstance(value, str)
                 yield f"{key}={','.join(map(str, value)) if is_many else value}"
-        else:
+        elif isinstance(part, Iterable):
             yield from (text for inner in part for text in each(inner))
+        else:
+            raise TypeError(f"expected text, as on the command line, not {part!r}.")
 
     return list(each(given))

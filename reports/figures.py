@@ -190,6 +190,15 @@ def lengths(result: Result) -> Figure:
 
 
 @style()
+def titled(figure: Figure, title: str) -> Figure:
+    """For a figure that has no page around it."""
+    lines = textwrap.wrap(title, int(12.5 * figure.get_figwidth()), max_lines=4, placeholder="…")
+    figure.set_figheight(figure.get_figheight() + 0.17 * len(lines) + 0.1)
+    figure.supxlabel("\n".join(lines), fontsize=9, color=MUTED)
+    return figure
+
+
+@style()
 def drawn(figure: Figure, kind: str) -> bytes:
     """As "svg" or "png"."""
     file = io.BytesIO()

@@ -61,13 +61,18 @@ def save(document: Document, partial: bool, folder: Path, rows: Path | None = No
         for name, frame in view.frames.items()
     }
     if view.command:  # a plain simulation stays quick, and `report` draws it
-        files |= {f"figure-{chart.name}.png": figures.drawn(chart.draw(), "png") for chart in view.charts}
+        for chart in view.charts:
+            figure = figures.titled(chart.draw(), f"{chart.caption} {chart.alt}")
+            files[f"figure-{chart.name}.png"] = figures.drawn(figure, "png")
     files |= getattr(document, "files", {}) | ({ROWS_FILE: rows} if rows else {})
     files[saved.FILE_NAME] = document.to_json()  # last, so that it appears only once the others have
     check_folder(folder)
     stale = [path for path, _ in _outputs(folder) if path.name not in files]
+    if folder / ROWS_FILE in stale and _untimed(_held_in(folder)) == _untimed(document):
+        stale.remove(folder / ROWS_FILE)  # they are these very games
     write_together({folder / Path(name).name: content for name, content in files.items()}, removing=stale)
-    return f"Saved {'the partial result ' * partial}in {folder}"
+    removed = ", and removed an earlier run's rows" * (folder / ROWS_FILE in stale)
+    return f"Saved {'the partial result ' * partial}in {folder}{removed}"
 
 
 def save_tuned(files: Mapping[str, str]) -> str:
@@ -83,6 +88,8 @@ def save_page(document: Document, path: Path) -> str:
 
 
 def check_verdict_files(junit: Path | None, markdown: Path | None) -> None:
+    if junit and markdown and junit.resolve() == markdown.resolve():
+        raise BadInput("--junit and --markdown need a file each.")
     if junit:
         _check(junit, '<testsuite name="evenhand"', "--junit")
     if markdown:
@@ -99,10 +106,18 @@ def _outputs(folder: Path) -> Iterator[tuple[Path, str]]:
         yield from ((path, sign) for name, sign in _SIGNS.items() for path in folder.glob(name))
 
 
+def _held_in(folder: Path) -> Document | None:
+    with contextlib.suppress(BadInput):
+        return saved.load(folder)
+    return None
+
+
+def _untimed(document: Document | None) -> object:
+    return document and document.model_dump(exclude={"timing"})
+
+
 def _holds_complete_run(folder: Path) -> bool:
-    try:
-        document = saved.load(folder)
-    except BadInput:
+    if not (document := _held_in(folder)):
         return (folder / saved.FILE_NAME).exists()
     return not getattr(document, "baseline", document).model_dump(include={"partial"}).get("partial")
 

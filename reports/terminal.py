@@ -1,5 +1,6 @@
 """Results on one screen."""
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from rich.columns import Columns
@@ -16,6 +17,8 @@ from reports.views import view_of
 from simcore.errors import counted
 
 if TYPE_CHECKING:
+    import pandas as pd
+
     from reports.view import View
 
 PARTIAL = "PARTIAL: interrupted. These are the games finished so far."
@@ -42,15 +45,27 @@ def show_view(view: "View") -> None:
     for section in view.sections:
         out.print(plain(f"\n{section.title}", "bold"))
         for frame in section.tables:
-            rows = list(frame.itertuples(name=None))
-            out.print(
-                Padding(grid([str(frame.index.name), *frame.columns], rows, numeric=True), (0, 0, 1, 0), expand=False)
-            )
+            for part in _fitted(frame, out.width):
+                table = grid([str(part.index.name), *part.columns], list(part.itertuples(name=None)), numeric=True)
+                out.print(Padding(table, (0, 0, 1, 0), expand=False))
         for line in section.text:
             out.print(plain(line))
     if findings.caveats(view.subject) and view.sections and view.sections[-1].text:
         out.print()
     _caveats(out, view.subject)
+
+
+def _fitted(frame: "pd.DataFrame", width: int) -> Iterator["pd.DataFrame"]:
+    """As many columns at a time as fit beside the names of the rows."""
+    room = width - min(24, max(map(len, [str(frame.index.name), *frame.index])))
+    start = used = 0
+    for index, name in enumerate(frame.columns):
+        needed = 2 + max(map(len, [name, *frame.iloc[:, index]]))
+        if used and used + needed > room:
+            yield frame.iloc[:, start:index]
+            start, used = index, 0
+        used += needed
+    yield frame.iloc[:, start:]
 
 
 def show_result(result: Result) -> None:

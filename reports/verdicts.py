@@ -29,7 +29,7 @@ def measured(check: Verdict) -> str:
     if check.cause == "no baseline":
         return "not measured"
     estimate = Estimate(value=check.value, low=check.low, high=check.high)
-    digits = Digits.of([estimate], is_rate(check.metric))
+    digits = _digits(check)
     return "without a value" if check.value is None else f"{digits.value(estimate)} ({digits.interval(estimate)})"
 
 
@@ -47,14 +47,16 @@ def explanation(check: Verdict) -> list[str]:
     if check.cause == "unfinished":
         what = f"{check.unfinished or 0:.1%} of games are unfinished, and max_unfinished is {check.max_unfinished:g}."
     else:
-        moved = "is" if check.baseline is None else f"was {_number(check, check.baseline)} and is now"
+        before = _digits(check).value(Estimate(value=check.baseline))
+        moved = "is" if check.baseline is None else f"was {before} and is now"
         what = f"{check.metric} {moved} {measured(check)}. It must be {limits(check)}."
     lines = [what]
     if check.status == "inconclusive":
         advice = f"It is too near a limit{', or the baseline is too rough' * (check.cause == 'drift')}."
         advice = "No game has given it a value." if check.value is None else advice
-        advice = f"About {check.more_games:,} more would: raise max_games." if check.more_games else advice
-        lines.append(f"{check.games:,} games can't tell. {advice}")
+        if check.more_games:
+            advice = f"If the value stays put, about {check.more_games:,} more would: raise max_games."
+        lines.append(f"{counted(check.games, 'game')} can't tell. {advice}")
     more = len(check.changes) - MOST_CHANGES
     lines += [f"Changed since the baseline: {change}." for change in check.changes[:MOST_CHANGES]]
     lines += [f"And {counted(more, 'more change')}, which --json lists."] * (more > 0)
@@ -71,7 +73,7 @@ def show(verdicts: Verdicts) -> None:
         out.print(plain(f"{check.status:<13}", _STYLES[check.status]) + plain(check.name + detail), soft_wrap=True)
         for line in explanation(check) if check.status != "pass" else ():
             out.print(plain(f"    {line}"), soft_wrap=True)
-    out.print(Padding(plain(summary(verdicts), "bold"), (1, 0, 0, 0)))
+    out.print(Padding(plain(summary(verdicts), "bold") + plain(" Intervals are 99%, all at once."), (1, 0, 0, 0)))
 
 
 def markdown(verdicts: Verdicts) -> str:
@@ -85,6 +87,9 @@ def markdown(verdicts: Verdicts) -> str:
     ]
     for check in sorted(verdicts.checks, key=lambda check: check.status == "pass"):
         cells = _MARKS[check.status], _escaped(check.name), measured(check), limits(check), f"{check.games:,}"
+        if check.cause == "unfinished":
+            found, limit = f"{check.unfinished or 0:.1%} unfinished", f"at most {100 * check.max_unfinished:g}%"
+            cells = *cells[:2], found, limit, cells[4]
         lines.append(f"| {' | '.join(cells)} |")
     for check in (check for check in verdicts.checks if check.status != "pass"):
         lines += ["", f"### {_MARKS[check.status]}: {_escaped(check.name)}", ""]
@@ -115,6 +120,10 @@ def junit(verdicts: Verdicts) -> bytes:
         ElementTree.SubElement(case, "system-out").text = f"{check.metric}: {measured(check)} in {check.games} games"
     ElementTree.indent(root)
     return bytes(ElementTree.tostring(root, "utf-8", xml_declaration=True)) + b"\n"
+
+
+def _digits(check: Verdict) -> Digits:
+    return Digits.of([Estimate(value=check.value, low=check.low, high=check.high)], is_rate(check.metric), least=1)
 
 
 def _number(check: Verdict, value: float) -> str:

@@ -49,7 +49,7 @@ def verdict(base: Result, candidate: Candidate) -> str:
             old, new = (Digits(1, True).bare(side.estimates[name].value or 0) for side in (base, candidate.result))
             parts.append(f"the {label(name, legend)} goes from {old} to {new} points")
     if not parts:
-        parts = ["no win rate clearly moves" if candidate.result.setup.players == base.setup.players else "gaps stay"]
+        parts = [f"no {'win rate' if candidate.result.setup.players == base.setup.players else 'gap'} clearly moves"]
     if (length := changes["length.mean"]).significant:
         rounds = Digits.of([length], rates=False).bare(abs(length.value or 0))
         parts.append(f"games are {rounds} rounds {'longer' if (length.value or 0) > 0 else 'shorter'}")
@@ -98,6 +98,8 @@ def _missed(changes: Mapping[str, Difference], still: list[str]) -> list[str]:
     rates, parts = [metric for metric in sure if is_main_rate(metric)], []
     if rates:
         parts.append(f"{counted(len(rates), 'win rate')}, by up to {reach(rates, True)} points")
+    if gaps := [metric for metric in sure if metric.endswith("_gap")]:
+        parts.append(f"{counted(len(gaps), 'gap')}, by up to {reach(gaps, True)} points")
     if "length.mean" in sure:
         parts.append(f"the mean length, by up to {reach(['length.mean'], False)} rounds")
     if "unfinished" in sure:

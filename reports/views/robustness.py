@@ -29,15 +29,11 @@ def view(study: Robustness) -> View:
             if one.values
             else "n/a"
         )
-        because = f" It is moved most by {cause}." if cause else " No one assumption clearly moves it."
+        because = " No one assumption moves it alone: they act together." if one.spread else ""
+        because = f" It is moved most by {cause}." if cause else because
         more = " More games would tell." * (one.verdict == "unclear")
-        found.append(
-            Finding(
-                f"{sentence(one.verdict)}: {claim}. That holds in {one.holds:.0%} of worlds, at {span}.{because}{more}",
-                "worlds",
-                0,
-            )
-        )
+        where = f"That holds in {one.holds:.0%} of worlds ({label(metric, study.legend)}: {span} over all of them)."
+        found.append(Finding(f"{sentence(one.verdict)}: {claim}. {where}{because}{more}", "worlds", 0))
         rows[label(metric, study.legend)] = {
             "Plain run": digits.value(one.plain),
             "Range": span,
@@ -58,6 +54,8 @@ def view(study: Robustness) -> View:
         f"Varied: {varied}.",
         f"Not varied: {listing(fixed)}.",
     ]
+    if any(one.target.metric == "unfinished" and max(one.values, default=0) > 0.05 for one in study.findings):
+        text.append("An unfinished game is a win for nobody, so in worlds with many, every win rate is low.")
     section = Section("worlds", "Across the worlds", text, charts, [tables.text(rows, "Metric")])
     return View("Robustness", study, intro, found, [section], _frames(study), study.command)
 

@@ -75,14 +75,11 @@ def _lines(sweep: Sweep) -> list[Chart]:
     ((key, values),) = sweep.keys.items()
     steps: list[float] | list[str] = [_typed(value, values) for value in values]  # type: ignore[assignment]
     every = dict.fromkeys(name for cell in sweep.cells for name, one in cell.estimates.items() if one.value is not None)
-    groups = {label(metric, sweep.legend): [metric] for metric in sweep.shown}
-    if not groups:
-        words = {"strategy": "strategy", "faction": sweep.legend.faction_word, "seat": "seat"}
-        rates = {k: [m for m in every if is_main_rate(m) and m.startswith(f"{k}.")] for k in words}
-        groups = {f"win rate by {words[k]}": names for k, names in rates.items() if len(names) > 1 or k == "seat"}
-        groups |= {
-            label(m, sweep.legend): [m] for m in _usual(sweep) if m in ("unfinished", "length.mean") and m in every
-        }
+    words = {"strategy": "strategy", "faction": sweep.legend.faction_word, "seat": "seat"}
+    rates = {kind: [m for m in sweep.shown or every if is_main_rate(m) and m.startswith(f"{kind}.")] for kind in words}
+    groups = {f"win rate by {words[kind]}": names for kind, names in rates.items() if len(names) > 1}
+    alone = sweep.shown or [m for m in _usual(sweep) if m in every and not m.endswith("_gap")]
+    groups |= {label(m, sweep.legend): [m] for m in alone if all(m not in names for names in groups.values())}
     charts = []
     for number, (title, metrics) in enumerate(groups.items(), 1):
         series = {label(m, sweep.legend).removesuffix(" wins"): [_of(cell, m) for cell in sweep.cells] for m in metrics}

@@ -100,7 +100,9 @@ def worth(played: Tournament, most: int = 3) -> list[Finding]:
     harmful = [one for one in reversed(rest) if one.worth.bounds[1] < 0][:most]
     found: list[tuple[str, Restriction | None]] = []
     if valuable:
-        found.append((f"A player loses most by doing without {listing(map(said, valuable))}.", valuable[0]))
+        found.append(
+            (f"Of what a player can spare, the dearest to give up: {listing(map(said, valuable))}.", valuable[0])
+        )
     if harmful:
         found.append((f"The script does better without {listing(map(said, harmful))}.", harmful[0]))
     if vital:
