@@ -19,6 +19,14 @@ def pytest_addoption(parser):
     parser.addoption("--update-replays", action="store_true", help="store the replays again after a change of rules")
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """The tests of a game that is slow to compile go to one worker, so that it is compiled once."""
+    for item in items:
+        for game in (game for game in ("patrimonia", "dynasty", "philadelphia") if game in item.nodeid):
+            item.add_marker(pytest.mark.xdist_group(game))
+
+
 @dataclass
 class Ran:
     status: int

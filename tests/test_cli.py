@@ -212,7 +212,7 @@ class TestCtrlC:
     def test_a_game_stuck_inside_a_move_still_stops_and_no_report_is_written(self, tmp_path):
         play(FLAWED, games=1)
         out = interrupted(tmp_path, "report", FLAWED, "-s", "lowest", "-s", "random", "--set", "flaw=endless_apply")
-        assert "0 games" in out
+        assert out == ""
         assert not list(tmp_path.iterdir())
 
 

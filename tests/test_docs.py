@@ -1,4 +1,4 @@
-"""The manual's commands run as typed, and its links lead somewhere."""
+"""The manual's commands and code run as typed, and its links lead somewhere."""
 
 import re
 import shlex
@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+import cli
 import evenhand as api
 
 ROOT = Path(__file__).parents[1]
@@ -13,18 +14,32 @@ PAGES = {
     page.relative_to(ROOT).as_posix(): page.read_text(encoding="utf-8")
     for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 }
-COMMAND = re.compile(r"^    evenhand (.*)", re.M)
-# A block of code, and the file name that the next command gives it.
-FILE = re.compile(r"```(?:python|toml)\n(.*?)```\s+evenhand [^\n]*?([\w-]+\.(?:py|toml))", re.S)
+# A command, or a block of code with the file name that a command right after it gives it.
+STEP = re.compile(
+    r"^    evenhand (?P<command>[^\n]*)|^```(?P<language>python|toml|diff)\n(?P<code>.*?)^```"
+    r"(?=\s+evenhand [^\n]*?(?P<file>[\w-]+\.(?:py|toml)))?",
+    re.M | re.S,
+)
 
 
-@pytest.mark.parametrize("page", [page for page, text in PAGES.items() if COMMAND.search(text)])
-def test_commands_run_as_typed(evenhand, page):
-    for code, name in FILE.findall(PAGES[page]):
-        Path(name).write_text(code, encoding="utf-8")
-    for line in COMMAND.findall(PAGES[page]):
-        ran = evenhand(*shlex.split(re.sub(r"-n \d+[kM]", "-n 1k", line)))
-        assert ran.status == 0, (line, ran.err)
+@pytest.mark.parametrize("page", [page for page, text in PAGES.items() if STEP.search(text)])
+def test_each_step_works_as_typed(evenhand, page):
+    """But for runs of millions of games, which are cut short."""
+    for step in STEP.finditer(PAGES[page]):
+        if step["command"]:
+            ran = evenhand(*shlex.split(re.sub(r"-n \d+M", "-n 1k", step["command"])))
+            assert ran.status == 0, (step["command"], ran.err)
+        elif step["language"] == "diff":
+            (game,) = Path().glob("*.py")
+            old, added = (line[1:] for line in step["code"].splitlines(keepends=True))
+            assert game.read_text().count(old) == 1
+            game.write_text(game.read_text().replace(old, old + added))
+        elif step["file"]:
+            Path(step["file"]).write_text(step["code"], encoding="utf-8")
+        else:
+            exec(step["code"], names := {})
+            for test in (test for name, test in names.items() if name.startswith("test_")):
+                test()
 
 
 @pytest.mark.parametrize("page", PAGES)
@@ -37,5 +52,11 @@ def test_links_lead_somewhere(page):
             assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
 
 
-def test_every_public_name_is_in_the_manual():
-    assert [name for name in api.__all__ if not re.search(rf"`[^`]*\b{name}\b", PAGES["docs/game-contract.md"])] == []
+def test_every_public_name_is_in_the_reference():
+    assert [name for name in dir(api) if not re.search(rf"`[^`]*\b{name}\b", PAGES["docs/api.md"])] == []
+
+
+def test_every_option_is_in_the_manual(evenhand):
+    helps = (evenhand(command.callback.__name__, "--help").out for command in cli.app.registered_commands)
+    options = set(re.findall(r"--[a-z-]+", " ".join(helps))) - {"--help"}
+    assert [option for option in options if f"`{option}" not in " ".join(PAGES.values())] == []

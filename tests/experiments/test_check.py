@@ -21,7 +21,13 @@ TRUTH = float(exact_pig.seat_wins([exact_pig.hold(20)] * 2, 10)[0])
 LENGTH = float(exact_pig.mean_length([exact_pig.hold(20)] * 2, 10))
 SHORT = {"game": "pig", "set": {"target": 10}}
 FIRST = '[[check]]\nname = "First"\ngame = "pig"\nmetric = "seat.1.win_rate"\n'
-STEADY = '[[check]]\nname = "Steady"\ngame = "manresa"\nmode = "family"\nmetric = "faction.army.win_rate"\ntolerance = 0.04\n'
+STEADY = """[[check]]
+name = "Steady"
+game = "manresa"
+mode = "family"
+metric = "faction.army.win_rate"
+tolerance = 0.04
+"""
 
 
 def outcomes(*entries):
@@ -110,7 +116,7 @@ def test_a_changed_cost_fails_for_that_reason_and_the_command_shows_it(evenhand)
     assert (
         evenhand(*found["command"].split()[1:], "--json").json["estimates"][found["metric"]]["value"] == found["value"]
     )
-    assert f"faction.army.win_rate was {100 * baseline['value']:.4g}% and is now" in evenhand("check").out
+    assert f"faction.army.win_rate was {baseline['value']:.1%} and is now" in evenhand("check").out
 
 
 def test_the_projects_own_gate_fails_on_a_changed_cost(evenhand, monkeypatch):
@@ -180,6 +186,18 @@ def test_a_bad_file_exits_2_naming_the_place(evenhand, text, words):
     ran = run(evenhand, text)
     assert (ran.status, ran.out) == (2, "")
     assert words in ran.err
+
+
+@pytest.mark.parametrize(
+    ("old", "new"), [('"value": ', '"value": 9'), ('"setup": "', '"setup": "x'), ("{", "<<<<<<< HEAD")]
+)
+def test_a_damaged_baseline_is_refused_with_what_to_do(evenhand, old, new):
+    run(evenhand, '[[check]]\ngame = "pig"\nmetric = "length.mean"\ntolerance = 1', "--update")
+    lock = Path("balance.lock.json")
+    lock.write_text(lock.read_text().replace(old, new, 1))
+    ran = evenhand("check")
+    assert ran.status == 2
+    assert "delete it and run --update" in ran.err
 
 
 def test_a_baseline_from_a_newer_format_is_refused_by_name_and_left_alone(evenhand):

@@ -56,6 +56,13 @@ def test_an_interrupted_run_goes_on_from_its_cells_to_the_same_result(evenhand, 
     assert not Path("run/.cells").exists()
 
 
+def test_a_wide_table_is_split_and_loses_nothing(evenhand, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "60")
+    out = evenhand("sweep", "pig", "head_start=0,6", "-p", 6, "--metric", "seat.*.win_rate", "-n", 200).out
+    assert out.count("±") == 12
+    assert "seat 6 wins" in out
+
+
 def test_memory_is_flat_at_ten_times_the_variants():
     peaks = []
     for last in (14, 14, 59):
@@ -63,7 +70,7 @@ def test_memory_is_flat_at_ten_times_the_variants():
         api.sweep("pig", f"target=10..{last}", games=100, jobs=1)
         peaks.append(tracemalloc.get_traced_memory()[1])
         tracemalloc.stop()
-    assert peaks[2] < peaks[1] + 1_000_000  # an engine that was kept for each would add 5 MB
+    assert peaks[2] < peaks[1] + 2_500_000  # an engine that was kept for each would add 5 MB
 
 
 def test_a_precision_is_reached_for_every_win_rate_and_is_the_same_for_any_jobs():

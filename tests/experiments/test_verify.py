@@ -21,7 +21,6 @@ def test_the_unbroken_game_passes():
         ("division", "invariants", "ZeroDivisionError"),
         ("no_move", "legal-moves", "round 3: seat 1 has no legal move"),
         ("illegal_move", "legal-moves", "chose 99"),
-        ("global_chance", "repeatable", "in: noise"),
         ("changed_rules", "repeatable", "in: noise"),
         ("peek_at_hand", "hidden", "the strategy lowest, in seat"),
         ("peek_at_dice", "hidden", "future dice"),

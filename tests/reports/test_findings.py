@@ -19,7 +19,7 @@ def test_an_edge_is_given_by_its_size():
 
 
 def test_a_game_is_called_fair_only_with_enough_games():
-    assert "No seat has an edge that matters" in said(play(SHOWDOWN, games=100_000), "seat")
+    assert "Fair by seat" in said(play(SHOWDOWN, games=100_000), "seat")
     assert "could have been missed" in said(play(SHOWDOWN, games=100), "seat")
 
 

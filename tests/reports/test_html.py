@@ -1,6 +1,8 @@
 import base64
 import json
 import os
+import re
+import shlex
 import shutil
 from pathlib import Path
 from xml.etree import ElementTree
@@ -8,7 +10,7 @@ from xml.etree import ElementTree
 import pytest
 from playwright.sync_api import sync_playwright
 
-from tests.table import SHOWDOWN
+from tests.table import FORMATS, SHOWDOWN
 
 
 @pytest.fixture(scope="module")
@@ -21,8 +23,9 @@ def browser():
 
 
 @pytest.fixture
-def report(evenhand, browser):
+def report(evenhand, browser, monkeypatch):
     """Write a report and open it on a phone. Any message, dialog or request for another file fails the test."""
+    monkeypatch.setattr("experiments.study.MOVES", 3_000_000)
     page, events = browser.new_page(viewport={"width": 390, "height": 800}), []
     for event in ("console", "pageerror", "dialog"):
         page.on(event, lambda happened: events.append(happened))
@@ -55,10 +58,11 @@ def test_the_report_has_each_win_rate_the_lengths_and_the_assumptions(report, ev
     assert "placement_order" in page.inner_text("aside")
 
 
-def test_a_game_with_a_board_gets_its_maps(report):
-    page = report("patrimonia", "-n", 200)
+def test_a_game_with_a_board_gets_its_maps(report, evenhand):
+    evenhand("simulate", "patrimonia", "-n", 200, "--out", "run")
+    page = report("run")
     assert page.locator("#board img").count() == 3
-    drawing = ElementTree.fromstring(base64.b64decode(page.get_attribute("#board .wide", "src").split(",")[1]))
+    drawing = ElementTree.fromstring(base64.b64decode(page.get_attribute("#board .wide img", "src").split(",")[1]))
     assert {"Stopera", "Rijksmuseum", "Depot"} <= set(drawing.itertext())
     assert "Stopera" in page.inner_text("#board figcaption")
 
@@ -78,13 +82,23 @@ def test_a_run_in_which_no_game_finishes_gives_a_sensible_page(report):
     assert page.locator("img").count() == 0
 
 
-def test_a_saved_run_gives_the_same_page_without_playing(evenhand, monkeypatch):
-    options = ["manresa", "-n", 500, "--set", "banner.wood.cards=3"]
-    evenhand("report", *options, "--out", "fresh.html")
-    evenhand("simulate", *options, "--out", "run")
+def test_a_full_report_has_every_part_and_its_commands_work(report, evenhand):
+    page = report("manresa")
+    assert 3 <= page.locator(".findings li").count() <= 7
+    for part in ("seat", "faction", "players", "length", "matchups", "worth-move", "skill", "shape", "items"):
+        assert page.locator(f"#{part} img").count(), part
+    assert "association" in page.inner_text("#items")
+    for about, command in zip(*(page.locator(f"#games {tag}").all_inner_texts() for tag in ("p", "code"))):
+        rounds = re.search(r"(\d+) rounds", about)[1]
+        assert evenhand(*shlex.split(command)[1:]).out.endswith(f"in round {rounds}.\n")
+    assert evenhand(*shlex.split(page.inner_text("#method pre"))[1:], "--out", "again.html", "-j", 1).status == 0
+    assert Path("again.html").read_bytes() == Path("report.html").read_bytes()
+
+
+@pytest.mark.parametrize("kind", ["compare", "sweep", "tournament", "restrict", "tune", "robustness"])
+def test_a_saved_run_gives_a_page_without_playing(report, monkeypatch, kind):
     monkeypatch.setattr("simcore.engine.Engine.__init__", None)
-    assert evenhand("report", "run").status == 0
-    assert Path("report.html").read_bytes() == Path("fresh.html").read_bytes()
+    assert report(FORMATS / kind).locator(".findings li").count()
 
 
 def test_a_run_saved_in_a_newer_format_is_refused_by_name(evenhand):

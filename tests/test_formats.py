@@ -1,0 +1,49 @@
+"""What users stored with a release opens whole. The samples in formats/ are as that release wrote them."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+import evenhand as api
+from tests.table import FORMATS
+
+RUNS = sorted(file.parent for file in FORMATS.glob("*/result.json"))
+
+
+def test_there_is_a_sample_of_each_kind():
+    kinds = {api.load(run).to_dict()["kind"] for run in RUNS}
+    assert kinds == {"simulate", "compare", "sweep", "tournament", "tune", "robustness"}
+
+
+@pytest.mark.parametrize("run", RUNS, ids=lambda run: run.name)
+def test_a_saved_run_opens_whole_and_gives_the_same_tables(run, tmp_path):
+    result = api.load(run)
+    assert result.to_dict() == json.loads((run / "result.json").read_text(encoding="utf-8"))
+    result.save(tmp_path)
+    for table in run.glob("*.csv"):
+        pd.testing.assert_frame_equal(pd.read_csv(tmp_path / table.name), pd.read_csv(table))
+
+
+def test_a_saved_run_is_replayed_and_replaced_and_rows_keep_their_columns(evenhand):
+    shutil.copytree(FORMATS / "simulate", "run")
+    assert evenhand("replay", "run", "--index", 3).status == 0
+    assert evenhand("simulate", "manresa", "-p", 2, "-n", 20, "--rows", "--out", "run").status == 0
+    then, now = (pd.read_parquet(Path(run, "rows.parquet")).dtypes.map(str) for run in (FORMATS / "simulate", "run"))
+    assert dict(then).items() <= dict(now).items()
+
+
+def test_a_variant_and_its_table_give_the_setup_that_they_gave():
+    then = api.load(FORMATS / "simulate").to_dict()["setup"]
+    now = api.simulate("manresa", variant=FORMATS / "variant.toml", games=1).to_dict()["setup"]
+    assert now["tables"] == then["tables"]
+    assert now["settings"]["placement_order"] == "pairs"
+    tuned = api.simulate("pig", variant=FORMATS / "tune" / "tuned.toml", games=1)
+    assert tuned.to_dict()["setup"]["settings"]["head_start"] == 6
+
+
+def test_a_balance_file_passes_against_its_baseline(evenhand):
+    checks = evenhand("check", FORMATS / "balance.toml", "--json").json["checks"]
+    assert [check["cause"] for check in checks] == ["bounds"] * 5 + ["drift"]
