@@ -21,7 +21,7 @@ from simcore.estimates import Estimate
 from simcore.rows import GameRows
 from simcore.setup import Frozen
 
-MOVES = 300_000_000
+MOVES = 200_000_000
 MAIN, COUNTS, MATCHUPS, KINDS, LADDER, SEARCH = 0.25, 0.2, 0.12, 0.15, 0.03, 0.25
 GAMES, PILOT = 1_000_000, 200
 

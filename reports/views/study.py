@@ -45,7 +45,8 @@ def _findings(study: Study) -> list[Finding]:
     """Those of the main run always stay. The rest compete for the places that are left."""
     main = findings.findings(study.result)
     more = [*_other_counts(study), *_skill_findings(study), *_lead_findings(study)]
-    more += tournament.verdicts(study.matchups)[:1] if study.matchups else []
+    if study.matchups and len(study.matchups.matrix.keys() - {"random"}) > 1:
+        more += tournament.verdicts(study.matchups)[:1]
     # What a move is worth is no imbalance, so it ranks with the findings that only describe the game.
     worth = tournament.worth(study.move_kinds, 2)[:1] if study.move_kinds else []
     more += [replace(one, size=0.0005) for one in worth if one.size]

@@ -94,7 +94,7 @@ def worth(played: Tournament, most: int = 3) -> list[Finding]:
         return f"{name} ({Digits.of([one.worth], most=1).bare(abs(one.worth.value or 0))} points)"
 
     fair = 1 / played.setup.players
-    vital = [one for one in played.restrictions if one.win_rate.bounds[1] < fair / 10]
+    vital = [one for one in played.restrictions if one.win_rate.bounds[1] < fair / 4]
     rest = [one for one in played.restrictions if one not in vital]
     valuable = [one for one in rest if one.worth.bounds[0] > 0][:most]
     harmful = [one for one in reversed(rest) if one.worth.bounds[1] < 0][:most]

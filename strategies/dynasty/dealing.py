@@ -174,4 +174,11 @@ def accepts(state: State, rules: Rules, mind: Head) -> bool:
     given, asked = state.deal.side[GIVEN], state.deal.side[ASKED]
     if mind.style == Style.GREEDY and asked.goods[Good.PRESTIGE] > given.goods[Good.PRESTIGE]:
         return False
-    return is_welcome(state, rules, mind, state.deal, gain(state, rules, mind, state.deal, GIVEN))
+    theirs = gain(state, rules, mind, state.deal, GIVEN)
+    if (
+        mind.style == Style.CLOSER
+        and state.deal.leaving != NONE
+        and gain(state, rules, mind, state.deal, ASKED) < theirs
+    ):
+        return False  # a marriage makes a rival's family grow for the rest of the game
+    return is_welcome(state, rules, mind, state.deal, theirs)

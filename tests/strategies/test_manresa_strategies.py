@@ -116,8 +116,8 @@ class TestEveryScript:
         table.use(Privilege.EARLY_PURCHASE, WOOD_2)
         assert table.choice_of(name)[:2] == (Move.PAY, SALT)
 
-    def test_does_not_stake_cards_that_it_needs_on_a_purchase(self, name):
-        table = Manresa("bourgeois", "army", costs=priced((1, 0, 0, 1)))
+    def test_does_not_pay_cards_that_it_needs_for_cards_that_it_does_not(self, name):
+        table = Manresa("bourgeois", "army", costs=priced((2, 0, 1, 0)))
         table.give(0, (2, 0, 0, 0))
         table.send(WATER_2, WOOD_2, SALT_2, WATER_1)
         assert table.choice_of(name)[0] == Move.DECLINE

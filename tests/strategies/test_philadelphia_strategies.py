@@ -43,7 +43,7 @@ def test_the_scripts_judge_a_card_by_its_data_not_its_name(tmp_path):
 
 
 def test_each_style_shows_in_its_metrics():
-    found = play("philadelphia", *SCRIPTS, games=4000).estimates
+    found = play("philadelphia", *SCRIPTS, games=16_000).estimates
     assert found["strategy.economy.income"].low > found["strategy.balanced.income"].high
     assert found["strategy.balanced.income"].low > found["strategy.rush.income"].high
     broken = [play("philadelphia", script, games=4000).estimates["metric.completions_broken"] for script in SCRIPTS]
