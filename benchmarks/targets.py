@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from benchmarks import baselines, duel
 from benchmarks.games import CONNECT_FOUR, blocks_in, engine_of, playing
-from benchmarks.timing import command, peak_megabytes, seconds
+from benchmarks.timing import command, on_one_core, peak_megabytes, seconds
 from experiments.lab import Lab, Trial
 from experiments.options import Options
 from simcore.differences import Pairing
@@ -35,7 +35,8 @@ def rivals() -> Iterator[Measure]:
     yield _faster("Random Pig against OpenSpiel's C++ rollouts", own / ours, other / theirs, 8, "Pig: OpenSpiel")
 
     ours, theirs = 2_000_000, 50_000
-    pgx, pgx_games = baselines.pgx_connect_four()
+    with on_one_core():  # JAX starts its threads here, and they stay on that core
+        pgx, pgx_games = baselines.pgx_connect_four()
     spiel = baselines.open_spiel("connect_four", theirs)
     checked, unchecked = (playing(engine_of(CONNECT_FOUR, build=build), ours) for build in ("checked", "fast"))
     own, bare, *others = seconds(checked, unchecked, spiel, pgx, repeats=5)

@@ -1,11 +1,12 @@
 """Timing several things against one another, in this process and as whole commands."""
 
+import contextlib
 import os
 import statistics
 import subprocess
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 REPEATS = 9
@@ -21,6 +22,20 @@ def seconds(*tasks: Callable[[], object], repeats: int = REPEATS) -> list[float]
             task()
             own.append(time.perf_counter() - start)
     return [statistics.median(own) for own in times]
+
+
+@contextlib.contextmanager
+def on_one_core() -> Iterator[None]:
+    """For this thread and those that it starts. Only Linux can; elsewhere a baseline keeps all cores."""
+    if sys.platform != "linux":
+        yield
+        return
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, [max(cores)])
+    try:
+        yield
+    finally:
+        os.sched_setaffinity(0, cores)
 
 
 def command(line: str, cache: str | None = None) -> str:
