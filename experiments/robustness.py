@@ -105,10 +105,14 @@ def robustness(options: Options, vary: Sequence[str], worlds: int, effort: Effor
     )
 
 
+def _decided(cell: Cell) -> float:
+    return sum(rate.value or 0 for rate in group_of(cell.estimates, "seat").values())
+
+
 def _claims(plain: Cell) -> Iterator[Claim]:
     """The findings of a plain run, as things that another world can bear out or not."""
     estimates, seats = plain.estimates, group_of(plain.estimates, "seat")
-    fair = sum(rate.value or 0 for rate in seats.values()) / len(seats)
+    fair = _decided(plain) / len(seats)
     for kind in ("strategy", "faction", "seat"):
         rates = {name: rate for name, rate in group_of(estimates, kind).items() if rate.value is not None}
         spread = gap([rate.among(len(rates)) for rate in rates.values()])
@@ -136,7 +140,12 @@ def _finding(
     claim: str, target: Target, plain: Cell, cells: Sequence[Cell], alone: Mapping[str, list[Cell]]
 ) -> Finding:
     def measured(group: Sequence[Cell]) -> list[Estimate]:
-        return [one for cell in group if (one := cell.estimates.get(target.metric)) and one.margin < math.inf]
+        found = ((cell, cell.estimates.get(target.metric)) for cell in group)
+        known = [(cell, one) for cell, one in found if one and one.margin < math.inf]
+        if claim not in ("ahead", "behind", "fair"):
+            return [one for _, one in known]
+        # Where fewer games are won at all, every win rate is lower, and that says nothing about who is ahead.
+        return [one.scaled(_decided(plain) / _decided(cell)) for cell, one in known if _decided(cell)]
 
     estimates, (low, high) = measured(cells), target.limits
     values = [one.value or 0 for one in estimates]

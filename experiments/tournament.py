@@ -129,7 +129,7 @@ def _matchups(
             for name, rival in ((one, other), (other, one)):
                 rate = cell.estimates[f"strategy.{name}.win_rate"]
                 if count in even:
-                    shares[name].append(_scaled(rate, held[name]))
+                    shares[name].append(rate.scaled(held[name]))
                 if alone and held[name] == 1:
                     alone[name][rival] = rate
         matrix[one][other], matrix[other][one] = mean_of(shares[one]), mean_of(shares[other])
@@ -180,10 +180,6 @@ def _shortfall(rate: Estimate, rest: Estimate, players: int) -> Estimate:
     others = (players - 1) / players
     ends = (others * (rest.bounds[end] - rate.bounds[1 - end]) for end in (0, 1))
     return Estimate(value=others * ((rest.value or 0) - (rate.value or 0)), low=next(ends), high=next(ends))
-
-
-def _scaled(rate: Estimate, seats: int) -> Estimate:
-    return Estimate(**{name: min(1, value * seats) for name, value in rate})
 
 
 def _relabelled(entrant: Entrant, label: str) -> str:

@@ -51,11 +51,8 @@ class Tuner:
     def changes(self, point: Point) -> list[str]:
         return [f"{dial.key}={value}" for dial, value in zip(self.dials, point) if value != dial.now]
 
-    def best(self, count: int, uses_optuna: bool | None = None) -> list[Point]:
-        if len(self.dials) <= FEW_DIALS if uses_optuna is None else uses_optuna:
-            self._descend(self._race(self._explore(), 0)[0])
-        else:
-            self._descend(self.today)
+    def best(self, count: int) -> list[Point]:
+        self._descend(self._race(self._explore(), 0)[0] if len(self.dials) <= FEW_DIALS else self.today)
         most_played = dict(sorted(self._measured, key=lambda seen: seen[1]))
         ranked = sorted(most_played, key=lambda point: (-most_played[point], self._cost_at(point, most_played[point])))
         return sorted(ranked[: 2 * count], key=lambda point: self._cost_at(point, self.stages[-1]))[:count]
@@ -80,7 +77,7 @@ class Tuner:
         optuna.logging.set_verbosity(optuna.logging.ERROR)
         study = optuna.create_study(sampler=optuna.samplers.TPESampler(seed=self.options.seed % 2**32))
         costs = {self.today: self._cost_at(self.today, self.stages[0])}
-        for _ in range(TRIALS * max(1, min(5, len(self.dials) // 2))):
+        for _ in range(TRIALS * max(1, len(self.dials) // 2)):
             trial = study.ask()
             point = tuple(dial.values[trial.suggest_int(dial.key, 0, len(dial.values) - 1)] for dial in self.dials)
             costs[point] = self._cost_at(point, self.stages[0])

@@ -31,6 +31,10 @@ class Estimate(Frozen):
         """The longer side of the interval."""
         return math.inf if self.value is None else max(self.value - self.bounds[0], self.bounds[1] - self.value)
 
+    def scaled(self, factor: float) -> "Estimate":
+        """Of a rate, which stays at most 1."""
+        return Estimate(**{name: min(1, value * factor) for name, value in self})
+
     def among(self, count: int) -> "Estimate":
         """A rate's interval, widened by Bonferroni's correction to hold together with so many."""
         if self.value is None or self.low is None or self.high is None:

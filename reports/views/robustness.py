@@ -29,7 +29,7 @@ def view(study: Robustness) -> View:
             if one.values
             else "n/a"
         )
-        because = " No one assumption moves it alone: they act together." if one.spread else ""
+        because = " No one assumption clearly moves it alone." if one.spread else ""
         because = f" It is moved most by {cause}." if cause else because
         more = " More games would tell." * (one.verdict == "unclear")
         where = f"That holds in {one.holds:.0%} of worlds ({label(metric, study.legend)}: {span} over all of them)."
@@ -55,7 +55,7 @@ def view(study: Robustness) -> View:
         f"Not varied: {listing(fixed)}.",
     ]
     if any(one.target.metric == "unfinished" and max(one.values, default=0) > 0.05 for one in study.findings):
-        text.append("An unfinished game is a win for nobody, so in worlds with many, every win rate is low.")
+        text.append("Each world's win rates are scaled up to make up for its unfinished games.")
     section = Section("worlds", "Across the worlds", text, charts, [tables.text(rows, "Metric")])
     return View("Robustness", study, intro, found, [section], _frames(study), study.command)
 

@@ -86,6 +86,11 @@ def test_an_advantage_that_comes_from_an_assumed_value_is_traced_to_it():
     assert seat["noise"] == pytest.approx(0.5 / 4000**0.5, rel=0.1)
 
 
+def test_worlds_with_unfinished_games_do_not_hide_who_is_ahead():
+    found = api.robustness("pig", vary="target=20..100", max_rounds=10, set="target=20", worlds=8).table
+    assert found.set_index("claim").verdict.to_dict().items() >= {"ahead": "robust", "finishes": "not robust"}.items()
+
+
 def test_what_the_user_supplied_stays_fixed():
     found, seat = robustness(set={"tilt": 10})
     assert (found["varied"], seat["spread"], seat["verdict"]) == ({"colour": 1}, 0, "robust")
