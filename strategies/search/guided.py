@@ -1,6 +1,9 @@
 """Search that plays each move out with the script in every seat, and overrules the script only on good evidence.
 
 The moves race by successive halving. All meet the same imagined luck, so only their differences are noisy.
+
+Pushing one's luck once more often pays only if one goes on pushing, which the script wouldn't. So in a choice between two
+moves, a large budget also races the other move made several times running.
 """
 
 import math
@@ -10,17 +13,18 @@ from typing import Any
 from simcore.game import Game, Strategy
 from simcore.moves import Moves
 from simcore.state import BaseState
-from strategies.search.searcher import Searcher, imaginer, lister, scorer
+from strategies.search.searcher import AMPLE, Searcher, imaginer, lister, scorer
 
 EVIDENCE = 1.5  # standard errors, and more after only a few tries
 LEAST_TRIES = 6  # of the budget, for each move that enters the race
+REPEATS = (1, 3, 7)
 
 
 def guided_search(game: Game, script: Strategy) -> Callable[[Any, Any, Searcher, Moves], int]:
     apply, follow = game.apply, script.choose
     imagine, goes_on, score = imaginer(game), lister(game), scorer(game)
 
-    def play_out(state: BaseState, rules: Any, mind: Searcher, move: int, key: int) -> float:
+    def play_out(state: BaseState, rules: Any, mind: Searcher, move: int, repeats: int, key: int) -> float:
         copy, played = imagine(state, rules, mind, key), 0
         for seat in range(state.players):
             mind.imagined[seat] = mind.own if seat == state.seat else mind.blank
@@ -31,6 +35,9 @@ def guided_search(game: Game, script: Strategy) -> Callable[[Any, Any, Searcher,
             if not goes_on(copy, rules, mind, played):
                 return score(copy, rules, mind, state.seat)
             options = mind.options
+            if played <= repeats and copy.seat == state.seat and move in options:
+                continue
+            repeats = 0
             move = options[0] if len(options) == 1 else follow(copy, rules, mind.imagined[copy.seat], options)
             if move not in options:  # a script that relies on notes which its imagined self never took
                 move = options[mind.dice.below(len(options))]
@@ -49,7 +56,8 @@ def guided_search(game: Game, script: Strategy) -> Callable[[Any, Any, Searcher,
                 for index in range(-1, rivals):
                     if mind.must_stop():
                         return usual
-                    result = play_out(state, rules, mind, usual if index < 0 else mind.rival[index], key)
+                    move, repeats = (usual, 0) if index < 0 else (mind.rival[index], mind.repeats[index])
+                    result = play_out(state, rules, mind, move, repeats, key)
                     if index < 0:
                         par = result
                     else:
@@ -72,10 +80,16 @@ def enter(mind: Searcher, moves: Moves, usual: int) -> int:
         if move != usual:
             place = mind.luck.below(count + 1)
             mind.rival[count] = mind.rival[place]
-            mind.rival[place], mind.gain[count], mind.gain_squared[count] = move, 0.0, 0.0
+            mind.rival[place], mind.repeats[count] = move, 0
             count += 1
     if count == 0:  # a game may list one move twice
-        mind.rival[0], mind.gain[0], mind.gain_squared[0] = usual, 0.0, 0.0
+        mind.rival[0], mind.repeats[0], count = usual, 0, 1
+    elif count == 1 and mind.budget > AMPLE:
+        for repeats in REPEATS:
+            mind.rival[count], mind.repeats[count] = mind.rival[0], repeats
+            count += 1
+    for index in range(count):
+        mind.gain[index] = mind.gain_squared[index] = 0.0
     return max(1, min(count, mind.budget // LEAST_TRIES))
 
 
@@ -86,6 +100,7 @@ def halve(mind: Searcher, rivals: int) -> int:
         for other in range(place + 1, rivals):
             if mind.gain[other] > mind.gain[place]:
                 mind.rival[place], mind.rival[other] = mind.rival[other], mind.rival[place]
+                mind.repeats[place], mind.repeats[other] = mind.repeats[other], mind.repeats[place]
                 mind.gain[place], mind.gain[other] = mind.gain[other], mind.gain[place]
                 mind.gain_squared[place], mind.gain_squared[other] = mind.gain_squared[other], mind.gain_squared[place]
     return kept

@@ -16,6 +16,7 @@ from simcore.state import MAX_PLAYERS, PLAYING, BaseState, Thinker
 SLOTS = 2**15  # for the tree's nodes
 MOST_MOVES = 20_000  # in one imagined game
 LEAD = 0.25  # how much worse a heavy loss is than a near one; a win is 1
+AMPLE = 300  # beyond this budget, wins alone tell more and more, and playing for a near loss only costs wins
 
 
 class Searcher(Thinker):
@@ -33,6 +34,7 @@ class Searcher(Thinker):
     # Guided search: the moves still in the race, and how much better than the script's each has done.
     has_begun: bool
     rival: Array[Int64] = size(MAX_MOVES)
+    repeats: Array[int] = size(MAX_MOVES)
     gain: Array[float] = size(MAX_MOVES)
     gain_squared: Array[float] = size(MAX_MOVES)
 
@@ -109,6 +111,7 @@ def scorer(game: Game) -> Callable[[Any, Any, Searcher, int], float]:
         mind.leads += abs(lead)
         mind.endings += 1
         won = copy.ending >= 0 and copy.winners >> seat & 1 == 1
-        return 1 / sharers if won else LEAD * (lead / (abs(lead) + mind.lead_scale) - 1)
+        weight = LEAD * min(1.0, AMPLE / mind.budget)
+        return 1 / sharers if won else weight * (lead / (abs(lead) + mind.lead_scale) - 1)
 
     return score
