@@ -64,10 +64,11 @@ def _table(headings: Sequence[str], rows: Iterable[Iterable[str]]) -> str:
 def _chart(measures: Sequence[Measure]) -> bytes:
     figure, axes = figures.canvas(1.0 + 0.3 * len(measures), 6.5)
     names, values = [one.charted for one in measures], [one.value for one in measures]
-    bars = axes.barh(names, values, height=0.62, color=figures.NEUTRAL)
-    axes.bar_label(bars, [f"{float(f'{value:.2g}'):,g}×" for value in values], padding=8)
+    axes.barh(names, values, height=0.62, color=figures.NEUTRAL)
+    for name, value in zip(names, values):
+        axes.text(1.1, name, f"{float(f'{value:.2g}'):,g}×", va="center")
     axes.plot([one.least or 1 for one in measures], names, "|", color=figures.INK, markersize=14, label="target")
-    axes.set(xscale="log", xlim=(1, 4 * max(values)), xlabel="Times as fast as the baseline")
+    axes.set(xscale="log", xlim=(1, 2 * max(values)), xlabel="Times as fast as the baseline")
     axes.xaxis.set_major_formatter("{x:,.0f}")
     axes.invert_yaxis()
     axes.legend(loc="upper right")

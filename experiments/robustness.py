@@ -22,6 +22,7 @@ WORLDS_A_FACTOR = 8
 PLAIN_GAMES = 10  # times a world's
 ROBUST = 0.9  # the share of worlds in which a finding must hold
 SIMILAR_LENGTH, RARE = 0.25, 0.01
+FEW_FINISHED = 0.1  # of the plain run's share; below it, a world's rates and length would be mostly noise
 
 Claim = tuple[Literal["ahead", "behind", "fair", "length", "finishes", "unfinished", "wins"], Target]
 
@@ -109,6 +110,10 @@ def _decided(cell: Cell) -> float:
     return sum(rate.value or 0 for rate in group_of(cell.estimates, "seat").values())
 
 
+def _finished(cell: Cell) -> float:
+    return 1 - (cell.estimates["unfinished"].value or 0)
+
+
 def _claims(plain: Cell) -> Iterator[Claim]:
     """The findings of a plain run, as things that another world can bear out or not."""
     estimates, seats = plain.estimates, group_of(plain.estimates, "seat")
@@ -142,6 +147,8 @@ def _finding(
     def measured(group: Sequence[Cell]) -> list[Estimate]:
         found = ((cell, cell.estimates.get(target.metric)) for cell in group)
         known = [(cell, one) for cell, one in found if one and one.margin < math.inf]
+        if claim in ("ahead", "behind", "fair", "length"):
+            known = [(cell, one) for cell, one in known if _finished(cell) >= FEW_FINISHED * _finished(plain)]
         if claim not in ("ahead", "behind", "fair"):
             return [one for _, one in known]
         # Where fewer games are won at all, every win rate is lower, and that says nothing about who is ahead.

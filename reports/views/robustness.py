@@ -55,7 +55,7 @@ def view(study: Robustness) -> View:
         f"Not varied: {listing(fixed)}.",
     ]
     if any(one.target.metric == "unfinished" and max(one.values, default=0) > 0.05 for one in study.findings):
-        text.append("Each world's win rates are scaled up to make up for its unfinished games.")
+        text.append("Win rates are scaled up for unfinished games; a world that hardly finishes bears nothing out.")
     section = Section("worlds", "Across the worlds", text, charts, [tables.text(rows, "Metric")])
     return View("Robustness", study, intro, found, [section], _frames(study), study.command)
 
