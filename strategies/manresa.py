@@ -69,6 +69,8 @@ def own_worth(state: State, rules: Rules, mind: Mind, move: int) -> float:
 
 def needs_worth(state: State, rules: Rules, mind: Mind, move: int) -> float:
     kind, box, _, _ = unpack(move)
+    if kind == Move.GATHER and has_a_better_twin(state, rules, box):
+        return -1.0
     worth = own_worth(state, rules, mind, move)
     if kind == Move.CLAIM_PRIVILEGE:
         return worth * (0.65 + 1.5 / state.players)  # with fewer players, a good box is still free afterwards
@@ -119,6 +121,12 @@ def gathers_what_it_lacks(state: State, rules: Rules, move: int) -> bool:
     if kind != Move.GATHER or cards_in_reach(state, rules, box) == 0:
         return False
     return cards_hoped_for(state, rules, state.seat, box // 2) < still_to_pay(state, rules, state.seat, box // 2)
+
+
+def has_a_better_twin(state: State, rules: Rules, box: int) -> bool:
+    """A small box needn't be weighed while the big one beside it is free."""
+    is_smaller = box % 2 == 1 and rules.big_box > rules.small_box and rules.supply == UNLIMITED
+    return is_smaller and state.worker[box - 1] == NOBODY
 
 
 def rivals_in_line(state: State, rules: Rules) -> int:
