@@ -18,7 +18,7 @@ def against_mcts_bot() -> tuple[float, float, float]:
     budget = SIMULATIONS
     for _ in range(2):
         _, own, other = _duel(budget, PILOT_GAMES)
-        budget = int(0.97 * budget * other / own)
+        budget = int(0.85 * budget * other / own)
     return _duel(budget, GAMES)
 
 

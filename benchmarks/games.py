@@ -48,12 +48,12 @@ def each_game() -> Iterator[Speed]:
     for name in built_in_games():
         start = partial(command, f"simulate {name} -n 1")
         with tempfile.TemporaryDirectory() as empty:
-            (cold,) = seconds(partial(start, empty), repeats=1)
-            (warm,) = seconds(partial(start, empty), repeats=3)
+            (cold,) = seconds(partial(start, empty), repeats=1, one_core=False)
+            (warm,) = seconds(partial(start, empty), repeats=3, one_core=False)
         for mode in engine_of(name).match.game.modes:
             engine = engine_of(name, mode=mode)
             count = blocks_in(engine, 0.7)
-            (taken,) = seconds(playing(engine, count), repeats=3)
+            (taken,) = seconds(playing(engine, count), repeats=7)
             moves = engine.play(0, 1000, None, Keep(rows=True)).rows[:, MOVES].mean()
             rates = f"{float(f'{count / taken:.3g}'):,.0f}", f"{taken / count / moves * 1e9:.0f} ns"
             label = name if len(engine.match.game.modes) == 1 else f"{name}, {mode}"

@@ -80,15 +80,16 @@ def plain_python() -> Iterator[Measure]:
 def two_cores() -> Iterator[Measure]:
     for name in built_in_games():
         engine = engine_of(name)
-        count = blocks_in(engine, 2)
-        one, two = seconds(playing(engine, count), playing(engine, count, jobs=2), repeats=5)
+        count = blocks_in(engine, 1.5)
+        one, two = seconds(playing(engine, count), playing(engine, count, jobs=2), repeats=9, one_core=False)
         yield _faster(f"`{name}`, two cores against one", two / count, one / count, 1.85)
 
 
 def ten_times() -> Iterator[Measure]:
     engine = engine_of("manresa", "random", mode="family")
-    few, many = seconds(playing(engine, 200_000), playing(engine, 2_000_000), repeats=5)
-    yield Measure("Ten times the games", many / few, "times the time", "200,000 and 2M of Manresa", most=10.5)
+    short = playing(engine, 200_000)  # run ten times over, since a short task is likelier to find a quiet spell
+    few, many = seconds(lambda: [short() for _ in range(10)], playing(engine, 2_000_000), repeats=5)
+    yield Measure("Ten times the games", 10 * many / few, "times the time", "200,000 and 2M of Manresa", most=10.5)
     small, large = (peak_megabytes(f"simulate manresa --mode family -s random -n {n}") for n in ("2M", "20M"))
     detail = f"{small:.0f} MB for 2M, and {large:.0f} MB for 20M"
     yield Measure("Ten times the games", large / small, "times the memory", detail, most=1.1)
@@ -100,7 +101,8 @@ def starts() -> Iterator[Measure]:
     compiles = sum("Compiling" in command(f"simulate manresa -n 100 {change}") for change in changes)
     yield Measure("A second start, and another setting, table and line-up", compiles, "compiles", most=0)
     for line, limit in (("--help", 0.3), ("simulate manresa -n 10k", 2)):
-        yield Measure(f"`evenhand {line}`", seconds(partial(command, line), repeats=5)[0], "s", most=limit)
+        (taken,) = seconds(partial(command, line), repeats=5, one_core=False)
+        yield Measure(f"`evenhand {line}`", taken, "s", most=limit)
 
 
 def pairing() -> Iterator[Measure]:

@@ -2,26 +2,26 @@
 
 import contextlib
 import os
-import statistics
 import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-REPEATS = 9
+REPEATS = 15
 COMMAND = str(Path(sys.executable).with_name("evenhand"))
 
 
-def seconds(*tasks: Callable[[], object], repeats: int = REPEATS) -> list[float]:
-    """Each task's median time. They take turns, so that a busy spell on the machine slows them alike."""
+def seconds(*tasks: Callable[[], object], repeats: int = REPEATS, one_core: bool = True) -> list[float]:
+    """Each task's best time, as a busy machine slows some programs more than others. They take turns on one core."""
     times: list[list[float]] = [[] for _ in tasks]
-    for _ in range(repeats):
-        for task, own in zip(tasks, times):
-            start = time.perf_counter()
-            task()
-            own.append(time.perf_counter() - start)
-    return [statistics.median(own) for own in times]
+    with on_one_core() if one_core else contextlib.nullcontext():
+        for _ in range(repeats):
+            for task, own in zip(tasks, times):
+                start = time.perf_counter()
+                task()
+                own.append(time.perf_counter() - start)
+    return [min(own) for own in times]
 
 
 @contextlib.contextmanager
