@@ -65,8 +65,8 @@ def _chart(measures: Sequence[Measure]) -> bytes:
     figure, axes = figures.canvas(1.0 + 0.3 * len(measures), 6.5)
     names, values = [one.charted for one in measures], [one.value for one in measures]
     axes.barh(names, values, height=0.62, color=figures.NEUTRAL)
-    for name, value in zip(names, values):
-        axes.text(1.1, name, f"{float(f'{value:.2g}'):,g}×", va="center")
+    for row, value in enumerate(values):
+        axes.text(1.1, row, f"{float(f'{value:.2g}'):,g}×", va="center")
     axes.plot([one.least or 1 for one in measures], names, "|", color=figures.INK, markersize=14, label="target")
     axes.set(xscale="log", xlim=(1, 2 * max(values)), xlabel="Times as fast as the baseline")
     axes.xaxis.set_major_formatter("{x:,.0f}")

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from fnmatch import fnmatchcase
 
 from experiments.dials import Dial, dials_of, varied
 from experiments.options import Resolved
@@ -33,6 +34,8 @@ def factors_of(base: Resolved, vary: Sequence[str]) -> tuple[Factors, list[str]]
             if row not in own_rows or own_rows[row][cell[-1]] != rows[row][cell[-1]]:
                 continue  # the user's own value
             if base.legend.sources[name].status == "supplied":
+                continue
+            if any(fnmatchcase(".".join(cell), pattern) for pattern in game.tables[name].printed):
                 continue
             slack = column.give_or_take
             ends = (float(dial.now) - slack, float(dial.now) + slack) if slack else column.plausible

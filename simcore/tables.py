@@ -107,7 +107,8 @@ class Table:
     """A table that users can replace. `key` names the columns that tell rows apart.
 
     Rows reach `prepare` sorted by key, so their order in a file never matters. With `fixed_rows`, a
-    user's table must have just the rows that the built-in one has.
+    user's table must have just the rows that the built-in one has. `printed` names the cells of a stand-in
+    that the rulebook does give, as `ROW.COLUMN`, where `*` matches any text.
     """
 
     about: str
@@ -117,6 +118,7 @@ class Table:
     source: Source = "rulebook"
     fixed_rows: bool = False
     modes: Sequence[str] = ()
+    printed: Sequence[str] = ()
 
     def __post_init__(self) -> None:
         if "\n" not in str(self.data):

@@ -2,8 +2,8 @@
 
 The moves race by successive halving. All meet the same imagined luck, so only their differences are noisy.
 
-Pushing one's luck once more often pays only if one goes on pushing, which the script wouldn't. So in a choice between two
-moves, a large budget also races the other move made several times running.
+Pushing one's luck once more often pays only if one goes on pushing, which the script wouldn't. So in a choice between
+two moves, a large budget also races the other move made several times running.
 """
 
 import math

@@ -5,6 +5,8 @@ from pathlib import Path
 import pytest
 
 import evenhand as api
+from experiments.options import Options, resolve
+from experiments.worlds import factors_of
 from tests import exact_pig
 from tests.table import HANDS, SHOWDOWN
 
@@ -89,6 +91,14 @@ def test_an_advantage_that_comes_from_an_assumed_value_is_traced_to_it():
 def test_worlds_with_unfinished_games_do_not_hide_who_is_ahead():
     found = api.robustness("pig", vary="target=20..100", max_rounds=10, set="target=20", worlds=8).table
     assert found.set_index("claim").verdict.to_dict().items() >= {"ahead": "robust", "finishes": "not robust"}.items()
+
+
+def test_printed_cells_of_a_stand_in_table_stay_fixed():
+    factors, unranged = factors_of(resolve(Options(game="dynasty")), [])
+    amounts = {dial.key.split(".")[1] for dial in factors["buildings"] if dial.key.endswith(".amount")}
+    assert "church" in amounts
+    assert amounts.isdisjoint({"farm", "mill", "mine"})
+    assert "buildings.*.copies_4" not in unranged
 
 
 def test_what_the_user_supplied_stays_fixed():

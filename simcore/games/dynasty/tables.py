@@ -25,7 +25,7 @@ COSTS = [*TOKENS, "actions"]
 
 TABLES = {
     "buildings": Table(
-        "the buildings; only their names and copies are printed",
+        "the buildings; only their names, copies and harvests are printed",
         DATA / "buildings.csv",
         {
             "name": text(),
@@ -36,6 +36,7 @@ TABLES = {
         },
         key=["name"],
         source="assumed",
+        printed=["*.copies_*", "farm.amount", "mill.amount", "mine.amount"],
     ),
     "tiles": Table(
         "the map tiles, and the building that each can take",

@@ -82,6 +82,7 @@ TABLES = {
         },
         key=["name"],
         source="assumed",
+        printed=["*.category", "*.points"],
     ),
     "foundations": Table(
         "the values of the foundation cards", DATA / "foundations.csv", CARD_COLUMNS, ["value"], "assumed", modes=FULL

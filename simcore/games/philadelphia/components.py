@@ -57,7 +57,9 @@ class Rules(BaseRules):
     first_player_draws: bool = setting(True, "whether the first player draws on the first turn")
     hand_size: int = setting(7, "cards that each player starts with", 0, 50)
     draws: int = setting(1, "cards drawn as a turn starts", 0, 20)
-    landmarks_per_turn: int = setting(1, "times that a player may replace the Landmark in a turn", 0, 10)
+    landmarks_per_turn: int = setting(
+        1, "times that a player may replace the Landmark in a turn", 0, 10, source="reading", plausible=(1, 2)
+    )
     exchange_rate: int = setting(2, "cards given up for each one drawn in a hand exchange", 1, 10)
 
     cards: int  # rows of the table; a card is its row's number
