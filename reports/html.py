@@ -41,7 +41,7 @@ def fragment(view: View) -> str:
 
 def _is_wide(frame: pd.DataFrame) -> bool:
     """Whether a table needs more than half the page."""
-    widths = [max([6, *map(len, str(column).split()), *(len(str(cell)) for cell in frame[column])]) + 2 for column in frame]
+    widths = [max([6, *map(len, [*str(name).split(), *map(str, cells)])]) + 2 for name, cells in frame.items()]
     return min(24, max([6, *(len(str(name)) for name in frame.index)])) + sum(widths) > 56
 
 
