@@ -109,7 +109,7 @@ class Plan(Record):
     columns: Columns
     width: int
     pairs: int
-    pair: Array[Array[Int16]] = size(MAX_COLUMNS, 2)
+    pair: Array[Array[Int16]] = size(2, MAX_COLUMNS)  # this way round, as Python makes a view of each inner array
 
     # The loop's own notes.
     game: int  # within the slice: after a failure, the one that failed

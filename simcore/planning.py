@@ -28,7 +28,7 @@ def blank_plan(match: Match, measures: Measures, scripts: Sequence[int], address
         plan.metric[index] = slot
     plan.width, plan.pairs = measures.width, len(measures.pairs)
     for index, pair in enumerate(measures.pairs):
-        plan.pair[index][0], plan.pair[index][1] = pair
+        plan.pair[0][index], plan.pair[1][index] = pair
     streams = list(parts_of(game.state, Stream))
     if len(streams) > MAX_STREAMS:
         raise BadInput(f"a state has at most {MAX_STREAMS} streams.")

@@ -76,7 +76,7 @@ def close_block(plan: Plan, counts: Counts) -> bool:
     """Add the block to the slice's totals. False when these are too near 64 bits to take another."""
     block = counts.block
     for index in range(plan.pairs):
-        counts.products[index] += block[plan.pair[index][0]] * block[plan.pair[index][1]]
+        counts.products[index] += block[plan.pair[0][index]] * block[plan.pair[1][index]]
     bits = 0
     for column in range(plan.width):
         value, block[column] = block[column], 0
