@@ -60,6 +60,11 @@ def group_of(estimates: Mapping[str, Estimate], kind: str, measure: str = "win_r
     return {name[1]: estimate for name, estimate in parts if name[::2] == [kind, measure]}
 
 
+def decided(estimates: dict[str, Estimate]) -> float:
+    """The share of games that anyone wins."""
+    return sum(rate.value or 0 for rate in group_of(estimates, "seat").values())
+
+
 class Timing(Frozen):
     seconds: float
     games_per_second: float

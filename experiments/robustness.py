@@ -8,7 +8,7 @@ from typing import Literal
 
 from experiments.lab import Effort, Lab
 from experiments.options import MAX_SEED, Options, within
-from experiments.result import FAIR_GAP, Cell, Experiment, context_of, group_of
+from experiments.result import FAIR_GAP, Cell, Experiment, context_of, decided, group_of
 from experiments.targets import Target
 from experiments.worlds import drawn, factors_of
 from simcore.errors import BadInput
@@ -106,10 +106,6 @@ def robustness(options: Options, vary: Sequence[str], worlds: int, effort: Effor
     )
 
 
-def _decided(cell: Cell) -> float:
-    return sum(rate.value or 0 for rate in group_of(cell.estimates, "seat").values())
-
-
 def _finished(cell: Cell) -> float:
     return 1 - (cell.estimates["unfinished"].value or 0)
 
@@ -117,7 +113,7 @@ def _finished(cell: Cell) -> float:
 def _claims(plain: Cell) -> Iterator[Claim]:
     """The findings of a plain run, as things that another world can bear out or not."""
     estimates, seats = plain.estimates, group_of(plain.estimates, "seat")
-    fair = _decided(plain) / len(seats)
+    fair = decided(estimates) / len(seats)
     for kind in ("strategy", "faction", "seat"):
         rates = {name: rate for name, rate in group_of(estimates, kind).items() if rate.value is not None}
         spread = gap([rate.among(len(rates)) for rate in rates.values()])
@@ -152,7 +148,8 @@ def _finding(
         if claim not in ("ahead", "behind", "fair"):
             return [one for _, one in known]
         # Where fewer games are won at all, every win rate is lower, and that says nothing about who is ahead.
-        return [one.scaled(_decided(plain) / _decided(cell)) for cell, one in known if _decided(cell)]
+        usual = decided(plain.estimates)
+        return [one.scaled(usual / won) for cell, one in known if (won := decided(cell.estimates))]
 
     estimates, (low, high) = measured(cells), target.limits
     values = [one.value or 0 for one in estimates]

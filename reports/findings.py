@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from experiments.legend import Legend
 from experiments.lineup import options_of, spec_of
-from experiments.result import FAIR_GAP, Experiment, Result
+from experiments.result import FAIR_GAP, Experiment, Result, decided
 from reports.naming import sentence
 from reports.numbers import Digits, share
 from simcore.errors import counted, listing
@@ -124,21 +124,21 @@ def _balance(result: Result, group: Group) -> Finding:
         text = f"The player wins {digits.value(rate)}." if group.kind == "seat" else f"No {group.word} to compare."
         return Finding(text, group.kind, float(group.kind == "seat"))
     best, worst = known[ranked[0]], known[ranked[-1]]
-    decided = sum(rate.value or 0 for rate in result.group("seat").values())
+    won = decided(result.estimates)
     spread = group.gap or gap([rate.among(len(known)) for rate in known.values()])
     size, least, most = spread.value or 0, spread.low or 0, 1 if spread.high is None else spread.high
-    if most < FAIR_GAP * decided:  # where few games are won at all, a small gap is still a large share of them
+    if most < FAIR_GAP * won:  # where few games are won at all, a small gap is still a large share of them
         text = f"Fair by {group.word}: win rates are within {digits.up(most)} points of each other."
         return Finding(text, group.kind, 0)
     if least == 0:
         text = f"No {group.word} is clearly ahead, but a gap of up to {digits.up(most)} points could have been missed."
         return Finding(text, group.kind, 0)
     fair = 1 / result.setup.players
-    if fair - (worst.value or 0) > 1.5 * ((best.value or 0) - fair) and decided > 1 - FAIR_GAP / 2:
+    if fair - (worst.value or 0) > 1.5 * ((best.value or 0) - fair) and won > 1 - FAIR_GAP / 2:
         ranked.reverse()  # the story is the one that loses
     first, second, last = (known[name] for name in (ranked[0], ranked[1], ranked[-1]))
     text = f"{sentence(group.subject(ranked[0]))} wins {digits.value(first)}"
-    if decided > 1 - FAIR_GAP / 2:
+    if won > 1 - FAIR_GAP / 2:
         edge = (first.value or 0) - fair
         text += f", {digits.bare(abs(edge))} points {'over' if edge > 0 else 'under'} a fair share"
     if len(ranked) > 2 and abs((first.value or 0) - (second.value or 0)) <= first.margin + second.margin:

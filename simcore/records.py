@@ -22,6 +22,7 @@ Int64: TypeAlias = Annotated[int, np.int64]
 T = TypeVar("T")
 R = TypeVar("R", bound="Record")
 
+FRACTION_HINT = ": divide with //, or round with int()"
 _SCALARS: dict[object, type[np.generic]] = {int: np.int32, bool: np.bool_, float: np.float64}
 
 
@@ -253,7 +254,7 @@ def _store(kind: Kind, buffer: memoryview, at: int, value: Any, name: str) -> No
         try:
             buffer[at : at + kind.itemsize] = struct.pack(kind.char, value)
         except struct.error:
-            hint = ": divide with //, or round with int()" * isinstance(value, float)
+            hint = FRACTION_HINT * isinstance(value, float)
             raise OverflowError(f"{value!r} doesn't fit {name}, which holds {kind.name}{hint}") from None
     elif isinstance(kind, ArrayOf):
         if len(value) != kind.length:

@@ -20,7 +20,7 @@ from numba.extending import lower_builtin, models, register_model
 from numba.np.numpy_support import from_dtype
 
 from simcore.errors import unknown
-from simcore.records import Array, ArrayOf, Kind, Listing, Record, dtype_of
+from simcore.records import FRACTION_HINT, Array, ArrayOf, Kind, Listing, Record, dtype_of
 
 CHECKED = bool(config.BOUNDSCHECK)
 BYTE, WORD = ir.IntType(8), ir.IntType(64)
@@ -153,7 +153,7 @@ def _store(context: Any, builder: Any, kind: Kind, pointer: Any, given: Any, val
 def _refuse_misfit(kind: np.dtype[Any], given: Any, name: str) -> None:
     is_fraction = given in types.real_domain
     if not isinstance(given, types.Integer | types.Boolean) and not (kind.kind == "f" and is_fraction):
-        hint = ": divide with //, or round with int()" * is_fraction
+        hint = FRACTION_HINT * is_fraction
         raise TypingError(f"can't store {given} in {name}, which holds {kind.name}{hint}")
 
 
