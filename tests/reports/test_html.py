@@ -104,3 +104,9 @@ def test_a_saved_run_gives_a_page_without_playing(report, monkeypatch, kind):
 def test_a_run_saved_in_a_newer_format_is_refused_by_name(evenhand):
     Path("result.json").write_text(json.dumps({"schema": 2, "version": "9.0"}))
     assert "saved in format 2 by Evenhand 9.0" in evenhand("report", ".").err
+
+
+def test_a_run_that_varies_every_stand_in_does_not_claim_to_have_none(evenhand):
+    evenhand("robustness", "manresa", "--mode", "family", "--worlds", 4, "-n", 100, "--out", "worlds")
+    evenhand("report", "worlds")
+    assert "No stand-in values were used, apart from any" in Path("report.html").read_text(encoding="utf-8")
