@@ -9,7 +9,7 @@ report: .venv/installed
 test: .venv/installed-dev
 	$(BIN)/pytest -n auto --maxprocesses 4 --dist loadgroup
 
-lint: .venv/installed-dev
+lint: .venv/installed-dev .venv/typed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
@@ -20,6 +20,9 @@ benchmark: .venv/installed-benchmark
 $(BIN)/pip:
 	@$(PYTHON) -c "import sys; sys.exit('Evenhand needs Python 3.11 or later: try make PYTHON=python3.11' * (sys.version_info < (3, 11)) or 0)"
 	$(PYTHON) -m venv .venv
+
+.venv/typed: | $(BIN)/pip
+	mkdir $@ && ln -s ../.. $@/evenhand
 
 .venv/installed: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --quiet --disable-pip-version-check --editable .

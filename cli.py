@@ -15,9 +15,11 @@ from typing import TYPE_CHECKING, Annotated, Any, get_args
 
 import typer
 
+from evenhand import __version__
+
 if TYPE_CHECKING:
-    from experiments.options import Options
-    from reports.api import Result
+    from evenhand.experiments.options import Options
+    from evenhand.reports.api import Result
 
 FAILED, BAD_INPUT, INCONCLUSIVE, PLAY_ERROR, INTERRUPTED = 1, 2, 3, 4, 130
 
@@ -114,9 +116,7 @@ def start(
     context: typer.Context, version: Annotated[bool, option("--version", help="Show the version.")] = False
 ) -> None:
     if version:
-        import importlib.metadata
-
-        print(f"evenhand {importlib.metadata.version('evenhand')}")
+        print(f"evenhand {__version__}")
         raise typer.Exit
     if context.invoked_subcommand is None:
         print(context.get_help())
@@ -125,8 +125,8 @@ def start(
 @app.command()
 def games(as_json: Json = False) -> None:
     """List the games, their modes and player counts."""
-    from experiments import describe
-    from reports import catalogue
+    from evenhand.experiments import describe
+    from evenhand.reports import catalogue
 
     found = describe.games()
     _print_json({"games": found}) if as_json else catalogue.show_games(found)
@@ -135,8 +135,8 @@ def games(as_json: Json = False) -> None:
 @app.command()
 def describe(game: Game, mode: Mode = None, as_json: Json = False) -> None:
     """Show a game's settings, tables, strategies and metrics."""
-    from experiments.describe import describe
-    from reports import catalogue
+    from evenhand.experiments.describe import describe
+    from evenhand.reports import catalogue
 
     found = describe(game, mode)
     _print_json(found) if as_json else catalogue.show_description(found)
@@ -157,8 +157,8 @@ def report(
     **given: Any,
 ) -> None:
     """Write a full report as one HTML file."""
-    from experiments import saved
-    from reports import api, saving
+    from evenhand.experiments import saved
+    from evenhand.reports import api, saving
 
     saving.check_page(out)
     if saved.is_saved_run(game):
@@ -179,9 +179,9 @@ def replay(
     **given: Any,
 ) -> None:
     """Tell one game, move by move."""
-    from experiments import replay, saved
-    from experiments.lab import Lab
-    from reports.console import TerminalWatcher, printable
+    from evenhand.experiments import replay, saved
+    from evenhand.experiments.lab import Lab
+    from evenhand.reports.console import TerminalWatcher, printable
 
     if saved.is_saved_run(game):
         _refuse_options(game, given)
@@ -236,7 +236,7 @@ def tune(
     **given: Any,
 ) -> None:
     """Find the smallest change that meets some targets."""
-    from reports import saving
+    from evenhand.reports import saving
 
     if not given["out"]:
         saving.check_tuned(Path())
@@ -268,11 +268,11 @@ def check(
     **given: Any,
 ) -> None:
     """Test that games stay within their limits, for CI."""
-    from experiments.check import check
-    from experiments.lab import Lab
-    from reports import saving, verdicts
-    from reports.console import TerminalWatcher
-    from simcore.workers import Workers
+    from evenhand.experiments.check import check
+    from evenhand.experiments.lab import Lab
+    from evenhand.reports import saving, verdicts
+    from evenhand.reports.console import TerminalWatcher
+    from evenhand.simcore.workers import Workers
 
     saving.check_verdict_files(junit, markdown)
     with Workers(**given) as workers, TerminalWatcher() as watcher:
@@ -287,7 +287,7 @@ def export(
     game: Game, folder: Annotated[Path, typer.Argument(metavar="DIR", help="Where to write.")], force: Force = False
 ) -> None:
     """Write a game's tables and settings as files to edit."""
-    from experiments.export import export
+    from evenhand.experiments.export import export
 
     *tables, variant = export(game, folder, force)
     _say(f"Wrote {', '.join(map(str, [*tables, variant]))}")
@@ -302,7 +302,7 @@ def new(
     force: Force = False,
 ) -> None:
     """Write a working file to start from."""
-    from experiments.new import new
+    from evenhand.experiments.new import new
 
     _say("Wrote {}\nTry: {}".format(*new(kind, name, game, force)))
 
@@ -318,10 +318,10 @@ def verify(
 
     Every mode, player count and script is tried, unless an option narrows them.
     """
-    from experiments.lab import Lab
-    from experiments.verify import verify
-    from reports import terminal
-    from reports.console import TerminalWatcher
+    from evenhand.experiments.lab import Lab
+    from evenhand.experiments.verify import verify
+    from evenhand.reports import terminal
+    from evenhand.reports.console import TerminalWatcher
 
     with TerminalWatcher() as watcher:
         found = verify(_options(game, given), games, Lab(watcher=watcher))
@@ -331,7 +331,7 @@ def verify(
 
 def _experiment(name: str, *arguments: Any, as_json: bool, **given: Any) -> "Result":
     """Call the public function of that name, and show what it found, even if that couldn't be saved."""
-    from reports import api, terminal
+    from evenhand.reports import api, terminal
 
     try:
         result: Result = getattr(api, name)(*arguments, progress=True, **given)
@@ -345,13 +345,13 @@ def _experiment(name: str, *arguments: Any, as_json: bool, **given: Any) -> "Res
 
 
 def _options(game: str, given: Mapping[str, Any]) -> "Options":
-    from experiments.options import Options
+    from evenhand.experiments.options import Options
 
     return Options(game=game, **{name: value for name, value in given.items() if value is not None})
 
 
 def _refuse_options(run: str, given: Mapping[str, Any]) -> None:
-    from simcore.errors import BadInput
+    from evenhand.simcore.errors import BadInput
 
     for name in (name for name, value in given.items() if value is not None and value is not False):
         flag = get_args(PLAY[name])[1].default
@@ -363,14 +363,14 @@ def _print_json(document: dict[str, Any]) -> None:
 
 
 def _say(text: object) -> None:
-    from reports.console import console, plain
+    from evenhand.reports.console import console, plain
 
     console(stderr=True).print(plain(text), soft_wrap=True)
 
 
 def run(arguments: list[str] | None = None) -> int:
     """Run one command line and return its exit status."""
-    from simcore.errors import BadInput, PlayError
+    from evenhand.simcore.errors import BadInput, PlayError
 
     try:
         return int(app(arguments, "evenhand", standalone_mode=False, windows_expand_args=False) or 0)

@@ -7,13 +7,13 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from benchmarks.timing import command, seconds
-from experiments.options import Options, resolve
-from simcore.engine import Build, Engine, Keep
-from simcore.jobs import Job
-from simcore.loading import built_in_games
-from simcore.plan import MOVES
-from simcore.runner import run
-from simcore.workers import Workers
+from evenhand.experiments.options import Options, resolve
+from evenhand.simcore.engine import Build, Engine, Keep
+from evenhand.simcore.jobs import Job
+from evenhand.simcore.loading import built_in_games
+from evenhand.simcore.plan import MOVES
+from evenhand.simcore.runner import run
+from evenhand.simcore.workers import Workers
 
 CONNECT_FOUR = str(Path(__file__).parents[1] / "examples" / "connect_four.py")
 

@@ -8,15 +8,15 @@ from typing import Any, NamedTuple
 from benchmarks import baselines, duel
 from benchmarks.games import CONNECT_FOUR, blocks_in, engine_of, playing
 from benchmarks.timing import command, on_one_core, peak_megabytes, seconds
-from experiments.lab import Lab, Trial
-from experiments.options import Options
-from simcore.differences import Pairing
-from simcore.estimates import ALPHA
-from simcore.jobs import Job
-from simcore.loading import built_in_games
-from simcore.plan import LENGTH
-from simcore.runner import run
-from simcore.workers import Workers
+from evenhand.experiments.lab import Lab, Trial
+from evenhand.experiments.options import Options
+from evenhand.simcore.differences import Pairing
+from evenhand.simcore.estimates import ALPHA
+from evenhand.simcore.jobs import Job
+from evenhand.simcore.loading import built_in_games
+from evenhand.simcore.plan import LENGTH
+from evenhand.simcore.runner import run
+from evenhand.simcore.workers import Workers
 
 
 class Measure(NamedTuple):

@@ -9,15 +9,15 @@ from typing import Self
 
 import pydantic
 
-from experiments.lineup import spec_of
-from experiments.result import SCHEMA
-from experiments.saved import OtherFormat, read_json, validated
-from simcore.cluster import version
-from simcore.errors import BadInput
-from simcore.estimates import Estimate
-from simcore.files import write_whole
-from simcore.match import Match
-from simcore.setup import Frozen
+from evenhand import __version__
+from evenhand.experiments.lineup import spec_of
+from evenhand.experiments.result import SCHEMA
+from evenhand.experiments.saved import OtherFormat, read_json, validated
+from evenhand.simcore.errors import BadInput
+from evenhand.simcore.estimates import Estimate
+from evenhand.simcore.files import write_whole
+from evenhand.simcore.match import Match
+from evenhand.simcore.setup import Frozen
 
 LISTED_ROWS = 30  # a longer table is kept as a hash
 
@@ -88,7 +88,7 @@ def facts_of(match: Match) -> Facts:
     setup = match.setup
     specs = (one.model_copy(update={"file": one.file and Path(one.file).name}) for one in setup.strategies)
     facts = {
-        "Evenhand's version": version(),
+        "Evenhand's version": __version__,
         "the code's fingerprint": setup.fingerprint,
         "game": Path(setup.game).name,
         "strategies": " ".join(map(spec_of, specs)),

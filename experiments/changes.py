@@ -7,12 +7,12 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from simcore import sheets
-from simcore.cast import Cast
-from simcore.errors import BadInput, unknown
-from simcore.game import Game
-from simcore.tables import Rows
-from simcore.values import Value, id_of
+from evenhand.simcore import sheets
+from evenhand.simcore.cast import Cast
+from evenhand.simcore.errors import BadInput, unknown
+from evenhand.simcore.game import Game
+from evenhand.simcore.tables import Rows
+from evenhand.simcore.values import Value, id_of
 
 VARIANT_SCHEMA = 1
 _TOML_HINTS = {

@@ -5,15 +5,15 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Literal
 
-from experiments import baselines
-from experiments.baselines import Baseline, Lock
-from experiments.checks import Check, read_checks
-from experiments.lab import Lab, Trial
-from experiments.result import Document
-from simcore.errors import BadInput, unknown
-from simcore.estimates import Estimate
-from simcore.files import check_writable
-from simcore.setup import Frozen
+from evenhand.experiments import baselines
+from evenhand.experiments.baselines import Baseline, Lock
+from evenhand.experiments.checks import Check, read_checks
+from evenhand.experiments.lab import Lab, Trial
+from evenhand.experiments.result import Document
+from evenhand.simcore.errors import BadInput, unknown
+from evenhand.simcore.estimates import Estimate
+from evenhand.simcore.files import check_writable
+from evenhand.simcore.setup import Frozen
 
 # The chance that any interval of a whole file misses, at any look: 1% in all.
 METRIC_RISK, UNFINISHED_RISK, BASELINE_RISK = 0.005, 0.0025, 0.0025

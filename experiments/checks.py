@@ -8,14 +8,14 @@ from typing import Annotated, Any
 
 import pydantic
 
-from experiments.changes import flattened, read_toml
-from experiments.lab import Lab
-from experiments.lineup import rebased
-from experiments.options import Options, Resolved, check_metrics, game_count, metrics_of
-from simcore import loading
-from simcore.errors import BadInput, counted, unknown
-from simcore.estimates import is_rate
-from simcore.setup import Frozen
+from evenhand.experiments.changes import flattened, read_toml
+from evenhand.experiments.lab import Lab
+from evenhand.experiments.lineup import rebased
+from evenhand.experiments.options import Options, Resolved, check_metrics, game_count, metrics_of
+from evenhand.simcore import loading
+from evenhand.simcore.errors import BadInput, counted, unknown
+from evenhand.simcore.estimates import is_rate
+from evenhand.simcore.setup import Frozen
 
 SCHEMA = 1
 _Words = Annotated[list[str], pydantic.BeforeValidator(lambda given: [given] if isinstance(given, str) else given)]

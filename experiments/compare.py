@@ -6,14 +6,14 @@ import re
 from collections.abc import Sequence
 from typing import Literal
 
-from experiments.lab import Effort, Lab, Trial, is_main_rate
-from experiments.options import Options, Resolved
-from experiments.result import Document, Result
-from experiments.simulate import note_rounding
-from simcore.differences import Difference, Pairing
-from simcore.errors import BadInput
-from simcore.estimates import ALPHA, Estimate, metric_names
-from simcore.setup import Frozen
+from evenhand.experiments.lab import Effort, Lab, Trial, is_main_rate
+from evenhand.experiments.options import Options, Resolved
+from evenhand.experiments.result import Document, Result
+from evenhand.experiments.simulate import note_rounding
+from evenhand.simcore.differences import Difference, Pairing
+from evenhand.simcore.errors import BadInput
+from evenhand.simcore.estimates import ALPHA, Estimate, metric_names
+from evenhand.simcore.setup import Frozen
 
 GAMES = 100_000
 

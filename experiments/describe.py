@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from typing import Any
 
-from experiments.options import Options, cast_of, resolve
-from simcore import loading
-from simcore.records import ArrayOf
-from simcore.settings import Setting
+from evenhand.experiments.options import Options, cast_of, resolve
+from evenhand.simcore import loading
+from evenhand.simcore.records import ArrayOf
+from evenhand.simcore.settings import Setting
 
 
 def games() -> list[dict[str, Any]]:

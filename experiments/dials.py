@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
-from simcore.errors import BadInput, unknown
-from simcore.match import Match
-from simcore.values import Range, Value
+from evenhand.simcore.errors import BadInput, unknown
+from evenhand.simcore.match import Match
+from evenhand.simcore.values import Range, Value
 
 MAX_VALUES = 10_000
 _NUMBER = r"\s*([+-]?[0-9]{0,18}\.?[0-9]{1,18})\s*"

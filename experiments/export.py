@@ -7,14 +7,14 @@ import textwrap
 from collections.abc import Mapping
 from pathlib import Path
 
-from experiments.changes import VARIANT_SCHEMA
-from experiments.options import cast_of
-from simcore.files import write_new
-from simcore.game import Game
-from simcore.match import Match
-from simcore.settings import Setting
-from simcore.sheets import escaped
-from simcore.tables import Rows, Table
+from evenhand.experiments.changes import VARIANT_SCHEMA
+from evenhand.experiments.options import cast_of
+from evenhand.simcore.files import write_new
+from evenhand.simcore.game import Game
+from evenhand.simcore.match import Match
+from evenhand.simcore.settings import Setting
+from evenhand.simcore.sheets import escaped
+from evenhand.simcore.tables import Rows, Table
 
 VARIANT_FILE = "variant.toml"
 _SOURCES = {

@@ -9,18 +9,18 @@ from pathlib import Path
 
 import pydantic
 
-from experiments.options import Options, Resolved, cast_of, game_count, resolve
-from experiments.result import Cell, Result, result_of
-from experiments.saved import CELLS
-from simcore.cast import Cast
-from simcore.cluster import version
-from simcore.engine import Engine, Keep
-from simcore.errors import BadInput
-from simcore.estimates import Estimate, Sample
-from simcore.files import write_whole
-from simcore.jobs import Batch, Job
-from simcore.runner import run
-from simcore.workers import Workers
+from evenhand import __version__
+from evenhand.experiments.options import Options, Resolved, cast_of, game_count, resolve
+from evenhand.experiments.result import Cell, Result, result_of
+from evenhand.experiments.saved import CELLS
+from evenhand.simcore.cast import Cast
+from evenhand.simcore.engine import Engine, Keep
+from evenhand.simcore.errors import BadInput
+from evenhand.simcore.estimates import Estimate, Sample
+from evenhand.simcore.files import write_whole
+from evenhand.simcore.jobs import Batch, Job
+from evenhand.simcore.runner import run
+from evenhand.simcore.workers import Workers
 
 MOST_GAMES = 100_000_000  # for a precision, unless --games says
 SEARCH_GAMES = 200  # by default, where a seat searches
@@ -107,7 +107,7 @@ class Lab:
     def cell(self, options: Options, effort: Effort) -> Cell:
         """One setup's estimates. With an output folder they are kept, so that an interrupted experiment can go on."""
         resolved = self.resolve(options)
-        name = hashlib.sha256(f"{version()} {effort} {resolved.match.setup.model_dump_json()}".encode()).hexdigest()
+        name = hashlib.sha256(f"{__version__} {effort} {resolved.match.setup.model_dump_json()}".encode()).hexdigest()
         path = self.cells / f"{name[:32]}.json" if self.cells else None
         if path:
             with contextlib.suppress(OSError, pydantic.ValidationError):

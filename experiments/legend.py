@@ -2,12 +2,12 @@
 
 from typing import Literal
 
-from experiments.changes import Components
-from simcore.errors import counted
-from simcore.match import Match
-from simcore.setup import Frozen
-from simcore.state import Metric
-from simcore.values import id_of
+from evenhand.experiments.changes import Components
+from evenhand.simcore.errors import counted
+from evenhand.simcore.match import Match
+from evenhand.simcore.setup import Frozen
+from evenhand.simcore.state import Metric
+from evenhand.simcore.values import id_of
 
 Status = Literal["rulebook", "reading", "assumed", "supplied", "house rule"]
 

@@ -5,11 +5,11 @@ import re
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
-from experiments.changes import Change
-from simcore.cast import Cast
-from simcore.errors import BadInput, unknown
-from simcore.setup import Entrant
-from simcore.values import id_of
+from evenhand.experiments.changes import Change
+from evenhand.simcore.cast import Cast
+from evenhand.simcore.errors import BadInput, unknown
+from evenhand.simcore.setup import Entrant
+from evenhand.simcore.values import id_of
 
 _SPEC = re.compile(r"((?P<label>[^=:/\\]*)=)?((?P<file>.+?\.py):)?(?P<name>[^:]*)(:(?P<options>.*))?", re.I | re.S)
 HABITS = ("always", "never")

@@ -4,8 +4,8 @@ import itertools
 import statistics
 from collections.abc import Sequence
 
-from experiments.result import FAIR_GAP
-from simcore.estimates import Estimate
+from evenhand.experiments.result import FAIR_GAP
+from evenhand.simcore.estimates import Estimate
 
 Matrix = dict[str, dict[str, Estimate]]
 

@@ -8,11 +8,11 @@ import string
 import textwrap
 from pathlib import Path
 
-from experiments.options import Options, quoted, resolve
-from simcore import loading
-from simcore.errors import BadInput, unknown
-from simcore.files import write_new
-from simcore.values import id_of
+from evenhand.experiments.options import Options, quoted, resolve
+from evenhand.simcore import loading
+from evenhand.simcore.errors import BadInput, unknown
+from evenhand.simcore.files import write_new
+from evenhand.simcore.values import id_of
 
 STARTERS = Path(__file__).parent / "starters"
 ENDINGS = {"game": ".py", "strategy": ".py", "check": ".toml"}

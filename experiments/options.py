@@ -7,20 +7,20 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 
-import strategies
-from experiments.changes import Components, apply_changes, is_assignment, read_changes
-from experiments.legend import Legend, legend_of
-from experiments.lineup import line_up, with_parameter
-from simcore import loading
-from simcore.cast import Cast
-from simcore.engine import Build
-from simcore.errors import BadInput, listing, unknown
-from simcore.estimates import metric_names
-from simcore.game import Game
-from simcore.match import Match, prepare
-from simcore.measures import Measures
-from simcore.setup import Setup
-from simcore.values import id_of
+from evenhand import strategies
+from evenhand.experiments.changes import Components, apply_changes, is_assignment, read_changes
+from evenhand.experiments.legend import Legend, legend_of
+from evenhand.experiments.lineup import line_up, with_parameter
+from evenhand.simcore import loading
+from evenhand.simcore.cast import Cast
+from evenhand.simcore.engine import Build
+from evenhand.simcore.errors import BadInput, listing, unknown
+from evenhand.simcore.estimates import metric_names
+from evenhand.simcore.game import Game
+from evenhand.simcore.match import Match, prepare
+from evenhand.simcore.measures import Measures
+from evenhand.simcore.setup import Setup
+from evenhand.simcore.values import id_of
 
 MAX_SEED = 2**63 - 1
 MAX_ROUNDS = 100_000

@@ -2,15 +2,15 @@
 
 from pathlib import Path
 
-from experiments.lab import Lab
-from experiments.options import MAX_GAMES, Options, within
-from experiments.result import Result
-from experiments.saved import is_saved_run, load
-from simcore.engine import Engine
-from simcore.errors import BadInput, listing
-from simcore.match import Match
-from simcore.plan import Plan
-from simcore.state import CAPPED, STALLED, BaseState
+from evenhand.experiments.lab import Lab
+from evenhand.experiments.options import MAX_GAMES, Options, within
+from evenhand.experiments.result import Result
+from evenhand.experiments.saved import is_saved_run, load
+from evenhand.simcore.engine import Engine
+from evenhand.simcore.errors import BadInput, listing
+from evenhand.simcore.match import Match
+from evenhand.simcore.plan import Plan
+from evenhand.simcore.state import CAPPED, STALLED, BaseState
 
 
 def match_to_replay(options: Options, index: int, lab: Lab) -> Match:

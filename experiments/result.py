@@ -6,15 +6,15 @@ from typing import Literal
 
 import pydantic
 
-from experiments.legend import Legend
-from experiments.options import Resolved
-from simcore import plan
-from simcore.board import Board, PlaceCount
-from simcore.cluster import version
-from simcore.engine import Engine
-from simcore.estimates import Estimate
-from simcore.setup import Frozen, Setup
-from simcore.tally import Tally
+from evenhand import __version__
+from evenhand.experiments.legend import Legend
+from evenhand.experiments.options import Resolved
+from evenhand.simcore import plan
+from evenhand.simcore.board import Board, PlaceCount
+from evenhand.simcore.engine import Engine
+from evenhand.simcore.estimates import Estimate
+from evenhand.simcore.setup import Frozen, Setup
+from evenhand.simcore.tally import Tally
 
 SCHEMA = 1
 # A gap below two points changes the winner of fewer than one game in fifty: no table would notice it.
@@ -25,7 +25,7 @@ class Document(Frozen):
     """What `--json` prints and `--out` stores."""
 
     format: int = pydantic.Field(default=SCHEMA, alias="schema")
-    version: str = pydantic.Field(default_factory=version)
+    version: str = __version__
 
     def to_json(self) -> str:
         return json.dumps(self.model_dump(by_alias=True), indent=2, allow_nan=False) + "\n"

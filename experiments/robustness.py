@@ -6,15 +6,15 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Literal
 
-from experiments.lab import Effort, Lab
-from experiments.options import MAX_SEED, Options, within
-from experiments.result import FAIR_GAP, Cell, Experiment, context_of, decided, group_of
-from experiments.targets import Target
-from experiments.worlds import drawn, factors_of
-from simcore.errors import BadInput
-from simcore.estimates import ALPHA, Estimate, gap, quantile
-from simcore.setup import Frozen
-from simcore.values import Value
+from evenhand.experiments.lab import Effort, Lab
+from evenhand.experiments.options import MAX_SEED, Options, within
+from evenhand.experiments.result import FAIR_GAP, Cell, Experiment, context_of, decided, group_of
+from evenhand.experiments.targets import Target
+from evenhand.experiments.worlds import drawn, factors_of
+from evenhand.simcore.errors import BadInput
+from evenhand.simcore.estimates import ALPHA, Estimate, gap, quantile
+from evenhand.simcore.setup import Frozen
+from evenhand.simcore.values import Value
 
 GAMES = 10_000
 WORLDS, MAX_WORLDS = 64, 4096

@@ -7,9 +7,9 @@ from typing import Any
 
 import pydantic
 
-from experiments.result import SCHEMA, Document
-from simcore import loading, sheets
-from simcore.errors import BadInput, unknown
+from evenhand.experiments.result import SCHEMA, Document
+from evenhand.simcore import loading, sheets
+from evenhand.simcore.errors import BadInput, unknown
 
 FILE_NAME, CELLS = "result.json", ".cells"
 TUNED_FILE, TUNED_SIGN = "tuned.toml", "Written by evenhand tune"
@@ -45,7 +45,9 @@ def load(path: Path) -> Document:
     if str(content.get("kind")) not in _KINDS:
         raise BadInput(f"{file}: {unknown('kind of result', content.get('kind'), _KINDS)}")
     module, name = _KINDS[content["kind"]]
-    document: Document = validated(getattr(importlib.import_module(f"experiments.{module}"), name), content, file)
+    document: Document = validated(
+        getattr(importlib.import_module(f"evenhand.experiments.{module}"), name), content, file
+    )
     return document
 
 

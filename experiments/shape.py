@@ -6,10 +6,10 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from simcore import plan
-from simcore.estimates import ALPHA, Estimate, quantile, wilson
-from simcore.rows import GameRows
-from simcore.setup import Frozen
+from evenhand.simcore import plan
+from evenhand.simcore.estimates import ALPHA, Estimate, quantile, wilson
+from evenhand.simcore.rows import GameRows
+from evenhand.simcore.setup import Frozen
 
 SAMPLE = 20_000  # the first games, which the curves are drawn from
 FEWEST = 30  # games still going, for a point of a curve

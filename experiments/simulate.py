@@ -3,12 +3,12 @@
 import contextlib
 from collections.abc import Callable
 
-from experiments.lab import Effort, Lab, Trial
-from experiments.options import Options
-from experiments.result import Result
-from simcore.engine import Keep
-from simcore.jobs import Batch
-from simcore.rows import GameRows
+from evenhand.experiments.lab import Effort, Lab, Trial
+from evenhand.experiments.options import Options
+from evenhand.experiments.result import Result
+from evenhand.simcore.engine import Keep
+from evenhand.simcore.jobs import Batch
+from evenhand.simcore.rows import GameRows
 
 GAMES = 100_000
 

@@ -8,18 +8,18 @@ from dataclasses import replace
 
 import numpy as np
 
-from experiments.lab import SEARCH_GAMES, Effort, Lab, Trial
-from experiments.lineup import spec_of
-from experiments.options import Options, Resolved
-from experiments.result import Cell, Document, Result, context_of
-from experiments.shape import Notable, Observer, Shape
-from experiments.simulate import note_rounding
-from experiments.tournament import Tournament, entrants_of, restrictions, splits, strategy_matchups
-from simcore import plan
-from simcore.engine import Keep
-from simcore.estimates import Estimate
-from simcore.rows import GameRows
-from simcore.setup import Frozen
+from evenhand.experiments.lab import SEARCH_GAMES, Effort, Lab, Trial
+from evenhand.experiments.lineup import spec_of
+from evenhand.experiments.options import Options, Resolved
+from evenhand.experiments.result import Cell, Document, Result, context_of
+from evenhand.experiments.shape import Notable, Observer, Shape
+from evenhand.experiments.simulate import note_rounding
+from evenhand.experiments.tournament import Tournament, entrants_of, restrictions, splits, strategy_matchups
+from evenhand.simcore import plan
+from evenhand.simcore.engine import Keep
+from evenhand.simcore.estimates import Estimate
+from evenhand.simcore.rows import GameRows
+from evenhand.simcore.setup import Frozen
 
 MOVES = 200_000_000
 MAIN, COUNTS, MATCHUPS, KINDS, LADDER, SEARCH = 0.25, 0.2, 0.12, 0.15, 0.03, 0.25

@@ -6,11 +6,11 @@ import math
 from collections.abc import Sequence
 from typing import Literal
 
-from experiments.dials import read_values
-from experiments.lab import Effort, Lab
-from experiments.options import Options, check_metrics, metrics_of
-from experiments.result import Cell, Experiment, context_of
-from simcore.errors import BadInput
+from evenhand.experiments.dials import read_values
+from evenhand.experiments.lab import Effort, Lab
+from evenhand.experiments.options import Options, check_metrics, metrics_of
+from evenhand.experiments.result import Cell, Experiment, context_of
+from evenhand.simcore.errors import BadInput
 
 GAMES = 20_000
 MAX_CELLS = 1000

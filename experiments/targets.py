@@ -5,10 +5,10 @@ import re
 from collections.abc import Collection, Mapping
 from typing import Literal
 
-from experiments.options import check_metrics
-from simcore.errors import BadInput
-from simcore.estimates import Estimate, gap_members, is_rate
-from simcore.setup import Frozen
+from evenhand.experiments.options import check_metrics
+from evenhand.simcore.errors import BadInput
+from evenhand.simcore.estimates import Estimate, gap_members, is_rate
+from evenhand.simcore.setup import Frozen
 
 _NUMBER = r"[+-]?[0-9]{0,18}\.?[0-9]{1,18}"
 _TARGET = re.compile(

@@ -5,15 +5,15 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from experiments.lab import Effort, Lab
-from experiments.lineup import line_up, spec_of
-from experiments.matchups import Matrix, cycle_in, dominant_in, equilibrium_of, mean_of
-from experiments.options import Options, Resolved
-from experiments.result import Experiment, context_of
-from simcore.errors import BadInput
-from simcore.estimates import Estimate
-from simcore.setup import Entrant, Frozen
-from simcore.values import id_of
+from evenhand.experiments.lab import Effort, Lab
+from evenhand.experiments.lineup import line_up, spec_of
+from evenhand.experiments.matchups import Matrix, cycle_in, dominant_in, equilibrium_of, mean_of
+from evenhand.experiments.options import Options, Resolved
+from evenhand.experiments.result import Experiment, context_of
+from evenhand.simcore.errors import BadInput
+from evenhand.simcore.estimates import Estimate
+from evenhand.simcore.setup import Entrant, Frozen
+from evenhand.simcore.values import id_of
 
 GAMES = 10_000
 MAX_ENTRANTS = 30

@@ -5,18 +5,18 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Literal
 
-from experiments.compare import Comparison, compared
-from experiments.dials import dials_of, varied
-from experiments.export import variant_files
-from experiments.lab import Effort, Lab
-from experiments.options import MAX_SEED, Options, metrics_of
-from experiments.result import Experiment, context_of
-from experiments.saved import TUNED_FILE, TUNED_SIGN
-from experiments.targets import Target, read_targets
-from experiments.tuner import FIRST_STAGE, Tuner
-from simcore.errors import BadInput
-from simcore.setup import Frozen
-from simcore.values import Value
+from evenhand.experiments.compare import Comparison, compared
+from evenhand.experiments.dials import dials_of, varied
+from evenhand.experiments.export import variant_files
+from evenhand.experiments.lab import Effort, Lab
+from evenhand.experiments.options import MAX_SEED, Options, metrics_of
+from evenhand.experiments.result import Experiment, context_of
+from evenhand.experiments.saved import TUNED_FILE, TUNED_SIGN
+from evenhand.experiments.targets import Target, read_targets
+from evenhand.experiments.tuner import FIRST_STAGE, Tuner
+from evenhand.simcore.errors import BadInput
+from evenhand.simcore.setup import Frozen
+from evenhand.simcore.values import Value
 
 GAMES = 200_000
 MAX_DIALS = 500

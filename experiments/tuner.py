@@ -5,14 +5,14 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from experiments.dials import Dial
-from experiments.lab import Effort, Lab, is_main_rate
-from experiments.options import Options
-from experiments.result import Cell
-from experiments.targets import Target
-from simcore.errors import BadInput, needs_extra
-from simcore.estimates import is_rate
-from simcore.values import Value
+from evenhand.experiments.dials import Dial
+from evenhand.experiments.lab import Effort, Lab, is_main_rate
+from evenhand.experiments.options import Options
+from evenhand.experiments.result import Cell
+from evenhand.experiments.targets import Target
+from evenhand.simcore.errors import BadInput, needs_extra
+from evenhand.simcore.estimates import is_rate
+from evenhand.simcore.values import Value
 
 FEW_DIALS = 4
 TRIALS, STEPS = 60, 12

@@ -5,19 +5,19 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from experiments.lab import Lab
-from experiments.lineup import spec_of
-from experiments.options import Options, Resolved, game_count
-from simcore.audit import Cheat, Leak
-from simcore.cast import Cast
-from simcore.choosing import IllegalMove
-from simcore.engine import Engine
-from simcore.errors import PlayError
-from simcore.loop import NoLegalMove
-from simcore.piles import Pile
-from simcore.records import ArrayOf, Kind
-from simcore.setup import Frozen
-from simcore.state import BaseState
+from evenhand.experiments.lab import Lab
+from evenhand.experiments.lineup import spec_of
+from evenhand.experiments.options import Options, Resolved, game_count
+from evenhand.simcore.audit import Cheat, Leak
+from evenhand.simcore.cast import Cast
+from evenhand.simcore.choosing import IllegalMove
+from evenhand.simcore.engine import Engine
+from evenhand.simcore.errors import PlayError
+from evenhand.simcore.loop import NoLegalMove
+from evenhand.simcore.piles import Pile
+from evenhand.simcore.records import ArrayOf, Kind
+from evenhand.simcore.setup import Frozen
+from evenhand.simcore.state import BaseState
 
 DEFAULT_GAMES = 200
 TURNS_A_GAME = 40  # where games are longer than this, fewer are audited

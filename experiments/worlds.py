@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from fnmatch import fnmatchcase
 
-from experiments.dials import Dial, dials_of, varied
-from experiments.options import Resolved
-from simcore.values import Range, Value
+from evenhand.experiments.dials import Dial, dials_of, varied
+from evenhand.experiments.options import Resolved
+from evenhand.simcore.values import Range, Value
 
 FLOAT_STEPS = 20
 

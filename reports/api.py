@@ -11,29 +11,29 @@ from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 
 import numpy as np
 
-from experiments import check as checking
-from experiments import checks, saved
-from experiments import compare as comparing
-from experiments import robustness as stressing
-from experiments import simulate as simulating
-from experiments import sweep as sweeping
-from experiments import tournament as pairing
-from experiments import tune as tuning
-from experiments.baselines import Lock
-from experiments.lab import Effort, Lab, Watcher
-from experiments.options import Options
-from experiments.result import Document
-from reports import saving, verdicts
-from reports.console import TerminalWatcher
-from reports.views import view_of
-from simcore.errors import BadInput, unknown
-from simcore.workers import HERE, Workers
+from evenhand.experiments import check as checking
+from evenhand.experiments import checks, saved
+from evenhand.experiments import compare as comparing
+from evenhand.experiments import robustness as stressing
+from evenhand.experiments import simulate as simulating
+from evenhand.experiments import sweep as sweeping
+from evenhand.experiments import tournament as pairing
+from evenhand.experiments import tune as tuning
+from evenhand.experiments.baselines import Lock
+from evenhand.experiments.lab import Effort, Lab, Watcher
+from evenhand.experiments.options import Options
+from evenhand.experiments.result import Document
+from evenhand.reports import saving, verdicts
+from evenhand.reports.console import TerminalWatcher
+from evenhand.reports.views import view_of
+from evenhand.simcore.errors import BadInput, unknown
+from evenhand.simcore.workers import HERE, Workers
 
 if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.figure import Figure
 
-    from reports.view import View
+    from evenhand.reports.view import View
 
 Name = str | PathLike[str]
 Names = Name | Sequence[Name]
@@ -115,7 +115,7 @@ class Result:
         return "\n".join([self._view.intro, *(f"- {text}" for text in self.findings)])
 
     def _repr_html_(self) -> str:
-        from reports import html
+        from evenhand.reports import html
 
         return html.fragment(self._view)
 
@@ -135,7 +135,7 @@ def simulate(game: Name, *, rows: bool = False, **given: Unpack[Given]) -> Resul
     with _Run(game, given, simulating.GAMES) as run:
         if not (rows and run.out):
             return run.ended(simulating.simulate(run.options, run.effort, run.lab))
-        from reports.parquet import RowFile
+        from evenhand.reports.parquet import RowFile
 
         file = run.enter_context(contextlib.closing(RowFile(run.out)))
         result = simulating.simulate(run.options, run.effort, run.lab, file.take)
@@ -255,7 +255,7 @@ class _Run(contextlib.ExitStack):
 
 def studied(game: Name, given: Mapping[str, Any]) -> Document:
     """For `evenhand report GAME`."""
-    from experiments import study
+    from evenhand.experiments import study
 
     with _Run(game, given, study.GAMES) as run:
         return study.study(run.options, run.effort, run.lab)

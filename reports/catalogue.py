@@ -6,7 +6,7 @@ from typing import Any
 from rich.console import Console
 from rich.padding import Padding
 
-from reports.console import console, grid, plain
+from evenhand.reports.console import console, grid, plain
 
 SHOWN_ROWS = 12
 

@@ -15,10 +15,10 @@ from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
-from experiments.result import Result
-from reports.lengths import bars
-from reports.numbers import share
-from simcore.estimates import Estimate
+from evenhand.experiments.result import Result
+from evenhand.reports.lengths import bars
+from evenhand.reports.numbers import share
+from evenhand.simcore.estimates import Estimate
 
 # Okabe and Ito's palette, which stays distinct under the common kinds of colour blindness.
 PALETTE = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#8C7B00", "#000000")

@@ -3,13 +3,13 @@
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
-from experiments.legend import Legend
-from experiments.lineup import options_of, spec_of
-from experiments.result import FAIR_GAP, Experiment, Result, decided
-from reports.naming import sentence
-from reports.numbers import Digits, share
-from simcore.errors import counted, listing
-from simcore.estimates import Estimate, gap
+from evenhand.experiments.legend import Legend
+from evenhand.experiments.lineup import options_of, spec_of
+from evenhand.experiments.result import FAIR_GAP, Experiment, Result, decided
+from evenhand.reports.naming import sentence
+from evenhand.reports.numbers import Digits, share
+from evenhand.simcore.errors import counted, listing
+from evenhand.simcore.estimates import Estimate, gap
 
 Subject = Result | Experiment
 

@@ -6,9 +6,9 @@ from pathlib import Path
 import jinja2
 import pandas as pd
 
-from reports import figures, findings
-from reports.saving import GENERATOR
-from reports.view import Chart, View
+from evenhand.reports import figures, findings
+from evenhand.reports.saving import GENERATOR
+from evenhand.reports.view import Chart, View
 
 _PAGES = jinja2.Environment(
     loader=jinja2.FileSystemLoader(Path(__file__).parent / "templates"),

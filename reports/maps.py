@@ -11,8 +11,8 @@ from matplotlib.figure import Figure
 from matplotlib.textpath import text_to_path
 from matplotlib.transforms import Bbox
 
-from reports.figures import INK, PALETTE, WIDTH, canvas, style
-from simcore.board import Board
+from evenhand.reports.figures import INK, PALETTE, WIDTH, canvas, style
+from evenhand.simcore.board import Board
 
 LINK = "#cfe0ee"
 NAMED = 3  # places that a map of counts names

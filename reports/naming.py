@@ -1,6 +1,6 @@
 """Metrics in words."""
 
-from experiments.legend import Legend
+from evenhand.experiments.legend import Legend
 
 _FIXED = {
     "seat_gap": "gap between seats",

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from simcore.estimates import Estimate
+from evenhand.simcore.estimates import Estimate
 
 NOTHING = "n/a"
 

@@ -9,14 +9,14 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from experiments.result import SCHEMA
-from reports.saving import ROWS_FILE, ROWS_SIGN
-from simcore import plan
-from simcore.errors import BadInput
-from simcore.files import draft_of
-from simcore.rows import GameRows
-from simcore.state import CAPPED
-from simcore.values import id_of
+from evenhand.experiments.result import SCHEMA
+from evenhand.reports.saving import ROWS_FILE, ROWS_SIGN
+from evenhand.simcore import plan
+from evenhand.simcore.errors import BadInput
+from evenhand.simcore.files import draft_of
+from evenhand.simcore.rows import GameRows
+from evenhand.simcore.state import CAPPED
+from evenhand.simcore.values import id_of
 
 GROUP_CELLS = 2_000_000  # kept in memory until they are written as one row group
 

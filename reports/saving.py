@@ -4,15 +4,15 @@ import contextlib
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from experiments import saved
-from experiments.check import Verdicts
-from experiments.result import Document
-from experiments.saved import TUNED_FILE, TUNED_SIGN
-from reports import verdicts
-from reports.views import view_of
-from simcore.errors import BadInput
-from simcore.files import check_writable, write_together, write_whole
-from simcore.sheets import escaped
+from evenhand.experiments import saved
+from evenhand.experiments.check import Verdicts
+from evenhand.experiments.result import Document
+from evenhand.experiments.saved import TUNED_FILE, TUNED_SIGN
+from evenhand.reports import verdicts
+from evenhand.reports.views import view_of
+from evenhand.simcore.errors import BadInput
+from evenhand.simcore.files import check_writable, write_together, write_whole
+from evenhand.simcore.sheets import escaped
 
 GENERATOR = '<meta name="generator" content="Evenhand">'
 ROWS_FILE, ROWS_SIGN = "rows.parquet", "evenhand.schema"
@@ -51,7 +51,7 @@ def check_tuned(folder: Path) -> None:
 
 def save(document: Document, partial: bool, folder: Path, rows: Path | None = None) -> str:
     """Write result.json, tables and figures, and return a note that says what was done. `rows` is a finished draft."""
-    from reports import figures
+    from evenhand.reports import figures
 
     if partial and _holds_complete_run(folder):
         return f"Nothing saved: {folder} is left as it was."
@@ -81,7 +81,7 @@ def save_tuned(files: Mapping[str, str]) -> str:
 
 
 def save_page(document: Document, path: Path) -> str:
-    from reports import html
+    from evenhand.reports import html
 
     write_whole(path, html.page(view_of(document), document.version))
     return f"Wrote {path}"

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping
 
 import pandas as pd
 
-from reports.numbers import Digits
-from simcore.estimates import Estimate
+from evenhand.reports.numbers import Digits
+from evenhand.simcore.estimates import Estimate
 
 Keyed = Iterable[tuple[Mapping[str, object], Estimate]]
 

@@ -7,19 +7,19 @@ from rich.columns import Columns
 from rich.console import Console
 from rich.padding import Padding
 
-from experiments.result import Document, Result
-from experiments.verify import Verification
-from reports import findings
-from reports.console import bullets, console, grid, plain
-from reports.lengths import bars
-from reports.numbers import Digits
-from reports.views import view_of
-from simcore.errors import counted
+from evenhand.experiments.result import Document, Result
+from evenhand.experiments.verify import Verification
+from evenhand.reports import findings
+from evenhand.reports.console import bullets, console, grid, plain
+from evenhand.reports.lengths import bars
+from evenhand.reports.numbers import Digits
+from evenhand.reports.views import view_of
+from evenhand.simcore.errors import counted
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from reports.view import View
+    from evenhand.reports.view import View
 
 PARTIAL = "PARTIAL: interrupted. These are the games finished so far."
 HEIGHT = 4  # lines of histogram

@@ -6,11 +6,11 @@ from xml.etree import ElementTree
 
 from rich.padding import Padding
 
-from experiments.check import Verdict, Verdicts
-from reports.console import console, plain, printable
-from reports.numbers import Digits
-from simcore.errors import counted
-from simcore.estimates import Estimate, is_rate
+from evenhand.experiments.check import Verdict, Verdicts
+from evenhand.reports.console import console, plain, printable
+from evenhand.reports.numbers import Digits
+from evenhand.simcore.errors import counted
+from evenhand.simcore.estimates import Estimate, is_rate
 
 HEADING = "## Balance checks"
 MOST_CHANGES = 12

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import pandas as pd
 from matplotlib.figure import Figure
 
-from reports.findings import Finding, Subject
+from evenhand.reports.findings import Finding, Subject
 
 
 @dataclass(frozen=True)

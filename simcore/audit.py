@@ -3,14 +3,14 @@
 from collections.abc import Callable
 from typing import Any
 
-from simcore.chance import Stream
-from simcore.choosing import Chooser
-from simcore.game import Game
-from simcore.moves import Moves
-from simcore.plan import Plan, Player
-from simcore.primitives import copy_bytes, part, same
-from simcore.secrets import redealer
-from simcore.state import BaseState, Mind
+from evenhand.simcore.chance import Stream
+from evenhand.simcore.choosing import Chooser
+from evenhand.simcore.game import Game
+from evenhand.simcore.moves import Moves
+from evenhand.simcore.plan import Plan, Player
+from evenhand.simcore.primitives import copy_bytes, part, same
+from evenhand.simcore.secrets import redealer
+from evenhand.simcore.state import BaseState, Mind
 
 
 class Leak(Exception):

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from simcore.records import Declaration
+from evenhand.simcore.records import Declaration
 
 
 @dataclass(frozen=True)

@@ -8,11 +8,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from simcore import loading
-from simcore.errors import BadInput, unknown
-from simcore.game import Game, Strategy, Tables
-from simcore.loading import Code
-from simcore.tables import Rows
+from evenhand.simcore import loading
+from evenhand.simcore.errors import BadInput, unknown
+from evenhand.simcore.game import Game, Strategy, Tables
+from evenhand.simcore.loading import Code
+from evenhand.simcore.tables import Rows
 
 Parts = tuple[str, ...]  # of a path, which may be another system's
 

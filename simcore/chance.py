@@ -3,8 +3,8 @@
 import hashlib
 from collections.abc import Sequence
 
-from simcore.primitives import advance, mix, scale
-from simcore.records import Array, Int64, Record, expect
+from evenhand.simcore.primitives import advance, mix, scale
+from evenhand.simcore.records import Array, Int64, Record, expect
 
 
 class Stream(Record):

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from simcore.game import Game, Strategy
-from simcore.moves import Moves, kind_of
-from simcore.plan import Plan, Player
-from simcore.primitives import call, part
-from simcore.state import BaseState, Mind
+from evenhand.simcore.game import Game, Strategy
+from evenhand.simcore.moves import Moves, kind_of
+from evenhand.simcore.plan import Plan, Player
+from evenhand.simcore.primitives import call, part
+from evenhand.simcore.state import BaseState, Mind
 
 Chooser = Callable[[Plan, int, Any, Any, int, Moves], int]
 
@@ -25,7 +25,7 @@ def chooser(scripts: Sequence[Strategy], otherwise: Chooser) -> Chooser:
 
 def _script_or(strategy: Strategy, number: int, otherwise: Chooser) -> Chooser:
     own, mind = strategy.choose, strategy.mind
-    trusted = own.__module__ == "strategies.random"  # it can only pick from the list
+    trusted = own.__module__ == "evenhand.strategies.random"  # it can only pick from the list
 
     def choose(plan: Plan, script: int, state: Any, rules: Any, mind_at: int, moves: Moves) -> int:
         if script != number:

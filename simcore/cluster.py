@@ -1,8 +1,6 @@
 """Reaching a Dask cluster, and making sure that it runs this same Evenhand."""
 
 import contextlib
-import functools
-import importlib.metadata
 import logging
 import socket
 import warnings
@@ -11,21 +9,17 @@ from typing import Any
 
 import joblib
 
-from simcore.errors import BadInput, PlayError, needs_extra
+from evenhand import __version__
+from evenhand.simcore.errors import BadInput, PlayError, needs_extra
 
 CONNECT_SECONDS = 5
 WORKER_SECONDS = 30
 
 
-@functools.cache
-def version() -> str:
-    return importlib.metadata.version("evenhand")
-
-
 def refuse_other_version(theirs: str) -> None:
     """On a worker, which may have joined since the cluster was checked."""
-    if theirs != version():
-        raise BadInput(f"a worker on {socket.gethostname()} has Evenhand {version()}, and this is {theirs}.")
+    if theirs != __version__:
+        raise BadInput(f"a worker on {socket.gethostname()} has Evenhand {__version__}, and this is {theirs}.")
 
 
 @contextlib.contextmanager
@@ -66,9 +60,9 @@ def _check_workers(client: Any, scheduler: str | None) -> None:
         raise BadInput(f"--scheduler: no worker joined {scheduler} within {WORKER_SECONDS} seconds.") from None
     workers = client.scheduler_info(n_workers=-1)["workers"]
     for address, found in client.run(installed).items():
-        if found != f"Evenhand {version()}":
+        if found != f"Evenhand {__version__}":
             name = workers.get(address, {}).get("name", address)
-            raise BadInput(f"--scheduler: the worker {name} at {address} has {found}, and this is {version()}.")
+            raise BadInput(f"--scheduler: the worker {name} at {address} has {found}, and this is {__version__}.")
 
 
 @contextlib.contextmanager

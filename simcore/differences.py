@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
-from simcore.estimates import Estimate, Sample, gap_members, quantile
-from simcore.jobs import Cross
-from simcore.measures import GAMES
+from evenhand.simcore.estimates import Estimate, Sample, gap_members, quantile
+from evenhand.simcore.jobs import Cross
+from evenhand.simcore.measures import GAMES
 
 _FEW = 30  # blocks, below which a variance says too little
 

@@ -9,22 +9,22 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from simcore import loading, loop, programs
-from simcore.audit import Cheat
-from simcore.choosing import IllegalMove
-from simcore.errors import PlayError
-from simcore.estimates import Sample
-from simcore.game import Strategy
-from simcore.match import Match
-from simcore.measures import Measures
-from simcore.native import cache
-from simcore.plan import INDIRECT, MAX_GAMES, Counts, Plan, Signal
-from simcore.planning import blank_plan
-from simcore.primitives import listener, part
-from simcore.records import copy_of
-from simcore.rows import trace_column
-from simcore.state import BaseState, Thinker
-from simcore.tally import Tally
+from evenhand.simcore import loading, loop, programs
+from evenhand.simcore.audit import Cheat
+from evenhand.simcore.choosing import IllegalMove
+from evenhand.simcore.errors import PlayError
+from evenhand.simcore.estimates import Sample
+from evenhand.simcore.game import Strategy
+from evenhand.simcore.match import Match
+from evenhand.simcore.measures import Measures
+from evenhand.simcore.native import cache
+from evenhand.simcore.plan import INDIRECT, MAX_GAMES, Counts, Plan, Signal
+from evenhand.simcore.planning import blank_plan
+from evenhand.simcore.primitives import listener, part
+from evenhand.simcore.records import copy_of
+from evenhand.simcore.rows import trace_column
+from evenhand.simcore.state import BaseState, Thinker
+from evenhand.simcore.tally import Tally
 
 # "fast" checks bounds only in a user's strategies, and "unchecked" nowhere. "checked" does so everywhere and can
 # audit; "python" does both without compiling.

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from statistics import NormalDist
 
-from simcore.measures import GAMES, Ratio
-from simcore.setup import Frozen
-from simcore.tally import Tally
+from evenhand.simcore.measures import GAMES, Ratio
+from evenhand.simcore.setup import Frozen
+from evenhand.simcore.tally import Tally
 
 ALPHA = 0.05
 PERCENTILES = (5, 50, 95)

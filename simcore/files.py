@@ -6,7 +6,7 @@ import secrets
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from simcore.errors import BadInput, listing
+from evenhand.simcore.errors import BadInput, listing
 
 
 def write_whole(path: Path, content: bytes | str) -> None:

@@ -9,14 +9,14 @@ from typing import Any, TypeVar, overload
 
 import numpy as np
 
-from simcore.board import Board, PlaceCount
-from simcore.chance import Stream
-from simcore.moves import MAX_KINDS, Moves, unpack
-from simcore.records import ArrayOf, Field
-from simcore.settings import Setting, settings_of
-from simcore.state import MAX_FACTIONS, MAX_PLAYERS, BaseRules, BaseState, Metric, Mind
-from simcore.tables import Rows, Table
-from simcore.values import names_of
+from evenhand.simcore.board import Board, PlaceCount
+from evenhand.simcore.chance import Stream
+from evenhand.simcore.moves import MAX_KINDS, Moves, unpack
+from evenhand.simcore.records import ArrayOf, Field
+from evenhand.simcore.settings import Setting, settings_of
+from evenhand.simcore.state import MAX_FACTIONS, MAX_PLAYERS, BaseRules, BaseState, Metric, Mind
+from evenhand.simcore.tables import Rows, Table
+from evenhand.simcore.values import names_of
 
 Tables = Mapping[str, Rows]
 Chooser = Callable[[Any, Any, Any, Moves], int]

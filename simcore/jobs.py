@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from simcore.engine import Engine, GameFailed, Keep
-from simcore.measures import GAMES
-from simcore.plan import Signal
-from simcore.tally import Tally
+from evenhand.simcore.engine import Engine, GameFailed, Keep
+from evenhand.simcore.measures import GAMES
+from evenhand.simcore.plan import Signal
+from evenhand.simcore.tally import Tally
 
 CHUNK_BYTES = 8_000_000
 

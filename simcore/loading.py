@@ -13,12 +13,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from types import ModuleType
 
-from simcore import games
-from simcore.errors import BadInput, unknown
-from simcore.game import Game, Maker, Strategy
+from evenhand.simcore import games
+from evenhand.simcore.errors import BadInput, unknown
+from evenhand.simcore.game import Game, Maker, Strategy
 
 ROOT = Path(__file__).parents[1]
-_COMMON_NAMES = ("strategies", "reports", "experiments", "cli")
 
 
 @dataclass(frozen=True)
@@ -109,11 +108,8 @@ def _run_file(path: Path) -> Code:
 def _beside(folder: Path, module: ModuleType) -> Iterator[list[Path]]:
     """Let a file import its neighbours, then forget them, so that each load sees the latest edits.
 
-    A neighbour called `strategies.py` or `reports/` takes the place of our package only meanwhile.
     Yields a list that ends up holding the neighbours' paths.
     """
-    importlib.import_module("simcore.kit")
-    hidden = {name: sys.modules.pop(name) for name in list(sys.modules) if name.split(".")[0] in _COMMON_NAMES}
     before, wrote_bytecode = set(sys.modules), sys.dont_write_bytecode
     sys.modules[module.__name__] = module
     sys.path.insert(0, str(folder))
@@ -127,11 +123,8 @@ def _beside(folder: Path, module: ModuleType) -> Iterator[list[Path]]:
         sys.dont_write_bytecode = wrote_bytecode
         for name in set(sys.modules) - before:
             top, file = name.split(".")[0], getattr(sys.modules[name], "__file__", None)
-            beside = top not in ("evenhand", "simcore") and any(
-                (folder / f"{top}{end}").exists() for end in ("", ".py")
-            )
+            beside = top != "evenhand" and any((folder / f"{top}{end}").exists() for end in ("", ".py"))
             if beside and file and Path(file).is_relative_to(folder):
                 files.append(Path(file))
-            if beside or top in (*_COMMON_NAMES, module.__name__):
+            if beside or top == module.__name__:
                 del sys.modules[name]
-        sys.modules.update(hidden)

@@ -3,17 +3,17 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from simcore.audit import auditor, seed_streams
-from simcore.chance import salt_of
-from simcore.choosing import chooser, narrower, outside
-from simcore.game import Game, Strategy
-from simcore.moves import Moves
-from simcore.plan import INDIRECT, MOVES, Counts, Plan, Signal
-from simcore.primitives import copy_bytes, mix, part, peek, tell
-from simcore.records import expect
-from simcore.scoring import close_block, scorer
-from simcore.state import CAPPED, PLAYING, BaseState, Mind
-from simcore.watching import begin_row, end_row, watcher
+from evenhand.simcore.audit import auditor, seed_streams
+from evenhand.simcore.chance import salt_of
+from evenhand.simcore.choosing import chooser, narrower, outside
+from evenhand.simcore.game import Game, Strategy
+from evenhand.simcore.moves import Moves
+from evenhand.simcore.plan import INDIRECT, MOVES, Counts, Plan, Signal
+from evenhand.simcore.primitives import copy_bytes, mix, part, peek, tell
+from evenhand.simcore.records import expect
+from evenhand.simcore.scoring import close_block, scorer
+from evenhand.simcore.state import CAPPED, PLAYING, BaseState, Mind
+from evenhand.simcore.watching import begin_row, end_row, watcher
 
 # A round is capped once it has lasted between one and two times this many moves.
 MOVES_IN_A_ROUND = 10_000

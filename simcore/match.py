@@ -3,15 +3,15 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from simcore import loading
-from simcore.board import Board
-from simcore.cast import Cast
-from simcore.errors import BadInput
-from simcore.game import Game, Strategy, Tables
-from simcore.settings import configure
-from simcore.setup import Setup
-from simcore.state import MAX_ITEMS, BaseRules
-from simcore.values import Value, id_of
+from evenhand.simcore import loading
+from evenhand.simcore.board import Board
+from evenhand.simcore.cast import Cast
+from evenhand.simcore.errors import BadInput
+from evenhand.simcore.game import Game, Strategy, Tables
+from evenhand.simcore.settings import configure
+from evenhand.simcore.setup import Setup
+from evenhand.simcore.state import MAX_ITEMS, BaseRules
+from evenhand.simcore.values import Value, id_of
 
 
 @dataclass(frozen=True)

@@ -5,11 +5,11 @@ import itertools
 import math
 from dataclasses import dataclass
 
-from simcore import plan
-from simcore.errors import BadInput
-from simcore.match import Match
-from simcore.records import ArrayOf
-from simcore.values import id_of
+from evenhand.simcore import plan
+from evenhand.simcore.errors import BadInput
+from evenhand.simcore.match import Match
+from evenhand.simcore.records import ArrayOf
+from evenhand.simcore.values import id_of
 
 GAMES = -1  # as a denominator: the games in a block, which needs no column
 

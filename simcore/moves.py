@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from simcore.records import Array, Int64, Listing, expect, size
+from evenhand.simcore.records import Array, Int64, Listing, expect, size
 
 MAX_MOVES = 4096
 MAX_KINDS = 256

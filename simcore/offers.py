@@ -1,7 +1,7 @@
 """Offers and answers: one seat proposes, another decides out of turn, and play goes back."""
 
-from simcore.records import Record
-from simcore.state import BaseState
+from evenhand.simcore.records import Record
+from evenhand.simcore.state import BaseState
 
 
 class Offer(Record):

@@ -2,9 +2,9 @@
 
 from typing import Any, ClassVar
 
-from simcore.chance import Stream
-from simcore.primitives import zeros
-from simcore.records import Array, Int16, Listing, expect
+from evenhand.simcore.chance import Stream
+from evenhand.simcore.primitives import zeros
+from evenhand.simcore.records import Array, Int16, Listing, expect
 
 
 class Pile(Listing):

@@ -1,9 +1,9 @@
 """The records through which Python tells the hot loop what to play and where to count it."""
 
-from simcore.chance import Stream
-from simcore.moves import MAX_KINDS, Moves
-from simcore.records import Array, Int8, Int16, Int64, Record, size
-from simcore.state import MAX_ITEMS, MAX_PLAYERS
+from evenhand.simcore.chance import Stream
+from evenhand.simcore.moves import MAX_KINDS, Moves
+from evenhand.simcore.records import Array, Int8, Int16, Int64, Record, size
+from evenhand.simcore.state import MAX_ITEMS, MAX_PLAYERS
 
 MAX_STREAMS = 256
 MAX_METRICS = 64

@@ -2,16 +2,16 @@
 
 from collections.abc import Sequence
 
-from simcore.chance import Stream, salt_of
-from simcore.errors import BadInput
-from simcore.match import Match
-from simcore.measures import Measures
-from simcore.plan import MAX_STREAMS, Plan, Player
-from simcore.primitives import copy_bytes, mix, part
-from simcore.records import Record, parts_of
-from simcore.settings import configure
-from simcore.state import NOBODY, Mind, Planner
-from simcore.values import id_of
+from evenhand.simcore.chance import Stream, salt_of
+from evenhand.simcore.errors import BadInput
+from evenhand.simcore.match import Match
+from evenhand.simcore.measures import Measures
+from evenhand.simcore.plan import MAX_STREAMS, Plan, Player
+from evenhand.simcore.primitives import copy_bytes, mix, part
+from evenhand.simcore.records import Record, parts_of
+from evenhand.simcore.settings import configure
+from evenhand.simcore.state import NOBODY, Mind, Planner
+from evenhand.simcore.values import id_of
 
 
 def blank_plan(match: Match, measures: Measures, scripts: Sequence[int], addresses: Sequence[int]) -> Plan:

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from simcore.records import Array, ArrayOf, R, Record, view_of
+from evenhand.simcore.records import Array, ArrayOf, R, Record, view_of
 
 GAMMA = 0x9E3779B97F4A7C15
 MIXERS = ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB))

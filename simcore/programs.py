@@ -3,12 +3,12 @@
 import functools
 from collections.abc import Callable
 
-from simcore import loop
-from simcore.cast import Cast
-from simcore.moves import Moves
-from simcore.native import cache
-from simcore.plan import Counts, Plan, Signal
-from simcore.setup import Entrant
+from evenhand.simcore import loop
+from evenhand.simcore.cast import Cast
+from evenhand.simcore.moves import Moves
+from evenhand.simcore.native import cache
+from evenhand.simcore.plan import Counts, Plan, Signal
+from evenhand.simcore.setup import Entrant
 
 
 def kernel(cast: Cast, checked: bool, on_compile: Callable[[], None]) -> cache.Routine:

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from simcore import plan
-from simcore.match import Match
-from simcore.records import ArrayOf
+from evenhand.simcore import plan
+from evenhand.simcore.match import Match
+from evenhand.simcore.records import ArrayOf
 
 Table = NDArray[np.float64]
 

@@ -8,10 +8,10 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from simcore.engine import GameFailed
-from simcore.jobs import Batch, Job
-from simcore.plan import Signal
-from simcore.workers import Pool, Workers
+from evenhand.simcore.engine import GameFailed
+from evenhand.simcore.jobs import Batch, Job
+from evenhand.simcore.plan import Signal
+from evenhand.simcore.workers import Pool, Workers
 
 CHUNK_SECONDS = 0.1  # long enough to hide the cost of dispatch, short enough for a lively progress bar
 REMOTE_CHUNK_SECONDS = 0.5  # a scheduler costs more

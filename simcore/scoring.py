@@ -3,11 +3,22 @@
 from collections.abc import Callable
 from typing import Any
 
-from simcore.game import Game
-from simcore.plan import CAPS, FINISHED, LENGTH, MAX_METRIC, NO_WINNER, SHARED_WINS, STALLS, UNFINISHED, Counts, Plan
-from simcore.primitives import peek
-from simcore.records import expect
-from simcore.state import NOBODY, STALLED, BaseState
+from evenhand.simcore.game import Game
+from evenhand.simcore.plan import (
+    CAPS,
+    FINISHED,
+    LENGTH,
+    MAX_METRIC,
+    NO_WINNER,
+    SHARED_WINS,
+    STALLS,
+    UNFINISHED,
+    Counts,
+    Plan,
+)
+from evenhand.simcore.primitives import peek
+from evenhand.simcore.records import expect
+from evenhand.simcore.state import NOBODY, STALLED, BaseState
 
 
 def scorer(game: Game) -> Callable[[Plan, Any, Any, Counts], None]:

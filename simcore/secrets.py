@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from typing import Any
 
-from simcore.chance import Stream
-from simcore.game import Game
-from simcore.primitives import part
-from simcore.records import Array, Int64, Record, parts_of, size
-from simcore.state import MAX_PLAYERS, BaseState
+from evenhand.simcore.chance import Stream
+from evenhand.simcore.game import Game
+from evenhand.simcore.primitives import part
+from evenhand.simcore.records import Array, Int64, Record, parts_of, size
+from evenhand.simcore.state import MAX_PLAYERS, BaseState
 
 Redeal = Callable[[Any, Any, int, Stream], None]
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from typing import Any, Literal
 
-from simcore.records import Declaration, Record
-from simcore.values import SWITCH, Range, Value, names_of
+from evenhand.simcore.records import Declaration, Record
+from evenhand.simcore.values import SWITCH, Range, Value, names_of
 
 Source = Literal["rulebook", "reading", "assumed"]
 

@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict
 
-from simcore.values import Value
+from evenhand.simcore.values import Value
 
 
 class Frozen(BaseModel):

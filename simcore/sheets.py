@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from simcore.errors import BadInput, listing, unknown
+from evenhand.simcore.errors import BadInput, listing, unknown
 
 MAX_BYTES = 5_000_000
 MAX_UNPACKED_BYTES = 50_000_000

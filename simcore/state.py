@@ -4,13 +4,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from simcore.chance import Stream
-from simcore.moves import Moves
-from simcore.primitives import flag_at, zeros
-from simcore.records import Array, Declaration, Int8, Int64, Record, size
+from evenhand.simcore.chance import Stream
+from evenhand.simcore.moves import Moves
+from evenhand.simcore.primitives import flag_at, zeros
+from evenhand.simcore.records import Array, Declaration, Int8, Int64, Record, size
 
 if TYPE_CHECKING:
-    from simcore.game import Tables
+    from evenhand.simcore.game import Tables
 
 MAX_PLAYERS = 8
 MAX_FACTIONS = 64

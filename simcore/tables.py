@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from simcore import sheets
-from simcore.errors import BadInput, listing, unknown
-from simcore.settings import Source
-from simcore.values import YES_NO, Range, Value, id_of
+from evenhand.simcore import sheets
+from evenhand.simcore.errors import BadInput, listing, unknown
+from evenhand.simcore.settings import Source
+from evenhand.simcore.values import YES_NO, Range, Value, id_of
 
 MAX_TEXT = 200
 MAX_PROBLEMS = 30

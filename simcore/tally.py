@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from simcore.plan import Counts, Plan
+from evenhand.simcore.plan import Counts, Plan
 
 
 @dataclass(frozen=True)

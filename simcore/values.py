@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from enum import IntEnum
 
-from simcore.errors import BadInput, listing, unknown
+from evenhand.simcore.errors import BadInput, listing, unknown
 
 Value = int | float | str
 

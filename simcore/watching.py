@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from typing import Any
 
-from simcore.game import Game
-from simcore.plan import COMEBACK, ENDING, LEAD_CHANGES, ROUNDS, SEAT_COLUMNS, WINNERS, Plan, Row
-from simcore.primitives import copy_bytes, part, peek
-from simcore.state import NOBODY, BaseState
+from evenhand.simcore.game import Game
+from evenhand.simcore.plan import COMEBACK, ENDING, LEAD_CHANGES, ROUNDS, SEAT_COLUMNS, WINNERS, Plan, Row
+from evenhand.simcore.primitives import copy_bytes, part, peek
+from evenhand.simcore.state import NOBODY, BaseState
 
 
 def begin_row(plan: Plan) -> None:

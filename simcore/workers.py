@@ -13,9 +13,10 @@ from typing import Any
 
 import joblib
 
-from simcore import cluster
-from simcore.errors import BadInput, unknown
-from simcore.plan import Signal
+from evenhand import __version__
+from evenhand.simcore import cluster
+from evenhand.simcore.errors import BadInput, unknown
+from evenhand.simcore.plan import Signal
 
 BACKENDS = ("threads", "processes", "dask")
 HERE = "here"  # on the calling thread, where a debugger can stop it
@@ -67,7 +68,7 @@ class Workers(contextlib.ExitStack):
             stack.enter_context(parallel)
             call = functools.partial(task, stop)
             if self.backend != "threads":
-                call = functools.partial(_elsewhere, cluster.version(), pickle.dumps(task))
+                call = functools.partial(_elsewhere, __version__, pickle.dumps(task))
                 with _ctrl_c_held_back():  # workers inherit that, and so stay quiet while they start
                     started = parallel(joblib.delayed(call)(0, 0) for _ in range(ahead))
                 list(started)  # start-up stays out of the timing

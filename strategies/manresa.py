@@ -1,9 +1,9 @@
 """Strategies for Manresa. They differ in where they send workers, and all play privileges alike."""
 
-from simcore.games.manresa.components import RESOURCE_BOXES, SALT, SITES, UNLIMITED, Privilege, Rules, Timing
-from simcore.games.manresa.reconstruction import progress
-from simcore.games.manresa.state import Move, State, cost_of, gatherer, still_to_pay
-from simcore.kit import NOBODY, Mind, Moves, setting, strategy, unpack
+from evenhand import NOBODY, Mind, Moves, setting, strategy, unpack
+from evenhand.simcore.games.manresa.components import RESOURCE_BOXES, SALT, SITES, UNLIMITED, Privilege, Rules, Timing
+from evenhand.simcore.games.manresa.reconstruction import progress
+from evenhand.simcore.games.manresa.state import Move, State, cost_of, gatherer, still_to_pay
 
 # Worth is counted in cards that the next stage needs.
 LATER_STAGE = 0.95  # a card's worth falls by this factor if only a later stage needs it

@@ -1,7 +1,7 @@
 """Strategies for Pig."""
 
-from simcore.games.pig import Move, Rules, State
-from simcore.kit import Mind, Moves, setting, strategy
+from evenhand import Mind, Moves, setting, strategy
+from evenhand.simcore.games.pig import Move, Rules, State
 
 
 class Holder(Mind):

@@ -1,6 +1,6 @@
 """The baseline for every game."""
 
-from simcore.kit import BaseRules, BaseState, Mind, Moves, strategy
+from evenhand.simcore.kit import BaseRules, BaseState, Mind, Moves, strategy
 
 
 @strategy

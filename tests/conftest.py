@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
-import cli
+from evenhand import cli
 
 # Kept between runs, so that only changed code is compiled again, and apart from the user's own cache.
 os.environ.setdefault("EVENHAND_CACHE", str(Path(__file__).parents[1] / ".pytest_cache" / "compiled"))

@@ -2,16 +2,16 @@
 
 from pathlib import Path
 
-from experiments.lab import Effort, Lab
-from experiments.options import Options, resolve
-from experiments.simulate import simulate
-from simcore.chance import Stream, salt_of
-from simcore.kit import Moves, pack, unpack
-from simcore.primitives import part
-from simcore.records import parts_of
-from simcore.settings import configure
-from simcore.state import PLAYING
-from simcore.values import id_of
+from evenhand.experiments.lab import Effort, Lab
+from evenhand.experiments.options import Options, resolve
+from evenhand.experiments.simulate import simulate
+from evenhand.simcore.chance import Stream, salt_of
+from evenhand.simcore.kit import Moves, pack, unpack
+from evenhand.simcore.primitives import part
+from evenhand.simcore.records import parts_of
+from evenhand.simcore.settings import configure
+from evenhand.simcore.state import PLAYING
+from evenhand.simcore.values import id_of
 
 SHOWDOWN, FLAWED, HANDS, TOGETHER = (
     Path(__file__).parent / "games" / f"{name}.py" for name in ("showdown", "flawed", "hands", "together")

@@ -13,7 +13,7 @@ from tests.table import FLAWED, SHOWDOWN, play
 
 # A test run that was started in the background ignores Ctrl-C, and its children would too.
 LISTEN = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)"
-COMMAND = [sys.executable, "-P", "-c", f"{LISTEN}; import cli; cli.main()"]
+COMMAND = [sys.executable, "-P", "-c", f"{LISTEN}; from evenhand import cli; cli.main()"]
 
 
 def test_games_lists_modes_and_player_counts(evenhand):
@@ -127,7 +127,7 @@ def test_bad_input_exits_2_with_its_cause_before_any_game(evenhand, monkeypatch,
     files = {"holed.csv": "resource,cards\nstone,1\nsalt,\n", "broken.toml": "target =", "newer.toml": "schema = 2"}
     for name, content in files.items():
         Path(name).write_text(content)
-    monkeypatch.setattr("simcore.engine.Engine.__init__", None)
+    monkeypatch.setattr("evenhand.simcore.engine.Engine.__init__", None)
     ran = evenhand(*line.split())
     assert (ran.status, ran.out) == (2, "")
     assert words in ran.err
@@ -217,7 +217,7 @@ class TestCtrlC:
 
 
 def test_help_loads_no_heavy_library():
-    check = "import sys, cli; cli.run(['simulate', '--help']); assert 'numpy' not in sys.modules"
+    check = "import sys; from evenhand import cli; cli.run(['simulate', '--help']); assert 'numpy' not in sys.modules"
     assert (
         "--strategy" in subprocess.run([sys.executable, "-c", check], capture_output=True, text=True, check=True).stdout
     )

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-import cli
 import evenhand as api
+from evenhand import cli
 
 ROOT = Path(__file__).parents[1]
 PAGES = {

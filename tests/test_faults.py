@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-COMMAND = [sys.executable, "-P", "-c", "import cli; cli.main()"]
+COMMAND = [sys.executable, "-P", "-c", "from evenhand import cli; cli.main()"]
 
 
 def contents(folder):
@@ -46,7 +46,9 @@ def test_a_killed_run_leaves_the_earlier_result_whole(evenhand):
 def test_a_disk_that_fills_leaves_the_earlier_result_whole(evenhand, line):
     evenhand("simulate", "pig", "-n", 100, "--rows", "--out", "run")
     before = contents("run")
-    limited = "import resource, cli; resource.setrlimit(resource.RLIMIT_FSIZE, (4000, 4000)); cli.main()"
+    limited = (
+        "import resource; from evenhand import cli; resource.setrlimit(resource.RLIMIT_FSIZE, (4000, 4000)); cli.main()"
+    )
     ran = subprocess.run([sys.executable, "-B", "-P", "-c", limited, *line.split()], capture_output=True, text=True)
     assert ran.returncode == 2
     assert "can't write it" in ran.stderr

@@ -3,10 +3,10 @@
 import importlib
 from typing import TYPE_CHECKING
 
-from experiments.result import Document
+from evenhand.experiments.result import Document
 
 if TYPE_CHECKING:
-    from reports.view import View
+    from evenhand.reports.view import View
 
 
 def view_of(document: Document) -> "View":

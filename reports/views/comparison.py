@@ -5,17 +5,17 @@ from functools import partial
 
 import pandas as pd
 
-from experiments.compare import Candidate, Comparison
-from experiments.lab import is_main_rate
-from experiments.result import Result
-from reports import figures, findings, tables
-from reports.findings import Finding
-from reports.naming import label, owner, sentence
-from reports.numbers import Digits
-from reports.view import Chart, Section, View
-from simcore.differences import Difference
-from simcore.errors import counted, listing
-from simcore.estimates import is_rate
+from evenhand.experiments.compare import Candidate, Comparison
+from evenhand.experiments.lab import is_main_rate
+from evenhand.experiments.result import Result
+from evenhand.reports import figures, findings, tables
+from evenhand.reports.findings import Finding
+from evenhand.reports.naming import label, owner, sentence
+from evenhand.reports.numbers import Digits
+from evenhand.reports.view import Chart, Section, View
+from evenhand.simcore.differences import Difference
+from evenhand.simcore.errors import counted, listing
+from evenhand.simcore.estimates import is_rate
 
 MOVED_ROWS = 12
 

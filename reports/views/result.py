@@ -5,13 +5,13 @@ from functools import partial
 
 import pandas as pd
 
-from experiments.result import Result
-from reports import figures, findings, maps, tables
-from reports.naming import sentence
-from reports.numbers import Digits, share
-from reports.view import Chart, Section, View
-from simcore.errors import counted, listing
-from simcore.estimates import Estimate
+from evenhand.experiments.result import Result
+from evenhand.reports import figures, findings, maps, tables
+from evenhand.reports.naming import sentence
+from evenhand.reports.numbers import Digits, share
+from evenhand.reports.view import Chart, Section, View
+from evenhand.simcore.errors import counted, listing
+from evenhand.simcore.estimates import Estimate
 
 SHOWN_ITEMS, COMMON = 14, 0.01
 

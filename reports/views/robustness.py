@@ -4,15 +4,15 @@ from functools import partial
 
 import pandas as pd
 
-from experiments import robustness
-from experiments.robustness import Robustness
-from reports import figures, findings, tables
-from reports.findings import Finding
-from reports.naming import label, owner, sentence
-from reports.numbers import Digits
-from reports.view import Chart, Section, View
-from simcore.errors import counted, listing
-from simcore.estimates import is_rate
+from evenhand.experiments import robustness
+from evenhand.experiments.robustness import Robustness
+from evenhand.reports import figures, findings, tables
+from evenhand.reports.findings import Finding
+from evenhand.reports.naming import label, owner, sentence
+from evenhand.reports.numbers import Digits
+from evenhand.reports.view import Chart, Section, View
+from evenhand.simcore.errors import counted, listing
+from evenhand.simcore.estimates import is_rate
 
 
 def view(study: Robustness) -> View:

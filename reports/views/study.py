@@ -4,18 +4,18 @@ from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 
-from experiments.result import FAIR_GAP, group_of
-from experiments.shape import Shape
-from experiments.study import Rung, Study
-from reports import figures, findings, tables
-from reports.findings import Finding
-from reports.naming import sentence
-from reports.numbers import Digits
-from reports.view import Chart, Section, View
-from reports.views import result as single
-from reports.views import tournament
-from simcore.errors import counted
-from simcore.estimates import Estimate
+from evenhand.experiments.result import FAIR_GAP, group_of
+from evenhand.experiments.shape import Shape
+from evenhand.experiments.study import Rung, Study
+from evenhand.reports import figures, findings, tables
+from evenhand.reports.findings import Finding
+from evenhand.reports.naming import sentence
+from evenhand.reports.numbers import Digits
+from evenhand.reports.view import Chart, Section, View
+from evenhand.reports.views import result as single
+from evenhand.reports.views import tournament
+from evenhand.simcore.errors import counted
+from evenhand.simcore.estimates import Estimate
 
 MOST_FINDINGS = 7
 

@@ -4,15 +4,15 @@ import re
 from collections.abc import Sequence
 from functools import partial
 
-from experiments.lab import is_main_rate
-from experiments.sweep import Point, Sweep
-from reports import figures, findings, tables
-from reports.findings import Finding
-from reports.naming import label, sentence
-from reports.numbers import Digits
-from reports.view import Chart, Section, View
-from simcore.errors import counted
-from simcore.estimates import Estimate, is_rate
+from evenhand.experiments.lab import is_main_rate
+from evenhand.experiments.sweep import Point, Sweep
+from evenhand.reports import figures, findings, tables
+from evenhand.reports.findings import Finding
+from evenhand.reports.naming import label, sentence
+from evenhand.reports.numbers import Digits
+from evenhand.reports.view import Chart, Section, View
+from evenhand.simcore.errors import counted
+from evenhand.simcore.estimates import Estimate, is_rate
 
 MOST_CHARTS = 12
 

@@ -5,14 +5,14 @@ from functools import partial
 
 import pandas as pd
 
-from experiments.matchups import Matrix, beats
-from experiments.tournament import Restriction, Tournament
-from reports import figures, tables
-from reports.findings import Finding
-from reports.naming import sentence
-from reports.numbers import Digits
-from reports.view import Chart, Section, View
-from simcore.errors import counted, listing
+from evenhand.experiments.matchups import Matrix, beats
+from evenhand.experiments.tournament import Restriction, Tournament
+from evenhand.reports import figures, tables
+from evenhand.reports.findings import Finding
+from evenhand.reports.naming import sentence
+from evenhand.reports.numbers import Digits
+from evenhand.reports.view import Chart, Section, View
+from evenhand.simcore.errors import counted, listing
 
 SHOWN_RESTRICTIONS = 20
 

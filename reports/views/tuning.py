@@ -2,16 +2,16 @@
 
 from dataclasses import replace
 
-from experiments.targets import Target
-from experiments.tune import Finalist, Tuning
-from reports import findings, tables
-from reports.findings import Finding
-from reports.naming import label
-from reports.numbers import Digits
-from reports.view import Section, View
-from reports.views import comparison
-from simcore.errors import counted, listing
-from simcore.estimates import is_rate
+from evenhand.experiments.targets import Target
+from evenhand.experiments.tune import Finalist, Tuning
+from evenhand.reports import findings, tables
+from evenhand.reports.findings import Finding
+from evenhand.reports.naming import label
+from evenhand.reports.numbers import Digits
+from evenhand.reports.view import Section, View
+from evenhand.reports.views import comparison
+from evenhand.simcore.errors import counted, listing
+from evenhand.simcore.estimates import is_rate
 
 
 def view(tuning: Tuning) -> View:

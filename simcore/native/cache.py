@@ -17,10 +17,10 @@ from typing import Any
 import llvmlite.binding as llvm
 import platformdirs
 
-from simcore.errors import BadInput, PlayError
-from simcore.files import write_whole
-from simcore.native.digest import digest
-from simcore.records import Record
+from evenhand.simcore.errors import BadInput, PlayError
+from evenhand.simcore.files import write_whole
+from evenhand.simcore.native.digest import digest
+from evenhand.simcore.records import Record
 
 ENTRY = "entry"
 MAX_ENTRIES = 500
@@ -141,9 +141,7 @@ def _write(path: Path, entry: bytes) -> None:
 
 
 def _compile(build: Build, key: str) -> bytes:
-    start = f"import sys; sys.path[:] = {[str(PACKAGE.parent), *sys.path]!r}; " + (
-        "from simcore.native.compiler import main; main()"
-    )
+    start = f"import sys; sys.path[:] = {sys.path!r}; " + ("from evenhand.simcore.native.compiler import main; main()")
     environment = {name: value for name, value in os.environ.items() if not name.startswith("NUMBA_")}
     environment["NUMBA_BOUNDSCHECK"] = str(int(build.checked))
     child = subprocess.run(

@@ -16,10 +16,10 @@ import llvmlite.binding as llvm
 from numba import types
 from numba.core import cgutils, codegen
 
-from simcore.errors import BadInput
-from simcore.native import jit, shortcuts  # noqa: F401
-from simcore.native.cache import ENTRY, Build, Program, fingerprint, target_machine
-from simcore.native.lowering import type_of
+from evenhand.simcore.errors import BadInput
+from evenhand.simcore.native import jit, shortcuts  # noqa: F401
+from evenhand.simcore.native.cache import ENTRY, Build, Program, fingerprint, target_machine
+from evenhand.simcore.native.lowering import type_of
 
 INLINE_THRESHOLD = 1000
 HINTS = {

@@ -10,9 +10,9 @@ from numba.core import cgutils
 from numba.core.errors import TypingError
 from numba.extending import intrinsic, models, register_model
 
-from simcore import primitives, records
-from simcore.native.lowering import CHECKED, POINTER, WORD, ArrayType, fail_unless, offset_by, type_of
-from simcore.records import ArrayOf, Record
+from evenhand.simcore import primitives, records
+from evenhand.simcore.native.lowering import CHECKED, POINTER, WORD, ArrayType, fail_unless, offset_by, type_of
+from evenhand.simcore.records import ArrayOf, Record
 
 MAX_ZEROS = 4096  # they live on a thread's stack, which is only 512 kB on a Mac
 

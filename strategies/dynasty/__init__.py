@@ -1,10 +1,10 @@
 """Strategies for Dynasty. They share one way of valuing work and deals, and differ in founders and priorities."""
 
-from simcore.games.dynasty.components import Rules
-from simcore.games.dynasty.state import State
-from simcore.kit import Moves, strategy
-from strategies.dynasty.deciding import decide
-from strategies.dynasty.head import Head, Style
+from evenhand import Moves, strategy
+from evenhand.simcore.games.dynasty.components import Rules
+from evenhand.simcore.games.dynasty.state import State
+from evenhand.strategies.dynasty.deciding import decide
+from evenhand.strategies.dynasty.head import Head, Style
 
 
 @strategy

@@ -1,9 +1,19 @@
 """What a building would bring, judged by its effect, and which one to save for."""
 
-from simcore.games.dynasty.buildings import is_on_offer, work_for
-from simcore.games.dynasty.components import NONE, RESOURCES, TRAITS, Cost, Effect, Good, HarvestFrom, Rules, Trait
-from simcore.games.dynasty.state import State
-from strategies.dynasty.head import ACTION, Head, Style, look_ahead
+from evenhand.simcore.games.dynasty.buildings import is_on_offer, work_for
+from evenhand.simcore.games.dynasty.components import (
+    NONE,
+    RESOURCES,
+    TRAITS,
+    Cost,
+    Effect,
+    Good,
+    HarvestFrom,
+    Rules,
+    Trait,
+)
+from evenhand.simcore.games.dynasty.state import State
+from evenhand.strategies.dynasty.head import ACTION, Head, Style, look_ahead
 
 
 def plan(state: State, rules: Rules, mind: Head) -> None:

@@ -2,14 +2,14 @@
 
 import math
 
-from simcore.games.dynasty.components import NONE, RESOURCES, Effect, Good, Rules, Trait
-from simcore.games.dynasty.dealing import calls_in_marriage
-from simcore.games.dynasty.family import is_eligible
-from simcore.games.dynasty.state import ASKED, GIVEN, Deal, Move, State, holding
-from simcore.kit import Moves, pack
-from strategies.dynasty.building import price_of, spare
-from strategies.dynasty.head import ACTION, Head, Style, couple_worth, keeps_promises, person_worth
-from strategies.dynasty.working import FIRST
+from evenhand import Moves, pack
+from evenhand.simcore.games.dynasty.components import NONE, RESOURCES, Effect, Good, Rules, Trait
+from evenhand.simcore.games.dynasty.dealing import calls_in_marriage
+from evenhand.simcore.games.dynasty.family import is_eligible
+from evenhand.simcore.games.dynasty.state import ASKED, GIVEN, Deal, Move, State, holding
+from evenhand.strategies.dynasty.building import price_of, spare
+from evenhand.strategies.dynasty.head import ACTION, Head, Style, couple_worth, keeps_promises, person_worth
+from evenhand.strategies.dynasty.working import FIRST
 
 WAIT = 3  # rounds before it asks again someone who refused
 ACCESS = 0.3  # the worth of a promised harvest, to a family that doesn't need that resource

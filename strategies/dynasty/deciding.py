@@ -1,12 +1,12 @@
 """Which part of a Dynasty strategy makes each decision, and the small decisions."""
 
-from simcore.games.dynasty.components import LONG, NONE, RESOURCES, Effect, Rules, Trait
-from simcore.games.dynasty.state import ASKED, Move, Phase, State
-from simcore.kit import Moves, unpack
-from strategies.dynasty import dealing
-from strategies.dynasty.building import plan, spare
-from strategies.dynasty.head import Head, Style, keeps_promises, trait_worth
-from strategies.dynasty.working import FIRST, action_worth, tap_worth
+from evenhand import Moves, unpack
+from evenhand.simcore.games.dynasty.components import LONG, NONE, RESOURCES, Effect, Rules, Trait
+from evenhand.simcore.games.dynasty.state import ASKED, Move, Phase, State
+from evenhand.strategies.dynasty import dealing
+from evenhand.strategies.dynasty.building import plan, spare
+from evenhand.strategies.dynasty.head import Head, Style, keeps_promises, trait_worth
+from evenhand.strategies.dynasty.working import FIRST, action_worth, tap_worth
 
 
 def decide(state: State, rules: Rules, mind: Head, moves: Moves, style: int) -> int:

@@ -2,10 +2,10 @@
 
 from enum import IntEnum
 
-from simcore.games.dynasty.buildings import item_price
-from simcore.games.dynasty.components import NONE, RESOURCES, SEATS, TRAITS, Good, Rules, Trait
-from simcore.games.dynasty.state import Deal, State
-from simcore.kit import Array, Int64, Planner, size
+from evenhand import Array, Int64, Planner, size
+from evenhand.simcore.games.dynasty.buildings import item_price
+from evenhand.simcore.games.dynasty.components import NONE, RESOURCES, SEATS, TRAITS, Good, Rules, Trait
+from evenhand.simcore.games.dynasty.state import Deal, State
 
 Style = IntEnum("Style", ["CLOSER", "GREEDY", "EXPLORER", "BIG_FAMILY", "BUILDER", "TRADER"])
 

@@ -1,13 +1,21 @@
 """Choosing an action, by its worth for each person that it taps, and choosing those people."""
 
-from simcore.games.dynasty.actions import exploring_work
-from simcore.games.dynasty.buildings import harvest_of, item_price, suitor_price, work_for
-from simcore.games.dynasty.components import NONE, RESOURCES, Effect, Good, Rules, Trait
-from simcore.games.dynasty.family import is_fertile_couple
-from simcore.games.dynasty.state import GIVEN, Move, State
-from simcore.kit import pack, unpack
-from strategies.dynasty.building import benefit, price_of, spare
-from strategies.dynasty.head import ACTION, Head, Style, couple_worth, keeps_promises, person_worth, trait_worth
+from evenhand import pack, unpack
+from evenhand.simcore.games.dynasty.actions import exploring_work
+from evenhand.simcore.games.dynasty.buildings import harvest_of, item_price, suitor_price, work_for
+from evenhand.simcore.games.dynasty.components import NONE, RESOURCES, Effect, Good, Rules, Trait
+from evenhand.simcore.games.dynasty.family import is_fertile_couple
+from evenhand.simcore.games.dynasty.state import GIVEN, Move, State
+from evenhand.strategies.dynasty.building import benefit, price_of, spare
+from evenhand.strategies.dynasty.head import (
+    ACTION,
+    Head,
+    Style,
+    couple_worth,
+    keeps_promises,
+    person_worth,
+    trait_worth,
+)
 
 FIRST = 100.0  # puts a move before all that are merely useful
 LAST = 0.001  # and this after them, but before ending the turn

@@ -1,10 +1,10 @@
 """Strategies for Patrimonia. They share one way of sailing, blocking and haggling, and differ in what they go for."""
 
-from simcore.games.patrimonia.components import FULL, Rules
-from simcore.games.patrimonia.state import State
-from simcore.kit import Moves, strategy
-from strategies.patrimonia.deciding import decide
-from strategies.patrimonia.skipper import Skipper, Style
+from evenhand import Moves, strategy
+from evenhand.simcore.games.patrimonia.components import FULL, Rules
+from evenhand.simcore.games.patrimonia.state import State
+from evenhand.strategies.patrimonia.deciding import decide
+from evenhand.strategies.patrimonia.skipper import Skipper, Style
 
 
 @strategy(modes=FULL)

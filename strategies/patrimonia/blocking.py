@@ -1,11 +1,11 @@
 """Which blocker to take, and where to put it."""
 
-from simcore.games.patrimonia.chart import FAR
-from simcore.games.patrimonia.components import NONE, QUICK, Good, Rules
-from simcore.games.patrimonia.state import Move, Phase, State, count_of
-from simcore.kit import Moves, unpack
-from strategies.patrimonia.skipper import CARD, Skipper, Style
-from strategies.patrimonia.steering import CUT_OFF, find_route
+from evenhand import Moves, unpack
+from evenhand.simcore.games.patrimonia.chart import FAR
+from evenhand.simcore.games.patrimonia.components import NONE, QUICK, Good, Rules
+from evenhand.simcore.games.patrimonia.state import Move, Phase, State, count_of
+from evenhand.strategies.patrimonia.skipper import CARD, Skipper, Style
+from evenhand.strategies.patrimonia.steering import CUT_OFF, find_route
 
 STEP = 100  # harm is counted in hundredths of a step, so that nearness can break a tie
 NEAR = 6  # a blocker further than this from a boat is unlikely to be in its way

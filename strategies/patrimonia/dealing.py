@@ -1,13 +1,13 @@
 """Paying and haggling: what cards are worth to their holder."""
 
-from simcore.games.patrimonia.components import CATEGORIES, NONE, Good, Profession, Rules
-from simcore.games.patrimonia.haggling import CARDS, cards_of
-from simcore.games.patrimonia.state import Move, State, count_of, total_of
-from simcore.kit import NOBODY, pack, unpack
-from strategies.patrimonia.blocking import find_obstacle
-from strategies.patrimonia.planning import cost_of
-from strategies.patrimonia.professions import profession_worth
-from strategies.patrimonia.skipper import CARD, PERMIT, Skipper, Style
+from evenhand import NOBODY, pack, unpack
+from evenhand.simcore.games.patrimonia.components import CATEGORIES, NONE, Good, Profession, Rules
+from evenhand.simcore.games.patrimonia.haggling import CARDS, cards_of
+from evenhand.simcore.games.patrimonia.state import Move, State, count_of, total_of
+from evenhand.strategies.patrimonia.blocking import find_obstacle
+from evenhand.strategies.patrimonia.planning import cost_of
+from evenhand.strategies.patrimonia.professions import profession_worth
+from evenhand.strategies.patrimonia.skipper import CARD, PERMIT, Skipper, Style
 
 PATIENCE = 8  # rounds before it asks the same player again
 PAUSE = 2  # rounds before it looks for another deal at all

@@ -1,14 +1,14 @@
 """Which of a strategy's judgements each decision calls for."""
 
-from simcore.games.patrimonia.components import Good, Profession, Rules
-from simcore.games.patrimonia.state import Move, Phase, State
-from simcore.kit import NOBODY, Moves, unpack
-from strategies.patrimonia.blocking import choose_bridge, find_obstacle, known_heading, taking_worth
-from strategies.patrimonia.dealing import answer_worth, find_bid, payment_worth
-from strategies.patrimonia.planning import plan, wants_application
-from strategies.patrimonia.professions import change_worth, doubling_worth, practice_worth
-from strategies.patrimonia.skipper import CARD, PERMIT, Skipper, Style, leading_rival
-from strategies.patrimonia.steering import choose_voyage
+from evenhand import NOBODY, Moves, unpack
+from evenhand.simcore.games.patrimonia.components import Good, Profession, Rules
+from evenhand.simcore.games.patrimonia.state import Move, Phase, State
+from evenhand.strategies.patrimonia.blocking import choose_bridge, find_obstacle, known_heading, taking_worth
+from evenhand.strategies.patrimonia.dealing import answer_worth, find_bid, payment_worth
+from evenhand.strategies.patrimonia.planning import plan, wants_application
+from evenhand.strategies.patrimonia.professions import change_worth, doubling_worth, practice_worth
+from evenhand.strategies.patrimonia.skipper import CARD, PERMIT, Skipper, Style, leading_rival
+from evenhand.strategies.patrimonia.steering import choose_voyage
 
 
 def decide(state: State, rules: Rules, mind: Skipper, moves: Moves, style: int) -> int:

@@ -1,7 +1,8 @@
 """Which monument to work toward, and what to fetch for it next."""
 
-from simcore.games.patrimonia.chart import FAR
-from simcore.games.patrimonia.components import (
+from evenhand import NOBODY, Array, zeros
+from evenhand.simcore.games.patrimonia.chart import FAR
+from evenhand.simcore.games.patrimonia.components import (
     CATEGORIES,
     EXPERIENCED,
     NONE,
@@ -12,10 +13,9 @@ from simcore.games.patrimonia.components import (
     Profession,
     Rules,
 )
-from simcore.games.patrimonia.sections import room_for
-from simcore.games.patrimonia.state import DEPOT, STACKS, State, count_of, total_of
-from simcore.kit import NOBODY, Array, zeros
-from strategies.patrimonia.skipper import CARD, PERMIT, Skipper, Style
+from evenhand.simcore.games.patrimonia.sections import room_for
+from evenhand.simcore.games.patrimonia.state import DEPOT, STACKS, State, count_of, total_of
+from evenhand.strategies.patrimonia.skipper import CARD, PERMIT, Skipper, Style
 
 STOP = 2  # steps that a turn loses, on average, by ending at an exact place
 CATEGORY_COUNT = len(CATEGORIES)

@@ -1,9 +1,9 @@
 """What a profession is worth, and when to use it."""
 
-from simcore.games.patrimonia.components import CATEGORIES, EXPERIENCED, NONE, Good, Profession, Rules
-from simcore.games.patrimonia.state import Move, State
-from simcore.kit import NOBODY, unpack
-from strategies.patrimonia.skipper import CARD, PERMIT, Skipper, Style, standing
+from evenhand import NOBODY, unpack
+from evenhand.simcore.games.patrimonia.components import CATEGORIES, EXPERIENCED, NONE, Good, Profession, Rules
+from evenhand.simcore.games.patrimonia.state import Move, State
+from evenhand.strategies.patrimonia.skipper import CARD, PERMIT, Skipper, Style, standing
 
 AVERAGE = 8.0  # a profession drawn blind
 POINT = 5.0  # steps that a point is worth

@@ -2,11 +2,11 @@
 
 from enum import IntEnum
 
-from simcore.games.patrimonia.chart import Chart
-from simcore.games.patrimonia.components import MAX_MONUMENTS, MAX_SECTIONS, NONE, SEATS, Rules
-from simcore.games.patrimonia.scoring import progress
-from simcore.games.patrimonia.state import State
-from simcore.kit import Array, Int16, Int64, Planner, size
+from evenhand import Array, Int16, Int64, Planner, size
+from evenhand.simcore.games.patrimonia.chart import Chart
+from evenhand.simcore.games.patrimonia.components import MAX_MONUMENTS, MAX_SECTIONS, NONE, SEATS, Rules
+from evenhand.simcore.games.patrimonia.scoring import progress
+from evenhand.simcore.games.patrimonia.state import State
 
 Style = IntEnum("Style", ["BALANCED", "ALWAYS_PERMIT", "RUSH", "BIG", "COLLECTOR", "SABOTEUR"])
 

@@ -1,12 +1,12 @@
 """From a plan to a route around the blockers, and to the best place to stop on it."""
 
-from simcore.games.patrimonia.chart import FAR
-from simcore.games.patrimonia.components import NONE, QUICK, Good, Kind, Profession, Rules
-from simcore.games.patrimonia.state import DEPOT, STACKS, Move, State, count_of
-from simcore.kit import Array, Moves, kind_of, unpack, zeros
-from strategies.patrimonia.planning import wants_application
-from strategies.patrimonia.professions import AVERAGE, profession_worth
-from strategies.patrimonia.skipper import CARD, PERMIT, Skipper, Style
+from evenhand import Array, Moves, kind_of, unpack, zeros
+from evenhand.simcore.games.patrimonia.chart import FAR
+from evenhand.simcore.games.patrimonia.components import NONE, QUICK, Good, Kind, Profession, Rules
+from evenhand.simcore.games.patrimonia.state import DEPOT, STACKS, Move, State, count_of
+from evenhand.strategies.patrimonia.planning import wants_application
+from evenhand.strategies.patrimonia.professions import AVERAGE, profession_worth
+from evenhand.strategies.patrimonia.skipper import CARD, PERMIT, Skipper, Style
 
 KIND_COUNT = len(Kind)
 CUT_OFF = 60  # the delay that it reckons with when there is no way round at all

@@ -1,10 +1,10 @@
 """Strategies for Philadelphia. They judge a card by its data alone, so they play any deck."""
 
-from simcore.games.philadelphia.components import Rules
-from simcore.games.philadelphia.state import State
-from simcore.kit import Moves, strategy
-from strategies.philadelphia.deciding import decide
-from strategies.philadelphia.developer import Developer, Style
+from evenhand import Moves, strategy
+from evenhand.simcore.games.philadelphia.components import Rules
+from evenhand.simcore.games.philadelphia.state import State
+from evenhand.strategies.philadelphia.deciding import decide
+from evenhand.strategies.philadelphia.developer import Developer, Style
 
 
 @strategy

@@ -1,11 +1,11 @@
 """Spending a turn's budget, and choosing targets."""
 
-from simcore.games.philadelphia.components import MAX_DECK, NONE, Effect, Rules, Type
-from simcore.games.philadelphia.state import Move, State, Step, owner_of
-from simcore.games.philadelphia.turn import can_play
-from simcore.kit import Moves, unpack, zeros
-from strategies.philadelphia.developer import Developer, is_answer, survey
-from strategies.philadelphia.judging import FRESH_CARD, URGENT, hand_worth, play_worth
+from evenhand import Moves, unpack, zeros
+from evenhand.simcore.games.philadelphia.components import MAX_DECK, NONE, Effect, Rules, Type
+from evenhand.simcore.games.philadelphia.state import Move, State, Step, owner_of
+from evenhand.simcore.games.philadelphia.turn import can_play
+from evenhand.strategies.philadelphia.developer import Developer, is_answer, survey
+from evenhand.strategies.philadelphia.judging import FRESH_CARD, URGENT, hand_worth, play_worth
 
 HAND_WORDS = MAX_DECK // 32 + 1  # for a bit for each card in hand
 MOST_PLAYS = 100  # in a turn: free cards that fetch one another could go round for ever

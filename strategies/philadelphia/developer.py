@@ -2,9 +2,9 @@
 
 from enum import IntEnum
 
-from simcore.games.philadelphia.components import MAX_TYPES, NONE, Card, Effect, Rules, Type
-from simcore.games.philadelphia.state import State, landmark_resources
-from simcore.kit import Array, Int16, Planner, size, zeros
+from evenhand import Array, Int16, Planner, size, zeros
+from evenhand.simcore.games.philadelphia.components import MAX_TYPES, NONE, Card, Effect, Rules, Type
+from evenhand.simcore.games.philadelphia.state import State, landmark_resources
 
 Style = IntEnum("Style", ["BALANCED", "RUSH", "ECONOMY", "DISRUPTOR"])
 

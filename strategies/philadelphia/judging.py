@@ -1,8 +1,8 @@
 """What a card is worth, in resources: to play now, and to have in hand."""
 
-from simcore.games.philadelphia.components import NONE, Card, Effect, Rules, Type
-from simcore.games.philadelphia.state import State, landmark_resources
-from strategies.philadelphia.developer import FAR, Developer, Style, is_answer
+from evenhand.simcore.games.philadelphia.components import NONE, Card, Effect, Rules, Type
+from evenhand.simcore.games.philadelphia.state import State, landmark_resources
+from evenhand.strategies.philadelphia.developer import FAR, Developer, Style, is_answer
 
 URGENT = 1000.0  # the game hangs on it
 FRESH_CARD = 2.0

@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from simcore.game import Game, Maker, Strategy
-from simcore.moves import Moves
-from strategies.search.guided import guided_search
-from strategies.search.searcher import searcher_for
-from strategies.search.tree import tree_search
+from evenhand.simcore.game import Game, Maker, Strategy
+from evenhand.simcore.moves import Moves
+from evenhand.strategies.search.guided import guided_search
+from evenhand.strategies.search.searcher import searcher_for
+from evenhand.strategies.search.tree import tree_search
 
 ABOUT = "Plays each move out in redealt copies of the game, and takes the one that wins most."
 

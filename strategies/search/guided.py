@@ -10,10 +10,10 @@ import math
 from collections.abc import Callable
 from typing import Any
 
-from simcore.game import Game, Strategy
-from simcore.moves import Moves
-from simcore.state import BaseState
-from strategies.search.searcher import AMPLE, Searcher, imaginer, lister, scorer
+from evenhand.simcore.game import Game, Strategy
+from evenhand.simcore.moves import Moves
+from evenhand.simcore.state import BaseState
+from evenhand.strategies.search.searcher import AMPLE, Searcher, imaginer, lister, scorer
 
 EVIDENCE = 1.5  # standard errors, and more after only a few tries
 LEAST_TRIES = 6  # of the budget, for each move that enters the race

@@ -7,11 +7,11 @@ import math
 from collections.abc import Callable
 from typing import Any
 
-from simcore.game import Game
-from simcore.moves import Moves
-from simcore.primitives import advance, mix, zeros
-from simcore.state import BaseState
-from strategies.search.searcher import SLOTS, Searcher, imaginer, lister, scorer
+from evenhand.simcore.game import Game
+from evenhand.simcore.moves import Moves
+from evenhand.simcore.primitives import advance, mix, zeros
+from evenhand.simcore.state import BaseState
+from evenhand.strategies.search.searcher import SLOTS, Searcher, imaginer, lister, scorer
 
 CURIOSITY = 0.35
 MAX_DEPTH = 64

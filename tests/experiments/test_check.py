@@ -6,11 +6,11 @@ from xml.etree import ElementTree
 import pytest
 
 import evenhand as api
-from experiments import check as gate
-from experiments.baselines import Lock
-from experiments.checks import checks_of
-from experiments.lab import Lab
-from simcore.workers import HERE, Workers
+from evenhand.experiments import check as gate
+from evenhand.experiments.baselines import Lock
+from evenhand.experiments.checks import checks_of
+from evenhand.experiments.lab import Lab
+from evenhand.simcore.workers import HERE, Workers
 from tests import exact_pig
 from tests.table import SHOWDOWN
 
@@ -120,7 +120,7 @@ def test_a_changed_cost_fails_for_that_reason_and_the_command_shows_it(evenhand)
 
 
 def test_the_projects_own_gate_fails_on_a_changed_cost(evenhand, monkeypatch):
-    from experiments import lab
+    from evenhand.experiments import lab
 
     def with_dearer_barracks(game, cast_of=lab.cast_of):
         cast = cast_of(game)

@@ -5,12 +5,12 @@ from collections import Counter
 import pytest
 
 import evenhand
-from simcore.chance import salt_of
-from simcore.differences import Pairing
-from simcore.engine import Engine
-from simcore.jobs import Job
-from simcore.plan import Signal
-from simcore.primitives import mix
+from evenhand.simcore.chance import salt_of
+from evenhand.simcore.differences import Pairing
+from evenhand.simcore.engine import Engine
+from evenhand.simcore.jobs import Job
+from evenhand.simcore.plan import Signal
+from evenhand.simcore.primitives import mix
 from tests import exact_pig
 from tests.table import SHOWDOWN, match_of
 

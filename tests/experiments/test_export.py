@@ -6,10 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from experiments.export import table_text
-from experiments.options import Options, resolve
-from simcore.kit import Table, number, text
-from simcore.loading import built_in_games
+from evenhand.experiments.export import table_text
+from evenhand.experiments.options import Options, resolve
+from evenhand.simcore.kit import Table, number, text
+from evenhand.simcore.loading import built_in_games
 
 
 @pytest.mark.parametrize("game", built_in_games())

@@ -1,9 +1,9 @@
 import pytest
 
-from experiments.lineup import spec_of
-from experiments.options import Options, game_count, resolve
-from simcore.errors import BadInput
-from simcore.games.manresa.tables import TABLES
+from evenhand.experiments.lineup import spec_of
+from evenhand.experiments.options import Options, game_count, resolve
+from evenhand.simcore.errors import BadInput
+from evenhand.simcore.games.manresa.tables import TABLES
 from tests.table import match_of, play
 
 

@@ -5,10 +5,10 @@ from pathlib import Path
 import pytest
 
 import evenhand as api
-from experiments.dials import read_values
-from experiments.lab import Effort, Lab, Trial
-from experiments.options import Options
-from simcore.workers import HERE, Workers
+from evenhand.experiments.dials import read_values
+from evenhand.experiments.lab import Effort, Lab, Trial
+from evenhand.experiments.options import Options
+from evenhand.simcore.workers import HERE, Workers
 from tests import exact_pig
 
 

@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 import evenhand as api
-from experiments.options import Options, resolve
-from experiments.worlds import factors_of
+from evenhand.experiments.options import Options, resolve
+from evenhand.experiments.worlds import factors_of
 from tests import exact_pig
 from tests.table import HANDS, SHOWDOWN
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from experiments.options import Options
-from experiments.verify import verify
+from evenhand.experiments.options import Options
+from evenhand.experiments.verify import verify
 from tests.table import FLAWED
 
 

@@ -2,10 +2,10 @@ import re
 
 import pytest
 
-from reports.findings import caveats, completion, findings
-from reports.lengths import bars
-from reports.numbers import Digits, share
-from simcore.estimates import Estimate
+from evenhand.reports.findings import caveats, completion, findings
+from evenhand.reports.lengths import bars
+from evenhand.reports.numbers import Digits, share
+from evenhand.simcore.estimates import Estimate
 from tests.table import SHOWDOWN, play
 
 

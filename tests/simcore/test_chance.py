@@ -4,10 +4,10 @@ from collections import Counter
 import pytest
 from scipy import stats
 
-from experiments.replay import narrate
-from simcore.chance import Stream
-from simcore.engine import Engine
-from simcore.primitives import advance, mix
+from evenhand.experiments.replay import narrate
+from evenhand.simcore.chance import Stream
+from evenhand.simcore.engine import Engine
+from evenhand.simcore.primitives import advance, mix
 from tests.table import SHOWDOWN, match_of
 
 

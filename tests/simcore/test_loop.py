@@ -4,8 +4,8 @@ from collections import Counter
 
 import pytest
 
-from experiments.replay import narrate
-from simcore.engine import Engine
+from evenhand.experiments.replay import narrate
+from evenhand.simcore.engine import Engine
 from tests.table import SHOWDOWN, match_of, play
 
 

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from simcore.kit import Moves, Pile, Record, Stream, pack, size, unpack
+from evenhand.simcore.kit import Moves, Pile, Record, Stream, pack, size, unpack
 
 
 class Cards(Record):

@@ -1,6 +1,6 @@
 import pytest
 
-from simcore.kit import Array, BaseState, Int8, Pile, Record, size
+from evenhand.simcore.kit import Array, BaseState, Int8, Pile, Record, size
 
 
 class Boat(Record):

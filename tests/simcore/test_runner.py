@@ -6,13 +6,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from simcore import runner
-from simcore.engine import Engine
-from simcore.errors import PlayError
-from simcore.jobs import Job
-from simcore.plan import Signal
-from simcore.tally import Tally
-from simcore.workers import Workers
+from evenhand.simcore import runner
+from evenhand.simcore.engine import Engine
+from evenhand.simcore.errors import PlayError
+from evenhand.simcore.jobs import Job
+from evenhand.simcore.plan import Signal
+from evenhand.simcore.tally import Tally
+from evenhand.simcore.workers import Workers
 from tests.table import FLAWED, SHOWDOWN, match_of
 
 

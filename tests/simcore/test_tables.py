@@ -9,10 +9,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from simcore import sheets
-from simcore.errors import BadInput
-from simcore.games.manresa.tables import TABLES
-from simcore.kit import Table, choice, number, text
+from evenhand.simcore import sheets
+from evenhand.simcore.errors import BadInput
+from evenhand.simcore.games.manresa.tables import TABLES
+from evenhand.simcore.kit import Table, choice, number, text
 
 CELLS = [["name", "kind", "cost"], ["Aäron, the €lder", "big-one", 2], ["Bee", "small", 10]]
 

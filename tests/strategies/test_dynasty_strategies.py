@@ -1,9 +1,9 @@
 import pytest
 
-from experiments.options import Options
-from experiments.verify import verify
-from simcore.games.dynasty.components import Trait
-from simcore.games.dynasty.state import Move
+from evenhand.experiments.options import Options
+from evenhand.experiments.verify import verify
+from evenhand.simcore.games.dynasty.components import Trait
+from evenhand.simcore.games.dynasty.state import Move
 from tests.simcore.games.dynasty.dynasty_table import Dynasty
 from tests.table import play
 

@@ -4,8 +4,8 @@ import math
 
 import pytest
 
-from simcore.games.manresa.components import MODES, SALT, WATER, Privilege
-from simcore.games.manresa.state import Move
+from evenhand.simcore.games.manresa.components import MODES, SALT, WATER, Privilege
+from evenhand.simcore.games.manresa.state import Move
 from tests.simcore.games.manresa.manresa_table import (
     FREE,
     HEIR_BOX,

@@ -6,11 +6,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.sparse import csgraph
 
-from simcore.games.patrimonia.components import Good, Kind
-from simcore.games.patrimonia.state import Move, Phase, Step
-from simcore.games.patrimonia.turn import play_on
-from strategies.patrimonia.skipper import Skipper
-from strategies.patrimonia.steering import find_route
+from evenhand.simcore.games.patrimonia.components import Good, Kind
+from evenhand.simcore.games.patrimonia.state import Move, Phase, Step
+from evenhand.simcore.games.patrimonia.turn import play_on
+from evenhand.strategies.patrimonia.skipper import Skipper
+from evenhand.strategies.patrimonia.steering import find_route
 from tests.table import Table, fix, play
 
 SCRIPTS = ["permit-when-needed", "always-permit", "rush", "big-monuments", "collector", "saboteur"]

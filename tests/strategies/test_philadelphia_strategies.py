@@ -2,9 +2,9 @@ import csv
 
 import pytest
 
-from experiments.options import Options
-from experiments.verify import verify
-from simcore.games.philadelphia.tables import TABLES
+from evenhand.experiments.options import Options
+from evenhand.experiments.verify import verify
+from evenhand.simcore.games.philadelphia.tables import TABLES
 from tests.table import play
 
 SCRIPTS = ["balanced", "rush", "economy", "disruptor"]

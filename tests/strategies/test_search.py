@@ -1,9 +1,9 @@
 import pytest
 
-from experiments.options import Options
-from experiments.replay import narrate
-from experiments.verify import verify
-from simcore.engine import Engine
+from evenhand.experiments.options import Options
+from evenhand.experiments.replay import narrate
+from evenhand.experiments.verify import verify
+from evenhand.simcore.engine import Engine
 from tests.table import EXAMPLES, HANDS, match_of, play
 
 CONNECT_FOUR, MARKET = EXAMPLES / "connect_four.py", EXAMPLES / "night_market.py"

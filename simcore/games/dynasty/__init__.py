@@ -1,10 +1,10 @@
 """Dynasty: grow a family tree, put its members to work, and buy prestige. The name is ours."""
 
-from simcore.games.dynasty import rounds, rules, tables, text
-from simcore.games.dynasty.components import MAX_ROUNDS, MODES, Rules
-from simcore.games.dynasty.invariants import invariants
-from simcore.games.dynasty.state import Move, State
-from simcore.kit import Game, Variant
+from evenhand import Game, Variant
+from evenhand.simcore.games.dynasty import rounds, rules, tables, text
+from evenhand.simcore.games.dynasty.components import MAX_ROUNDS, MODES, Rules
+from evenhand.simcore.games.dynasty.invariants import invariants
+from evenhand.simcore.games.dynasty.state import Move, State
 
 GAME = Game(
     title="Dynasty",

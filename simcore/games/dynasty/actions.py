@@ -1,12 +1,12 @@
 """A turn's actions: choosing one, tapping the people that it takes, and its result."""
 
-from simcore.games.dynasty import text
-from simcore.games.dynasty.buildings import build, can_build, harvest_of, item_price, suitor_price, work_for
-from simcore.games.dynasty.components import NONE, RESOURCES, Effect, Good, HarvestFrom, Rules, Trait
-from simcore.games.dynasty.dealing import legal_approaches, legal_repayments, reward_trader
-from simcore.games.dynasty.family import can_bear, is_eligible, new_person, wed
-from simcore.games.dynasty.state import Move, Phase, State, award
-from simcore.kit import Moves, pack, tell
+from evenhand import Moves, pack, tell
+from evenhand.simcore.games.dynasty import text
+from evenhand.simcore.games.dynasty.buildings import build, can_build, harvest_of, item_price, suitor_price, work_for
+from evenhand.simcore.games.dynasty.components import NONE, RESOURCES, Effect, Good, HarvestFrom, Rules, Trait
+from evenhand.simcore.games.dynasty.dealing import legal_approaches, legal_repayments, reward_trader
+from evenhand.simcore.games.dynasty.family import can_bear, is_eligible, new_person, wed
+from evenhand.simcore.games.dynasty.state import Move, Phase, State, award
 
 
 def legal_actions(state: State, rules: Rules, moves: Moves) -> None:

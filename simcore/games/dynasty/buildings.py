@@ -1,7 +1,7 @@
 """Buildings and the round's event: who has what, and what that makes things yield and cost."""
 
-from simcore.games.dynasty.components import NONE, RESOURCES, Cost, Effect, Good, Happening, Rules, Trait
-from simcore.games.dynasty.state import State
+from evenhand.simcore.games.dynasty.components import NONE, RESOURCES, Cost, Effect, Good, Happening, Rules, Trait
+from evenhand.simcore.games.dynasty.state import State
 
 
 def can_build(state: State, rules: Rules, building: int, improving: int) -> bool:

@@ -1,10 +1,10 @@
 """Trades and arranged marriages: the terms, the answer, and promises."""
 
-from simcore.games.dynasty.buildings import count_bonuses
-from simcore.games.dynasty.components import NONE, Good, HarvestFrom, Rules, Trait
-from simcore.games.dynasty.family import is_eligible, take_census, wed
-from simcore.games.dynasty.state import ASKED, GIVEN, Move, Phase, State, award, holding
-from simcore.kit import Moves, pack
+from evenhand import Moves, pack
+from evenhand.simcore.games.dynasty.buildings import count_bonuses
+from evenhand.simcore.games.dynasty.components import NONE, Good, HarvestFrom, Rules, Trait
+from evenhand.simcore.games.dynasty.family import is_eligible, take_census, wed
+from evenhand.simcore.games.dynasty.state import ASKED, GIVEN, Move, Phase, State, award, holding
 
 
 def legal_approaches(state: State, rules: Rules, moves: Moves) -> None:

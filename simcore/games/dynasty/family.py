@@ -1,9 +1,9 @@
 """The family tree: founders, babies, weddings and deaths."""
 
-from simcore.games.dynasty import text
-from simcore.games.dynasty.components import NONE, TRAITS, Effect, Generations, Rules, Trait
-from simcore.games.dynasty.state import Move, Person, State, award
-from simcore.kit import Moves, Stream, pack, tell
+from evenhand import Moves, Stream, pack, tell
+from evenhand.simcore.games.dynasty import text
+from evenhand.simcore.games.dynasty.components import NONE, TRAITS, Effect, Generations, Rules, Trait
+from evenhand.simcore.games.dynasty.state import Move, Person, State, award
 
 
 def new_person(state: State, trait: int, female: bool, dominant: bool, generation: int) -> int:

@@ -1,8 +1,8 @@
 """What holds after every move of Dynasty."""
 
-from simcore.games.dynasty.components import NONE, TRAITS, Rules
-from simcore.games.dynasty.state import Phase, State
-from simcore.kit import NOBODY, zeros
+from evenhand import NOBODY, zeros
+from evenhand.simcore.games.dynasty.components import NONE, TRAITS, Rules
+from evenhand.simcore.games.dynasty.state import Phase, State
 
 
 def invariants(state: State, rules: Rules) -> None:

@@ -1,11 +1,11 @@
 """Setting up, and the course of a round."""
 
-from simcore.games.dynasty import text
-from simcore.games.dynasty.buildings import event_amount, item_price
-from simcore.games.dynasty.components import RESOURCES, TRAITS, Effect, Founders, Good, Happening, Rules
-from simcore.games.dynasty.family import add_founder, is_struck, living_generations, random_trait, take_census
-from simcore.games.dynasty.state import Move, Phase, State, award
-from simcore.kit import NOBODY, Moves, pack, tell
+from evenhand import NOBODY, Moves, pack, tell
+from evenhand.simcore.games.dynasty import text
+from evenhand.simcore.games.dynasty.buildings import event_amount, item_price
+from evenhand.simcore.games.dynasty.components import RESOURCES, TRAITS, Effect, Founders, Good, Happening, Rules
+from evenhand.simcore.games.dynasty.family import add_founder, is_struck, living_generations, random_trait, take_census
+from evenhand.simcore.games.dynasty.state import Move, Phase, State, award
 
 LAST_ITEM, ROUND_LIMIT = range(2)  # the endings
 

@@ -1,9 +1,9 @@
 """Which rule each decision and each move belongs to, what is hidden, and what counts as an item."""
 
-from simcore.games.dynasty import actions, dealing, family, rounds
-from simcore.games.dynasty.components import NONE, RESOURCES, TRAITS, Good, HarvestFrom, Rules
-from simcore.games.dynasty.state import ASKED, Move, Phase, State
-from simcore.kit import Moves, Stream, pack, unpack
+from evenhand import Moves, Stream, pack, unpack
+from evenhand.simcore.games.dynasty import actions, dealing, family, rounds
+from evenhand.simcore.games.dynasty.components import NONE, RESOURCES, TRAITS, Good, HarvestFrom, Rules
+from evenhand.simcore.games.dynasty.state import ASKED, Move, Phase, State
 
 
 def legal(state: State, rules: Rules, moves: Moves) -> None:

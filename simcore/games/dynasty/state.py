@@ -2,7 +2,8 @@
 
 from enum import IntEnum
 
-from simcore.games.dynasty.components import (
+from evenhand import NOBODY, Array, BaseState, Int8, Int16, Offer, Pile, Record, Stream, metric, size
+from evenhand.simcore.games.dynasty.components import (
     MAX_BUILDINGS,
     MAX_CARDS,
     MAX_ITEMS,
@@ -15,7 +16,6 @@ from simcore.games.dynasty.components import (
     Effect,
     Good,
 )
-from simcore.kit import NOBODY, Array, BaseState, Int8, Int16, Offer, Pile, Record, Stream, metric, size
 
 GIVEN, ASKED = range(2)  # the sides of a deal, as its proposer sees them
 

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from simcore.games.dynasty.components import (
+from evenhand import BadInput, Pile, Rows, Table, Tables, choice, id_of, number, text, unknown, words_of
+from evenhand.simcore.games.dynasty.components import (
     LONG,
     MAX_BUILDINGS,
     MAX_CARDS,
@@ -16,7 +17,6 @@ from simcore.games.dynasty.components import (
     Rules,
     Trait,
 )
-from simcore.kit import BadInput, Pile, Rows, Table, Tables, choice, id_of, number, text, unknown, words_of
 
 DATA = Path(__file__).parent / "data"
 TRAITS, EFFECTS, HAPPENINGS = words_of(Trait), words_of(Effect), words_of(Happening)

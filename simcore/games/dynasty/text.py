@@ -1,8 +1,8 @@
 """Dynasty in words, for replays."""
 
-from simcore.games.dynasty.components import NONE, Good, Happening, Rules, Trait
-from simcore.games.dynasty.state import ASKED, GIVEN, Move, Phase, State
-from simcore.kit import Tables, unpack, words_of
+from evenhand import Tables, unpack, words_of
+from evenhand.simcore.games.dynasty.components import NONE, Good, Happening, Rules, Trait
+from evenhand.simcore.games.dynasty.state import ASKED, GIVEN, Move, Phase, State
 
 TRAITS = [name.capitalize() for name in words_of(Trait)]
 GOODS = ("crop", "wood", "stone", "gold", "prestige", "gold next turn", "promised harvest", "promised marriage")

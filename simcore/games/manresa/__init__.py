@@ -1,10 +1,10 @@
 """Manresa 1724: four classes send out workers and race to rebuild the city."""
 
-from simcore.games.manresa import privileges, reconstruction, rules, tables, text
-from simcore.games.manresa.components import CLASSES, COMPLETE, MODES, Rules
-from simcore.games.manresa.invariants import invariants
-from simcore.games.manresa.state import Move, State
-from simcore.kit import Game, Variant
+from evenhand import Game, Variant
+from evenhand.simcore.games.manresa import privileges, reconstruction, rules, tables, text
+from evenhand.simcore.games.manresa.components import CLASSES, COMPLETE, MODES, Rules
+from evenhand.simcore.games.manresa.invariants import invariants
+from evenhand.simcore.games.manresa.state import Move, State
 
 GAME = Game(
     title="Manresa 1724",

@@ -2,7 +2,7 @@
 
 from enum import IntEnum
 
-from simcore.kit import NOBODY, Array, BaseRules, Int8, setting, size
+from evenhand import NOBODY, Array, BaseRules, Int8, setting, size
 
 SEATS = 4
 MODES = ("family", "complete")

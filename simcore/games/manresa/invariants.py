@@ -1,8 +1,8 @@
 """What holds after every move of Manresa."""
 
-from simcore.games.manresa.components import BOXES, PRIVILEGES, RESOURCE_BOXES, SITES, UNLIMITED, Rules
-from simcore.games.manresa.state import State, cards_held, cost_of
-from simcore.kit import NOBODY
+from evenhand import NOBODY
+from evenhand.simcore.games.manresa.components import BOXES, PRIVILEGES, RESOURCE_BOXES, SITES, UNLIMITED, Rules
+from evenhand.simcore.games.manresa.state import State, cards_held, cost_of
 
 
 def invariants(state: State, rules: Rules) -> None:

@@ -1,8 +1,17 @@
 """The privileges of the complete version: who holds them, and playing them."""
 
-from simcore.games.manresa.components import NOWHERE, PRIVILEGES, RESOURCE_BOXES, SALT, SITES, Privilege, Rules, Timing
-from simcore.games.manresa.state import Move, Phase, State, cards_held
-from simcore.kit import NOBODY, Moves, pack, unpack
+from evenhand import NOBODY, Moves, pack, unpack
+from evenhand.simcore.games.manresa.components import (
+    NOWHERE,
+    PRIVILEGES,
+    RESOURCE_BOXES,
+    SALT,
+    SITES,
+    Privilege,
+    Rules,
+    Timing,
+)
+from evenhand.simcore.games.manresa.state import Move, Phase, State, cards_held
 
 
 def hand_out_privileges(state: State, rules: Rules) -> None:

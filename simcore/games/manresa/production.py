@@ -1,9 +1,9 @@
 """Production: the misfortune dice, and the cards that workers bring home."""
 
-from simcore.games.manresa import text
-from simcore.games.manresa.components import STONE, UNLIMITED, Rules
-from simcore.games.manresa.state import State, gatherer
-from simcore.kit import NOBODY, tell
+from evenhand import NOBODY, tell
+from evenhand.simcore.games.manresa import text
+from evenhand.simcore.games.manresa.components import STONE, UNLIMITED, Rules
+from evenhand.simcore.games.manresa.state import State, gatherer
 
 
 def produce(state: State, rules: Rules, site: int) -> None:

@@ -1,9 +1,9 @@
 """Reconstruction, and the end of the game."""
 
-from simcore.games.manresa import text
-from simcore.games.manresa.components import SEATS, SITES, UNLIMITED, Privilege, Rules
-from simcore.games.manresa.state import State, cards_held, cost_of, still_to_pay
-from simcore.kit import NOBODY, tell, zeros
+from evenhand import NOBODY, tell, zeros
+from evenhand.simcore.games.manresa import text
+from evenhand.simcore.games.manresa.components import SEATS, SITES, UNLIMITED, Privilege, Rules
+from evenhand.simcore.games.manresa.state import State, cards_held, cost_of, still_to_pay
 
 
 def rebuild(state: State, rules: Rules) -> None:

@@ -1,6 +1,7 @@
 """The course of a round: preparation, work orders, privileges, production, reconstruction."""
 
-from simcore.games.manresa.components import (
+from evenhand import NOBODY, Moves, tell, unpack
+from evenhand.simcore.games.manresa.components import (
     ALL_RESOURCE_BOXES,
     CLASSES,
     COMPLETE,
@@ -9,7 +10,7 @@ from simcore.games.manresa.components import (
     UNLIMITED,
     Rules,
 )
-from simcore.games.manresa.privileges import (
+from evenhand.simcore.games.manresa.privileges import (
     ask_next_holder,
     hand_out_privileges,
     legal_payments,
@@ -18,10 +19,9 @@ from simcore.games.manresa.privileges import (
     send_privileges_home,
     use_privilege,
 )
-from simcore.games.manresa.production import produce
-from simcore.games.manresa.reconstruction import can_never_end, rebuild, winners
-from simcore.games.manresa.state import Move, Phase, State
-from simcore.kit import NOBODY, Moves, tell, unpack
+from evenhand.simcore.games.manresa.production import produce
+from evenhand.simcore.games.manresa.reconstruction import can_never_end, rebuild, winners
+from evenhand.simcore.games.manresa.state import Move, Phase, State
 
 
 def setup(state: State, rules: Rules) -> None:

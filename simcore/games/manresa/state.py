@@ -2,7 +2,8 @@
 
 from enum import IntEnum
 
-from simcore.games.manresa.components import (
+from evenhand import NOBODY, Array, BaseState, Int8, Stream, metric, size
+from evenhand.simcore.games.manresa.components import (
     ALL_RESOURCE_BOXES,
     BOXES,
     NOWHERE,
@@ -11,7 +12,6 @@ from simcore.games.manresa.components import (
     SITES,
     Rules,
 )
-from simcore.kit import NOBODY, Array, BaseState, Int8, Stream, metric, size
 
 
 class Move(IntEnum):

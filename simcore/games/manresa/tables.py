@@ -2,7 +2,8 @@
 
 from pathlib import Path
 
-from simcore.games.manresa.components import (
+from evenhand import BadInput, Table, Tables, choice, number
+from evenhand.simcore.games.manresa.components import (
     CLASSES,
     COMPLETE,
     PRINTED_STAGES,
@@ -12,7 +13,6 @@ from simcore.games.manresa.components import (
     Order,
     Rules,
 )
-from simcore.kit import BadInput, Table, Tables, choice, number
 
 DATA = Path(__file__).parent / "data"
 CARDS = number(0, 100, plausible=(0, 4))

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
-from simcore.games.manresa.components import CLASSES, RESOURCE_BOXES, RESOURCES, STONE, Privilege, Rules
-from simcore.games.manresa.state import Move, State
-from simcore.kit import NOBODY, unpack
+from evenhand import NOBODY, unpack
+from evenhand.simcore.games.manresa.components import CLASSES, RESOURCE_BOXES, RESOURCES, STONE, Privilege, Rules
+from evenhand.simcore.games.manresa.state import Move, State
 
 SITE_NAMES = ("Collbaix", "Cardona", "Pont Vell", "Suanya")
 MISFORTUNES = ("", "collapse", "drought", "fire")

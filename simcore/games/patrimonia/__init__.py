@@ -1,10 +1,10 @@
 """Patrimonia Amsterdam: sail the canals, gather what a monument needs, and renovate it."""
 
-from simcore.games.patrimonia import rules, scoring, tables, text
-from simcore.games.patrimonia.components import MODES, Rules
-from simcore.games.patrimonia.invariants import invariants
-from simcore.games.patrimonia.state import Move, State
-from simcore.kit import Game, Variant
+from evenhand import Game, Variant
+from evenhand.simcore.games.patrimonia import rules, scoring, tables, text
+from evenhand.simcore.games.patrimonia.components import MODES, Rules
+from evenhand.simcore.games.patrimonia.invariants import invariants
+from evenhand.simcore.games.patrimonia.state import Move, State
 
 GAME = Game(
     title="Patrimonia Amsterdam",

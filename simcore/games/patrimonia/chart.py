@@ -1,7 +1,7 @@
 """Distances around the blockers, by a breadth-first search that can stop early and go on later."""
 
-from simcore.games.patrimonia.components import MAX_SECTIONS, NONE, Rules
-from simcore.kit import Array, Int16, Record, size
+from evenhand import Array, Int16, Record, size
+from evenhand.simcore.games.patrimonia.components import MAX_SECTIONS, NONE, Rules
 
 FAR = 10_000
 

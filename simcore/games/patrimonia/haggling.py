@@ -1,9 +1,9 @@
 """Haggling: ask someone for a card or a favour, offer one card for it, and hear the answer."""
 
-from simcore.games.patrimonia.components import CATEGORIES, NONE, QUICK, Good, Profession, Rules
-from simcore.games.patrimonia.professions import take_profession
-from simcore.games.patrimonia.state import Move, Phase, State, count_of, values_in
-from simcore.kit import Moves, pack
+from evenhand import Moves, pack
+from evenhand.simcore.games.patrimonia.components import CATEGORIES, NONE, QUICK, Good, Profession, Rules
+from evenhand.simcore.games.patrimonia.professions import take_profession
+from evenhand.simcore.games.patrimonia.state import Move, Phase, State, count_of, values_in
 
 CARDS = (Good.FOUNDATIONS, Good.MATERIALS, Good.PERMIT, Good.MONUMENT, Good.PROFESSION)
 

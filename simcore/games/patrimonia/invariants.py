@@ -1,8 +1,8 @@
 """What holds after every move of Patrimonia."""
 
-from simcore.games.patrimonia.components import NONE, QUICK, Good, Kind, Profession, Rules
-from simcore.games.patrimonia.state import HOLDERS, Phase, State, count_of
-from simcore.kit import NOBODY, Array, Pile, zeros
+from evenhand import NOBODY, Array, Pile, zeros
+from evenhand.simcore.games.patrimonia.components import NONE, QUICK, Good, Kind, Profession, Rules
+from evenhand.simcore.games.patrimonia.state import HOLDERS, Phase, State, count_of
 
 
 def invariants(state: State, rules: Rules) -> None:

@@ -1,10 +1,10 @@
 """The luck cards, and the police station."""
 
-from simcore.games.patrimonia import text
-from simcore.games.patrimonia.components import Effect, Good, Rules
-from simcore.games.patrimonia.sections import draw, in_stock, room_for
-from simcore.games.patrimonia.state import DEPOT, Move, Phase, State, Step, count_of, pass_papers, values_in
-from simcore.kit import Moves, tell
+from evenhand import Moves, tell
+from evenhand.simcore.games.patrimonia import text
+from evenhand.simcore.games.patrimonia.components import Effect, Good, Rules
+from evenhand.simcore.games.patrimonia.sections import draw, in_stock, room_for
+from evenhand.simcore.games.patrimonia.state import DEPOT, Move, Phase, State, Step, count_of, pass_papers, values_in
 
 
 def draw_luck(state: State, rules: Rules) -> None:

@@ -1,8 +1,9 @@
 """Renovating, paying, and monuments that lie face down."""
 
-from simcore.games.patrimonia.components import NONE, QUICK, Good, Profession, Rules
-from simcore.games.patrimonia.scoring import count_points
-from simcore.games.patrimonia.state import (
+from evenhand import NOBODY, Moves, tell
+from evenhand.simcore.games.patrimonia.components import NONE, QUICK, Good, Profession, Rules
+from evenhand.simcore.games.patrimonia.scoring import count_points
+from evenhand.simcore.games.patrimonia.state import (
     STACKS,
     Move,
     Phase,
@@ -13,7 +14,6 @@ from simcore.games.patrimonia.state import (
     total_of,
     values_in,
 )
-from simcore.kit import NOBODY, Moves, tell
 
 
 def monument_options(state: State, rules: Rules, monument: int) -> int:

@@ -1,11 +1,11 @@
 """Drawing, losing and practising professions."""
 
-from simcore.games.patrimonia import text
-from simcore.games.patrimonia.components import EXPERIENCED, NONE, QUICK, Good, Profession, Rules
-from simcore.games.patrimonia.scoring import count_points
-from simcore.games.patrimonia.sections import room_for
-from simcore.games.patrimonia.state import STACKS, Move, Phase, State, count_of, is_ready, values_in
-from simcore.kit import NOBODY, Moves, pack, tell
+from evenhand import NOBODY, Moves, pack, tell
+from evenhand.simcore.games.patrimonia import text
+from evenhand.simcore.games.patrimonia.components import EXPERIENCED, NONE, QUICK, Good, Profession, Rules
+from evenhand.simcore.games.patrimonia.scoring import count_points
+from evenhand.simcore.games.patrimonia.sections import room_for
+from evenhand.simcore.games.patrimonia.state import STACKS, Move, Phase, State, count_of, is_ready, values_in
 
 
 def legal_changes(state: State, rules: Rules, moves: Moves) -> None:

@@ -1,10 +1,10 @@
 """Setting up, and which rule each decision and each move belongs to."""
 
-from simcore.games.patrimonia import haggling, luck, monuments, professions, sailing, sections, text
-from simcore.games.patrimonia.components import NONE, QUICK, Good, Profession, Rules
-from simcore.games.patrimonia.state import DEPOT, STACKS, Move, Phase, State, Step, pass_papers
-from simcore.games.patrimonia.turn import play_on
-from simcore.kit import Moves, Stream, tell, unpack
+from evenhand import Moves, Stream, tell, unpack
+from evenhand.simcore.games.patrimonia import haggling, luck, monuments, professions, sailing, sections, text
+from evenhand.simcore.games.patrimonia.components import NONE, QUICK, Good, Profession, Rules
+from evenhand.simcore.games.patrimonia.state import DEPOT, STACKS, Move, Phase, State, Step, pass_papers
+from evenhand.simcore.games.patrimonia.turn import play_on
 
 
 def setup(state: State, rules: Rules) -> None:

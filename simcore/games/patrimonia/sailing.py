@@ -1,8 +1,8 @@
 """Sailing, and the canal blockers."""
 
-from simcore.games.patrimonia.components import NONE, Good, Rules, StayPut
-from simcore.games.patrimonia.state import Move, Phase, State, count_of
-from simcore.kit import Moves, pack
+from evenhand import Moves, pack
+from evenhand.simcore.games.patrimonia.components import NONE, Good, Rules, StayPut
+from evenhand.simcore.games.patrimonia.state import Move, Phase, State, count_of
 
 TRAP_SIZE = 12  # a boat counts as trapped in a stretch of at most this many sections, blocked bridges included
 

@@ -1,8 +1,16 @@
 """Points, and what a report counts as a player's items."""
 
-from simcore.games.patrimonia.components import CATEGORIES, EXPERIENCED, NONE, QUICK, FinisherBonus, Profession, Rules
-from simcore.games.patrimonia.state import Move, Phase, State
-from simcore.kit import NOBODY, unpack
+from evenhand import NOBODY, unpack
+from evenhand.simcore.games.patrimonia.components import (
+    CATEGORIES,
+    EXPERIENCED,
+    NONE,
+    QUICK,
+    FinisherBonus,
+    Profession,
+    Rules,
+)
+from evenhand.simcore.games.patrimonia.state import Move, Phase, State
 
 
 def count_points(state: State, rules: Rules) -> None:

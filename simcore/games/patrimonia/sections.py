@@ -1,10 +1,20 @@
 """What a boat can do where it ends: taking cards, the two steps of a permit, and the Depot."""
 
-from simcore.games.patrimonia import text
-from simcore.games.patrimonia.components import NONE, QUICK, Good, Kind, Profession, Rules
-from simcore.games.patrimonia.monuments import monument_options
-from simcore.games.patrimonia.state import DEPOT, STACKS, Move, Phase, State, Step, count_of, is_ready, pass_papers
-from simcore.kit import Moves, pack, tell
+from evenhand import Moves, pack, tell
+from evenhand.simcore.games.patrimonia import text
+from evenhand.simcore.games.patrimonia.components import NONE, QUICK, Good, Kind, Profession, Rules
+from evenhand.simcore.games.patrimonia.monuments import monument_options
+from evenhand.simcore.games.patrimonia.state import (
+    DEPOT,
+    STACKS,
+    Move,
+    Phase,
+    State,
+    Step,
+    count_of,
+    is_ready,
+    pass_papers,
+)
 
 
 def moor(state: State, rules: Rules) -> None:

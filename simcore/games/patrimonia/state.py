@@ -2,8 +2,9 @@
 
 from enum import IntEnum
 
-from simcore.games.patrimonia.chart import Chart
-from simcore.games.patrimonia.components import (
+from evenhand import NOBODY, Array, BaseState, Int8, Offer, Pile, Record, Stream, metric, place_count, size
+from evenhand.simcore.games.patrimonia.chart import Chart
+from evenhand.simcore.games.patrimonia.components import (
     MAX_BLOCKERS,
     MAX_CARDS,
     MAX_LUCK,
@@ -14,7 +15,6 @@ from simcore.games.patrimonia.components import (
     Good,
     Profession,
 )
-from simcore.kit import NOBODY, Array, BaseState, Int8, Offer, Pile, Record, Stream, metric, place_count, size
 
 # Cards lie with a seat, in the Depot, or in the stacks beside the board.
 DEPOT, STACKS = SEATS, SEATS + 1

@@ -7,22 +7,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from simcore.games.patrimonia.components import (
-    CATEGORIES,
-    FULL,
-    MAX_CARDS,
-    MAX_LINKS,
-    MAX_LUCK,
-    MAX_MONUMENTS,
-    MAX_SECTIONS,
-    NEAREST,
-    QUICK,
-    Effect,
-    Good,
-    Kind,
-    Rules,
-)
-from simcore.kit import (
+from evenhand import (
     BadInput,
     Board,
     Place,
@@ -37,6 +22,21 @@ from simcore.kit import (
     text,
     unknown,
     words_of,
+)
+from evenhand.simcore.games.patrimonia.components import (
+    CATEGORIES,
+    FULL,
+    MAX_CARDS,
+    MAX_LINKS,
+    MAX_LUCK,
+    MAX_MONUMENTS,
+    MAX_SECTIONS,
+    NEAREST,
+    QUICK,
+    Effect,
+    Good,
+    Kind,
+    Rules,
 )
 
 DATA = Path(__file__).parent / "data"

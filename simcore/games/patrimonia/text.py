@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
-from simcore.games.patrimonia.components import CATEGORIES, NONE, QUICK, Effect, Good, Kind, Rules
-from simcore.games.patrimonia.state import DEPOT, Move, Phase, State, count_of
-from simcore.kit import Tables, unpack
+from evenhand import Tables, unpack
+from evenhand.simcore.games.patrimonia.components import CATEGORIES, NONE, QUICK, Effect, Good, Kind, Rules
+from evenhand.simcore.games.patrimonia.state import DEPOT, Move, Phase, State, count_of
 
 GOODS = ("foundation", "material", "permit", "application", "monument", "profession")
 PROFESSIONS = ("Whistle blower", "Hustler", "Contractor", "Mayor", "Bridge keeper", "Governor")

@@ -1,13 +1,13 @@
 """The course of a turn: all that happens between one decision and the next."""
 
-from simcore.games.patrimonia.components import NONE, QUICK, Good, PermitTrip, Profession, Rules
-from simcore.games.patrimonia.haggling import may_haggle
-from simcore.games.patrimonia.luck import draw_luck
-from simcore.games.patrimonia.professions import may_practise
-from simcore.games.patrimonia.sailing import survey, take_blocker
-from simcore.games.patrimonia.sections import collect_permit, in_stock, moor
-from simcore.games.patrimonia.state import Phase, State, Step, count_of, is_ready
-from simcore.kit import NOBODY, tell
+from evenhand import NOBODY, tell
+from evenhand.simcore.games.patrimonia.components import NONE, QUICK, Good, PermitTrip, Profession, Rules
+from evenhand.simcore.games.patrimonia.haggling import may_haggle
+from evenhand.simcore.games.patrimonia.luck import draw_luck
+from evenhand.simcore.games.patrimonia.professions import may_practise
+from evenhand.simcore.games.patrimonia.sailing import survey, take_blocker
+from evenhand.simcore.games.patrimonia.sections import collect_permit, in_stock, moor
+from evenhand.simcore.games.patrimonia.state import Phase, State, Step, count_of, is_ready
 
 
 def play_on(state: State, rules: Rules) -> None:

@@ -1,10 +1,10 @@
 """Philadelphia: be the first to develop a neighborhood, and keep it whole for a round. The name is ours."""
 
-from simcore.games.philadelphia import rules, tables, text, turn
-from simcore.games.philadelphia.components import Rules
-from simcore.games.philadelphia.invariants import invariants
-from simcore.games.philadelphia.state import Move, State
-from simcore.kit import Game, Variant
+from evenhand import Game, Variant
+from evenhand.simcore.games.philadelphia import rules, tables, text, turn
+from evenhand.simcore.games.philadelphia.components import Rules
+from evenhand.simcore.games.philadelphia.invariants import invariants
+from evenhand.simcore.games.philadelphia.state import Move, State
 
 GAME = Game(
     title="Philadelphia",

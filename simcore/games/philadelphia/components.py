@@ -2,7 +2,7 @@
 
 from enum import IntEnum
 
-from simcore.kit import Array, BaseRules, Int8, Pile, Record, setting, size
+from evenhand import Array, BaseRules, Int8, Pile, Record, setting, size
 
 SEATS = 4
 NONE = -1

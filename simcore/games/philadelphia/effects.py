@@ -1,9 +1,9 @@
 """A card's action, which happens once, as it is played. One that has nothing to act on does nothing."""
 
-from simcore.games.philadelphia import neighborhoods
-from simcore.games.philadelphia.components import MAX_DECK, NONE, Effect, Rules
-from simcore.games.philadelphia.state import Move, State, draw, owner_of, refill
-from simcore.kit import Moves, Pile, pack, zeros
+from evenhand import Moves, Pile, pack, zeros
+from evenhand.simcore.games.philadelphia import neighborhoods
+from evenhand.simcore.games.philadelphia.components import MAX_DECK, NONE, Effect, Rules
+from evenhand.simcore.games.philadelphia.state import Move, State, draw, owner_of, refill
 
 
 def begin(state: State, rules: Rules, card: int) -> None:

@@ -1,8 +1,8 @@
 """What holds after every move of Philadelphia."""
 
-from simcore.games.philadelphia.components import MAX_DECK, MAX_TYPES, NONE, Rules
-from simcore.games.philadelphia.state import State
-from simcore.kit import zeros
+from evenhand import zeros
+from evenhand.simcore.games.philadelphia.components import MAX_DECK, MAX_TYPES, NONE, Rules
+from evenhand.simcore.games.philadelphia.state import State
 
 
 def invariants(state: State, rules: Rules) -> None:

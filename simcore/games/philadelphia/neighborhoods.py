@@ -1,8 +1,8 @@
 """Neighborhoods on the table: building them up, and breaking them."""
 
-from simcore.games.philadelphia.components import MAX_NEIGHBORHOODS, NONE, Rules
-from simcore.games.philadelphia.state import State, owner_of
-from simcore.kit import tell
+from evenhand import tell
+from evenhand.simcore.games.philadelphia.components import MAX_NEIGHBORHOODS, NONE, Rules
+from evenhand.simcore.games.philadelphia.state import State, owner_of
 
 
 def found(state: State, rules: Rules, card: int) -> None:

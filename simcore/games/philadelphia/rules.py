@@ -1,9 +1,9 @@
 """Which rule each decision and each move belongs to, what is hidden, and what counts as an item."""
 
-from simcore.games.philadelphia import effects, turn
-from simcore.games.philadelphia.components import Effect, Rules
-from simcore.games.philadelphia.state import Move, State
-from simcore.kit import Moves, Stream, unpack
+from evenhand import Moves, Stream, unpack
+from evenhand.simcore.games.philadelphia import effects, turn
+from evenhand.simcore.games.philadelphia.components import Effect, Rules
+from evenhand.simcore.games.philadelphia.state import Move, State
 
 
 def legal(state: State, rules: Rules, moves: Moves) -> None:

@@ -2,8 +2,8 @@
 
 from enum import IntEnum
 
-from simcore.games.philadelphia.components import MAX_DECK, MAX_NEIGHBORHOODS, MAX_TYPES, NONE, SEATS, Rules
-from simcore.kit import NOBODY, Array, BaseState, Int16, Pile, Record, Stream, metric, size, tell
+from evenhand import NOBODY, Array, BaseState, Int16, Pile, Record, Stream, metric, size, tell
+from evenhand.simcore.games.philadelphia.components import MAX_DECK, MAX_NEIGHBORHOODS, MAX_TYPES, NONE, SEATS, Rules
 
 
 class Move(IntEnum):

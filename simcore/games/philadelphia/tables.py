@@ -6,8 +6,16 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from simcore.games.philadelphia.components import MAX_DECK, MAX_NEIGHBORHOODS, MAX_TYPES, BuildOn, Effect, Rules, Type
-from simcore.kit import Row, Rows, Table, Tables, choice, id_of, number, switch, text, unknown, words_of
+from evenhand import Row, Rows, Table, Tables, choice, id_of, number, switch, text, unknown, words_of
+from evenhand.simcore.games.philadelphia.components import (
+    MAX_DECK,
+    MAX_NEIGHBORHOODS,
+    MAX_TYPES,
+    BuildOn,
+    Effect,
+    Rules,
+    Type,
+)
 
 TYPES, EFFECTS = words_of(Type), words_of(Effect)
 MAX_NEEDS = 50

@@ -1,8 +1,8 @@
 """Philadelphia in words, for replays."""
 
-from simcore.games.philadelphia.components import NONE, Rules
-from simcore.games.philadelphia.state import Move, State, landmark_resources, owner_of
-from simcore.kit import Pile, Tables, unpack
+from evenhand import Pile, Tables, unpack
+from evenhand.simcore.games.philadelphia.components import NONE, Rules
+from evenhand.simcore.games.philadelphia.state import Move, State, landmark_resources, owner_of
 
 
 def item_names(rules: Rules, tables: Tables) -> list[str]:

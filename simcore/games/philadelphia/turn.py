@@ -1,9 +1,9 @@
 """Setting up, and the six steps of a turn."""
 
-from simcore.games.philadelphia import effects, neighborhoods
-from simcore.games.philadelphia.components import NONE, BuildOn, Rules, Type
-from simcore.games.philadelphia.state import Move, State, Step, draw, landmark_resources
-from simcore.kit import NOBODY, Moves, pack, tell
+from evenhand import NOBODY, Moves, pack, tell
+from evenhand.simcore.games.philadelphia import effects, neighborhoods
+from evenhand.simcore.games.philadelphia.components import NONE, BuildOn, Rules, Type
+from evenhand.simcore.games.philadelphia.state import Move, State, Step, draw, landmark_resources
 
 MOST_WASTED = 1_000_000  # the most that a metric can hold
 

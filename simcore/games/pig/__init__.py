@@ -2,7 +2,7 @@
 
 from enum import IntEnum
 
-from simcore.kit import Array, BaseRules, BaseState, Game, Moves, Stream, Variant, setting, size, tell
+from evenhand import Array, BaseRules, BaseState, Game, Moves, Stream, Variant, setting, size, tell
 
 Move = IntEnum("Move", ["ROLL", "HOLD"])
 

@@ -4,10 +4,10 @@ from pathlib import Path
 
 import pytest
 
-from experiments.describe import games
-from experiments.options import Options
-from experiments.replay import narrate
-from experiments.verify import verify
+from evenhand.experiments.describe import games
+from evenhand.experiments.options import Options
+from evenhand.experiments.replay import narrate
+from evenhand.experiments.verify import verify
 from tests.table import match_of
 
 MODES = [(game["game"], mode) for game in games() for mode in game["modes"]]

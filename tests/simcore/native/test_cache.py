@@ -7,10 +7,10 @@ import sys
 
 import pytest
 
-from simcore.engine import Engine
-from simcore.errors import BadInput
-from simcore.native import cache
-from simcore.native.digest import digest
+from evenhand.simcore.engine import Engine
+from evenhand.simcore.errors import BadInput
+from evenhand.simcore.native import cache
+from evenhand.simcore.native.digest import digest
 from tests.table import match_of, play
 
 GAME = """
@@ -73,7 +73,7 @@ def test_two_games_cached_apart_and_loaded_together_keep_their_own_fields(tmp_pa
     for game in games:
         assert total(game) == 32
     both = (
-        "import sys, cli\n"
+        "import sys; from evenhand import cli\n"
         "for game in sys.argv[1:]: cli.run(['simulate', game, '-n', '1', '--out', game + '.out'])\n"
         "assert 'numba' not in sys.modules or sys.platform != 'linux'"
     )

@@ -2,8 +2,8 @@
 
 import pytest
 
-from simcore.engine import Engine
-from simcore.errors import BadInput, PlayError
+from evenhand.simcore.engine import Engine
+from evenhand.simcore.errors import BadInput, PlayError
 from tests.table import match_of, play
 
 GAME = """

@@ -2,8 +2,8 @@
 
 import pytest
 
-from simcore.games.dynasty.components import NONE, Trait
-from simcore.games.dynasty.state import Move, Phase
+from evenhand.simcore.games.dynasty.components import NONE, Trait
+from evenhand.simcore.games.dynasty.state import Move, Phase
 from tests.simcore.games.dynasty.dynasty_table import CROP, HUSBAND, STONE, WIFE, WOOD, Dynasty, priced
 
 HARVESTS = [("farm", CROP, Trait.FARMER), ("mill", WOOD, Trait.LUMBERJACK), ("mine", STONE, Trait.MINER)]

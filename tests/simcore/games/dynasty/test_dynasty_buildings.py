@@ -4,8 +4,8 @@ from collections import Counter
 
 import pytest
 
-from simcore.games.dynasty.components import Trait
-from simcore.games.dynasty.state import ASKED, Move, Phase
+from evenhand.simcore.games.dynasty.components import Trait
+from evenhand.simcore.games.dynasty.state import ASKED, Move, Phase
 from tests.simcore.games.dynasty.dynasty_table import CROP, GRANDPARENT, HUSBAND, WIFE, Dynasty, priced
 from tests.table import fix
 

@@ -6,8 +6,8 @@ from fractions import Fraction
 
 import pytest
 
-from simcore.games.dynasty.components import Trait
-from simcore.games.dynasty.state import ASKED, GIVEN, Move
+from evenhand.simcore.games.dynasty.components import Trait
+from evenhand.simcore.games.dynasty.state import ASKED, GIVEN, Move
 from tests.simcore.games.dynasty.dynasty_table import (
     CROP,
     GOLD,

@@ -2,8 +2,8 @@
 
 import pytest
 
-from simcore.games.dynasty.components import NONE, Trait
-from simcore.games.dynasty.state import Move, Phase
+from evenhand.simcore.games.dynasty.components import NONE, Trait
+from evenhand.simcore.games.dynasty.state import Move, Phase
 from tests.simcore.games.dynasty.dynasty_table import (
     CROP,
     GRANDPARENT,

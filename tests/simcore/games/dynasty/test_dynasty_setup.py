@@ -6,10 +6,10 @@ from fractions import Fraction
 
 import pytest
 
-from simcore.errors import BadInput
-from simcore.games.dynasty import GAME
-from simcore.games.dynasty.components import Trait
-from simcore.games.dynasty.state import Move
+from evenhand.simcore.errors import BadInput
+from evenhand.simcore.games.dynasty import GAME
+from evenhand.simcore.games.dynasty.components import Trait
+from evenhand.simcore.games.dynasty.state import Move
 from tests.simcore.games.dynasty.dynasty_table import BARE, CROP, STONE, WOOD, Box, Dynasty
 from tests.table import fix, match_of
 

@@ -4,8 +4,8 @@ import re
 
 import pytest
 
-from simcore.errors import BadInput
-from simcore.games.dynasty import GAME
+from evenhand.simcore.errors import BadInput
+from evenhand.simcore.games.dynasty import GAME
 from tests.simcore.games.dynasty.dynasty_table import Box
 
 NO_COST = ",0" * 10 + ",1" * 4

@@ -2,8 +2,8 @@
 
 import pytest
 
-from simcore.games.dynasty.components import Trait
-from simcore.games.dynasty.state import ASKED, GIVEN, Move, Phase
+from evenhand.simcore.games.dynasty.components import Trait
+from evenhand.simcore.games.dynasty.state import ASKED, GIVEN, Move, Phase
 from tests.simcore.games.dynasty.dynasty_table import (
     ACCESS,
     CROP,

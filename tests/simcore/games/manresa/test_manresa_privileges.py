@@ -5,8 +5,8 @@ from collections import Counter
 
 import pytest
 
-from simcore.games.manresa.components import CLASSES, SALT, STONE, WATER, WOOD, Privilege
-from simcore.games.manresa.state import Move, Phase
+from evenhand.simcore.games.manresa.components import CLASSES, SALT, STONE, WATER, WOOD, Privilege
+from evenhand.simcore.games.manresa.state import Move, Phase
 from tests.simcore.games.manresa.manresa_table import (
     BAD,
     GOOD,

@@ -5,8 +5,8 @@ from collections import Counter
 
 import pytest
 
-from simcore.errors import BadInput
-from simcore.games.manresa.components import RESOURCES, SALT, STONE, WATER, WOOD, Privilege
+from evenhand.simcore.errors import BadInput
+from evenhand.simcore.games.manresa.components import RESOURCES, SALT, STONE, WATER, WOOD, Privilege
 from tests.simcore.games.manresa.manresa_table import (
     BAD,
     GOOD,

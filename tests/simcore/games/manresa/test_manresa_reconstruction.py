@@ -2,7 +2,7 @@
 
 import pytest
 
-from simcore.games.manresa.components import STONE
+from evenhand.simcore.games.manresa.components import STONE
 from tests.simcore.games.manresa.manresa_table import (
     BAD,
     DEAR,

@@ -4,8 +4,8 @@ import itertools
 
 import pytest
 
-from simcore.errors import BadInput
-from simcore.games.manresa.components import CLASSES
+from evenhand.simcore.errors import BadInput
+from evenhand.simcore.games.manresa.components import CLASSES
 from tests.simcore.games.manresa.manresa_table import (
     Manresa,
     family,

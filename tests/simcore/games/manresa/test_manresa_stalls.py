@@ -2,9 +2,9 @@
 
 import pytest
 
-from simcore.games.manresa.components import STONE, Privilege
-from simcore.games.manresa.state import Move
-from simcore.state import PLAYING, STALLED
+from evenhand.simcore.games.manresa.components import STONE, Privilege
+from evenhand.simcore.games.manresa.state import Move
+from evenhand.simcore.state import PLAYING, STALLED
 from tests.simcore.games.manresa.manresa_table import (
     FREE,
     SALT_1,

@@ -1,6 +1,6 @@
 """Work orders: where a worker may go."""
 
-from simcore.games.manresa.components import CLASSES, Privilege
+from evenhand.simcore.games.manresa.components import CLASSES, Privilege
 from tests.simcore.games.manresa.manresa_table import (
     HEIR_BOX,
     PROSPERITY_BOX,

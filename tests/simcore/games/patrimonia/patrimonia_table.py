@@ -5,11 +5,11 @@ import itertools
 import tempfile
 from pathlib import Path
 
-from simcore.games.patrimonia.components import NONE, Good, Profession
-from simcore.games.patrimonia.state import STACKS, Move, Phase, count_of, pass_papers
-from simcore.games.patrimonia.turn import play_on
-from simcore.kit import kind_of
-from simcore.records import copy_of
+from evenhand.simcore.games.patrimonia.components import NONE, Good, Profession
+from evenhand.simcore.games.patrimonia.state import STACKS, Move, Phase, count_of, pass_papers
+from evenhand.simcore.games.patrimonia.turn import play_on
+from evenhand.simcore.kit import kind_of
+from evenhand.simcore.records import copy_of
 from tests.table import Table
 
 HEADERS = {

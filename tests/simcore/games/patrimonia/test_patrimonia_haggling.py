@@ -2,8 +2,8 @@
 
 import pytest
 
-from simcore.games.patrimonia.components import CATEGORIES, Good, Profession
-from simcore.games.patrimonia.state import Move
+from evenhand.simcore.games.patrimonia.components import CATEGORIES, Good, Profession
+from evenhand.simcore.games.patrimonia.state import Move
 from tests.simcore.games.patrimonia.patrimonia_table import BRIDGES, Patrimonia
 from tests.table import Table
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from simcore.games.patrimonia.components import MODES, Good
-from simcore.games.patrimonia.state import DEPOT, Move
+from evenhand.simcore.games.patrimonia.components import MODES, Good
+from evenhand.simcore.games.patrimonia.state import DEPOT, Move
 from tests.simcore.games.patrimonia.patrimonia_table import Patrimonia, on_top
 
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from simcore.games.patrimonia.components import Good
-from simcore.games.patrimonia.state import STACKS, Move, count_of
+from evenhand.simcore.games.patrimonia.components import Good
+from evenhand.simcore.games.patrimonia.state import STACKS, Move, count_of
 from tests.simcore.games.patrimonia.patrimonia_table import Patrimonia
 
 TOWER = {"foundations": [4], "materials": [3], "permits": 1, "monuments": ["Tower"]}

@@ -4,8 +4,8 @@ import itertools
 
 import pytest
 
-from simcore.games.patrimonia.components import NONE, Good, Profession
-from simcore.games.patrimonia.state import Move
+from evenhand.simcore.games.patrimonia.components import NONE, Good, Profession
+from evenhand.simcore.games.patrimonia.state import Move
 from tests.simcore.games.patrimonia.patrimonia_table import BRIDGES, Patrimonia, on_top
 
 WHISTLE_BLOWER, HUSTLER, CONTRACTOR, MAYOR, BRIDGE_KEEPER, GOVERNOR = Profession

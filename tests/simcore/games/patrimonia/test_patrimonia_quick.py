@@ -2,7 +2,7 @@
 
 import pytest
 
-from simcore.games.patrimonia.state import Move, count_of
+from evenhand.simcore.games.patrimonia.state import Move, count_of
 from tests.simcore.games.patrimonia.patrimonia_table import START, Patrimonia
 from tests.table import Table
 

@@ -7,8 +7,8 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from simcore.games.patrimonia.state import Move, Phase, Step
-from simcore.games.patrimonia.turn import play_on
+from evenhand.simcore.games.patrimonia.state import Move, Phase, Step
+from evenhand.simcore.games.patrimonia.turn import play_on
 from tests.simcore.games.patrimonia.patrimonia_table import BRIDGES, CANALS, QUAYS, START, Patrimonia
 
 

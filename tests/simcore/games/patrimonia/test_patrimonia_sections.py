@@ -2,8 +2,8 @@
 
 import pytest
 
-from simcore.games.patrimonia.components import MODES, Good
-from simcore.games.patrimonia.state import DEPOT, STACKS, Move
+from evenhand.simcore.games.patrimonia.components import MODES, Good
+from evenhand.simcore.games.patrimonia.state import DEPOT, STACKS, Move
 from tests.simcore.games.patrimonia.patrimonia_table import MONUMENTS, Patrimonia, on_top
 
 

@@ -2,9 +2,9 @@
 
 import pytest
 
-from simcore.errors import BadInput
-from simcore.games.patrimonia.components import Good, Profession
-from simcore.games.patrimonia.state import STACKS, Move, count_of
+from evenhand.simcore.errors import BadInput
+from evenhand.simcore.games.patrimonia.components import Good, Profession
+from evenhand.simcore.games.patrimonia.state import STACKS, Move, count_of
 from tests.simcore.games.patrimonia.patrimonia_table import BRIDGES, MONUMENTS, START, Patrimonia
 from tests.table import Table, match_of
 

@@ -5,12 +5,12 @@ import re
 
 import pytest
 
-from experiments.options import Options
-from experiments.verify import verify
-from simcore.errors import BadInput
-from simcore.games.patrimonia import GAME
-from simcore.games.patrimonia.components import CATEGORIES, MODES
-from simcore.games.patrimonia.state import Move
+from evenhand.experiments.options import Options
+from evenhand.experiments.verify import verify
+from evenhand.simcore.errors import BadInput
+from evenhand.simcore.games.patrimonia import GAME
+from evenhand.simcore.games.patrimonia.components import CATEGORIES, MODES
+from evenhand.simcore.games.patrimonia.state import Move
 from tests.simcore.games.patrimonia.patrimonia_table import CANALS, START, Patrimonia, town, written
 from tests.table import match_of
 

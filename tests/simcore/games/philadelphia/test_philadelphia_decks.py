@@ -6,8 +6,8 @@ from math import comb, sqrt
 
 import pytest
 
-from simcore.errors import BadInput
-from simcore.games.philadelphia.state import Move
+from evenhand.simcore.errors import BadInput
+from evenhand.simcore.games.philadelphia.state import Move
 from tests.simcore.games.philadelphia.philadelphia_table import DECK, Box, card
 
 PRICES = {"none": 0, "draw": 1, "extra-resources": 0.5, "search": 2, "recover": 2, "discard": 1, "protect": 3}

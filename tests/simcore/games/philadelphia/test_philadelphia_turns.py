@@ -2,7 +2,7 @@
 
 import pytest
 
-from simcore.games.philadelphia.state import Move
+from evenhand.simcore.games.philadelphia.state import Move
 from tests.simcore.games.philadelphia.philadelphia_table import DECK, Box, City, action, card
 
 

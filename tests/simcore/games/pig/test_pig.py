@@ -3,7 +3,7 @@ import math
 import pytest
 from scipy import stats
 
-from simcore.games.pig import Move
+from evenhand.simcore.games.pig import Move
 from tests import exact_pig
 from tests.exact_pig import coin, hold
 from tests.table import Table, fix, play
