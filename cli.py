@@ -18,7 +18,7 @@ import typer
 from evenhand import __version__
 
 if TYPE_CHECKING:
-    from evenhand.experiments.options import Options
+    from evenhand.experiments.options.options import Options
     from evenhand.reports.api import Result
 
 FAILED, BAD_INPUT, INCONCLUSIVE, PLAY_ERROR, INTERRUPTED = 1, 2, 3, 4, 130
@@ -126,7 +126,7 @@ def start(
 def games(as_json: Json = False) -> None:
     """List the games, their modes and player counts."""
     from evenhand.experiments import describe
-    from evenhand.reports import catalogue
+    from evenhand.reports.output import catalogue
 
     found = describe.games()
     _print_json({"games": found}) if as_json else catalogue.show_games(found)
@@ -136,7 +136,7 @@ def games(as_json: Json = False) -> None:
 def describe(game: Game, mode: Mode = None, as_json: Json = False) -> None:
     """Show a game's settings, tables, strategies and metrics."""
     from evenhand.experiments.describe import describe
-    from evenhand.reports import catalogue
+    from evenhand.reports.output import catalogue
 
     found = describe(game, mode)
     _print_json(found) if as_json else catalogue.show_description(found)
@@ -157,8 +157,9 @@ def report(
     **given: Any,
 ) -> None:
     """Write a full report as one HTML file."""
-    from evenhand.experiments import saved
-    from evenhand.reports import api, saving
+    from evenhand.experiments.results import saved
+    from evenhand.reports import api
+    from evenhand.reports.output import saving
 
     saving.check_page(out)
     if saved.is_saved_run(game):
@@ -179,9 +180,10 @@ def replay(
     **given: Any,
 ) -> None:
     """Tell one game, move by move."""
-    from evenhand.experiments import replay, saved
-    from evenhand.experiments.lab import Lab
-    from evenhand.reports.console import TerminalWatcher, printable
+    from evenhand.experiments import replay
+    from evenhand.experiments.results import saved
+    from evenhand.experiments.session.session import Lab
+    from evenhand.reports.output.console import TerminalWatcher, printable
 
     if saved.is_saved_run(game):
         _refuse_options(game, given)
@@ -236,7 +238,7 @@ def tune(
     **given: Any,
 ) -> None:
     """Find the smallest change that meets some targets."""
-    from evenhand.reports import saving
+    from evenhand.reports.output import saving
 
     if not given["out"]:
         saving.check_tuned(Path())
@@ -268,11 +270,12 @@ def check(
     **given: Any,
 ) -> None:
     """Test that games stay within their limits, for CI."""
-    from evenhand.experiments.check import check
-    from evenhand.experiments.lab import Lab
-    from evenhand.reports import saving, verdicts
-    from evenhand.reports.console import TerminalWatcher
-    from evenhand.simcore.workers import Workers
+    from evenhand.experiments.check.check import check
+    from evenhand.experiments.session.session import Lab
+    from evenhand.reports.output import saving
+    from evenhand.reports.output.console import TerminalWatcher
+    from evenhand.reports.text import verdicts
+    from evenhand.simcore.running.workers import Workers
 
     saving.check_verdict_files(junit, markdown)
     with Workers(**given) as workers, TerminalWatcher() as watcher:
@@ -318,10 +321,10 @@ def verify(
 
     Every mode, player count and script is tried, unless an option narrows them.
     """
-    from evenhand.experiments.lab import Lab
+    from evenhand.experiments.session.session import Lab
     from evenhand.experiments.verify import verify
-    from evenhand.reports import terminal
-    from evenhand.reports.console import TerminalWatcher
+    from evenhand.reports.output import terminal
+    from evenhand.reports.output.console import TerminalWatcher
 
     with TerminalWatcher() as watcher:
         found = verify(_options(game, given), games, Lab(watcher=watcher))
@@ -331,7 +334,8 @@ def verify(
 
 def _experiment(name: str, *arguments: Any, as_json: bool, **given: Any) -> "Result":
     """Call the public function of that name, and show what it found, even if that couldn't be saved."""
-    from evenhand.reports import api, terminal
+    from evenhand.reports import api
+    from evenhand.reports.output import terminal
 
     try:
         result: Result = getattr(api, name)(*arguments, progress=True, **given)
@@ -345,7 +349,7 @@ def _experiment(name: str, *arguments: Any, as_json: bool, **given: Any) -> "Res
 
 
 def _options(game: str, given: Mapping[str, Any]) -> "Options":
-    from evenhand.experiments.options import Options
+    from evenhand.experiments.options.options import Options
 
     return Options(game=game, **{name: value for name, value in given.items() if value is not None})
 
@@ -363,7 +367,7 @@ def _print_json(document: dict[str, Any]) -> None:
 
 
 def _say(text: object) -> None:
-    from evenhand.reports.console import console, plain
+    from evenhand.reports.output.console import console, plain
 
     console(stderr=True).print(plain(text), soft_wrap=True)
 

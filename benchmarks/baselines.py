@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.timing import seconds
-from evenhand.simcore.chance import salt_of
 from evenhand.simcore.games.manresa.components import Rules
-from evenhand.simcore.primitives import mix
+from evenhand.simcore.kit.chance import salt_of
+from evenhand.simcore.records.primitives import mix
 
 C_FLAGS = ["-O3", "-march=native"]
 PGX_MOVES = 2**22

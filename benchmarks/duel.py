@@ -5,9 +5,9 @@ import time
 from typing import Any
 
 from benchmarks.games import CONNECT_FOUR, engine_of
-from evenhand.simcore import programs
-from evenhand.simcore.moves import Moves, pack, unpack
-from evenhand.simcore.settings import configure
+from evenhand.simcore.kit.moves import Moves, pack, unpack
+from evenhand.simcore.kit.settings import configure
+from evenhand.simcore.running import programs
 
 GAMES, PILOT_GAMES = 400, 20
 SIMULATIONS = 1000  # the bot's, for each move

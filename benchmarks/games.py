@@ -7,13 +7,13 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from benchmarks.timing import command, seconds
-from evenhand.experiments.options import Options, resolve
-from evenhand.simcore.engine import Build, Engine, Keep
-from evenhand.simcore.jobs import Job
-from evenhand.simcore.loading import built_in_games
-from evenhand.simcore.plan import MOVES
-from evenhand.simcore.runner import run
-from evenhand.simcore.workers import Workers
+from evenhand.experiments.options.options import Options, resolve
+from evenhand.simcore.kernel.workspace import MOVES
+from evenhand.simcore.running.engine import Build, Engine, Keep
+from evenhand.simcore.running.jobs import Job
+from evenhand.simcore.running.runner import run
+from evenhand.simcore.running.workers import Workers
+from evenhand.simcore.setups.loading import built_in_games
 
 CONNECT_FOUR = str(Path(__file__).parents[1] / "examples" / "connect_four.py")
 

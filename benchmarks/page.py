@@ -12,7 +12,7 @@ import llvmlite.binding as llvm
 from benchmarks.baselines import C_FLAGS
 from benchmarks.games import Speed
 from benchmarks.targets import Measure
-from evenhand.reports import figures
+from evenhand.reports.charts import figures
 
 DOCS = Path(__file__).parents[1] / "docs"
 START, END = "<!-- The benchmark writes from here -->", "<!-- to here. -->"

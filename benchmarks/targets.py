@@ -8,15 +8,15 @@ from typing import Any, NamedTuple
 from benchmarks import baselines, duel
 from benchmarks.games import CONNECT_FOUR, blocks_in, engine_of, playing
 from benchmarks.timing import command, on_one_core, peak_megabytes, seconds
-from evenhand.experiments.lab import Lab, Trial
-from evenhand.experiments.options import Options
-from evenhand.simcore.differences import Pairing
-from evenhand.simcore.estimates import ALPHA
-from evenhand.simcore.jobs import Job
-from evenhand.simcore.loading import built_in_games
-from evenhand.simcore.plan import LENGTH
-from evenhand.simcore.runner import run
-from evenhand.simcore.workers import Workers
+from evenhand.experiments.options.options import Options
+from evenhand.experiments.session.session import Lab, Trial
+from evenhand.simcore.kernel.workspace import LENGTH
+from evenhand.simcore.running.jobs import Job
+from evenhand.simcore.running.runner import run
+from evenhand.simcore.running.workers import Workers
+from evenhand.simcore.setups.loading import built_in_games
+from evenhand.simcore.stats.differences import Pairing
+from evenhand.simcore.stats.estimates import ALPHA
 
 
 class Measure(NamedTuple):

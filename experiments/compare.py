@@ -6,14 +6,14 @@ import re
 from collections.abc import Sequence
 from typing import Literal
 
-from evenhand.experiments.lab import Effort, Lab, Trial, is_main_rate
-from evenhand.experiments.options import Options, Resolved
-from evenhand.experiments.result import Document, Result
+from evenhand.experiments.options.options import Options, Resolved
+from evenhand.experiments.results.simulation import Document, Result
+from evenhand.experiments.session.session import Effort, Lab, Trial, is_main_rate
 from evenhand.experiments.simulate import note_rounding
-from evenhand.simcore.differences import Difference, Pairing
 from evenhand.simcore.errors import BadInput
-from evenhand.simcore.estimates import ALPHA, Estimate, metric_names
-from evenhand.simcore.setup import Frozen
+from evenhand.simcore.setups.setup import Frozen
+from evenhand.simcore.stats.differences import Difference, Pairing
+from evenhand.simcore.stats.estimates import ALPHA, Estimate, metric_names
 
 GAMES = 100_000
 

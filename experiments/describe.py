@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from typing import Any
 
-from evenhand.experiments.options import Options, cast_of, resolve
-from evenhand.simcore import loading
-from evenhand.simcore.records import ArrayOf
-from evenhand.simcore.settings import Setting
+from evenhand.experiments.options.options import Options, cast_of, resolve
+from evenhand.simcore.kit.settings import Setting
+from evenhand.simcore.records.record import ArrayOf
+from evenhand.simcore.setups import loading
 
 
 def games() -> list[dict[str, Any]]:

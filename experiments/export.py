@@ -7,14 +7,14 @@ import textwrap
 from collections.abc import Mapping
 from pathlib import Path
 
-from evenhand.experiments.changes import VARIANT_SCHEMA
-from evenhand.experiments.options import cast_of
+from evenhand.experiments.options.changes import VARIANT_SCHEMA
+from evenhand.experiments.options.options import cast_of
 from evenhand.simcore.files import write_new
-from evenhand.simcore.game import Game
-from evenhand.simcore.match import Match
-from evenhand.simcore.settings import Setting
-from evenhand.simcore.sheets import escaped
-from evenhand.simcore.tables import Rows, Table
+from evenhand.simcore.inputs.sheets import escaped
+from evenhand.simcore.inputs.tables import Rows, Table
+from evenhand.simcore.kit.game import Game
+from evenhand.simcore.kit.settings import Setting
+from evenhand.simcore.setups.match import Match
 
 VARIANT_FILE = "variant.toml"
 _SOURCES = {

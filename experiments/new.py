@@ -8,11 +8,11 @@ import string
 import textwrap
 from pathlib import Path
 
-from evenhand.experiments.options import Options, quoted, resolve
-from evenhand.simcore import loading
+from evenhand.experiments.options.options import Options, quoted, resolve
 from evenhand.simcore.errors import BadInput, unknown
 from evenhand.simcore.files import write_new
-from evenhand.simcore.values import id_of
+from evenhand.simcore.inputs.values import id_of
+from evenhand.simcore.setups import loading
 
 STARTERS = Path(__file__).parent / "starters"
 ENDINGS = {"game": ".py", "strategy": ".py", "check": ".toml"}

@@ -2,15 +2,15 @@
 
 from pathlib import Path
 
-from evenhand.experiments.lab import Lab
-from evenhand.experiments.options import MAX_GAMES, Options, within
-from evenhand.experiments.result import Result
-from evenhand.experiments.saved import is_saved_run, load
-from evenhand.simcore.engine import Engine
+from evenhand.experiments.options.options import MAX_GAMES, Options, within
+from evenhand.experiments.results.saved import is_saved_run, load
+from evenhand.experiments.results.simulation import Result
+from evenhand.experiments.session.session import Lab
 from evenhand.simcore.errors import BadInput, listing
-from evenhand.simcore.match import Match
-from evenhand.simcore.plan import Plan
-from evenhand.simcore.state import CAPPED, STALLED, BaseState
+from evenhand.simcore.kernel.workspace import Plan
+from evenhand.simcore.kit.state import CAPPED, STALLED, BaseState
+from evenhand.simcore.running.engine import Engine
+from evenhand.simcore.setups.match import Match
 
 
 def match_to_replay(options: Options, index: int, lab: Lab) -> Match:

@@ -3,12 +3,12 @@
 import contextlib
 from collections.abc import Callable
 
-from evenhand.experiments.lab import Effort, Lab, Trial
-from evenhand.experiments.options import Options
-from evenhand.experiments.result import Result
-from evenhand.simcore.engine import Keep
-from evenhand.simcore.jobs import Batch
-from evenhand.simcore.rows import GameRows
+from evenhand.experiments.options.options import Options
+from evenhand.experiments.results.simulation import Result
+from evenhand.experiments.session.session import Effort, Lab, Trial
+from evenhand.simcore.running.engine import Keep
+from evenhand.simcore.running.jobs import Batch
+from evenhand.simcore.stats.rows import GameRows
 
 GAMES = 100_000
 

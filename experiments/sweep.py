@@ -6,10 +6,10 @@ import math
 from collections.abc import Sequence
 from typing import Literal
 
-from evenhand.experiments.dials import read_values
-from evenhand.experiments.lab import Effort, Lab
-from evenhand.experiments.options import Options, check_metrics, metrics_of
-from evenhand.experiments.result import Cell, Experiment, context_of
+from evenhand.experiments.options.options import Options, check_metrics, metrics_of
+from evenhand.experiments.options.variables import read_values
+from evenhand.experiments.results.simulation import Cell, Experiment, context_of
+from evenhand.experiments.session.session import Effort, Lab
 from evenhand.simcore.errors import BadInput
 
 GAMES = 20_000

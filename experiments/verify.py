@@ -5,19 +5,19 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from evenhand.experiments.lab import Lab
-from evenhand.experiments.lineup import spec_of
-from evenhand.experiments.options import Options, Resolved, game_count
-from evenhand.simcore.audit import Cheat, Leak
-from evenhand.simcore.cast import Cast
-from evenhand.simcore.choosing import IllegalMove
-from evenhand.simcore.engine import Engine
+from evenhand.experiments.options.lineups import spec_of
+from evenhand.experiments.options.options import Options, Resolved, game_count
+from evenhand.experiments.session.session import Lab
 from evenhand.simcore.errors import PlayError
-from evenhand.simcore.loop import NoLegalMove
-from evenhand.simcore.piles import Pile
-from evenhand.simcore.records import ArrayOf, Kind
-from evenhand.simcore.setup import Frozen
-from evenhand.simcore.state import BaseState
+from evenhand.simcore.kernel.auditing import Cheat, Leak
+from evenhand.simcore.kernel.choosing import IllegalMove
+from evenhand.simcore.kernel.loop import NoLegalMove
+from evenhand.simcore.kit.piles import Pile
+from evenhand.simcore.kit.state import BaseState
+from evenhand.simcore.records.record import ArrayOf, Kind
+from evenhand.simcore.running.engine import Engine
+from evenhand.simcore.setups.code import Cast
+from evenhand.simcore.setups.setup import Frozen
 
 DEFAULT_GAMES = 200
 TURNS_A_GAME = 40  # where games are longer than this, fewer are audited

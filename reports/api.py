@@ -11,29 +11,31 @@ from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 
 import numpy as np
 
-from evenhand.experiments import check as checking
-from evenhand.experiments import checks, saved
 from evenhand.experiments import compare as comparing
-from evenhand.experiments import robustness as stressing
 from evenhand.experiments import simulate as simulating
 from evenhand.experiments import sweep as sweeping
-from evenhand.experiments import tournament as pairing
-from evenhand.experiments import tune as tuning
-from evenhand.experiments.baselines import Lock
-from evenhand.experiments.lab import Effort, Lab, Watcher
-from evenhand.experiments.options import Options
-from evenhand.experiments.result import Document
-from evenhand.reports import saving, verdicts
-from evenhand.reports.console import TerminalWatcher
+from evenhand.experiments.check import balance_file as checks
+from evenhand.experiments.check import check as checking
+from evenhand.experiments.check.baselines import Lock
+from evenhand.experiments.options.options import Options
+from evenhand.experiments.results import saved
+from evenhand.experiments.results.simulation import Document
+from evenhand.experiments.robustness import robustness as stressing
+from evenhand.experiments.session.session import Effort, Lab, Watcher
+from evenhand.experiments.tournament import tournament as pairing
+from evenhand.experiments.tune import tune as tuning
+from evenhand.reports.output import saving
+from evenhand.reports.output.console import TerminalWatcher
+from evenhand.reports.text import verdicts
 from evenhand.reports.views import view_of
 from evenhand.simcore.errors import BadInput, unknown
-from evenhand.simcore.workers import HERE, Workers
+from evenhand.simcore.running.workers import HERE, Workers
 
 if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.figure import Figure
 
-    from evenhand.reports.view import View
+    from evenhand.reports.views.view import View
 
 Name = str | PathLike[str]
 Names = Name | Sequence[Name]
@@ -115,7 +117,7 @@ class Result:
         return "\n".join([self._view.intro, *(f"- {text}" for text in self.findings)])
 
     def _repr_html_(self) -> str:
-        from evenhand.reports import html
+        from evenhand.reports.output import html
 
         return html.fragment(self._view)
 
@@ -135,7 +137,7 @@ def simulate(game: Name, *, rows: bool = False, **given: Unpack[Given]) -> Resul
     with _Run(game, given, simulating.GAMES) as run:
         if not (rows and run.out):
             return run.ended(simulating.simulate(run.options, run.effort, run.lab))
-        from evenhand.reports.parquet import RowFile
+        from evenhand.reports.output.parquet import RowFile
 
         file = run.enter_context(contextlib.closing(RowFile(run.out)))
         result = simulating.simulate(run.options, run.effort, run.lab, file.take)
@@ -255,7 +257,7 @@ class _Run(contextlib.ExitStack):
 
 def studied(game: Name, given: Mapping[str, Any]) -> Document:
     """For `evenhand report GAME`."""
-    from evenhand.experiments import study
+    from evenhand.experiments.study import study
 
     with _Run(game, given, study.GAMES) as run:
         return study.study(run.options, run.effort, run.lab)

@@ -2,16 +2,16 @@
 
 from pathlib import Path
 
-from evenhand.experiments.lab import Effort, Lab
-from evenhand.experiments.options import Options, resolve
+from evenhand.experiments.options.options import Options, resolve
+from evenhand.experiments.session.session import Effort, Lab
 from evenhand.experiments.simulate import simulate
-from evenhand.simcore.chance import Stream, salt_of
+from evenhand.simcore.inputs.values import id_of
 from evenhand.simcore.kit import Moves, pack, unpack
-from evenhand.simcore.primitives import part
-from evenhand.simcore.records import parts_of
-from evenhand.simcore.settings import configure
-from evenhand.simcore.state import PLAYING
-from evenhand.simcore.values import id_of
+from evenhand.simcore.kit.chance import Stream, salt_of
+from evenhand.simcore.kit.settings import configure
+from evenhand.simcore.kit.state import PLAYING
+from evenhand.simcore.records.primitives import part
+from evenhand.simcore.records.record import parts_of
 
 SHOWDOWN, FLAWED, HANDS, TOGETHER = (
     Path(__file__).parent / "games" / f"{name}.py" for name in ("showdown", "flawed", "hands", "together")

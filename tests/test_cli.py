@@ -127,7 +127,7 @@ def test_bad_input_exits_2_with_its_cause_before_any_game(evenhand, monkeypatch,
     files = {"holed.csv": "resource,cards\nstone,1\nsalt,\n", "broken.toml": "target =", "newer.toml": "schema = 2"}
     for name, content in files.items():
         Path(name).write_text(content)
-    monkeypatch.setattr("evenhand.simcore.engine.Engine.__init__", None)
+    monkeypatch.setattr("evenhand.simcore.running.engine.Engine.__init__", None)
     ran = evenhand(*line.split())
     assert (ran.status, ran.out) == (2, "")
     assert words in ran.err

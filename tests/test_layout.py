@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from evenhand.simcore.loading import built_in_games
+from evenhand.simcore.setups.loading import built_in_games
 
 ROOT = Path(__file__).parents[1]
 LAYERS = ["cli", "reports", "experiments", "strategies", "simcore"]

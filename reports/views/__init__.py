@@ -3,10 +3,10 @@
 import importlib
 from typing import TYPE_CHECKING
 
-from evenhand.experiments.result import Document
+from evenhand.experiments.results.simulation import Document
 
 if TYPE_CHECKING:
-    from evenhand.reports.view import View
+    from evenhand.reports.views.view import View
 
 
 def view_of(document: Document) -> "View":

@@ -6,16 +6,17 @@ from functools import partial
 import pandas as pd
 
 from evenhand.experiments.compare import Candidate, Comparison
-from evenhand.experiments.lab import is_main_rate
-from evenhand.experiments.result import Result
-from evenhand.reports import figures, findings, tables
-from evenhand.reports.findings import Finding
-from evenhand.reports.naming import label, owner, sentence
-from evenhand.reports.numbers import Digits
-from evenhand.reports.view import Chart, Section, View
-from evenhand.simcore.differences import Difference
+from evenhand.experiments.results.simulation import Result
+from evenhand.experiments.session.session import is_main_rate
+from evenhand.reports.charts import figures
+from evenhand.reports.text import findings, tables
+from evenhand.reports.text.findings import Finding
+from evenhand.reports.text.naming import label, owner, sentence
+from evenhand.reports.text.numbers import Digits
+from evenhand.reports.views.view import Chart, Section, View
 from evenhand.simcore.errors import counted, listing
-from evenhand.simcore.estimates import is_rate
+from evenhand.simcore.stats.differences import Difference
+from evenhand.simcore.stats.estimates import is_rate
 
 MOVED_ROWS = 12
 

@@ -5,13 +5,14 @@ from functools import partial
 
 import pandas as pd
 
-from evenhand.experiments.result import Result
-from evenhand.reports import figures, findings, maps, tables
-from evenhand.reports.naming import sentence
-from evenhand.reports.numbers import Digits, share
-from evenhand.reports.view import Chart, Section, View
+from evenhand.experiments.results.simulation import Result
+from evenhand.reports.charts import figures, maps
+from evenhand.reports.text import findings, tables
+from evenhand.reports.text.naming import sentence
+from evenhand.reports.text.numbers import Digits, share
+from evenhand.reports.views.view import Chart, Section, View
 from evenhand.simcore.errors import counted, listing
-from evenhand.simcore.estimates import Estimate
+from evenhand.simcore.stats.estimates import Estimate
 
 SHOWN_ITEMS, COMMON = 14, 0.01
 

@@ -4,15 +4,16 @@ from functools import partial
 
 import pandas as pd
 
-from evenhand.experiments import robustness
-from evenhand.experiments.robustness import Robustness
-from evenhand.reports import figures, findings, tables
-from evenhand.reports.findings import Finding
-from evenhand.reports.naming import label, owner, sentence
-from evenhand.reports.numbers import Digits
-from evenhand.reports.view import Chart, Section, View
+from evenhand.experiments.robustness import robustness
+from evenhand.experiments.robustness.robustness import Robustness
+from evenhand.reports.charts import figures
+from evenhand.reports.text import findings, tables
+from evenhand.reports.text.findings import Finding
+from evenhand.reports.text.naming import label, owner, sentence
+from evenhand.reports.text.numbers import Digits
+from evenhand.reports.views.view import Chart, Section, View
 from evenhand.simcore.errors import counted, listing
-from evenhand.simcore.estimates import is_rate
+from evenhand.simcore.stats.estimates import is_rate
 
 
 def view(study: Robustness) -> View:

@@ -4,18 +4,19 @@ from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 
-from evenhand.experiments.result import FAIR_GAP, group_of
-from evenhand.experiments.shape import Shape
-from evenhand.experiments.study import Rung, Study
-from evenhand.reports import figures, findings, tables
-from evenhand.reports.findings import Finding
-from evenhand.reports.naming import sentence
-from evenhand.reports.numbers import Digits
-from evenhand.reports.view import Chart, Section, View
+from evenhand.experiments.results.simulation import FAIR_GAP, group_of
+from evenhand.experiments.study.course import Shape
+from evenhand.experiments.study.study import Rung, Study
+from evenhand.reports.charts import figures
+from evenhand.reports.text import findings, tables
+from evenhand.reports.text.findings import Finding
+from evenhand.reports.text.naming import sentence
+from evenhand.reports.text.numbers import Digits
 from evenhand.reports.views import result as single
 from evenhand.reports.views import tournament
+from evenhand.reports.views.view import Chart, Section, View
 from evenhand.simcore.errors import counted
-from evenhand.simcore.estimates import Estimate
+from evenhand.simcore.stats.estimates import Estimate
 
 MOST_FINDINGS = 7
 

@@ -4,15 +4,16 @@ import re
 from collections.abc import Sequence
 from functools import partial
 
-from evenhand.experiments.lab import is_main_rate
+from evenhand.experiments.session.session import is_main_rate
 from evenhand.experiments.sweep import Point, Sweep
-from evenhand.reports import figures, findings, tables
-from evenhand.reports.findings import Finding
-from evenhand.reports.naming import label, sentence
-from evenhand.reports.numbers import Digits
-from evenhand.reports.view import Chart, Section, View
+from evenhand.reports.charts import figures
+from evenhand.reports.text import findings, tables
+from evenhand.reports.text.findings import Finding
+from evenhand.reports.text.naming import label, sentence
+from evenhand.reports.text.numbers import Digits
+from evenhand.reports.views.view import Chart, Section, View
 from evenhand.simcore.errors import counted
-from evenhand.simcore.estimates import Estimate, is_rate
+from evenhand.simcore.stats.estimates import Estimate, is_rate
 
 MOST_CHARTS = 12
 

@@ -5,13 +5,14 @@ from functools import partial
 
 import pandas as pd
 
-from evenhand.experiments.matchups import Matrix, beats
-from evenhand.experiments.tournament import Restriction, Tournament
-from evenhand.reports import figures, tables
-from evenhand.reports.findings import Finding
-from evenhand.reports.naming import sentence
-from evenhand.reports.numbers import Digits
-from evenhand.reports.view import Chart, Section, View
+from evenhand.experiments.tournament.matchups import Matrix, beats
+from evenhand.experiments.tournament.tournament import Restriction, Tournament
+from evenhand.reports.charts import figures
+from evenhand.reports.text import tables
+from evenhand.reports.text.findings import Finding
+from evenhand.reports.text.naming import sentence
+from evenhand.reports.text.numbers import Digits
+from evenhand.reports.views.view import Chart, Section, View
 from evenhand.simcore.errors import counted, listing
 
 SHOWN_RESTRICTIONS = 20

@@ -2,16 +2,16 @@
 
 from dataclasses import replace
 
-from evenhand.experiments.targets import Target
-from evenhand.experiments.tune import Finalist, Tuning
-from evenhand.reports import findings, tables
-from evenhand.reports.findings import Finding
-from evenhand.reports.naming import label
-from evenhand.reports.numbers import Digits
-from evenhand.reports.view import Section, View
+from evenhand.experiments.options.targets import Target
+from evenhand.experiments.tune.tune import Finalist, Tuning
+from evenhand.reports.text import findings, tables
+from evenhand.reports.text.findings import Finding
+from evenhand.reports.text.naming import label
+from evenhand.reports.text.numbers import Digits
 from evenhand.reports.views import comparison
+from evenhand.reports.views.view import Section, View
 from evenhand.simcore.errors import counted, listing
-from evenhand.simcore.estimates import is_rate
+from evenhand.simcore.stats.estimates import is_rate
 
 
 def view(tuning: Tuning) -> View:

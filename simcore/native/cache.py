@@ -20,7 +20,7 @@ import platformdirs
 from evenhand.simcore.errors import BadInput, PlayError
 from evenhand.simcore.files import write_whole
 from evenhand.simcore.native.digest import digest
-from evenhand.simcore.records import Record
+from evenhand.simcore.records.record import Record
 
 ENTRY = "entry"
 MAX_ENTRIES = 500
@@ -111,7 +111,7 @@ def _features() -> str:
 
 @functools.cache
 def _toolchain() -> list[object]:
-    sources = [PACKAGE / "records.py", PACKAGE / "primitives.py", *sorted(PACKAGE.glob("native/*.py"))]
+    sources = sorted([*PACKAGE.glob("records/*.py"), *PACKAGE.glob("native/**/*.py")])
     versions = [importlib.metadata.version(name) for name in ("numba", "llvmlite", "numpy")]
     processor = llvm.get_process_triple(), llvm.get_host_cpu_name(), _features()
     return [sys.version_info[:2], versions, processor, *(hashlib.sha256(p.read_bytes()).digest() for p in sources)]

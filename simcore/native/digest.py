@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from evenhand.simcore.records import ArrayOf, Record
+from evenhand.simcore.records.record import ArrayOf, Record
 
 LIBRARIES = {"numpy", "numba", *sys.stdlib_module_names}
 

@@ -10,9 +10,9 @@ from numba.core import cgutils
 from numba.core.errors import TypingError
 from numba.extending import intrinsic, models, register_model
 
-from evenhand.simcore import primitives, records
 from evenhand.simcore.native.lowering import CHECKED, POINTER, WORD, ArrayType, fail_unless, offset_by, type_of
-from evenhand.simcore.records import ArrayOf, Record
+from evenhand.simcore.records import primitives
+from evenhand.simcore.records.record import ArrayOf, Record, expect
 
 MAX_ZEROS = 4096  # they live on a thread's stack, which is only 512 kB on a Mac
 
@@ -38,7 +38,7 @@ def _replaces(plain: Callable[..., Any], prefer_literal: bool = False) -> Callab
     return lambda typer: COMPILED.__setitem__(plain, intrinsic(prefer_literal=prefer_literal)(typer))
 
 
-@_replaces(records.expect)
+@_replaces(expect)
 def _expect(typing: Any, condition: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
         if CHECKED:

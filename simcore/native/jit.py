@@ -26,7 +26,7 @@ from evenhand.simcore.native.digest import LIBRARIES
 from evenhand.simcore.native.intrinsics import COMPILED, ClassType
 from evenhand.simcore.native.lowering import WORD, ArrayType, ListingType
 from evenhand.simcore.native.stripping import stripped
-from evenhand.simcore.records import Array, Listing, Record
+from evenhand.simcore.records.record import Array, Listing, Record
 
 # With no runtime (`_nrt`) nothing can allocate, and nothing counts references.
 OPTIONS = {"_nrt": False, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from evenhand.simcore.game import Game, Maker, Strategy
-from evenhand.simcore.moves import Moves
+from evenhand.simcore.kit.game import Game, Maker, Strategy
+from evenhand.simcore.kit.moves import Moves
 from evenhand.strategies.search.guided import guided_search
 from evenhand.strategies.search.searcher import searcher_for
 from evenhand.strategies.search.tree import tree_search

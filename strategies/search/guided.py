@@ -10,9 +10,9 @@ import math
 from collections.abc import Callable
 from typing import Any
 
-from evenhand.simcore.game import Game, Strategy
-from evenhand.simcore.moves import Moves
-from evenhand.simcore.state import BaseState
+from evenhand.simcore.kit.game import Game, Strategy
+from evenhand.simcore.kit.moves import Moves
+from evenhand.simcore.kit.state import BaseState
 from evenhand.strategies.search.searcher import AMPLE, Searcher, imaginer, lister, scorer
 
 EVIDENCE = 1.5  # standard errors, and more after only a few tries

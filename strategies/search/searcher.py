@@ -3,15 +3,15 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from evenhand.simcore.chance import Stream
-from evenhand.simcore.game import Game, Strategy
-from evenhand.simcore.moves import MAX_MOVES, Moves
-from evenhand.simcore.plan import MAX_STREAMS
-from evenhand.simcore.primitives import part
-from evenhand.simcore.records import Array, Int64, parts_of, size
-from evenhand.simcore.secrets import redealer
-from evenhand.simcore.settings import configure, setting
-from evenhand.simcore.state import MAX_PLAYERS, PLAYING, BaseState, Thinker
+from evenhand.simcore.kernel.workspace import MAX_STREAMS
+from evenhand.simcore.kit.chance import Stream
+from evenhand.simcore.kit.game import Game, Strategy
+from evenhand.simcore.kit.moves import MAX_MOVES, Moves
+from evenhand.simcore.kit.secrets import redealer
+from evenhand.simcore.kit.settings import configure, setting
+from evenhand.simcore.kit.state import MAX_PLAYERS, PLAYING, BaseState, Thinker
+from evenhand.simcore.records.primitives import part
+from evenhand.simcore.records.record import Array, Int64, parts_of, size
 
 SLOTS = 2**15  # for the tree's nodes
 MOST_MOVES = 20_000  # in one imagined game

@@ -7,10 +7,10 @@ import math
 from collections.abc import Callable
 from typing import Any
 
-from evenhand.simcore.game import Game
-from evenhand.simcore.moves import Moves
-from evenhand.simcore.primitives import advance, mix, zeros
-from evenhand.simcore.state import BaseState
+from evenhand.simcore.kit.game import Game
+from evenhand.simcore.kit.moves import Moves
+from evenhand.simcore.kit.state import BaseState
+from evenhand.simcore.records.primitives import advance, mix, zeros
 from evenhand.strategies.search.searcher import SLOTS, Searcher, imaginer, lister, scorer
 
 CURIOSITY = 0.35

@@ -6,11 +6,11 @@ from xml.etree import ElementTree
 import pytest
 
 import evenhand as api
-from evenhand.experiments import check as gate
-from evenhand.experiments.baselines import Lock
-from evenhand.experiments.checks import checks_of
-from evenhand.experiments.lab import Lab
-from evenhand.simcore.workers import HERE, Workers
+from evenhand.experiments.check import check as gate
+from evenhand.experiments.check.balance_file import checks_of
+from evenhand.experiments.check.baselines import Lock
+from evenhand.experiments.session.session import Lab
+from evenhand.simcore.running.workers import HERE, Workers
 from tests import exact_pig
 from tests.table import SHOWDOWN
 
@@ -120,7 +120,7 @@ def test_a_changed_cost_fails_for_that_reason_and_the_command_shows_it(evenhand)
 
 
 def test_the_projects_own_gate_fails_on_a_changed_cost(evenhand, monkeypatch):
-    from evenhand.experiments import lab
+    from evenhand.experiments.session import session as lab
 
     def with_dearer_barracks(game, cast_of=lab.cast_of):
         cast = cast_of(game)

@@ -5,12 +5,12 @@ from collections import Counter
 import pytest
 
 import evenhand
-from evenhand.simcore.chance import salt_of
-from evenhand.simcore.differences import Pairing
-from evenhand.simcore.engine import Engine
-from evenhand.simcore.jobs import Job
-from evenhand.simcore.plan import Signal
-from evenhand.simcore.primitives import mix
+from evenhand.simcore.kernel.workspace import Signal
+from evenhand.simcore.kit.chance import salt_of
+from evenhand.simcore.records.primitives import mix
+from evenhand.simcore.running.engine import Engine
+from evenhand.simcore.running.jobs import Job
+from evenhand.simcore.stats.differences import Pairing
 from tests import exact_pig
 from tests.table import SHOWDOWN, match_of
 

@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from evenhand.experiments.export import table_text
-from evenhand.experiments.options import Options, resolve
+from evenhand.experiments.options.options import Options, resolve
 from evenhand.simcore.kit import Table, number, text
-from evenhand.simcore.loading import built_in_games
+from evenhand.simcore.setups.loading import built_in_games
 
 
 @pytest.mark.parametrize("game", built_in_games())

@@ -1,7 +1,7 @@
 import pytest
 
-from evenhand.experiments.lineup import spec_of
-from evenhand.experiments.options import Options, game_count, resolve
+from evenhand.experiments.options.lineups import spec_of
+from evenhand.experiments.options.options import Options, game_count, resolve
 from evenhand.simcore.errors import BadInput
 from evenhand.simcore.games.manresa.tables import TABLES
 from tests.table import match_of, play

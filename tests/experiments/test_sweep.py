@@ -5,10 +5,10 @@ from pathlib import Path
 import pytest
 
 import evenhand as api
-from evenhand.experiments.dials import read_values
-from evenhand.experiments.lab import Effort, Lab, Trial
-from evenhand.experiments.options import Options
-from evenhand.simcore.workers import HERE, Workers
+from evenhand.experiments.options.options import Options
+from evenhand.experiments.options.variables import read_values
+from evenhand.experiments.session.session import Effort, Lab, Trial
+from evenhand.simcore.running.workers import HERE, Workers
 from tests import exact_pig
 
 

@@ -3,10 +3,10 @@ import itertools
 import pytest
 
 import evenhand
-from evenhand.experiments.lab import Lab
-from evenhand.experiments.matchups import cycle_in, dominant_in
-from evenhand.simcore.engine import Engine
-from evenhand.simcore.estimates import Estimate
+from evenhand.experiments.session.session import Lab
+from evenhand.experiments.tournament.matchups import cycle_in, dominant_in
+from evenhand.simcore.running.engine import Engine
+from evenhand.simcore.stats.estimates import Estimate
 from tests import exact_pig
 from tests.table import HANDS, SHOWDOWN
 

@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 import evenhand as api
-from evenhand.experiments.options import Options, resolve
-from evenhand.experiments.worlds import factors_of
+from evenhand.experiments.options.options import Options, resolve
+from evenhand.experiments.robustness.worlds import factors_of
 from tests import exact_pig
 from tests.table import HANDS, SHOWDOWN
 

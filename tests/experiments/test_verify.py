@@ -2,7 +2,7 @@
 
 import pytest
 
-from evenhand.experiments.options import Options
+from evenhand.experiments.options.options import Options
 from evenhand.experiments.verify import verify
 from tests.table import FLAWED
 

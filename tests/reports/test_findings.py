@@ -2,10 +2,10 @@ import re
 
 import pytest
 
-from evenhand.reports.findings import caveats, completion, findings
-from evenhand.reports.lengths import bars
-from evenhand.reports.numbers import Digits, share
-from evenhand.simcore.estimates import Estimate
+from evenhand.reports.charts.lengths import bars
+from evenhand.reports.text.findings import caveats, completion, findings
+from evenhand.reports.text.numbers import Digits, share
+from evenhand.simcore.stats.estimates import Estimate
 from tests.table import SHOWDOWN, play
 
 

@@ -25,7 +25,7 @@ def browser():
 @pytest.fixture
 def report(evenhand, browser, monkeypatch):
     """Write a report and open it on a phone. Any message, dialog or request for another file fails the test."""
-    monkeypatch.setattr("evenhand.experiments.study.MOVES", 3_000_000)
+    monkeypatch.setattr("evenhand.experiments.study.study.MOVES", 3_000_000)
     page, events = browser.new_page(viewport={"width": 390, "height": 800}), []
     for event in ("console", "pageerror", "dialog"):
         page.on(event, lambda happened: events.append(happened))
@@ -97,7 +97,7 @@ def test_a_full_report_has_every_part_and_its_commands_work(report, evenhand):
 
 @pytest.mark.parametrize("kind", ["compare", "sweep", "tournament", "restrict", "tune", "robustness"])
 def test_a_saved_run_gives_a_page_without_playing(report, monkeypatch, kind):
-    monkeypatch.setattr("evenhand.simcore.engine.Engine.__init__", None)
+    monkeypatch.setattr("evenhand.simcore.running.engine.Engine.__init__", None)
     assert report(FORMATS / kind).locator(".findings li").count()
 
 

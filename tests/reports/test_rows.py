@@ -8,7 +8,7 @@ import pyarrow as pa
 import pytest
 
 import evenhand as api
-from evenhand.reports import parquet
+from evenhand.reports.output import parquet
 
 OPTIONS = ["manresa", "-s", "needs", "-s", "safe", "-s", "random", "--set", "supply=12", "--max-rounds", 14]
 
@@ -67,7 +67,7 @@ def test_the_rows_are_the_same_for_any_jobs_and_go_only_when_another_run_replace
 
 def test_memory_is_flat_at_ten_times_the_rows(tmp_path, monkeypatch):
     monkeypatch.setattr(parquet, "GROUP_CELLS", 100_000)
-    monkeypatch.setattr("evenhand.simcore.jobs.CHUNK_BYTES", 200_000)
+    monkeypatch.setattr("evenhand.simcore.running.jobs.CHUNK_BYTES", 200_000)
     take, held = parquet.RowFile.take, []
     monkeypatch.setattr(parquet.RowFile, "take", lambda *given: (take(*given), held.append(pa.total_allocated_bytes())))
 

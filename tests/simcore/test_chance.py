@@ -5,9 +5,9 @@ import pytest
 from scipy import stats
 
 from evenhand.experiments.replay import narrate
-from evenhand.simcore.chance import Stream
-from evenhand.simcore.engine import Engine
-from evenhand.simcore.primitives import advance, mix
+from evenhand.simcore.kit.chance import Stream
+from evenhand.simcore.records.primitives import advance, mix
+from evenhand.simcore.running.engine import Engine
 from tests.table import SHOWDOWN, match_of
 
 

@@ -13,11 +13,11 @@ from pathlib import Path
 import pytest
 
 import evenhand as api
-from evenhand.experiments.lab import Effort, Lab, Watcher
-from evenhand.experiments.options import Options
+from evenhand.experiments.options.options import Options
+from evenhand.experiments.session.session import Effort, Lab, Watcher
 from evenhand.experiments.simulate import simulate
 from evenhand.simcore.errors import BadInput
-from evenhand.simcore.workers import Workers
+from evenhand.simcore.running.workers import Workers
 from tests.table import EXAMPLES
 
 pytestmark = pytest.mark.xdist_group("cluster")
@@ -138,7 +138,7 @@ def test_a_worker_with_another_version_is_refused_by_name(cluster, tmp_path):
 
 
 def test_an_unreachable_scheduler_gives_a_clear_error(evenhand, monkeypatch):
-    monkeypatch.setattr("evenhand.simcore.cluster.CONNECT_SECONDS", 1)
+    monkeypatch.setattr("evenhand.simcore.running.cluster.CONNECT_SECONDS", 1)
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
         ran = evenhand(

@@ -9,10 +9,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from evenhand.simcore import estimates
-from evenhand.simcore.chance import salt_of
-from evenhand.simcore.engine import Engine
-from evenhand.simcore.primitives import mix
+from evenhand.simcore.kit.chance import salt_of
+from evenhand.simcore.records.primitives import mix
+from evenhand.simcore.running.engine import Engine
+from evenhand.simcore.stats import estimates
 from tests import exact_pig
 from tests.table import SHOWDOWN, match_of, play
 

@@ -5,7 +5,7 @@ from collections import Counter
 import pytest
 
 from evenhand.experiments.replay import narrate
-from evenhand.simcore.engine import Engine
+from evenhand.simcore.running.engine import Engine
 from tests.table import SHOWDOWN, match_of, play
 
 

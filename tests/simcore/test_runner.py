@@ -6,13 +6,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from evenhand.simcore import runner
-from evenhand.simcore.engine import Engine
 from evenhand.simcore.errors import PlayError
-from evenhand.simcore.jobs import Job
-from evenhand.simcore.plan import Signal
-from evenhand.simcore.tally import Tally
-from evenhand.simcore.workers import Workers
+from evenhand.simcore.kernel.workspace import Signal
+from evenhand.simcore.running import runner
+from evenhand.simcore.running.engine import Engine
+from evenhand.simcore.running.jobs import Job
+from evenhand.simcore.running.workers import Workers
+from evenhand.simcore.stats.tally import Tally
 from tests.table import FLAWED, SHOWDOWN, match_of
 
 

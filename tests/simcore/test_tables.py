@@ -9,9 +9,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from evenhand.simcore import sheets
 from evenhand.simcore.errors import BadInput
 from evenhand.simcore.games.manresa.tables import TABLES
+from evenhand.simcore.inputs import sheets
 from evenhand.simcore.kit import Table, choice, number, text
 
 CELLS = [["name", "kind", "cost"], ["Aäron, the €lder", "big-one", 2], ["Bee", "small", 10]]

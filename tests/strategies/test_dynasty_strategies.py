@@ -1,6 +1,6 @@
 import pytest
 
-from evenhand.experiments.options import Options
+from evenhand.experiments.options.options import Options
 from evenhand.experiments.verify import verify
 from evenhand.simcore.games.dynasty.components import Trait
 from evenhand.simcore.games.dynasty.state import Move

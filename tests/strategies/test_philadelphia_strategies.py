@@ -2,7 +2,7 @@ import csv
 
 import pytest
 
-from evenhand.experiments.options import Options
+from evenhand.experiments.options.options import Options
 from evenhand.experiments.verify import verify
 from evenhand.simcore.games.philadelphia.tables import TABLES
 from tests.table import play

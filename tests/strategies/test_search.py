@@ -1,9 +1,9 @@
 import pytest
 
-from evenhand.experiments.options import Options
+from evenhand.experiments.options.options import Options
 from evenhand.experiments.replay import narrate
 from evenhand.experiments.verify import verify
-from evenhand.simcore.engine import Engine
+from evenhand.simcore.running.engine import Engine
 from tests.table import EXAMPLES, HANDS, match_of, play
 
 CONNECT_FOUR, MARKET = EXAMPLES / "connect_four.py", EXAMPLES / "night_market.py"

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from evenhand.experiments.describe import games
-from evenhand.experiments.options import Options
+from evenhand.experiments.options.options import Options
 from evenhand.experiments.replay import narrate
 from evenhand.experiments.verify import verify
 from tests.table import match_of

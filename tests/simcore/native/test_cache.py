@@ -7,10 +7,10 @@ import sys
 
 import pytest
 
-from evenhand.simcore.engine import Engine
 from evenhand.simcore.errors import BadInput
 from evenhand.simcore.native import cache
 from evenhand.simcore.native.digest import digest
+from evenhand.simcore.running.engine import Engine
 from tests.table import match_of, play
 
 GAME = """

@@ -2,8 +2,8 @@
 
 import pytest
 
-from evenhand.simcore.engine import Engine
 from evenhand.simcore.errors import BadInput, PlayError
+from evenhand.simcore.running.engine import Engine
 from tests.table import match_of, play
 
 GAME = """

@@ -7,7 +7,7 @@ from evenhand.simcore.games.dynasty.buildings import count_bonuses
 from evenhand.simcore.games.dynasty.components import Good, Trait
 from evenhand.simcore.games.dynasty.family import join, new_person, take_census
 from evenhand.simcore.games.dynasty.state import Move, Phase, award
-from evenhand.simcore.records import copy_of
+from evenhand.simcore.records.record import copy_of
 from tests.table import Table, fix
 
 CROP, WOOD, STONE, GOLD, PRESTIGE, PAYMENT, ACCESS, MARRIAGE = Good

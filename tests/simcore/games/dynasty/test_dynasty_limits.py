@@ -6,11 +6,11 @@ from collections import Counter
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from evenhand.simcore.chance import Stream
 from evenhand.simcore.games.dynasty import GAME
 from evenhand.simcore.games.dynasty.components import MAX_CARDS_PER_TRAIT, MAX_SUITORS, MODES, Trait
 from evenhand.simcore.games.dynasty.state import ASKED, Move
 from evenhand.simcore.kit import pack, unpack
+from evenhand.simcore.kit.chance import Stream
 from tests.simcore.games.dynasty.dynasty_table import PLAIN, WIFE, Box, Dynasty
 
 HIDDEN = ("tiles", "boxed_tiles", "events", "suitor_deck")

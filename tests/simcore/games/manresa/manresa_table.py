@@ -1,9 +1,9 @@
 """A table of Manresa whose costs and dice are the test's own, so that no test rests on the stand-in costs."""
 
-from evenhand.experiments.options import Options
+from evenhand.experiments.options.options import Options
 from evenhand.simcore.games.manresa.components import CLASSES, RESOURCES, SALT, WATER, WOOD
 from evenhand.simcore.games.manresa.state import Move, Phase
-from evenhand.simcore.state import PLAYING
+from evenhand.simcore.kit.state import PLAYING
 from tests.table import Table, fix
 
 STONE_2, STONE_1, SALT_2, SALT_1, WATER_2, WATER_1, WOOD_2, WOOD_1 = RESOURCE_BOXES = range(8)

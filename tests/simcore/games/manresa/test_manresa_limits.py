@@ -4,11 +4,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from evenhand.experiments.options import resolve
+from evenhand.experiments.options.options import resolve
 from evenhand.experiments.verify import verify
-from evenhand.simcore.engine import Engine
 from evenhand.simcore.games.manresa.components import MODES
-from evenhand.simcore.state import STALLED
+from evenhand.simcore.kit.state import STALLED
+from evenhand.simcore.running.engine import Engine
 from tests.simcore.games.manresa.manresa_table import (
     FREE,
     options_of,

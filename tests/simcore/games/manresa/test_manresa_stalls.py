@@ -4,7 +4,7 @@ import pytest
 
 from evenhand.simcore.games.manresa.components import STONE, Privilege
 from evenhand.simcore.games.manresa.state import Move
-from evenhand.simcore.state import PLAYING, STALLED
+from evenhand.simcore.kit.state import PLAYING, STALLED
 from tests.simcore.games.manresa.manresa_table import (
     FREE,
     SALT_1,

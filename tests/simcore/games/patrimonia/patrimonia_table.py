@@ -9,7 +9,7 @@ from evenhand.simcore.games.patrimonia.components import NONE, Good, Profession
 from evenhand.simcore.games.patrimonia.state import STACKS, Move, Phase, count_of, pass_papers
 from evenhand.simcore.games.patrimonia.turn import play_on
 from evenhand.simcore.kit import kind_of
-from evenhand.simcore.records import copy_of
+from evenhand.simcore.records.record import copy_of
 from tests.table import Table
 
 HEADERS = {

@@ -7,11 +7,11 @@ from fractions import Fraction
 
 import pytest
 
-from evenhand.simcore.chance import Stream
 from evenhand.simcore.games.patrimonia import GAME
-from evenhand.simcore.moves import unpack
-from evenhand.simcore.primitives import listener
-from evenhand.simcore.records import copy_of
+from evenhand.simcore.kit.chance import Stream
+from evenhand.simcore.kit.moves import unpack
+from evenhand.simcore.records.primitives import listener
+from evenhand.simcore.records.record import copy_of
 from tests.simcore.games.patrimonia.patrimonia_table import (
     START,
 )

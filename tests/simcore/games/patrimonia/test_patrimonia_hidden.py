@@ -5,11 +5,11 @@ import random
 
 import pytest
 
-from evenhand.simcore.chance import Stream
 from evenhand.simcore.games.patrimonia.components import NONE, Good, Profession
 from evenhand.simcore.games.patrimonia.state import DEPOT, STACKS, Move, Phase
-from evenhand.simcore.moves import unpack
-from evenhand.simcore.records import copy_of
+from evenhand.simcore.kit.chance import Stream
+from evenhand.simcore.kit.moves import unpack
+from evenhand.simcore.records.record import copy_of
 from tests.simcore.games.patrimonia.patrimonia_table import MONUMENTS, Patrimonia, on_top
 
 

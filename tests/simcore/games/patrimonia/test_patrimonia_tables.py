@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from evenhand.experiments.options import Options
+from evenhand.experiments.options.options import Options
 from evenhand.experiments.verify import verify
 from evenhand.simcore.errors import BadInput
 from evenhand.simcore.games.patrimonia import GAME

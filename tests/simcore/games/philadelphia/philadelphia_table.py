@@ -6,7 +6,7 @@ import tempfile
 from pathlib import Path
 
 from evenhand.simcore.games.philadelphia.state import Move
-from evenhand.simcore.records import copy_of
+from evenhand.simcore.records.record import copy_of
 from tests.table import Table
 
 COLUMNS = ["name", "type", "copies", "cost", "resources", "component", "needs", "effect", "amount", "starts_in_play"]

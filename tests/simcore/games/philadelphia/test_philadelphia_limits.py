@@ -6,14 +6,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from evenhand.simcore.chance import Stream
 from evenhand.simcore.errors import BadInput
 from evenhand.simcore.games.philadelphia import GAME
 from evenhand.simcore.games.philadelphia.components import MAX_DECK, MAX_NEIGHBORHOODS, MAX_TYPES
 from evenhand.simcore.games.philadelphia.state import Move
 from evenhand.simcore.games.philadelphia.tables import EFFECTS, TYPES
 from evenhand.simcore.kit import pack, unpack
-from evenhand.simcore.moves import MAX_MOVES
+from evenhand.simcore.kit.chance import Stream
+from evenhand.simcore.kit.moves import MAX_MOVES
 from tests.simcore.games.philadelphia.philadelphia_table import Box, City, card
 
 

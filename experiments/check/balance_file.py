@@ -1,0 +1,151 @@
+"""Reading a balance file into checks, each of one metric in one setup."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Annotated, Any
+
+import pydantic
+
+from evenhand.experiments.options.changes import flattened, read_toml
+from evenhand.experiments.options.lineups import rebased
+from evenhand.experiments.options.options import Options, Resolved, check_metrics, game_count, metrics_of
+from evenhand.experiments.session.session import Lab
+from evenhand.simcore.errors import BadInput, counted, unknown
+from evenhand.simcore.setups import loading
+from evenhand.simcore.setups.setup import Frozen
+from evenhand.simcore.stats.estimates import is_rate
+
+SCHEMA = 1
+_Words = Annotated[list[str], pydantic.BeforeValidator(lambda given: [given] if isinstance(given, str) else given)]
+_Counts = Annotated[list[int], pydantic.BeforeValidator(lambda given: given if isinstance(given, list) else [given])]
+
+
+class Entry(Frozen):
+    """One [[check]], as written."""
+
+    model_config = pydantic.ConfigDict(strict=True)
+
+    name: str = ""
+    game: str
+    metric: str
+    min: float | None = None
+    max: float | None = None
+    tolerance: float | None = None
+    mode: str | None = None
+    players: _Counts = pydantic.Field(default=[], min_length=1)
+    strategies: _Words = []
+    factions: _Words = []
+    variant: _Words = []
+    set: dict[str, Any] = {}
+    seed: int = 0
+    fixed_seats: bool = False
+    max_rounds: int | None = None
+    max_games: int | float | str = 1_000_000
+    max_unfinished: float = 0.01
+
+
+@dataclass(frozen=True)
+class Check:
+    name: str  # with the player count and the metric, if its entry has several
+    entry: Entry
+    metric: str
+    options: Options
+    resolved: Resolved
+    max_games: int
+
+
+def read_checks(path: Path, lab: Lab) -> list[Check]:
+    if not path.exists():
+        raise BadInput(f"{path}: no such file. Start one with: evenhand new check {path.stem}")
+    content = read_toml(path)
+    if (schema := content.pop("schema", SCHEMA)) != SCHEMA:
+        raise BadInput(f"{path}: check format {schema!r} is not one that this Evenhand reads ({SCHEMA}).")
+    for key in content.keys() - {"check"}:
+        raise BadInput(f"{path}: {unknown('key', key, ['check', 'schema'])}")
+    entries = content.get("check")
+    if not entries or not isinstance(entries, list) or not all(isinstance(entry, dict) for entry in entries):
+        raise BadInput(f"{path}: no checks. Begin each with a line that says [[check]].")
+    checks: dict[str, Check] = {}
+    for number, entry in enumerate(entries, 1):
+        place = f"{path}, check {number}" + (f" ({entry['name']})" if entry.get("name") else "")
+        for check in checks_of(entry, place, path.parent, lab):
+            if checks.setdefault(check.name, check) is not check:
+                raise BadInput(f"{place}: another check is called {check.name!r} too. Give each its own name.")
+    return list(checks.values())
+
+
+def checks_of(given: Mapping[str, Any], place: str, folder: Path, lab: Lab) -> list[Check]:
+    """Paths are relative to `folder`."""
+    try:
+        return list(_expanded(_entry(given), folder, lab))
+    except BadInput as error:
+        keys = {"strategy": "strategies", "faction": "factions", "games": "max_games", "max-rounds": "max_rounds"}
+        problem = re.sub(r"^--([a-z-]+)", lambda option: keys.get(option[1], option[1]), str(error))
+        raise BadInput(f"{place}: {problem}") from error.__cause__
+
+
+def _entry(given: Mapping[str, Any]) -> Entry:
+    for key in sorted(given.keys() - Entry.model_fields.keys()):
+        raise BadInput(unknown("key", key, Entry.model_fields))
+    try:
+        entry = Entry.model_validate(given)
+    except pydantic.ValidationError as error:
+        first = error.errors()[0]
+        problem = "it is missing" if first["type"] == "missing" else f"{first['msg'].lower()}, not {first['input']!r}"
+        raise BadInput(f"{first['loc'][0]}: {problem}.") from None
+    if (entry.tolerance is None) == (entry.min is None and entry.max is None):
+        raise BadInput("give either bounds (min, max or both) or a tolerance.")
+    if entry.min is not None and entry.max is not None and entry.min > entry.max:
+        raise BadInput(f"min, {entry.min:g}, is above max, {entry.max:g}.")
+    for key in ("tolerance", "max_unfinished"):
+        if (value := getattr(entry, key)) is not None and value <= 0:
+            raise BadInput(f"sampling can never prove {key} = {value:g}. Write a small amount, such as 0.001.")
+    if entry.max_unfinished > 1:
+        raise BadInput(f"max_unfinished is a share of games, from 0 to 1, not {entry.max_unfinished:g}.")
+    return entry.model_copy(update={"name": " ".join(entry.name.split()) or f"{entry.game} {entry.metric}"})
+
+
+def _expanded(entry: Entry, folder: Path, lab: Lab) -> Iterator[Check]:
+    options = _options(entry, folder, lab)
+    counts: Sequence[int | None] = entry.players or [None]
+    for players in dict.fromkeys(counts):
+        resolved = lab.resolve(replace(options, players=players))
+        for metric in check_metrics("metric", [entry.metric], metrics_of(resolved.match)):
+            _refuse_unprovable(entry, metric)
+            details = [counted(players or 0, "player")] * (len(counts) > 1) + [metric] * ("*" in entry.metric)
+            name = f"{entry.name} ({', '.join(details)})" if details else entry.name
+            yield Check(name, entry, metric, replace(options, players=players), resolved, game_count(entry.max_games))
+
+
+def _options(entry: Entry, folder: Path, lab: Lab) -> Options:
+    game = str(folder / entry.game) if loading.is_file(entry.game) else entry.game
+    tables = lab.cast(game).game.tables
+    return Options(
+        game=game,
+        mode=entry.mode,
+        strategies=[rebased(spec, folder) for spec in entry.strategies],
+        factions=entry.factions,
+        variants=[str(folder / name) if name.lower().endswith(".toml") else name for name in entry.variant],
+        set=[f"{key}={folder / str(value) if key in tables else value}" for key, value in flattened(entry.set)],
+        seed=entry.seed,
+        fixed_seats=entry.fixed_seats,
+        max_rounds=entry.max_rounds,
+    )
+
+
+def _refuse_unprovable(entry: Entry, metric: str) -> None:
+    """An interval always has some width, so it never fits within a limit that has none."""
+    if is_rate(metric):
+        for key in ("min", "max", "tolerance"):
+            if (value := getattr(entry, key)) is not None and not 0 <= value <= 1:
+                raise BadInput(f"{key} = {value:g}, but {metric} runs from 0 to 1. For 55%, write 0.55.")
+        if entry.min == 1:
+            raise BadInput("sampling can never prove min = 1. Write min = 0.999, for all but one in a thousand.")
+    if entry.max == 0:
+        raise BadInput("sampling can never prove max = 0. Write max = 0.001, for at most one in a thousand.")
+    if entry.min is not None and entry.min == entry.max and not metric.startswith("length.p"):
+        raise BadInput(
+            f"sampling can never prove that {metric} is exactly {entry.min:g}. Leave room between the bounds."
+        )

@@ -1,0 +1,193 @@
+"""Is the game still within its limits? Each check plays until it knows. See docs/ci.md."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import Literal
+
+from evenhand.experiments.check import baselines
+from evenhand.experiments.check.balance_file import Check, read_checks
+from evenhand.experiments.check.baselines import Baseline, Lock
+from evenhand.experiments.results.simulation import Document
+from evenhand.experiments.session.session import Lab, Trial
+from evenhand.simcore.errors import BadInput, unknown
+from evenhand.simcore.files import check_writable
+from evenhand.simcore.setups.setup import Frozen
+from evenhand.simcore.stats.estimates import Estimate
+
+# The chance that any interval of a whole file misses, at any look: 1% in all.
+METRIC_RISK, UNFINISHED_RISK, BASELINE_RISK = 0.005, 0.0025, 0.0025
+FIRST_LOOK = 2000
+BASELINE_MARGIN = 0.25  # of the tolerance
+BASELINE_GAMES = 10  # times max_games, at most
+
+Status = Literal["pass", "fail", "inconclusive"]
+
+
+class Verdict(Frozen):
+    name: str
+    status: Status
+    cause: Literal["bounds", "drift", "unfinished", "no baseline"]
+    metric: str
+    value: float | None
+    low: float | None
+    high: float | None
+    games: int
+    min: float | None
+    max: float | None
+    baseline: float | None
+    unfinished: float | None
+    max_unfinished: float
+    more_games: int | None  # about how many an inconclusive check would take, if any number would do
+    changes: list[str]  # since the baseline
+    command: str
+
+
+class Verdicts(Document):
+    checks: list[Verdict]
+
+    @property
+    def status(self) -> Status:
+        seen = {check.status for check in self.checks}
+        return "fail" if "fail" in seen else "inconclusive" if "inconclusive" in seen else "pass"
+
+
+def check(path: Path, only: Sequence[str], update: bool, lab: Lab) -> Verdicts:
+    everything = read_checks(path, lab)
+    names = dict.fromkeys(name for one in everything for name in (one.entry.name, one.name))
+    for name in (name for name in only if name not in names):
+        raise BadInput(f"--only: {unknown('check', name, names)}")
+    checks = [one for one in everything if not only or {one.name, one.entry.name} & {*only}]
+    lock_file = baselines.lock_path(path)
+    lock = baselines.read_lock(lock_file)
+    if update:
+        check_writable(lock_file)
+        kept = {name: baseline for name, baseline in lock.checks.items() if name in names}
+        lock = _updated(Lock(checks=kept, setups=lock.setups), checks, len(everything), lab)
+        baselines.write_lock(lock_file, lock)
+        lab.note(f"Wrote {lock_file}")
+    return judged(checks, len(everything), lock, lab)
+
+
+def judged(checks: Sequence[Check], in_file: int, lock: Lock, lab: Lab) -> Verdicts:
+    verdicts = {}
+
+    def is_settled(one: Check, trial: Trial | None) -> bool:
+        verdict = verdicts[one.name] = _verdict(one, trial, in_file, lock)
+        return verdict.status != "inconclusive" or verdict.cause == "no baseline"
+
+    _play([one for one in checks if not is_settled(one, None)], lambda one: one.max_games, is_settled, lab)
+    return Verdicts(checks=[verdicts[one.name] for one in checks])
+
+
+def looks(most: int) -> Iterator[int]:
+    """The game counts at which a check is judged: each twice the last."""
+    count = FIRST_LOOK
+    while count < most:
+        yield count
+        count *= 2
+    yield most
+
+
+def _play(
+    checks: Sequence[Check], most: Callable[[Check], int], is_settled: Callable[[Check, Trial], bool], lab: Lab
+) -> None:
+    """Checks on one setup share their games."""
+    groups: dict[str, list[Check]] = {}
+    for one in checks:
+        groups.setdefault(one.resolved.match.setup.model_dump_json(), []).append(one)
+    for waiting in groups.values():
+        trial = Trial(lab, waiting[0].resolved)
+        for count in sorted({count for one in waiting for count in looks(most(one))}):
+            for one in [one for one in waiting if count in looks(most(one))]:
+                if is_settled(one, trial.play_to(count)):
+                    waiting.remove(one)
+
+
+def _updated(lock: Lock, checks: Sequence[Check], in_file: int, lab: Lab) -> Lock:
+    """A drift check's baseline is played until it is precise. One with bounds only serves to explain a failure."""
+
+    def is_precise(one: Check, trial: Trial) -> bool:
+        nonlocal lock
+        estimate = trial.sample().estimate(one.metric, BASELINE_RISK / in_file)
+        wanted = BASELINE_MARGIN * (one.entry.tolerance or math.inf)
+        if one.entry.tolerance and trial.games >= most(one) and estimate.margin > 2 * wanted:
+            found = "no value" if estimate.value is None else f"a margin of {estimate.margin:.2g}"
+            raise BadInput(
+                f"{one.name}: {trial.games:,} games give {one.metric} {found}, too rough for a tolerance of "
+                f"{one.entry.tolerance:g}. Widen that, or raise max_games. No baseline was changed."
+            )
+        if estimate.margin < math.inf:
+            lock = baselines.recorded(lock, one.name, one.metric, estimate, trial.games, one.resolved.match)
+        return estimate.margin <= wanted
+
+    def most(one: Check) -> int:
+        return one.max_games * BASELINE_GAMES if one.entry.tolerance else min(one.max_games, 4 * FIRST_LOOK)
+
+    _play(checks, most, lambda one, trial: is_precise(one, trial) and bool(one.entry.tolerance), lab)
+    return lock
+
+
+def _verdict(one: Check, trial: Trial | None, in_file: int, lock: Lock) -> Verdict:
+    entry, chances = one.entry, in_file * len(list(looks(one.max_games)))
+    baseline = lock.checks.get(one.name)
+    baseline = baseline if baseline and baseline.metric == one.metric else None
+    estimate = trial.sample().estimate(one.metric, METRIC_RISK / chances) if trial else Estimate()
+    unfinished = trial.sample().estimate("unfinished", UNFINISHED_RISK / chances) if trial else Estimate()
+    least, most, widened = entry.min, entry.max, estimate
+    if entry.tolerance and baseline:
+        least, most = baseline.value - entry.tolerance, baseline.value + entry.tolerance
+        widened = _with_error_of(baseline, estimate)
+    status, factor = _against(widened, estimate.margin, least, most)
+    cause = "bounds" if not entry.tolerance else "drift" if baseline else "no baseline"
+    ended, ending_factor = _against(unfinished, unfinished.margin, None, entry.max_unfinished)
+    if cause == "no baseline":
+        status = "inconclusive"
+    elif one.metric != "unfinished" and (ended == "fail" or (status, ended) == ("pass", "inconclusive")):
+        status, factor, cause = ended, ending_factor, "unfinished"
+    games, then = trial.games if trial else 0, lock.setups.get(baseline.setup) if baseline else None
+    is_late = status == "inconclusive" and games >= one.max_games
+    return Verdict.model_validate(
+        {
+            "name": one.name,
+            "status": status,
+            "cause": cause,
+            "metric": one.metric,
+            **estimate.model_dump(),
+            "games": games,
+            "min": least,
+            "max": most,
+            "baseline": baseline and baseline.value,
+            "unfinished": unfinished.value,
+            "max_unfinished": entry.max_unfinished,
+            "more_games": int(float(f"{games * max(0.1, factor - 1):.2g}")) if is_late and factor < 1e6 else None,
+            "changes": baselines.changes_between(then, baselines.facts_of(one.resolved.match))
+            if then and (status == "fail" or is_late)
+            else [],
+            "command": one.options.command("simulate", *(["-n", str(games)] if games else [])),
+        }
+    )
+
+
+def _with_error_of(baseline: Baseline, estimate: Estimate) -> Estimate:
+    if estimate.low is None or estimate.high is None:
+        return estimate
+    low, high = estimate.low - (baseline.high - baseline.value), estimate.high + (baseline.value - baseline.low)
+    return Estimate(value=estimate.value, low=low, high=high)
+
+
+def _against(estimate: Estimate, sampling: float, least: float | None, most: float | None) -> tuple[Status, float]:
+    """The status, and by what factor the games must grow to settle it, if just the `sampling` margin shrinks."""
+    (low, high), floor, ceiling = (
+        estimate.bounds,
+        -math.inf if least is None else least,
+        math.inf if most is None else most,
+    )
+    if estimate.value is None or sampling == math.inf:
+        return "inconclusive", math.inf
+    if floor <= low and high <= ceiling:
+        return "pass", 1
+    if high < floor or low > ceiling:
+        return "fail", 1
+    room = min(abs(estimate.value - floor), abs(estimate.value - ceiling)) - (estimate.margin - sampling)
+    return "inconclusive", (sampling / room) ** 2 if room > 0 else math.inf

@@ -1,0 +1,72 @@
+"""The words that go with a result, so that it can be reported without loading its game again."""
+
+from typing import Literal
+
+from evenhand.experiments.options.changes import Components
+from evenhand.simcore.errors import counted
+from evenhand.simcore.inputs.values import id_of
+from evenhand.simcore.kit.state import Metric
+from evenhand.simcore.setups.match import Match
+from evenhand.simcore.setups.setup import Frozen
+
+Status = Literal["rulebook", "reading", "assumed", "supplied", "house rule"]
+
+
+class Source(Frozen):
+    """Where this run's value of a setting or a table comes from."""
+
+    status: Status
+    value: str
+    about: str
+    is_default: bool
+
+
+class Legend(Frozen):
+    title: str
+    faction_word: str
+    seconds_per_turn: float | None
+    names: dict[str, str]  # for `faction.ID`, `item.ID`, `metric.ID` and `ending.ID`
+    sources: dict[str, Source]
+
+    def with_status(self, status: Status) -> dict[str, Source]:
+        return {name: source for name, source in self.sources.items() if source.status == status}
+
+
+def legend_of(match: Match, components: Components) -> Legend:
+    game, mode = match.game, match.setup.mode
+    names = {f"faction.{id_of(name)}": name for name in game.factions}
+    names |= {f"ending.{id_of(name)}": name for name in game.endings}
+    names |= {f"item.{item}": name for item, name in match.rulebook.items.items()}
+    for name, field in game.metrics.items():
+        assert isinstance(field.declared, Metric)
+        names[f"metric.{id_of(name)}"] = field.declared.about
+
+    sources = {}
+    for name, table in game.tables.items():
+        if mode in (table.modes or game.modes):
+            rows, own = components.tables[name], match.cast.tables[name]
+            own_cells = {row.id: row.cells for row in own}
+            kept = sum(own_cells.get(row.id) == row.cells for row in rows)
+            value = "built in" if rows == own else f"{kept} of {counted(len(rows), 'row')} as built in"
+            status = _status(table.source, changed=rows != own, supplied=kept == 0)
+            sources[name] = Source(status=status, value=value, about=table.about, is_default=rows == own)
+    for name, setting in game.settings.items():
+        if mode in (setting.modes or game.modes):
+            changed = components.settings[name] != setting.default
+            status = _status(setting.source, changed, supplied=changed or name in components.typed)
+            is_default = not changed and status == setting.source
+            value = str(components.settings[name])
+            sources[name] = Source(status=status, value=value, about=setting.about, is_default=is_default)
+    return Legend(
+        title=game.title,
+        faction_word=game.faction_word,
+        seconds_per_turn=game.seconds_per_turn,
+        names=names,
+        sources=sources,
+    )
+
+
+def _status(source: Status, changed: bool, supplied: bool) -> Status:
+    if source == "assumed" and supplied:
+        return "supplied"
+    return "house rule" if source == "rulebook" and changed else source

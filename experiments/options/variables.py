@@ -1,0 +1,86 @@
+"""Reading KEY=VALUES: what an experiment varies, and over what."""
+
+import fnmatch
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+
+from evenhand.simcore.errors import BadInput, unknown
+from evenhand.simcore.inputs.values import Range, Value
+from evenhand.simcore.setups.match import Match
+
+MAX_VALUES = 10_000
+_NUMBER = r"\s*([+-]?[0-9]{0,18}\.?[0-9]{1,18})\s*"
+_SPAN = re.compile(rf"{_NUMBER}\.\.{_NUMBER}(?::{_NUMBER})?")
+
+
+@dataclass(frozen=True)
+class Dial:
+    """A setting, a table's cell or a strategy's parameter, by its key for `--set`."""
+
+    key: str
+    now: Value
+    range: Range | None  # None for free text
+    values: Sequence[Value] = ()
+
+
+def read_values(text: str) -> tuple[str, list[str]]:
+    """From KEY=a,b,c or KEY=low..high[:step]. The usual step is the last decimal place that is written."""
+    key, equals, given = (part.strip() for part in text.partition("="))
+    if not (key and equals and given):
+        raise BadInput(f"{text}: expected KEY=a,b,c or KEY=low..high[:step].")
+    values = [value for part in given.split(",") for value in _spanned(text, part.strip())]
+    return key, list(dict.fromkeys(values))
+
+
+def _spanned(text: str, part: str) -> list[str]:
+    span = _SPAN.fullmatch(part)
+    if not part or (not span and re.search(r"\.\.(?![/\\])", part)):
+        raise BadInput(f"{text}: expected values such as 1,2,3 or 1..10 or 0.1..0.9:0.2.")
+    if not span:
+        return [part]
+    low, high = Decimal(span[1]), Decimal(span[2])
+    step = Decimal(span[3]) if span[3] else Decimal(1).scaleb(min(int(end.as_tuple().exponent) for end in (low, high)))
+    if high < low or step <= 0:
+        raise BadInput(f"{text}: the range is empty. Write the lower end first, and a step above 0.")
+    if (high - low) / step >= MAX_VALUES:
+        raise BadInput(f"{text}: more than the limit of {MAX_VALUES:,} values.")
+    return [f"{low + step * steps:f}" for steps in range(int((high - low) / step) + 1)]
+
+
+def dials_of(match: Match) -> Iterator[Dial]:
+    """All that has an effect in this match's mode."""
+    game, setup = match.game, match.setup
+    for name, setting in game.settings.items():
+        if setup.mode in (setting.modes or game.modes):
+            yield Dial(name, setup.settings[name], setting.range)
+    for name, table in game.tables.items():
+        for row in match.rulebook.tables[name] if setup.mode in (table.modes or game.modes) else ():
+            for column in (column for column in table.columns if column not in table.key):
+                yield Dial(f"{name}.{row.id}.{column}", row[column], table.columns[column].range)
+    for entrant, strategy in {one.label: (one, own) for one, own in zip(setup.strategies, match.strategies)}.values():
+        for name, setting in strategy.parameters.items():
+            yield Dial(f"strategy.{entrant.label}.{name}", entrant.parameters[name], setting.range)
+
+
+def varied(match: Match, texts: Sequence[str]) -> dict[str, Dial]:
+    """From `--vary`. A `*` in a key stands for any text, and matches only what holds a number."""
+    known, found = {dial.key: dial for dial in dials_of(match)}, {}
+    for text in texts:
+        try:
+            pattern, values = read_values(text)
+        except BadInput as error:
+            raise BadInput(f"--vary {error}") from None
+        numeric = (key for key, dial in known.items() if dial.range and dial.range.low is not None)
+        keys = [pattern] if pattern in known else [key for key in numeric if fnmatch.fnmatchcase(key, pattern)]
+        if not keys:
+            raise BadInput(f"--vary {text}: matches nothing: {unknown('setting, cell or parameter', pattern, known)}")
+        for key in keys:
+            allowed = known[key].range
+            try:
+                read = [allowed.read(value) if allowed else value for value in values]
+            except BadInput as error:
+                raise BadInput(f"--vary {text}: {key}: {str(error).rstrip('.')}.") from None
+            found[key] = Dial(key, known[key].now, allowed, list(dict.fromkeys(read)))
+    return found

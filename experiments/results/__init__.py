@@ -1,0 +1,1 @@
+"""The documents that experiments give, and reading them back."""

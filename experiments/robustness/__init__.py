@@ -1,0 +1,1 @@
+"""Which findings hold, whatever the missing cards really say?"""

@@ -1,0 +1,194 @@
+"""Which findings hold, whatever the missing cards really say?"""
+
+import math
+import statistics
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import Literal
+
+from evenhand.experiments.options.options import MAX_SEED, Options, within
+from evenhand.experiments.options.targets import Target
+from evenhand.experiments.results.simulation import FAIR_GAP, Cell, Experiment, context_of, decided, group_of
+from evenhand.experiments.robustness.worlds import drawn, factors_of
+from evenhand.experiments.session.session import Effort, Lab
+from evenhand.simcore.errors import BadInput
+from evenhand.simcore.inputs.values import Value
+from evenhand.simcore.setups.setup import Frozen
+from evenhand.simcore.stats.estimates import ALPHA, Estimate, gap, quantile
+
+GAMES = 10_000
+WORLDS, MAX_WORLDS = 64, 4096
+WORLDS_A_FACTOR = 8
+PLAIN_GAMES = 10  # times a world's
+ROBUST = 0.9  # the share of worlds in which a finding must hold
+SIMILAR_LENGTH, RARE = 0.25, 0.01
+FEW_FINISHED = 0.1  # of the plain run's share; below it, a world's rates and length would be mostly noise
+
+Claim = tuple[Literal["ahead", "behind", "fair", "length", "finishes", "unfinished", "wins"], Target]
+
+
+class Effect(Frozen):
+    """Of varying one setting or table alone."""
+
+    name: str
+    values: list[float]
+    spread: float  # their standard deviation, less what sampling explains
+
+
+class Finding(Frozen):
+    claim: str
+    target: Target  # what it takes to hold
+    plain: Estimate
+    values: list[float]  # in each world
+    holds: float  # the share of worlds
+    surely: float  # of those whose whole interval holds
+    surely_not: float
+    spread: float  # between worlds: a standard deviation, less what sampling explains
+    noise: float  # of sampling, in one world
+    verdict: Literal["robust", "not robust", "unclear"]
+    effects: list[Effect]  # largest first
+
+
+class Robustness(Experiment):
+    kind: Literal["robustness"] = "robustness"
+    games: int  # in a world
+    worlds: int
+    rejected: int
+    varied: dict[str, int]  # how many values of each setting or table
+    not_varied: list[str]
+    findings: list[Finding]
+
+
+def robustness(options: Options, vary: Sequence[str], worlds: int, effort: Effort, lab: Lab) -> Robustness:
+    base = lab.resolve(options)
+    factors, not_varied = factors_of(base, vary)
+    if not factors:
+        raise BadInput(f"{base.match.game.title} has no stand-in or reading left to vary. Name something with --vary.")
+    within("--worlds", worlds, 4, MAX_WORLDS)
+    plans = {"": drawn([dial for dials in factors.values() for dial in dials], worlds, options.seed)}
+    for name, dials in factors.items():
+        is_short = len(dials) == 1 and len(dials[0].values) <= WORLDS_A_FACTOR
+        every = [{dials[0].key: value} for value in dials[0].values]
+        plans[name] = every if is_short else drawn(dials, WORLDS_A_FACTOR, options.seed)
+    lab.expect((PLAIN_GAMES + sum(map(len, plans.values()))) * effort.likely)
+    plain = lab.cell(options, effort if effort.precision else Effort(PLAIN_GAMES * effort.games))
+
+    seeds, refusals = iter(range(options.seed + 1, 2 * MAX_SEED)), []
+
+    def played(world: Mapping[str, Value]) -> Iterator[Cell]:
+        """Each has luck of its own, so that noise adds to the spread in a way that can be taken off again."""
+        changes = [f"{key}={value}" for key, value in world.items()]
+        case = replace(options, changes=changes, seed=next(seeds) % (MAX_SEED + 1))
+        try:
+            lab.resolve(case)
+        except BadInput as error:
+            refusals.append(str(error))
+            lab.claim(effort.likely)
+        else:
+            yield lab.cell(case, effort)
+
+    cells = {name: [cell for world in plan for cell in played(world)] for name, plan in plans.items()}
+    together = cells.pop("")
+    if len(together) < 2:
+        raise BadInput(f"the game rejects nearly every sampled setup. Narrow the ranges with --vary. {refusals[0]}")
+    asked = [word for text in vary for word in ("--vary", text)] + ["--worlds", str(worlds)] * (worlds != WORLDS)
+    return Robustness.model_validate(
+        {
+            "command": options.command("robustness", *asked, *effort.arguments()),
+            "games": together[0].games,
+            "worlds": len(together),
+            "rejected": worlds - len(together),
+            "varied": {name: len(dials) for name, dials in factors.items()},
+            "not_varied": not_varied,
+            "findings": [_finding(*claim, plain, together, cells) for claim in _claims(plain)],
+            **context_of(base, factors),
+        }
+    )
+
+
+def _finished(cell: Cell) -> float:
+    return 1 - (cell.estimates["unfinished"].value or 0)
+
+
+def _claims(plain: Cell) -> Iterator[Claim]:
+    """The findings of a plain run, as things that another world can bear out or not."""
+    estimates, seats = plain.estimates, group_of(plain.estimates, "seat")
+    fair = decided(estimates) / len(seats)
+    for kind in ("strategy", "faction", "seat"):
+        rates = {name: rate for name, rate in group_of(estimates, kind).items() if rate.value is not None}
+        spread = gap([rate.among(len(rates)) for rate in rates.values()])
+        if len(rates) > 1 and fair and spread.bounds[0] > 0 and spread.bounds[1] >= FAIR_GAP:
+            worst, *_, best = sorted(rates, key=lambda name: rates[name].value or 0)
+            yield "ahead", Target(metric=f"{kind}.{best}.win_rate", low=fair)
+            if len(rates) > 2:
+                yield "behind", Target(metric=f"{kind}.{worst}.win_rate", high=fair)
+        elif len(rates) > 1 and fair and kind != "strategy":
+            yield "fair", Target(metric=f"{kind}_gap", high=FAIR_GAP)
+    if len(seats) == 1:
+        yield "wins", Target(metric="seat.1.win_rate", low=fair - 0.1, high=fair + 0.1)
+    if length := estimates["length.mean"].value:
+        yield (
+            "length",
+            Target(metric="length.mean", low=length * (1 - SIMILAR_LENGTH), high=length * (1 + SIMILAR_LENGTH)),
+        )
+    if (estimates["unfinished"].value or 0) > RARE:
+        yield "unfinished", Target(metric="unfinished", low=RARE)
+    else:
+        yield "finishes", Target(metric="unfinished", high=RARE)
+
+
+def _finding(
+    claim: str, target: Target, plain: Cell, cells: Sequence[Cell], alone: Mapping[str, list[Cell]]
+) -> Finding:
+    def measured(group: Sequence[Cell]) -> list[Estimate]:
+        found = ((cell, cell.estimates.get(target.metric)) for cell in group)
+        known = [(cell, one) for cell, one in found if one and one.margin < math.inf]
+        if claim in ("ahead", "behind", "fair", "length"):
+            known = [(cell, one) for cell, one in known if _finished(cell) >= FEW_FINISHED * _finished(plain)]
+        if claim not in ("ahead", "behind", "fair"):
+            return [one for _, one in known]
+        # Where fewer games are won at all, every win rate is lower, and that says nothing about who is ahead.
+        usual = decided(plain.estimates)
+        return [one.scaled(usual / won) for cell, one in known if (won := decided(cell.estimates))]
+
+    estimates, (low, high) = measured(cells), target.limits
+    values = [one.value or 0 for one in estimates]
+    surely = sum(map(target.is_met, estimates)) / len(cells)
+    surely_not = 1 - sum(one.bounds[1] >= low and one.bounds[0] <= high for one in estimates) / len(cells)
+    effects = [
+        Effect(
+            name=name, values=[one.value or 0 for one in measured(group)], spread=_spread(measured(group), len(alone))
+        )
+        for name, group in alone.items()
+    ]
+    return Finding(
+        claim=claim,
+        target=target,
+        plain=plain.estimates[target.metric],
+        values=values,
+        holds=sum(low <= value <= high for value in values) / len(cells),
+        surely=surely,
+        surely_not=surely_not,
+        spread=_spread(estimates),
+        noise=_noise(estimates),
+        verdict="robust" if surely >= ROBUST else "not robust" if surely_not > 1 - ROBUST else "unclear",
+        effects=sorted(effects, key=lambda effect: -effect.spread),
+    )
+
+
+def _noise(estimates: Sequence[Estimate]) -> float:
+    errors = [(one.bounds[1] - one.bounds[0]) / 2 / quantile(ALPHA, math.inf) for one in estimates]
+    return math.sqrt(statistics.fmean(error**2 for error in errors or [0]))
+
+
+def _spread(estimates: Sequence[Estimate], tests: int = 1) -> float:
+    """0 unless the values differ by more than sampling explains, allowing for so many such tests."""
+    from scipy.special import chdtri
+
+    count = len(estimates)
+    if count < 2:
+        return 0.0
+    squares, noise = count * statistics.pvariance([one.value or 0 for one in estimates]), _noise(estimates)
+    if squares <= noise**2 * chdtri(count - 1, ALPHA / tests):
+        return 0.0
+    return math.sqrt((squares - (count - 1) * noise**2) / count)

@@ -1,0 +1,1 @@
+"""What every experiment plays its games with."""

@@ -1,0 +1,1 @@
+"""All that a full balance report needs."""

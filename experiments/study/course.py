@@ -1,0 +1,113 @@
+"""How does a game go, from round to round? And which games are worth reading?"""
+
+import math
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from evenhand.simcore.kernel import workspace as plan
+from evenhand.simcore.setups.setup import Frozen
+from evenhand.simcore.stats.estimates import ALPHA, Estimate, quantile, wilson
+from evenhand.simcore.stats.rows import GameRows
+
+SAMPLE = 20_000  # the first games, which the curves are drawn from
+FEWEST = 30  # games still going, for a point of a curve
+
+
+class Point(Frozen):
+    """After a round, over the games that went on, and that someone won and someone lost."""
+
+    round: int
+    games: int
+    winners: Estimate  # their mean progress
+    losers: Estimate
+    leader_wins: Estimate  # how often a sole leader is among the winners
+
+
+class Shape(Frozen):
+    games: int
+    points: list[Point]
+    lead_changes: Estimate
+    margin: Estimate  # the winner's last progress, less the best loser's
+
+
+class Notable(Frozen):
+    why: Literal["typical", "shortest", "longest", "biggest comeback", "unfinished"]
+    index: int
+    rounds: int
+    comeback: float
+
+
+class Observer:
+    """Takes a run's rows as they come, in flat memory."""
+
+    def __init__(self, stride: int) -> None:
+        self.stride, self.games = stride, 0
+        self._sample: list[GameRows] = []
+        self._records: dict[str, tuple[float, Notable]] = {}
+
+    def take(self, rows: GameRows) -> None:
+        if self.games < SAMPLE:
+            self._sample.append(GameRows(rows.match, rows.cells[: SAMPLE - self.games].copy()))
+        rounds, comeback = rows.cells[:, plan.ROUNDS], rows.cells[:, plan.COMEBACK]
+        self._contest("shortest", rows, self.games, -rounds, rows.finished)
+        self._contest("longest", rows, self.games, rounds, rows.finished)
+        self._contest("biggest comeback", rows, self.games, comeback, comeback > 0)
+        self._contest("unfinished", rows, self.games, -rounds, ~rows.finished)
+        self.games += len(rows)
+
+    def notables(self) -> list[Notable]:
+        rows = self._rows()
+        if rows.finished.any():
+            measures = rows.cells[:, [plan.ROUNDS, plan.LEAD_CHANGES, plan.COMEBACK]]
+            usual, spread = np.median(measures[rows.finished], axis=0), measures.std(axis=0) + 1e-9
+            self._contest("typical", rows, 0, -(abs(measures - usual) / spread) @ [10, 1, 1], rows.finished)
+        order = ("typical", "shortest", "longest", "biggest comeback", "unfinished")
+        return [self._records[why][1] for why in order if why in self._records]
+
+    def shape(self) -> Shape | None:
+        every = self._rows()
+        rows = GameRows(every.match, every.cells[every.won.any(axis=1) & ~every.won.all(axis=1)])
+        if len(rows) < FEWEST or not rows.match.game.has_progress:
+            return None
+        size, points = rows.match.setup.block_size, []
+        for index in range(rows.trace.shape[1]):
+            going = rows.column(plan.ROUNDS) > (index + 1) * self.stride
+            if going.sum() >= max(FEWEST, len(rows) / 20):
+                points.append(_point((index + 1) * self.stride, rows.trace[going, index], rows.won[going], size))
+        best = (np.where(side, rows.scores, -np.inf).max(axis=1) for side in (rows.won, ~rows.won))
+        changes, margin = _mean(rows.cells[:, plan.LEAD_CHANGES], size), _mean(next(best) - next(best), size)
+        return Shape(games=len(rows), points=points, lead_changes=changes, margin=margin)
+
+    def _rows(self) -> GameRows:
+        return GameRows(self._sample[0].match, np.concatenate([rows.cells for rows in self._sample]))
+
+    def _contest(
+        self, why: str, rows: GameRows, first: int, merit: NDArray[np.float64], able: NDArray[np.bool_]
+    ) -> None:
+        """The earliest game with the most merit keeps the record."""
+        best = int(np.where(able, merit, -np.inf).argmax()) if len(rows) else 0
+        if able.any() and (why not in self._records or merit[best] > self._records[why][0]):
+            cells = rows.cells[best]
+            game = {"why": why, "index": first + best, "rounds": cells[plan.ROUNDS], "comeback": cells[plan.COMEBACK]}
+            self._records[why] = merit[best], Notable.model_validate(game)
+
+
+def _point(number: int, progress: NDArray[np.float64], won: NDArray[np.bool_], block_size: int) -> Point:
+    leads = progress == progress.max(axis=1, keepdims=True)
+    outcomes = won[leads & (leads.sum(axis=1, keepdims=True) == 1)]
+    rate = Estimate()
+    if len(outcomes) >= FEWEST:
+        low, high = wilson(float(outcomes.mean()), len(outcomes) / block_size, quantile(ALPHA, math.inf))
+        rate = Estimate(value=float(outcomes.mean()), low=low, high=high)
+    winners, losers = (_mean((progress * side).sum(axis=1) / side.sum(axis=1), block_size) for side in (won, ~won))
+    return Point(round=number, games=len(won), winners=winners, losers=losers, leader_wins=rate)
+
+
+def _mean(values: NDArray[np.float64], block_size: int) -> Estimate:
+    """Taking a block's games as one, which they are at worst."""
+    blocks, mean = len(values) / block_size, float(values.mean())
+    z = quantile(ALPHA, blocks)
+    margin = max(z * float(values.std(ddof=1)) / math.sqrt(blocks), z * z / (blocks + z * z))
+    return Estimate(value=mean, low=mean - margin, high=mean + margin)

@@ -1,0 +1,135 @@
+"""All that a balance report needs, in about a minute.
+
+Each part gets a share of a budget of moves, not of time, so that the same command gives the same report anywhere.
+"""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from evenhand.experiments.options.lineups import spec_of
+from evenhand.experiments.options.options import Options, Resolved
+from evenhand.experiments.results.simulation import Cell, Document, Result, context_of
+from evenhand.experiments.session.session import SEARCH_GAMES, Effort, Lab, Trial
+from evenhand.experiments.simulate import note_rounding
+from evenhand.experiments.study.course import Notable, Observer, Shape
+from evenhand.experiments.tournament.tournament import Tournament, entrants_of, restrictions, splits, strategy_matchups
+from evenhand.simcore.kernel import workspace as plan
+from evenhand.simcore.running.engine import Keep
+from evenhand.simcore.setups.setup import Frozen
+from evenhand.simcore.stats.estimates import Estimate
+from evenhand.simcore.stats.rows import GameRows
+
+MOVES = 200_000_000
+MAIN, COUNTS, MATCHUPS, KINDS, LADDER, SEARCH = 0.25, 0.2, 0.12, 0.15, 0.03, 0.25
+GAMES, PILOT = 1_000_000, 200
+
+
+class Rung(Frozen):
+    """One player's win rate at a table of others."""
+
+    player: str
+    among: str | None  # nobody, in a solo game
+    games: int
+    win_rate: Estimate
+
+
+class Study(Document):
+    command: str
+    replay_command: str  # but for its index
+    result: Result
+    by_players: dict[int, Cell]
+    matchups: Tournament | None
+    move_kinds: Tournament | None
+    ladder: list[Rung]
+    shape: Shape | None
+    notables: list[Notable]
+
+
+class _Budget:
+    def __init__(self, moves_a_game: float) -> None:
+        self.moves = moves_a_game + 20  # setting up and counting take about that long
+
+    def games(self, share: float, setups: float = 1, least: int = 200, most: int = 200_000) -> Effort:
+        games = min(most, max(least, MOVES * share / (self.moves * setups)))
+        return Effort(int(float(f"{games:.1g}")))
+
+
+def study(options: Options, effort: Effort, lab: Lab) -> Study:
+    """`effort` is for the main run. If it is the default, that too is cut to the budget."""
+    base = lab.resolve(options)
+    match, command = base.match, options.command("report", *effort.arguments())
+    game, setup = match.game, match.setup
+    searches = any(strategy.is_made for strategy in match.strategies)
+    note_rounding(lab, effort, setup.block_size)
+    budget, long_game = _pilot(base, 8 if searches else PILOT, lab)
+    if searches:
+        budget.moves = math.inf
+    if effort.is_default:
+        effort = Effort(SEARCH_GAMES) if searches else budget.games(MAIN, least=1000, most=GAMES)
+    is_fixed = options.players is not None or len(options.strategies) > 1
+    counts = [] if is_fixed else [n for n in game.players if n != setup.players and n >= len(options.factions)]
+    each_count = budget.games(COUNTS, sum(counts) / setup.players or 1)
+    lab.expect(effort.likely + len(counts) * each_count.games)
+
+    observer = Observer(stride=math.ceil(long_game / plan.MAX_POINTS))
+    keep = Keep(rows=True, points=long_game // observer.stride, stride=observer.stride)
+    trial = Trial(lab, base, keep=keep, each=lambda chunk: observer.take(GameRows(match, chunk.rows)))
+    result = trial.play(effort).result()
+    by_players = {count: lab.cell(replace(options, players=count), each_count) for count in counts}
+    by_players[setup.players] = Cell(games=result.games, estimates=result.estimates)
+
+    free = replace(options, players=setup.players, factions=(), fixed_seats=False)
+    if len(options.strategies) == 1:  # it meets the game's own scripts
+        own = setup.strategies[0]
+        rivals = [name for name in match.cast.strategies(setup.mode) if name != own.label and not searches]
+        free = replace(free, strategies=[spec_of(own), *rivals] if rivals else ())
+    head, matchups, kinds = {"command": command, **context_of(base)}, None, None
+    entrants = len(entrants_of(free, base))
+    if result.finished and setup.players > 1 and entrants > 1:
+        each = budget.games(MATCHUPS, math.comb(entrants, 2) * len(splits(setup.players)))
+        matchups = Tournament.model_validate(head | strategy_matchups(free, base, each, lab, with_alone=False))
+    if result.finished and setup.players > 1 and game.kinds and not searches:
+        each = budget.games(KINDS, len(game.kinds))
+        kinds = Tournament.model_validate(head | restrictions(free, base, list(game.kinds), each, lab))
+    return Study(
+        command=command,
+        replay_command=options.command("replay"),
+        result=result,
+        by_players=dict(sorted(by_players.items())),
+        matchups=matchups,
+        move_kinds=kinds,
+        ladder=_ladder(free, base, budget, lab) if result.finished and not searches else [],
+        shape=observer.shape(),
+        notables=observer.notables(),
+    )
+
+
+def _pilot(base: Resolved, games: int, lab: Lab) -> tuple[_Budget, int]:
+    """What a game costs, and how many rounds a long one takes."""
+    chunks = []
+    Trial(lab, base, keep=Keep(rows=True), each=lambda chunk: chunks.append(chunk.rows)).play_to(games)
+    cells = np.concatenate(chunks)
+    return _Budget(float(cells[:, plan.MOVES].mean())), max(1, int(np.percentile(cells[:, plan.ROUNDS], 95)))
+
+
+def _ladder(options: Options, base: Resolved, budget: _Budget, lab: Lab) -> list[Rung]:
+    """Luck against skill: `random`, the first player's script and `search`, each against the next."""
+    match, players = base.match, base.match.setup.players
+    own = match.setup.strategies[0]
+    script, specs = own.label, {own.label: spec_of(own.model_copy(update={"label": own.name}))}
+    if own.name == "random":
+        script, specs = next(iter(match.cast.strategies(match.setup.mode))), {}
+    decisions = budget.moves / players / 2  # each of which costs about half a game for each one imagined
+    imagined = int(float(f"{min(400, max(20, MOVES * SEARCH / (400 * decisions * budget.moves / 2))):.1g}"))
+    steps = [("random", script), (script, "random")] if script != "random" or players == 1 else []
+    rungs = []
+    for player, among in dict.fromkeys([*steps, (f"search:budget={imagined}", script)]):
+        is_search = player.startswith("search:")
+        effort = budget.games(SEARCH, imagined * decisions / 2, 40, 4000) if is_search else budget.games(LADDER, 4)
+        table = replace(options, strategies=[f"_alone={specs.get(player, player)}", specs.get(among, among)][:players])
+        cell = lab.cell(table, effort)
+        rate = cell.estimates["strategy._alone.win_rate"]
+        rungs.append(Rung(player=player, among=among if players > 1 else None, games=cell.games, win_rate=rate))
+    return rungs

@@ -1,0 +1,57 @@
+"""What a matrix of pairings says: who dominates, who beats whom in a circle, and what mix can't be beaten."""
+
+import itertools
+import statistics
+from collections.abc import Sequence
+
+from evenhand.experiments.results.simulation import FAIR_GAP
+from evenhand.simcore.stats.estimates import Estimate
+
+Matrix = dict[str, dict[str, Estimate]]
+
+
+def mean_of(estimates: Sequence[Estimate]) -> Estimate:
+    """The mean of the bounds too, which is wide enough however the estimates are correlated."""
+    parts = ("value", "low", "high")
+    return Estimate(**{part: statistics.fmean(getattr(one, part) for one in estimates) for part in parts})
+
+
+def beats(matrix: Matrix, one: str, other: str) -> bool:
+    """By enough to matter at a table, and beyond doubt, allowing for the number of pairings."""
+    pairings = len(matrix) * (len(matrix) - 1) // 2
+    ours, theirs = matrix[one][other].among(pairings), matrix[other][one].among(pairings)
+    return ours.bounds[0] > theirs.bounds[1] and (ours.value or 0) - (theirs.value or 0) >= FAIR_GAP
+
+
+def dominant_in(matrix: Matrix) -> str | None:
+    return next((one for one, row in matrix.items() if all(beats(matrix, one, other) for other in row)), None)
+
+
+def cycle_in(matrix: Matrix) -> list[str]:
+    """The shortest circle in which each beats the next, or none."""
+    beaten = {one: [other for other in row if beats(matrix, one, other)] for one, row in matrix.items()}
+    cycles = []
+    for start in matrix:
+        paths, seen = [[start]], {start}
+        for path in paths:
+            if start in beaten[path[-1]]:
+                cycles.append(path)
+                break
+            paths += [[*path, other] for other in beaten[path[-1]] if other not in seen]
+            seen.update(beaten[path[-1]])
+    return min(cycles, key=len, default=[])
+
+
+def equilibrium_of(matrix: Matrix) -> dict[str, float]:
+    """Between two players: how often to pick each, so that no entrant has an edge on the mix."""
+    from scipy.optimize import linprog
+
+    def edge(one: str, other: str) -> float:
+        return 0 if one == other else (matrix[one][other].value or 0) - (matrix[other][one].value or 0)
+
+    edges = [edge(*pair) for pair in itertools.product(matrix, repeat=2)]
+    size = len(matrix)
+    rows = [edges[start : start + size] for start in range(0, len(edges), size)]
+    mix = linprog([0] * size, A_ub=rows, b_ub=[0] * size, A_eq=[[1] * size], b_eq=[1]).x
+    assert mix is not None, "a symmetric game of two always has an equilibrium"
+    return {name: round(max(0.0, float(share)), 6) for name, share in zip(matrix, mix)}

@@ -1,0 +1,186 @@
+"""Is there one best way to play, or one best faction? And what is each move or card worth?"""
+
+import itertools
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from evenhand.experiments.options.lineups import line_up, spec_of
+from evenhand.experiments.options.options import Options, Resolved
+from evenhand.experiments.results.simulation import Experiment, context_of
+from evenhand.experiments.session.session import Effort, Lab
+from evenhand.experiments.tournament.matchups import Matrix, cycle_in, dominant_in, equilibrium_of, mean_of
+from evenhand.simcore.errors import BadInput
+from evenhand.simcore.inputs.values import id_of
+from evenhand.simcore.setups.setup import Entrant, Frozen
+from evenhand.simcore.stats.estimates import Estimate
+
+GAMES = 10_000
+MAX_ENTRANTS = 30
+
+
+class Restriction(Frozen):
+    name: str
+    kind: Literal["move", "item"]
+    win_rate: Estimate  # of the one seat that does without it
+    worth: Estimate  # a fair share of the decided games, less that
+    unfinished: Estimate
+
+
+class Tournament(Experiment):
+    kind: Literal["tournament"] = "tournament"
+    of: Literal["strategies", "factions", "restrictions"]
+    games: int  # in all
+    matrix: Matrix = {}  # the share of games that the row wins against the column, at an evenly split table
+    alone: Matrix = {}  # the row's win rate, alone at a table of the column
+    ratings: dict[str, Estimate] = {}  # the mean of each row of the matrix, best first
+    equilibrium: dict[str, float] | None = None
+    dominant: str | None = None
+    cycle: list[str] = []
+    restrictions: list[Restriction] = []
+
+
+@dataclass(frozen=True)
+class _Side:
+    spec: str
+    faction: str | None = None
+
+
+def tournament(
+    options: Options, effort: Effort, lab: Lab, factions: bool = False, restrict: bool = False
+) -> Tournament:
+    if factions and restrict:
+        raise BadInput("--factions and --restrict are separate tournaments: give one.")
+    if (factions or restrict) and len(options.strategies) > 1:
+        raise BadInput(f"--strategy: with --{'factions' if factions else 'restrict'}, all play one. Give at most one.")
+    if options.fixed_seats or (options.factions and not restrict):
+        raise BadInput(f"--{'fixed-seats' if options.fixed_seats else 'faction'}: a tournament seats its own players.")
+    game = lab.cast(options.game).game
+    if factions and not game.shared_factions and options.players is None and 2 in game.players:
+        options = replace(options, players=2)
+    base = lab.resolve(replace(options, strategies=options.strategies[:1]))
+    if base.match.setup.players < 2:
+        raise BadInput("--players: a tournament needs two or more. Use compare or sweep for a solo game.")
+    flags = ["--factions"] * factions + ["--restrict"] * restrict
+    head = {"command": options.command("tournament", *flags, *effort.arguments()), **context_of(base)}
+    if restrict:
+        body = restrictions(options, base, [*game.kinds, *base.match.rulebook.items], effort, lab)
+    elif factions:
+        body = _faction_matchups(options, base, effort, lab)
+    else:
+        body = strategy_matchups(options, base, effort, lab)
+    return Tournament.model_validate(head | body)
+
+
+def entrants_of(options: Options, base: Resolved) -> dict[str, Entrant]:
+    """The strategies that were given, or else every script and `random`."""
+    cast, mode = base.match.cast, base.match.setup.mode
+    specs = options.strategies or list(cast.strategies(mode))
+    habits = [*cast.game.kinds, *base.match.rulebook.items]
+    return {entrant.label: entrant for entrant in line_up(cast, mode, len(specs), specs, habits)}
+
+
+def strategy_matchups(
+    options: Options, base: Resolved, effort: Effort, lab: Lab, with_alone: bool = True
+) -> dict[str, object]:
+    sides = {label: _Side(spec_of(entrant)) for label, entrant in entrants_of(options, base).items()}
+    if len(sides) < 2:
+        raise BadInput("--strategy: a tournament needs two different strategies, such as -s search -s random.")
+    return {"of": "strategies", **_matchups(options, base, sides, effort, lab, with_alone)}
+
+
+def _faction_matchups(options: Options, base: Resolved, effort: Effort, lab: Lab) -> dict[str, object]:
+    game, entrant = base.match.game, base.match.setup.strategies[0]
+    if len(game.factions) < 2:
+        raise BadInput(f"--factions: {game.title} has none to compare.")
+    sides = {name: _Side(_relabelled(entrant, name), name) for name in map(id_of, game.factions)}
+    return {"of": "factions", **_matchups(options, base, sides, effort, lab, game.shared_factions)}
+
+
+def splits(players: int) -> list[int]:
+    """How many seats the first of a pair takes at an even table: half, or for an odd table either way."""
+    return sorted({players // 2, (players + 1) // 2})
+
+
+def _matchups(
+    options: Options, base: Resolved, sides: Mapping[str, _Side], effort: Effort, lab: Lab, with_alone: bool
+) -> dict[str, object]:
+    if len(sides) > MAX_ENTRANTS:
+        raise BadInput(f"a tournament has at most {MAX_ENTRANTS} entrants, not {len(sides)}.")
+    setup = base.match.setup
+    players = setup.players
+    # Where no two seats can have the same faction, a pair takes two seats and the game deals the rest.
+    is_dealt = any(side.faction for side in sides.values()) and not base.match.game.shared_factions
+    even = [1] if is_dealt else splits(players)
+    counts = sorted({*even, *([1, players - 1] if with_alone and not is_dealt else [])})
+    lab.expect(len(counts) * len(sides) * (len(sides) - 1) // 2 * effort.likely)
+    matrix: Matrix = {name: {} for name in sides}
+    alone: Matrix = {name: {} for name in sides} if with_alone and players > 2 else {}
+    games = 0
+    for one, other in itertools.combinations(sides, 2):
+        shares: dict[str, list[Estimate]] = {one: [], other: []}
+        for count in counts:
+            held = {one: count, other: 1 if is_dealt else players - count}
+            table = [sides[name] for name, seats in held.items() for _ in range(seats)]
+            specs = [side.spec for side in table] + [_relabelled(setup.strategies[0], "_rest")] * (players - len(table))
+            named = [side.faction for side in table if side.faction]
+            cell = lab.cell(replace(options, players=players, strategies=specs, factions=named), effort)
+            games += cell.games
+            for name, rival in ((one, other), (other, one)):
+                rate = cell.estimates[f"strategy.{name}.win_rate"]
+                if count in even:
+                    shares[name].append(rate.scaled(held[name]))
+                if alone and held[name] == 1:
+                    alone[name][rival] = rate
+        matrix[one][other], matrix[other][one] = mean_of(shares[one]), mean_of(shares[other])
+    ratings = {name: mean_of(list(row.values())) for name, row in matrix.items()}
+    return {
+        "games": games,
+        "matrix": matrix,
+        "alone": alone,
+        "ratings": dict(sorted(ratings.items(), key=lambda pair: -(pair[1].value or 0))),
+        "equilibrium": equilibrium_of(matrix) if players == 2 else None,
+        "dominant": dominant_in(matrix),
+        "cycle": cycle_in(matrix),
+    }
+
+
+def restrictions(options: Options, base: Resolved, names: Sequence[str], effort: Effort, lab: Lab) -> dict[str, object]:
+    """One seat does without each move kind or item in turn, against the same strategy unrestricted."""
+    game, setup = base.match.game, base.match.setup
+    if not names:
+        raise BadInput(f"--restrict: {game.title} declares no move kinds and no items.")
+    entrant, names = setup.strategies[0], list(dict.fromkeys(names))
+    lab.expect(len(names) * effort.likely)
+    found, games = [], 0
+    for name in names:
+        habits = {"never": sorted({*entrant.never, name}), "always": [one for one in entrant.always if one != name]}
+        specs = [_relabelled(entrant.model_copy(update=habits), "_without"), spec_of(entrant)]
+        cell = lab.cell(replace(options, players=setup.players, strategies=specs), effort)
+        rate, rest = (cell.estimates[f"strategy.{label}.win_rate"] for label in ("_without", entrant.label))
+        games += cell.games
+        found.append(
+            Restriction(
+                name=name,
+                kind="move" if name in game.kinds else "item",
+                win_rate=rate,
+                worth=_shortfall(rate.among(len(names)), rest.among(len(names)), setup.players),
+                unfinished=cell.estimates["unfinished"],
+            )
+        )
+    return {
+        "of": "restrictions",
+        "games": games,
+        "restrictions": sorted(found, key=lambda one: -(one.worth.value or 0)),
+    }
+
+
+def _shortfall(rate: Estimate, rest: Estimate, players: int) -> Estimate:
+    """From the table's mean win rate, so that an unfinished game counts against nobody."""
+    others = (players - 1) / players
+    ends = (others * (rest.bounds[end] - rate.bounds[1 - end]) for end in (0, 1))
+    return Estimate(value=others * ((rest.value or 0) - (rate.value or 0)), low=next(ends), high=next(ends))
+
+
+def _relabelled(entrant: Entrant, label: str) -> str:
+    return spec_of(entrant.model_copy(update={"label": label}))

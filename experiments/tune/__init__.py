@@ -1,0 +1,1 @@
+"""Which numbers make this game fair?"""

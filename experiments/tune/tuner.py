@@ -1,0 +1,179 @@
+"""The search behind `tune`: Optuna over a few values, and a local search from today's over many."""
+
+import itertools
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from evenhand.experiments.options.options import Options
+from evenhand.experiments.options.targets import Target
+from evenhand.experiments.options.variables import Dial
+from evenhand.experiments.results.simulation import Cell
+from evenhand.experiments.session.session import Effort, Lab, is_main_rate
+from evenhand.simcore.errors import BadInput, needs_extra
+from evenhand.simcore.inputs.values import Value
+from evenhand.simcore.stats.estimates import is_rate
+
+FEW_DIALS = 4
+TRIALS, STEPS = 60, 12
+FIRST_STAGE, GROWTH = 2000, 4
+# Costs are in points of a rate, or in fiftieths of another metric's value today.
+MISS, CHANGE, STEP = 10.0, 1.0, 0.1  # for a point outside a target, a changed value, and each step that it moves
+GOAL = 100.0  # for a point of a metric to be made least or greatest
+
+Point = tuple[Value, ...]  # a value for each dial
+Values = Mapping[str, float]
+
+
+class Tuner:
+    def __init__(
+        self, options: Options, dials: Sequence[Dial], targets: Sequence[Target], games: int, lab: Lab
+    ) -> None:
+        self.options, self.dials, self.targets, self.lab = options, dials, targets, lab
+        count = 1 + max(0, math.ceil(math.log(games / FIRST_STAGE, GROWTH)))
+        self.stages = [min(games, FIRST_STAGE * GROWTH**stage) for stage in range(count)]
+        self.today: Point = tuple(dial.now for dial in dials)
+        self.rejected: set[Point] = set()
+        self._measured: dict[tuple[Point, int], Values] = {}
+        first = self._cell(self.today, self.stages[0])
+        estimates = [first.estimates[target.metric] for target in targets]
+        self._units = [
+            0.01 if is_rate(target.metric) else max(abs(estimate.value or 0), 0.5) / 50
+            for target, estimate in zip(targets, estimates)
+        ]
+        # Aim far enough inside the limits for the confirming run to show it.
+        self._safety = [1.3 * min(1e9, estimate.margin) * math.sqrt(first.games / games) for estimate in estimates]
+
+    @property
+    def tried(self) -> int:
+        return len({point for point, _ in self._measured})
+
+    def changes(self, point: Point) -> list[str]:
+        return [f"{dial.key}={value}" for dial, value in zip(self.dials, point) if value != dial.now]
+
+    def best(self, count: int) -> list[Point]:
+        self._descend(self._race(self._explore(), 0)[0] if len(self.dials) <= FEW_DIALS else self.today)
+        most_played = dict(sorted(self._measured, key=lambda seen: seen[1]))
+        ranked = sorted(most_played, key=lambda point: (-most_played[point], self._cost_at(point, most_played[point])))
+        return sorted(ranked[: 2 * count], key=lambda point: self._cost_at(point, self.stages[-1]))[:count]
+
+    def cost(self, point: Point, values: Values) -> float:
+        """Lower is better: first the targets, then the size of the change."""
+        total = 0.0
+        for target, unit, safety in zip(self.targets, self._units, self._safety):
+            if math.isnan(value := target.value_in(values)):
+                return math.inf
+            total += MISS * target.miss(value, safety) / unit * (GOAL if any(t.goal for t in self.targets) else 1)
+            total += GOAL * {"min": 1, "max": -1, None: 0}[target.goal] * value / unit
+        for dial, setting in zip(self.dials, point):
+            if setting != dial.now:
+                total += CHANGE + STEP * abs(_place(dial, setting) - _place(dial, dial.now))
+        return total
+
+    def _explore(self) -> list[Point]:
+        """Optuna proposes, and each proposal gets the first stage's games."""
+        with needs_extra("tune", "tune"):
+            import optuna
+        optuna.logging.set_verbosity(optuna.logging.ERROR)
+        study = optuna.create_study(sampler=optuna.samplers.TPESampler(seed=self.options.seed % 2**32))
+        costs = {self.today: self._cost_at(self.today, self.stages[0])}
+        for _ in range(TRIALS * max(1, len(self.dials) // 2)):
+            trial = study.ask()
+            point = tuple(dial.values[trial.suggest_int(dial.key, 0, len(dial.values) - 1)] for dial in self.dials)
+            costs[point] = self._cost_at(point, self.stages[0])
+            study.tell(trial, min(costs[point], 1e12))
+        return sorted(costs, key=costs.__getitem__)[:32]
+
+    def _descend(self, point: Point) -> None:
+        """Measure every single step, then race the best of them, and the sums of them that look best on paper."""
+        stage = 0
+        for _ in range(STEPS):
+            games = self.stages[stage]
+            here = self._values(point, games)
+            steps = {
+                (index, value): there
+                for index, value in self._steps(point)
+                if (there := self._values(_moved(point, [(index, value)]), games))
+            }
+            winner = self._race([point, *self._promising(point, here, steps)], min(stage + 1, len(self.stages) - 1))[0]
+            if winner == point and (stage >= min(2, len(self.stages) - 1) or self._is_met(point)):
+                return
+            stage += winner == point or (stage == 0 and len(self.stages) > 1)
+            point = winner
+
+    def _steps(self, point: Point) -> Iterator[tuple[int, Value]]:
+        for index, (dial, value) in enumerate(zip(self.dials, point)):
+            place = _place(dial, value)
+            near = dial.values[max(0, math.ceil(place) - 1) : math.floor(place) + 2]
+            others = dial.values if isinstance(value, str) else near
+            yield from ((index, other) for other in dict.fromkeys([*others, dial.now]) if other != value)
+
+    def _promising(self, point: Point, here: Values, steps: Mapping[tuple[int, Value], Values]) -> list[Point]:
+        def predicted(group: Sequence[tuple[int, Value]]) -> float:
+            values = {name: value + sum(steps[step][name] - value for step in group) for name, value in here.items()}
+            return self.cost(_moved(point, group), values)
+
+        singles = sorted(([step] for step in steps), key=predicted)[:120]
+        found, groups = singles[:8], singles
+        for _ in range(2):  # pairs, then threes
+            larger = {
+                tuple(sorted([*group, step], key=lambda one: one[0])): None
+                for group, (step,) in itertools.product(groups, singles)
+                if all(step[0] != index for index, _ in group)
+            }
+            groups = sorted(map(list, larger), key=predicted)[:24]
+            found += groups[:12]
+        return [_moved(point, group) for group in found]
+
+    def _race(self, points: Sequence[Point], first_stage: int) -> list[Point]:
+        """Poor candidates drop out after few games, and close ones get more. The first stays in, as the one to beat."""
+        holder, left = points[0], list(dict.fromkeys(points))
+        for games in self.stages[first_stage:]:
+            left = sorted(dict.fromkeys([holder, *left]), key=lambda point: self._cost_at(point, games))
+            left = left[: max(3, len(left) // 3)]
+        return left
+
+    def _is_met(self, point: Point) -> bool:
+        values = self._values(point, self.stages[-1])
+        misses = (target.miss(target.value_in(values), safety) for target, safety in zip(self.targets, self._safety))
+        return bool(values) and not any(misses)
+
+    def _cost_at(self, point: Point, games: int) -> float:
+        values = self._values(point, games)
+        return self.cost(point, values) if values else math.inf
+
+    def _values(self, point: Point, games: int) -> Values:
+        """Empty for a setup that the game rejects."""
+        if (point, games) not in self._measured and point not in self.rejected:
+            try:
+                self.lab.resolve(self._options(point))
+            except BadInput:
+                self.rejected.add(point)
+                return {}
+            estimates, wanted = self._cell(point, games).estimates, {target.metric for target in self.targets}
+            self._measured[point, games] = {
+                name: math.nan if estimate.value is None else estimate.value
+                for name, estimate in estimates.items()
+                if name in wanted or is_main_rate(name)
+            }
+        return self._measured.get((point, games), {})
+
+    def _options(self, point: Point) -> Options:
+        return replace(self.options, changes=(*self.options.changes, *self.changes(point)))
+
+    def _cell(self, point: Point, games: int) -> Cell:
+        return self.lab.cell(self._options(point), Effort(games))
+
+
+def _moved(point: Point, steps: Sequence[tuple[int, Value]]) -> Point:
+    moves = dict(steps)
+    return tuple(moves.get(index, value) for index, value in enumerate(point))
+
+
+def _place(dial: Dial, value: Value) -> float:
+    """Among the dial's values. Today's may lie between two, or outside them."""
+    if value in dial.values:
+        return dial.values.index(value)
+    return (
+        sum(not isinstance(other, str) and not isinstance(value, str) and other < value for other in dial.values) - 0.5
+    )

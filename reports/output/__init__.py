@@ -1,0 +1,1 @@
+"""Where results go: the terminal, an HTML page, and saved files."""

@@ -1,0 +1,93 @@
+"""The terminal itself: safe printing, notes and the progress bar."""
+
+import re
+from collections.abc import Sequence
+from types import TracebackType
+from typing import Any
+
+from rich.console import Console, JustifyMethod
+from rich.progress import BarColumn, Progress, TextColumn, TimeRemainingColumn
+from rich.table import Table
+from rich.text import Text
+
+from evenhand.experiments.session.session import Watcher
+
+_CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ufffe\uffff]")
+
+
+class _Console(Console):
+    def print(self, *objects: Any, **options: Any) -> None:
+        """As rich prints, less the spaces that pad tables to the right edge."""
+        if self.is_terminal:
+            super().print(*objects, **options)
+            return
+        with self.capture() as captured:
+            super().print(*objects, **options)
+        self.file.write(re.sub(r" +$", "", captured.get(), flags=re.M))
+        self.file.flush()
+
+
+def console(stderr: bool = False) -> Console:
+    return _Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+
+
+def plain(text: object, style: str = "") -> Text:
+    """Text that stays text: no markup, and no control characters for the terminal to obey."""
+    return Text(printable(text), style)
+
+
+def printable(text: object) -> str:
+    return _CONTROLS.sub(lambda found: ascii(found[0])[1:-1], str(text))
+
+
+def grid(headings: Sequence[str], rows: Sequence[Sequence[object]], numeric: bool = False) -> Table:
+    """An aligned table. If it is `numeric`, all columns but the first are set to the right."""
+    table = Table(box=None, pad_edge=False, header_style="bold")
+    for index, heading in enumerate(headings):
+        side: JustifyMethod = "right" if numeric and index else "left"
+        longest = max(len(str(cell)) for cell in (*heading.split(), *(row[index] for row in rows), ""))
+        table.add_column(plain(heading), justify=side, overflow="fold", min_width=min(longest, 18 if index else 24))
+    for row in rows:
+        table.add_row(*map(plain, row))
+    return table
+
+
+def bullets(lines: Sequence[str], style: str = "") -> Table:
+    table = Table.grid(padding=(0, 1))
+    table.add_column()
+    table.add_column(overflow="fold")
+    for line in lines:
+        table.add_row("-", plain(line, style))
+    return table
+
+
+class TerminalWatcher(Watcher):
+    """Notes on standard error, and a progress bar there if it is a terminal."""
+
+    def __init__(self, with_bar: bool = True) -> None:
+        self._console = console(stderr=True)
+        columns = BarColumn(), TextColumn("{task.completed:,.0f} of {task.total:,.0f} games"), TimeRemainingColumn()
+        self._bar = Progress(*columns, TextColumn("left"), console=self._console, transient=True, redirect_stdout=False)
+        self._task = self._bar.add_task("")
+        self._with_bar, self._said_compiling = with_bar and self._console.is_terminal, False
+
+    def __enter__(self) -> "TerminalWatcher":
+        return self
+
+    def __exit__(self, kind: object, error: object, traceback: TracebackType | None) -> None:
+        if self._bar.live.is_started:
+            self._bar.stop()
+
+    def note(self, text: str) -> None:
+        self._console.print(plain(text), soft_wrap=True)
+
+    def compiling(self) -> None:
+        if not self._said_compiling:
+            self.note("Compiling, once for this code...")
+        self._said_compiling = True
+
+    def progress(self, played: int, expected: int) -> None:
+        if self._with_bar:
+            self._bar.update(self._task, completed=played, total=max(expected, played + 1))
+            if played:
+                self._bar.start()

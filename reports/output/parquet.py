@@ -1,0 +1,97 @@
+"""One Parquet row for each game, written as the games come."""
+
+import contextlib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from evenhand.experiments.results.simulation import SCHEMA
+from evenhand.reports.output.saving import ROWS_FILE, ROWS_SIGN
+from evenhand.simcore.errors import BadInput
+from evenhand.simcore.files import draft_of
+from evenhand.simcore.inputs.values import id_of
+from evenhand.simcore.kernel import workspace as plan
+from evenhand.simcore.kit.state import CAPPED
+from evenhand.simcore.stats.rows import GameRows
+
+GROUP_CELLS = 2_000_000  # kept in memory until they are written as one row group
+
+
+class RowFile:
+    """A draft beside the file, which `saving.save` puts in place. One that is left over is removed on `close`."""
+
+    def __init__(self, folder: Path) -> None:
+        self.draft, self.games = draft_of(folder / ROWS_FILE), 0
+        self._writer: Any = None
+        self._waiting: list[Any] = []
+
+    def take(self, rows: GameRows) -> None:
+        self._waiting.append(_table(rows, self.games))
+        self.games += len(rows)
+        if sum(map(len, self._waiting)) * self._waiting[0].num_columns >= GROUP_CELLS:
+            self._flush()
+
+    def finished(self, games: int) -> Path | None:
+        """The draft, if it has just so many games: Ctrl-C may have come between a chunk's tally and its rows."""
+        self._flush()
+        if self._writer:
+            with self._writing():
+                self._writer.close()
+                return self.draft if pq.read_metadata(self.draft).num_rows == games else None
+        return None
+
+    def close(self) -> None:
+        with contextlib.suppress(OSError):
+            if self._writer:
+                self._writer.close()
+        self.draft.unlink(missing_ok=True)
+
+    def _flush(self) -> None:
+        tables, self._waiting = self._waiting, []
+        if tables:
+            with self._writing():
+                self.draft.parent.mkdir(parents=True, exist_ok=True)
+                self._writer = self._writer or pq.ParquetWriter(self.draft, tables[0].schema, compression="zstd")
+                self._writer.write_table(pa.concat_tables(tables))
+
+    @contextlib.contextmanager
+    def _writing(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            raise BadInput(f"{self.draft.with_name(ROWS_FILE)}: can't write it: {error.strerror or error}.") from None
+
+
+def _table(rows: GameRows, first: int) -> Any:
+    game, setup = rows.match.game, rows.match.setup
+    index, won, ending = first + np.arange(len(rows)), rows.won, rows.column(plan.ENDING)
+    winners = won.sum(axis=1)
+    columns = {
+        "index": index,
+        "block": index // setup.block_size,
+        "rounds": rows.column(plan.ROUNDS),
+        "status": _words(np.where(rows.finished, 0, 1 + (ending == CAPPED)), ["finished", "stalled", "capped"]),
+        "ending": _words(ending, [id_of(name) for name in game.endings]),
+        "winners": winners,
+        "moves": rows.column(plan.MOVES),
+        "lead_changes": rows.column(plan.LEAD_CHANGES),
+    }
+    labels, factions, shares = rows.labels, rows.factions, won / np.maximum(1, winners)[:, None]
+    for seat in range(setup.players):
+        columns[f"strategy_{seat + 1}"] = _words(labels[:, seat], setup.labels)
+        if game.factions:
+            columns[f"faction_{seat + 1}"] = _words(factions[:, seat], [id_of(name) for name in game.factions])
+        columns |= {f"score_{seat + 1}": rows.scores[:, seat], f"win_{seat + 1}": shares[:, seat]}
+    for name, values in rows.metrics.items():
+        each = {f"seat.{seat}.{id_of(name)}": own for seat, own in enumerate(values.T, 1)} if values.ndim > 1 else {}
+        columns |= each or {f"metric.{id_of(name)}": values}
+    return pa.table(columns, metadata={ROWS_SIGN: str(SCHEMA)})
+
+
+def _words(numbers: Any, words: list[str]) -> Any:
+    """A negative number is no value."""
+    return pa.DictionaryArray.from_arrays(pa.array(numbers.astype(np.int8), mask=numbers < 0), words)

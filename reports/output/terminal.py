@@ -1,0 +1,127 @@
+"""Results on one screen."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from rich.columns import Columns
+from rich.console import Console
+from rich.padding import Padding
+
+from evenhand.experiments.results.simulation import Document, Result
+from evenhand.experiments.verify import Verification
+from evenhand.reports.charts.lengths import bars
+from evenhand.reports.output.console import bullets, console, grid, plain
+from evenhand.reports.text import findings
+from evenhand.reports.text.numbers import Digits
+from evenhand.reports.views import view_of
+from evenhand.simcore.errors import counted
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from evenhand.reports.views.view import View
+
+PARTIAL = "PARTIAL: interrupted. These are the games finished so far."
+HEIGHT = 4  # lines of histogram
+LEVELS, ASCII_LEVELS = " ▁▂▃▄▅▆▇█", " ...:::##"
+
+
+def show(document: Document, as_json: bool) -> None:
+    if as_json:
+        print(document.to_json(), end="")
+    elif isinstance(document, Result):  # without pandas and matplotlib, so that a short run stays short
+        show_result(document)
+    else:
+        show_view(view_of(document))
+
+
+def show_view(view: "View") -> None:
+    out = console()
+    out.print(plain(findings.headline(view.subject, view.varies), "bold"))
+    if view.partial:
+        out.print(plain(PARTIAL, "bold yellow"))
+    out.print(plain(view.intro.strip() + "\n"))
+    out.print(bullets([finding.text for finding in view.findings]))
+    for section in view.sections:
+        out.print(plain(f"\n{section.title}", "bold"))
+        for frame in section.tables:
+            for part in _fitted(frame, out.width):
+                table = grid([str(part.index.name), *part.columns], list(part.itertuples(name=None)), numeric=True)
+                out.print(Padding(table, (0, 0, 1, 0), expand=False))
+        for line in section.text:
+            out.print(plain(line))
+    if findings.caveats(view.subject) and view.sections and view.sections[-1].text:
+        out.print()
+    _caveats(out, view.subject)
+
+
+def _fitted(frame: "pd.DataFrame", width: int) -> Iterator["pd.DataFrame"]:
+    """As many columns at a time as fit beside the names of the rows."""
+    room = width - min(24, max(map(len, [str(frame.index.name), *frame.index])))
+    start = used = 0
+    for index, name in enumerate(frame.columns):
+        needed = 2 + max(map(len, [name, *frame.iloc[:, index]]))
+        if used and used + needed > room:
+            yield frame.iloc[:, start:index]
+            start, used = index, 0
+        used += needed
+    yield frame.iloc[:, start:]
+
+
+def show_result(result: Result) -> None:
+    out = console()
+    out.print(plain(f"{findings.headline(result)}: {counted(result.games, 'game')}, seed {result.setup.seed}", "bold"))
+    if result.partial:
+        out.print(plain(PARTIAL, "bold yellow"))
+    out.print(plain(findings.line_up(result)))
+    if result.games == 0:
+        return
+    out.print()
+    out.print(bullets([finding.text for finding in findings.findings(result)]))
+    out.print()
+    tables = []
+    for group in findings.groups(result):
+        digits = Digits.of(group.rates.values())
+        rows = [(name, digits.value(rate), digits.interval(rate)) for name, rate in group.rates.items()]
+        tables.append(grid([group.word.capitalize(), "Wins", "95% interval"], rows, numeric=True))
+    out.print(Columns([Padding(table, (0, 4, 1, 0), expand=False) for table in tables]))
+    if result.finished:
+        _histogram(out, result)
+    out.print(plain(findings.completion(result)))
+    _caveats(out, result)
+
+
+def _caveats(out: Console, subject: findings.Subject) -> None:
+    for line in findings.caveats(subject):
+        out.print(plain(line, "yellow" if line.startswith("Assumed") else ""))
+
+
+def _histogram(out: Console, result: Result) -> None:
+    room = max(10, min(out.width, 80) - 8)
+    drawn = bars(result.length_histogram, room)
+    width, tallest = min(4, room // len(drawn.games)), max(drawn.games)
+    mean = result.estimates["length.mean"]
+    digits = Digits.of([mean], rates=False)
+    out.print(
+        plain("Rounds", "bold")
+        + plain(f"  mean {digits.value(mean)} ({digits.interval(mean)}), longest {max(result.length_histogram):,}")
+    )
+    levels = ASCII_LEVELS if out.options.ascii_only else LEVELS
+    heights = [max(round(8 * HEIGHT * games / tallest), games > 0) for games in drawn.games]
+    for line in reversed(range(HEIGHT)):
+        cells = (levels[min(8, max(0, height - 8 * line))] * max(1, width - 1) for height in heights)
+        out.print(plain("".join(cell.ljust(width) for cell in cells).rstrip(), "cyan"))
+    every = -(-(len(str(drawn.last)) + 1) // width)
+    ticks = range(drawn.first, drawn.last + 1, drawn.step * every)
+    out.print(plain("".join(str(tick).ljust(width * every) for tick in ticks).rstrip(), "dim"))
+    out.print()
+
+
+def show_verification(verification: Verification) -> None:
+    out = console()
+    styles = {"pass": "green", "fail": "bold red", "not reached": "dim"}
+    for check in verification.checks:
+        out.print(plain(f"{check.status:<13}", styles[check.status]) + plain(check.about))
+    problems = [check.problem for check in verification.checks if check.problem]
+    played = f"{counted(verification.games, 'game')} in {counted(verification.setups, 'setup')}"
+    out.print(plain("\n" + (problems[0] if problems else f"{verification.game} passes: {played}.")), soft_wrap=True)

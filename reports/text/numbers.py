@@ -1,0 +1,56 @@
+"""Numbers with as many digits as their intervals support."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from evenhand.simcore.stats.estimates import Estimate
+
+NOTHING = "n/a"
+
+
+@dataclass(frozen=True)
+class Digits:
+    """One way of writing a group of estimates, so that they line up."""
+
+    decimals: int
+    rates: bool
+
+    @classmethod
+    def of(cls, estimates: Iterable[Estimate], rates: bool = True, most: int = 3, least: int = 0) -> "Digits":
+        """Stop at the first digit of the widest margin."""
+        widest = max((one.margin for one in estimates if one.margin < math.inf), default=1) * (100 if rates else 1)
+        return cls(min(most, max(least, -math.floor(math.log10(widest)))) if widest else least, rates)
+
+    def bare(self, number: float) -> str:
+        return f"{number * (100 if self.rates else 1):z,.{self.decimals}f}"
+
+    def value(self, estimate: Estimate) -> str:
+        return NOTHING if estimate.value is None else self.bare(estimate.value) + "%" * self.rates
+
+    def with_margin(self, estimate: Estimate) -> str:
+        return self.value(estimate) + (f" ± {self.up(estimate.margin)}" if estimate.margin < math.inf else "")
+
+    def interval(self, estimate: Estimate) -> str:
+        """Rounded outward, so that it never looks tighter than it is."""
+        if estimate.low is None or estimate.high is None:
+            return NOTHING
+        return f"{self.down(estimate.low)} to {self.up(estimate.high)}"
+
+    def down(self, number: float) -> str:
+        return self.bare(math.floor(round(number * self._steps, 6)) / self._steps)
+
+    def up(self, number: float) -> str:
+        return self.bare(math.ceil(round(number * self._steps, 6)) / self._steps)
+
+    @property
+    def _steps(self) -> int:
+        return int(10**self.decimals) * (100 if self.rates else 1)
+
+
+def share(count: int, total: int) -> str:
+    """A counted share, which is never rounded to 0% or 100% unless it is exactly that."""
+    percent = 100 * count / total
+    if 0 < count < total and not 0.1 <= percent <= 99.9:
+        return "under 0.1%" if percent < 1 else "over 99.9%"
+    return f"{percent:.1f}%".replace(".0%", "%")

@@ -1,0 +1,136 @@
+"""The gate's verdicts: in sentences, on the screen, as Markdown and as JUnit XML."""
+
+import re
+from collections import Counter
+from xml.etree import ElementTree
+
+from rich.padding import Padding
+
+from evenhand.experiments.check.check import Verdict, Verdicts
+from evenhand.reports.output.console import console, plain, printable
+from evenhand.reports.text.numbers import Digits
+from evenhand.simcore.errors import counted
+from evenhand.simcore.stats.estimates import Estimate, is_rate
+
+HEADING = "## Balance checks"
+MOST_CHANGES = 12
+_STYLES = {"pass": "green", "fail": "bold red", "inconclusive": "yellow"}
+_MARKS = {"pass": "✅ pass", "fail": "❌ fail", "inconclusive": "⚠️ inconclusive"}
+
+
+def summary(verdicts: Verdicts) -> str:
+    counts = Counter[str](check.status for check in verdicts.checks)
+    words = {"fail": "failed", "inconclusive": "inconclusive", "pass": "passed"}
+    parts = (f"{counts[status]} {word}" for status, word in words.items() if counts[status])
+    return f"{counted(len(verdicts.checks), 'check')}: {', '.join(parts)}."
+
+
+def measured(check: Verdict) -> str:
+    if check.cause == "no baseline":
+        return "not measured"
+    estimate = Estimate(value=check.value, low=check.low, high=check.high)
+    digits = _digits(check)
+    return "without a value" if check.value is None else f"{digits.value(estimate)} ({digits.interval(estimate)})"
+
+
+def limits(check: Verdict) -> str:
+    if check.min is not None and check.max is not None:
+        return f"{_number(check, check.min)} to {_number(check, check.max)}"
+    ends = (("at least", check.min), ("at most", check.max))
+    return "".join(f"{word} {_number(check, limit)}" for word, limit in ends if limit is not None)
+
+
+def explanation(check: Verdict) -> list[str]:
+    """Of a check that didn't pass. The first line says what happened."""
+    if check.cause == "no baseline":
+        return ["It has no baseline. Record one with `evenhand check --update`, and commit the lock file."]
+    if check.cause == "unfinished":
+        what = f"{check.unfinished or 0:.1%} of games are unfinished, and max_unfinished is {check.max_unfinished:g}."
+    else:
+        before = _digits(check).value(Estimate(value=check.baseline))
+        moved = "is" if check.baseline is None else f"was {before} and is now"
+        what = f"{check.metric} {moved} {measured(check)}. It must be {limits(check)}."
+    lines = [what]
+    if check.status == "inconclusive":
+        advice = f"It is too near a limit{', or the baseline is too rough' * (check.cause == 'drift')}."
+        advice = "No game has given it a value." if check.value is None else advice
+        if check.more_games:
+            advice = f"If the value stays put, about {check.more_games:,} more would: raise max_games."
+        lines.append(f"{counted(check.games, 'game')} can't tell. {advice}")
+    more = len(check.changes) - MOST_CHANGES
+    lines += [f"Changed since the baseline: {change}." for change in check.changes[:MOST_CHANGES]]
+    lines += [f"And {counted(more, 'more change')}, which --json lists."] * (more > 0)
+    lines += ["Nothing in the setup or the code differs from the baseline's."] * (
+        check.baseline is not None and not check.changes
+    )
+    return [*lines, f"To see it: `{check.command}`"]
+
+
+def show(verdicts: Verdicts) -> None:
+    out = console()
+    for check in verdicts.checks:
+        detail = f": {measured(check)} in {counted(check.games, 'game')}" if check.status == "pass" else ""
+        out.print(plain(f"{check.status:<13}", _STYLES[check.status]) + plain(check.name + detail), soft_wrap=True)
+        for line in explanation(check) if check.status != "pass" else ():
+            out.print(plain(f"    {line}"), soft_wrap=True)
+    out.print(Padding(plain(summary(verdicts), "bold") + plain(" Intervals are 99%, all at once."), (1, 0, 0, 0)))
+
+
+def markdown(verdicts: Verdicts) -> str:
+    lines = [
+        HEADING,
+        "",
+        summary(verdicts),
+        "",
+        "| | Check | Measured (99%) | Limits | Games |",
+        "|---|---|---|---|--:|",
+    ]
+    for check in sorted(verdicts.checks, key=lambda check: check.status == "pass"):
+        cells = _MARKS[check.status], _escaped(check.name), measured(check), limits(check), f"{check.games:,}"
+        if check.cause == "unfinished":
+            found, limit = f"{check.unfinished or 0:.1%} unfinished", f"at most {100 * check.max_unfinished:g}%"
+            cells = *cells[:2], found, limit, cells[4]
+        lines.append(f"| {' | '.join(cells)} |")
+    for check in (check for check in verdicts.checks if check.status != "pass"):
+        lines += ["", f"### {_MARKS[check.status]}: {_escaped(check.name)}", ""]
+        if check.cause == "no baseline":
+            lines += explanation(check)
+        else:
+            lines += [f"- {_escaped(line)}" for line in explanation(check)[:-1]]
+            lines += ["", "To see it:", "", f"    {printable(check.command).replace(chr(10), ' ')}"]
+    return "\n".join(lines) + "\n"
+
+
+def junit(verdicts: Verdicts) -> bytes:
+    """A check that is inconclusive is an error, so that no CI system shows it as passed."""
+    counts = Counter(check.status for check in verdicts.checks)
+    totals = {
+        "tests": str(len(verdicts.checks)),
+        "failures": str(counts["fail"]),
+        "errors": str(counts["inconclusive"]),
+    }
+    root = ElementTree.Element("testsuites", totals)
+    suite = ElementTree.SubElement(root, "testsuite", {"name": "evenhand", **totals}, skipped="0", time="0")
+    for check in verdicts.checks:
+        case = ElementTree.SubElement(suite, "testcase", name=printable(check.name), classname="balance", time="0")
+        if check.status != "pass":
+            lines = [printable(line) for line in explanation(check)]
+            tag = "failure" if check.status == "fail" else "error"
+            ElementTree.SubElement(case, tag, type=check.status, message=lines[0]).text = "\n".join(lines)
+        ElementTree.SubElement(case, "system-out").text = f"{check.metric}: {measured(check)} in {check.games} games"
+    ElementTree.indent(root)
+    return bytes(ElementTree.tostring(root, "utf-8", xml_declaration=True)) + b"\n"
+
+
+def _digits(check: Verdict) -> Digits:
+    return Digits.of([Estimate(value=check.value, low=check.low, high=check.high)], is_rate(check.metric), least=1)
+
+
+def _number(check: Verdict, value: float) -> str:
+    return f"{100 * value:.4g}%" if is_rate(check.metric) else f"{value:.5g}"
+
+
+def _escaped(text: str) -> str:
+    """Markdown shows it as typed. An entity keeps @ and # from becoming a mention or a link."""
+    marked = re.sub(r"[\\`*_\[\]<>|~&$!]", r"\\\g<0>", " ".join(printable(text).split()))
+    return re.sub(r"[@#]|:(?=\S)", lambda found: f"&#{ord(found[0])};&#8203;", marked)

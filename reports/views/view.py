@@ -1,0 +1,45 @@
+"""What any experiment has to show, before it is set on a screen, on a page or in files."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+import pandas as pd
+from matplotlib.figure import Figure
+
+from evenhand.reports.text.findings import Finding, Subject
+
+
+@dataclass(frozen=True)
+class Chart:
+    name: str
+    alt: str
+    draw: Callable[[], Figure]
+    caption: str = ""
+    is_wide: bool = False
+
+
+@dataclass(frozen=True)
+class Section:
+    id: str
+    title: str
+    text: Sequence[str] = ()
+    charts: Sequence[Chart] = ()
+    tables: Sequence[pd.DataFrame] = ()  # of text
+    commands: Mapping[str, str] = field(default_factory=dict)  # by what each is for
+
+
+@dataclass(frozen=True)
+class View:
+    kicker: str
+    subject: Subject
+    intro: str
+    findings: Sequence[Finding]
+    sections: Sequence[Section]
+    frames: Mapping[str, pd.DataFrame]  # tidy, for analysts; the main one is first
+    command: str | None = None
+    partial: bool = False
+    varies: Sequence[str] = ()  # "players" or "mode", if the headline shouldn't name one
+
+    @property
+    def charts(self) -> list[Chart]:
+        return [chart for section in self.sections for chart in section.charts]

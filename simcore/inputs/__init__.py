@@ -1,0 +1,1 @@
+"""Reading what people type and save: values, sheets and tables."""

@@ -1,0 +1,224 @@
+"""Tables of costs, cards or places: their declaration, and checking a user's rows against it."""
+
+import sys
+import unicodedata
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from evenhand.simcore.errors import BadInput, listing, unknown
+from evenhand.simcore.inputs import sheets
+from evenhand.simcore.inputs.values import YES_NO, Range, Value, id_of
+from evenhand.simcore.kit.settings import Source
+
+MAX_TEXT = 200
+MAX_PROBLEMS = 30
+
+
+@dataclass(frozen=True)
+class Column:
+    range: Range | None  # None for free text
+    blank: Value | None  # what an empty cell means, if it is allowed
+    plausible: tuple[float, float] | None = None
+    give_or_take: float | None = None
+
+    def read(self, cell: object) -> Value:
+        if isinstance(cell, sheets.Unreadable):
+            raise BadInput(cell)
+        words = unicodedata.normalize("NFC", " ".join(str(cell).split()))
+        if not words:
+            if self.blank is None:
+                raise BadInput(f"empty, expected {self.range or 'some text'}")
+            return self.blank
+        if self.range:
+            return self.range.read(cell)
+        if len(words) > MAX_TEXT:
+            raise BadInput(f"longer than the limit of {MAX_TEXT} characters")
+        if any(unicodedata.category(letter) == "Cc" for letter in words):
+            raise BadInput(f"{words!r} holds a control character")
+        return words
+
+
+def number(
+    low: float,
+    high: float,
+    *,
+    blank: float | None = None,
+    plausible: tuple[float, float] | None = None,
+    give_or_take: float | None = None,
+) -> Column:
+    """A column of numbers: whole ones, unless `low` is a float.
+
+    For stand-ins, each true value lies in the range `plausible`, or within `give_or_take` of the one given.
+    """
+    return Column(Range(low, high, whole=not isinstance(low, float)), blank, plausible, give_or_take)
+
+
+def choice(options: Iterable[str], *, blank: str | None = None) -> Column:
+    """A column of words from a list."""
+    return Column(Range(words={word: index for index, word in enumerate(options)}), blank)
+
+
+def switch() -> Column:
+    """A column of "yes" or "no". It also takes true, false, on, off, 1, 0 and x, and an empty cell is "no"."""
+    return Column(Range(words=YES_NO), "no")
+
+
+def text(*, blank: str | None = None) -> Column:
+    """A column of names or other free text."""
+    return Column(None, blank)
+
+
+@dataclass(frozen=True)
+class Row:
+    """One row. `row["wood"]` is a cell, and `row.id` is made from the table's key columns."""
+
+    id: str
+    cells: Mapping[str, Value]
+    place: str = field(compare=False)
+
+    def __getitem__(self, column: str) -> Any:
+        return self.cells[column]
+
+    def error(self, problem: str) -> BadInput:
+        """An error, for `prepare` to raise, that names this row's file and number."""
+        return BadInput(f"{self.place}{', ' if problem.startswith('column ') else ': '}{problem}")
+
+
+class Rows(list[Row]):
+    """A table's rows, sorted by key."""
+
+    def __init__(self, rows: Iterable[Row], place: str) -> None:
+        super().__init__(rows)
+        self.place = place
+
+    def error(self, problem: str) -> BadInput:
+        """An error, for `prepare` to raise, that names this table's file."""
+        return BadInput(f"{self.place}: {problem}")
+
+    def refuse(self, errors: Iterable[Exception]) -> None:
+        """Raise all these errors as one, if there are any."""
+        _refuse([str(error) for error in errors])
+
+
+@dataclass(frozen=True)
+class Table:
+    """A table that users can replace. `key` names the columns that tell rows apart.
+
+    Rows reach `prepare` sorted by key, so their order in a file never matters. With `fixed_rows`, a
+    user's table must have just the rows that the built-in one has. `printed` names the cells of a stand-in
+    that the rulebook does give, as `ROW.COLUMN`, where `*` matches any text.
+    """
+
+    about: str
+    data: Path | str  # a file, relative to the one that declares the table; or CSV text of several lines
+    columns: Mapping[str, Column]
+    key: Sequence[str]
+    source: Source = "rulebook"
+    fixed_rows: bool = False
+    modes: Sequence[str] = ()
+    printed: Sequence[str] = ()
+
+    def __post_init__(self) -> None:
+        if "\n" not in str(self.data):
+            declaring_file = sys._getframe(2).f_code.co_filename
+            object.__setattr__(self, "data", Path(declaring_file).parent.joinpath(self.data).resolve())
+        if missing := [name for name in self.key if name not in self.columns]:
+            raise ValueError(f"a table's key is a list of its columns, and it has no column {missing[0]!r}")
+
+    def read(self, path: Path | None = None, sheet: str | None = None) -> Rows:
+        """The rows of a user's file, or the built-in ones."""
+        place, grid, header = self._find_header(path or self.data, sheet)
+        names = [_column_name(cell) for cell in grid[header][1]]
+        problems = [
+            f"{place}, row {grid[header][0]}: "
+            + (f"column {name} appears twice." if name in names else _missing(name, names, self.columns))
+            for name in self.columns
+            if names.count(name) != 1
+        ]
+        _refuse(problems)
+        entries = []
+        for line, cells in grid[header + 1 :]:
+            entry = {name: sheets.unescaped(cell) for name, cell in zip(names, cells) if name in self.columns}
+            if len(cells) == 1 and isinstance(cells[0], sheets.Unreadable):
+                problems.append(f"{place}, row {line}: {cells[0]}.")
+            elif "#" not in place and any(str(cell).strip() for cell in cells[len(names) :]):
+                problems.append(
+                    f"{place}, row {line}: more cells than the header has. Quote a cell that holds the "
+                    "separator, or give the extra column a heading."
+                )
+            elif any(str(cell).strip() for cell in entry.values()):
+                entries.append((f"{place}, row {line}", entry))
+        rows = self.checked(place, entries, problems)
+        if not rows:
+            raise BadInput(f"{place}: no rows below the header.")
+        if path and self.fixed_rows:
+            have, need = ({row.id: row for row in table} for table in (rows, self.read()))
+            extra = [f"{row.place}: {unknown('row', name, need)}" for name, row in have.items() if name not in need]
+            lacking = [f"{place}: no row for {self._name(row)}." for name, row in need.items() if name not in have]
+            _refuse(extra + lacking)
+        return rows
+
+    def checked(self, file: str, entries: Iterable[tuple[str, Mapping[str, Any]]], found: Sequence[str] = ()) -> Rows:
+        """Validated and sorted rows from pairs of place and cells, or BadInput with every problem."""
+        problems = list(found)
+        rows: dict[str, Row] = {}
+        for place, entry in entries:
+            cells = {}
+            for name, column in self.columns.items():
+                try:
+                    cells[name] = column.read(entry.get(name, ""))
+                except BadInput as error:
+                    problems.append(f"{place}, column {name}: {str(error).rstrip('.')}.")
+            if all(name in cells for name in self.key):
+                parts = [id_of(v) if isinstance(v := cells[name], str) else str(v) for name in self.key]
+                row = Row(".".join(parts), cells, place)
+                if not all(parts):
+                    problems.append(f"{place}: {self._name(row)} needs a letter or a digit in it.")
+                elif (first := rows.setdefault(row.id, row)) is not row:
+                    problems.append(f"{place}: {self._name(row)} repeats {first.place.rsplit(', ', 1)[-1]}.")
+        _refuse(problems)
+        return Rows(sorted(rows.values(), key=self._order), file)
+
+    def _name(self, row: Row) -> str:
+        return ", ".join(f"{name} {row[name]}" for name in self.key)
+
+    def _order(self, row: Row) -> list[Any]:
+        ranges = ((self.columns[name].range, row[name]) for name in self.key)
+        return [values.number(cell) if values else id_of(cell) for values, cell in ranges]
+
+    def _find_header(self, data: Path | str, sheet: str | None) -> tuple[str, sheets.Grid, int]:
+        """The reading of the file, and the first row in it, that has most of our columns."""
+        found, path = {}, data if isinstance(data, Path) else Path("the game's own table")
+        is_text = isinstance(data, str)
+        readings = sheets.text_readings(str(data).strip(), path) if is_text else sheets.readings(path, sheet)
+        for reading, grid in readings.items():
+            scores = [len(self.columns.keys() & map(_column_name, cells)) for _, cells in grid[:100]]
+            if any(scores):
+                found[reading] = max(scores), grid, scores.index(max(scores))
+        if not found:
+            raise BadInput(f"{path}: no header row. Expected the columns {listing(self.columns)}.")
+        best = max(found, key=lambda reading: found[reading][0])
+        if not best.startswith("#"):
+            return str(path), *found[best][1:]
+        fitting = [f"{path}{reading}" for reading in found if found[reading][0] == len(self.columns)]
+        if len(fitting) > 1:
+            raise BadInput(f"{path}: several sheets have these columns. Give {listing(fitting, 'or')}.")
+        return f"{path}{best}", *found[best][1:]
+
+
+def _column_name(cell: object) -> str:
+    return id_of(str(cell)[:MAX_TEXT]).replace("-", "_")
+
+
+def _missing(name: str, names: Sequence[str], known: Iterable[str]) -> str:
+    others = [other for other in names if other and other not in known]
+    return f"no column {name}." + (f" The unused headings are {listing(others[:8])}." if others else "")
+
+
+def _refuse(problems: Sequence[str]) -> None:
+    if len(problems) > MAX_PROBLEMS:
+        problems = [*problems[:MAX_PROBLEMS], f"... and {len(problems) - MAX_PROBLEMS:,} more problems."]
+    if problems:
+        raise BadInput("\n".join(problems))

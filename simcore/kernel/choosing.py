@@ -1,0 +1,79 @@
+"""Compiled: from the legal moves to one move, through a seat's habits and strategy."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from evenhand.simcore.kernel.workspace import Plan, Player
+from evenhand.simcore.kit.game import Game, Strategy
+from evenhand.simcore.kit.moves import Moves, kind_of
+from evenhand.simcore.kit.state import BaseState, Mind
+from evenhand.simcore.records.primitives import call, part
+
+Chooser = Callable[[Plan, int, Any, Any, int, Moves], int]
+
+
+class IllegalMove(Exception):
+    """A strategy chose a move that it wasn't offered. The arguments are that move, then the legal ones."""
+
+
+def chooser(scripts: Sequence[Strategy], otherwise: Chooser) -> Chooser:
+    """One function that calls any of the scripts by its number, directly, so that LLVM can inline it."""
+    for number, strategy in enumerate(scripts):  # the last is tested first: `random`, where the test shows most
+        otherwise = _script_or(strategy, number, otherwise)
+    return otherwise
+
+
+def _script_or(strategy: Strategy, number: int, otherwise: Chooser) -> Chooser:
+    own, mind = strategy.choose, strategy.mind
+    trusted = own.__module__ == "evenhand.strategies.random"  # it can only pick from the list
+
+    def choose(plan: Plan, script: int, state: Any, rules: Any, mind_at: int, moves: Moves) -> int:
+        if script != number:
+            return otherwise(plan, script, state, rules, mind_at, moves)
+        move = own(state, rules, part(plan, mind_at, mind), moves)
+        return move if trusted else _allowed(plan, state, mind_at, move, moves)
+
+    return choose
+
+
+def outside(plan: Plan, script: int, state: Any, rules: Any, mind_at: int, moves: Moves) -> int:
+    """The choice of a strategy from a user's file."""
+    address = plan.players[plan.seated[state.seat]].address
+    return _allowed(plan, state, mind_at, call(address, state, rules, part(plan, mind_at, Mind), moves), moves)
+
+
+def _allowed(plan: Plan, state: BaseState, mind_at: int, move: int, moves: Moves) -> int:
+    """A script may name a legal move without looking at the list. If a habit rules that out, luck picks another."""
+    if move in moves:
+        return move
+    for index in range(len(moves), plan.players[plan.seated[state.seat]].listed):
+        if moves._items[index] == move:
+            return moves[part(plan, mind_at, Mind).luck.below(len(moves))]
+    raise IllegalMove(move, *moves)
+
+
+def narrower(game: Game) -> Callable[[Player, Any, Any, Moves], None]:
+    move_has_item = game.move_has_item
+
+    def liking(player: Player, state: BaseState, rules: Any, move: int) -> int:
+        liked = player.kind_habit[kind_of(move)]
+        for index in range(player.item_habits):
+            if liked >= 0 and move_has_item(state, rules, move, player.item_habit[index][0]):
+                liked = player.item_habit[index][1]
+        return liked
+
+    def narrow(player: Player, state: BaseState, rules: Any, moves: Moves) -> None:
+        """Keep the moves liked best: `always` before the rest, and the rest before `never`. The others go behind."""
+        best, kept, player.listed = -1, 0, len(moves)
+        for index in range(len(moves)):
+            move = moves[index]
+            liked = liking(player, state, rules, move)
+            if liked > best:
+                best, kept = liked, 0
+            if liked == best:
+                moves._items[index] = moves._items[kept]
+                moves._items[kept] = move
+                kept += 1
+        moves._count = kept
+
+    return narrow

@@ -1,0 +1,42 @@
+"""Random streams: one for each die, deck and seat."""
+
+import hashlib
+from collections.abc import Sequence
+
+from evenhand.simcore.records.primitives import advance, mix, scale
+from evenhand.simcore.records.record import Array, Int64, Record, expect
+
+
+class Stream(Record):
+    """A source of chance. The engine seeds each one in a state from the seed, the block and its name."""
+
+    _counter: Int64
+
+    def below(self, count: int) -> int:
+        """One of 0 to count - 1, each as likely."""
+        expect(count > 0, f"can't choose among {count} things")
+        self._counter = advance(self._counter)
+        return scale(mix(self._counter), count)
+
+    def roll(self, faces: int = 6) -> int:
+        """A die: 1 to `faces`."""
+        return self.below(faces) + 1
+
+    def weighted(self, weights: Array[int] | Sequence[int]) -> int:
+        """An index into whole-number weights, each as likely as its weight."""
+        total = 0
+        for weight in weights:
+            total += weight
+        left, index = self.below(total), 0
+        while left >= weights[index]:
+            left -= weights[index]
+            index += 1
+        return index
+
+    def _seed(self, key: int, salt: int) -> None:
+        self._counter = mix(key ^ salt)
+
+
+def salt_of(name: str) -> int:
+    """64 bits for a name. Salting by name, not position, keeps a stream's luck when another is added."""
+    return int.from_bytes(hashlib.sha256(name.encode()).digest()[:8], "little", signed=True)

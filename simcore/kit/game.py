@@ -1,0 +1,201 @@
+"""The contract: what a game and a strategy declare."""
+
+import functools
+import inspect
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import IntEnum
+from typing import Any, TypeVar, overload
+
+import numpy as np
+
+from evenhand.simcore.inputs.tables import Rows, Table
+from evenhand.simcore.inputs.values import names_of
+from evenhand.simcore.kit.board import Board, PlaceCount
+from evenhand.simcore.kit.chance import Stream
+from evenhand.simcore.kit.moves import MAX_KINDS, Moves, unpack
+from evenhand.simcore.kit.settings import Setting, settings_of
+from evenhand.simcore.kit.state import MAX_FACTIONS, MAX_PLAYERS, BaseRules, BaseState, Metric, Mind
+from evenhand.simcore.records.record import ArrayOf, Field
+
+Tables = Mapping[str, Rows]
+Chooser = Callable[[Any, Any, Any, Moves], int]
+C = TypeVar("C", bound=Chooser)
+_ARGUMENTS = {
+    **dict.fromkeys(["setup", "invariants", "state_text"], "state rules"),
+    **dict.fromkeys(["apply", "move_text"], "state rules move"),
+    **dict.fromkeys(["prepare", "items", "board"], "rules tables"),
+    "legal": "state rules moves",
+    "progress": "state rules seat",
+    "redeal": "state rules seat stream",
+    "move_has_item": "state rules move item",
+    "has_item": "state rules seat item",
+}
+
+
+def _nothing_to_prepare(rules: BaseRules, tables: Tables) -> None:
+    """The settings are all there is."""
+
+
+def _nothing_hidden(state: BaseState, rules: BaseRules, seat: int, stream: Stream) -> None:
+    """Every seat sees the whole state."""
+
+
+def _no_invariants(state: BaseState, rules: BaseRules) -> None:
+    """Only the engine's own checks apply."""
+
+
+def _no_progress(state: BaseState, rules: BaseRules, seat: int) -> int:
+    return 0
+
+
+def _has_no_item(state: BaseState, rules: BaseRules, seat_or_move: int, item: int) -> bool:
+    return False
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Game:
+    """A game's records, functions and declarations. docs/api.md describes each part."""
+
+    title: str = ""  # by default, its file's name
+    state: type[BaseState] = BaseState
+    rules: type[BaseRules] = BaseRules
+
+    setup: Callable[[Any, Any], None]
+    legal: Callable[[Any, Any, Moves], None]
+    apply: Callable[[Any, Any, int], None]
+    progress: Callable[[Any, Any, int], int] = _no_progress
+    redeal: Callable[[Any, Any, int, Stream], None] = _nothing_hidden
+    invariants: Callable[[Any, Any], None] = _no_invariants
+    move_has_item: Callable[[Any, Any, int, int], bool] = _has_no_item
+    has_item: Callable[[Any, Any, int, int], bool] = _has_no_item
+
+    prepare: Callable[[Any, Tables], None] = _nothing_to_prepare
+    move_text: Callable[[Any, Any, int], str] | None = None
+    state_text: Callable[[Any, Any], str] | None = None
+
+    players: Sequence[int] = (2,)
+    default_players: int | None = None
+    modes: Sequence[str] = ("standard",)
+    default_mode: str | None = None
+    max_rounds: int = 1000
+    move_kinds: type[IntEnum] | None = None
+    endings: Sequence[str] = ("finished",)
+    factions: Sequence[str] = ()
+    faction_word: str = "faction"
+    shared_factions: bool = False
+    items: Callable[[Any, Tables], Sequence[str]] | None = None
+    board: Callable[[Any, Tables], Board] | None = None
+    seconds_per_turn: float | None = None
+    tables: Mapping[str, Table] = field(default_factory=dict)
+    variants: Mapping[str, "Variant"] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        for name, wanted in _ARGUMENTS.items():
+            if function := getattr(self, name):
+                try:
+                    inspect.signature(function).bind(*wanted.split())
+                except TypeError:
+                    raise TypeError(f"{name} must be a function that takes ({', '.join(wanted.split())})") from None
+        if not self.players or not 1 <= min(self.players) <= max(self.players) <= MAX_PLAYERS:
+            raise ValueError(f"players must lie between 1 and {MAX_PLAYERS}")
+        if len(self.factions) > MAX_FACTIONS:
+            raise ValueError(f"a game has at most {MAX_FACTIONS} factions")
+        if not all(0 <= kind < MAX_KINDS for kind in self.kinds.values()):
+            raise ValueError(f"move kinds must lie between 0 and {MAX_KINDS - 1}")
+        for name, part in self.metrics.items():
+            if part.kind not in (np.dtype(np.int32), ArrayOf(np.dtype(np.int32), MAX_PLAYERS)):
+                raise TypeError(f"the metric {name} must be an int or an Array[int]")
+        for name, part in self.place_counts.items():
+            if not self.board or part.kind != ArrayOf(np.dtype(np.int32), part.declared.shape[0]):
+                raise TypeError(f"the place count {name} must be an Array[int], in a game with a board")
+
+    @property
+    def has_progress(self) -> bool:
+        return self.progress is not _no_progress
+
+    @property
+    def has_redeal(self) -> bool:
+        return self.redeal is not _nothing_hidden
+
+    @functools.cached_property
+    def settings(self) -> dict[str, Setting]:
+        return settings_of(self.rules)
+
+    @functools.cached_property
+    def kinds(self) -> dict[str, int]:
+        return names_of(self.move_kinds) if self.move_kinds else {}
+
+    @functools.cached_property
+    def metrics(self) -> dict[str, Field]:
+        return {name: part for name, part in self.state._fields.items() if isinstance(part.declared, Metric)}
+
+    @functools.cached_property
+    def place_counts(self) -> dict[str, Field]:
+        return {name: part for name, part in self.state._fields.items() if isinstance(part.declared, PlaceCount)}
+
+    def tell_move(self, state: BaseState, rules: BaseRules, move: int) -> str:
+        if self.move_text:
+            words = self.move_text(state, rules, move)
+            return f"Seat {state.seat + 1} {words}." if words else ""
+        return f"Seat {state.seat + 1} plays {self.name_of(move)}."
+
+    def name_of(self, move: object) -> str:
+        """Its kind, and its details up to the last that isn't 0. Without declared kinds, just the number."""
+        if not self.kinds or not isinstance(move, int) or move < 0:
+            return repr(move)
+        kind, *details = unpack(move)
+        while details and not details[-1]:
+            details.pop()
+        name = next((name for name, number in self.kinds.items() if number == kind), str(kind))
+        return name + f"({', '.join(map(str, details))})" * bool(details)
+
+
+@dataclass(frozen=True)
+class Variant:
+    """A named group of changes, with the keys and values of `--set`."""
+
+    about: str
+    changes: Mapping[str, Any]
+
+
+@dataclass(frozen=True, eq=False)
+class Strategy:
+    name: str
+    about: str
+    choose: Chooser
+    mind: type[Mind]
+    modes: Sequence[str]
+    is_made: bool = False  # by a Maker, and so compiled apart from the game
+
+    @property
+    def parameters(self) -> dict[str, Setting]:
+        return settings_of(self.mind)
+
+
+@dataclass(frozen=True)
+class Maker:
+    """Makes a strategy for any game, given the game and its default script."""
+
+    make: Callable[[Game, Strategy], Strategy]
+
+
+@overload
+def strategy(choose: C, /) -> C: ...
+@overload
+def strategy(*, modes: Sequence[str]) -> Callable[[C], C]: ...
+def strategy(choose: Any = None, /, *, modes: Sequence[str] = ()) -> Any:
+    """Mark `choose(state, rules, mind, moves)` as a strategy, for all of a game's modes or just some.
+
+    Its name and docstring are the strategy's. The annotation of `mind` gives its parameters and notes.
+    """
+    if choose is None:
+        return functools.partial(strategy, modes=modes)
+    names = list(inspect.signature(choose).parameters)
+    if len(names) != 4:
+        raise TypeError(f"the strategy {choose.__name__} must take (state, rules, mind, moves)")
+    mind = choose.__annotations__.get(names[2], Mind)
+    mind = choose.__globals__[mind] if isinstance(mind, str) else mind
+    about = " ".join((inspect.getdoc(choose) or "").split("\n\n")[0].split())
+    choose.strategy = Strategy(choose.__name__.lower().replace("_", "-"), about, choose, mind, modes)
+    return choose

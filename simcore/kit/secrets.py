@@ -1,0 +1,55 @@
+"""Simultaneous secret choices, made one seat after another and revealed together."""
+
+from collections.abc import Callable
+from typing import Any
+
+from evenhand.simcore.kit.chance import Stream
+from evenhand.simcore.kit.game import Game
+from evenhand.simcore.kit.state import MAX_PLAYERS, BaseState
+from evenhand.simcore.records.primitives import part
+from evenhand.simcore.records.record import Array, Int64, Record, parts_of, size
+
+Redeal = Callable[[Any, Any, int, Stream], None]
+
+
+class Secrets(Record):
+    """Keep one in the state. The engine hides its pending choices from every other seat."""
+
+    revealed: Array[Int64] = size(MAX_PLAYERS)
+    _pending: Array[Int64] = size(MAX_PLAYERS)
+    _chosen: int
+
+    def choose(self, state: BaseState, choice: int) -> bool:
+        """Note this seat's choice, and go to the next. After the last: fill `revealed`, go to seat 0, return True."""
+        self._pending[state.seat] = choice
+        self._chosen |= 1 << state.seat
+        for steps in range(1, state.players):
+            if not self._chosen >> state.after(state.seat, steps) & 1:
+                state.seat = state.after(state.seat, steps)
+                return False
+        self.revealed = self._pending
+        self._pending.fill(0)
+        self._chosen = state.seat = 0
+        return True
+
+    def _forget(self, seat: int) -> None:
+        """In a seat's imagination, the others have yet to choose."""
+        self._chosen &= 1 << seat
+        for other in range(MAX_PLAYERS):
+            self._pending[other] *= other == seat
+
+
+def redealer(game: Game) -> Redeal:
+    """The game's own `redeal`, after hiding each of its `Secrets`."""
+    redeal = game.redeal
+    for _, offset in parts_of(game.state, Secrets):
+        redeal = _forgetting(offset, redeal)
+    return redeal
+
+
+def _forgetting(offset: int, then: Redeal) -> Redeal:
+    def redeal(state: BaseState, rules: Any, seat: int, stream: Stream) -> None:
+        part(state, offset, Secrets)._forget(seat)
+        then(state, rules, seat, stream)
+
+    return redeal

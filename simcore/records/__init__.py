@@ -1,0 +1,1 @@
+"""Fixed-size records, their plain-Python views, and the operations on their bytes."""

@@ -1,0 +1,85 @@
+"""The few operations that can't be written once for both Python and the compiler.
+
+These are their plain-Python forms; `native.intrinsics` holds the compiled ones.
+"""
+
+import ctypes
+import struct
+from collections.abc import Callable
+from contextvars import ContextVar
+from typing import Any
+
+import numpy as np
+
+from evenhand.simcore.records.record import Array, ArrayOf, R, Record, view_of
+
+GAMMA = 0x9E3779B97F4A7C15
+MIXERS = ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB))
+_BITS = 2**64 - 1
+
+listener: ContextVar[Callable[[str], None] | None] = ContextVar("listener", default=None)
+
+
+def tell(text: str) -> None:
+    """Add a line to the game's replay. Compiled code drops the whole call, so any Python may go in it."""
+    if text and (listen := listener.get()):
+        listen(text)
+
+
+def zeros(length: int) -> Array[int]:
+    """An array of zeros for use until this function returns. Its length must be a constant."""
+    return Array(ArrayOf(np.dtype(np.int64), length), memoryview(bytearray(8 * length)), 0, "zeros()")
+
+
+def part(record: Record, offset: int, kind: type[R]) -> R:
+    """The record that lies `offset` bytes after the start of another."""
+    views: dict[Any, R] = record.__dict__.setdefault("_parts", {})
+    if (offset, kind) not in views:
+        views[offset, kind] = view_of(kind, record._buffer, record._at + offset)
+    return views[offset, kind]
+
+
+def peek(record: Record, offset: int) -> int:
+    """The 32-bit integer at an offset, read afresh each time, as another thread may have changed it."""
+    value: int = struct.unpack_from("i", record._buffer, record._at + offset)[0]
+    return value
+
+
+def flag_at(address: int) -> bool:
+    """Whether the 32-bit integer at an address in memory is set."""
+    return bool(ctypes.c_int32.from_address(address).value)
+
+
+def copy_bytes(target: Record, source: Record, count: int) -> None:
+    target._buffer[target._at : target._at + count] = source._buffer[source._at : source._at + count]
+
+
+def same(one: Record, other: Record) -> bool:
+    return bytes(one) == bytes(other)
+
+
+def call(address: int, *records: Record) -> int:
+    """Call a separately compiled strategy. In plain Python every strategy is called directly."""
+    raise NotImplementedError
+
+
+def advance(counter: int) -> int:
+    """SplitMix64's step."""
+    return _signed(counter + GAMMA)
+
+
+def mix(bits: int) -> int:
+    """SplitMix64's output function: a one-to-one scramble of 64 bits."""
+    bits &= _BITS
+    for shift, factor in MIXERS:
+        bits = (bits ^ bits >> shift) * factor & _BITS
+    return _signed(bits ^ bits >> 31)
+
+
+def scale(bits: int, count: int) -> int:
+    """Map 64 random bits onto 0 to count - 1. No value's chance is off by more than 2**-64."""
+    return (bits & _BITS) * count >> 64
+
+
+def _signed(bits: int) -> int:
+    return (bits + 2**63 & _BITS) - 2**63

@@ -1,0 +1,1 @@
+"""Playing a match: on one thread, then spread over workers or a cluster."""

@@ -1,0 +1,98 @@
+"""Where chunks run: on threads, in processes or on a cluster, all through joblib."""
+
+import contextlib
+import functools
+import pickle
+import signal
+import sys
+import threading
+import warnings
+from collections.abc import Callable, Generator, Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import joblib
+
+from evenhand import __version__
+from evenhand.simcore.errors import BadInput, unknown
+from evenhand.simcore.kernel.workspace import Signal
+from evenhand.simcore.running import cluster
+
+BACKENDS = ("threads", "processes", "dask")
+HERE = "here"  # on the calling thread, where a debugger can stop it
+MAX_JOBS = 1024
+
+Task = Callable[[Signal, int, int], Any]
+
+
+@dataclass(frozen=True)
+class Pool:
+    size: int
+    outcomes: Callable[[Iterable[tuple[int, int]]], Generator[Any, None, None]]
+
+
+class Workers(contextlib.ExitStack):
+    """A cluster is reached when it is first needed, and left on `close`."""
+
+    def __init__(self, jobs: int | None = None, backend: str | None = None, scheduler: str | None = None) -> None:
+        super().__init__()
+        backend = backend or ("dask" if scheduler else "threads")
+        if backend not in (*BACKENDS, HERE):
+            raise BadInput(f"--backend: {unknown('backend', backend, BACKENDS)}")
+        if scheduler is not None and backend != "dask":
+            raise BadInput(f"--scheduler: only --backend dask has one, not {backend}.")
+        if jobs is not None and not 1 <= jobs <= MAX_JOBS:
+            raise BadInput(f"--jobs: expected 1 to {MAX_JOBS:,}, not {jobs}.")
+        self.jobs, self.backend, self.scheduler = jobs or joblib.cpu_count(), backend, scheduler
+
+    @functools.cached_property
+    def client(self) -> Any:
+        return self.enter_context(cluster.connected(self.scheduler, self.jobs))
+
+    @contextlib.contextmanager
+    def pool(self, task: Task, stop: Signal) -> Iterator[Pool]:
+        if self.backend == HERE:
+            yield Pool(1, lambda chunks: (task(stop, *chunk) for chunk in chunks))
+            return
+        with contextlib.ExitStack() as stack:
+            stack.enter_context(warnings.catch_warnings())
+            warnings.filterwarnings("ignore", module="joblib")  # about chunks dropped after an error or Ctrl-C
+            size, options = self.jobs, dict[str, Any](backend="threading")
+            if self.backend == "processes":
+                options = {"backend": "loky", "initializer": signal.signal, "initargs": (signal.SIGINT, signal.SIG_IGN)}
+            elif self.backend == "dask":
+                size, options = stack.enter_context(cluster.serving(self.client)), {}
+            # With one job joblib would play on the main thread, which must stay free to notice Ctrl-C.
+            ahead = 2 * size if size > 1 or self.backend == "dask" else 1
+            parallel = joblib.Parallel(max(2, size), pre_dispatch=ahead, batch_size=1, return_as="generator", **options)
+            stack.enter_context(parallel)
+            call = functools.partial(task, stop)
+            if self.backend != "threads":
+                call = functools.partial(_elsewhere, __version__, pickle.dumps(task))
+                with _ctrl_c_held_back():  # workers inherit that, and so stay quiet while they start
+                    started = parallel(joblib.delayed(call)(0, 0) for _ in range(ahead))
+                list(started)  # start-up stays out of the timing
+            yield Pool(size, lambda chunks: parallel(joblib.delayed(call)(*chunk) for chunk in chunks))
+
+
+@contextlib.contextmanager
+def _ctrl_c_held_back() -> Iterator[None]:
+    if sys.platform == "win32":
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
+_unpickled = functools.lru_cache(maxsize=2)(pickle.loads)
+_loading = threading.Lock()  # loading a user's file changes sys.modules for a moment
+
+
+def _elsewhere(version: str, pickled: bytes, first: int, count: int) -> Any:
+    cluster.refuse_other_version(version)
+    with _loading:
+        task = _unpickled(pickled)
+    return task(Signal(), first, count)

@@ -1,0 +1,134 @@
+"""Finding a game and its strategies: built in, by name, or in a user's file."""
+
+import contextlib
+import importlib
+import importlib.util
+import linecache
+import os
+import pkgutil
+import sys
+import traceback
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from types import ModuleType
+
+from evenhand.simcore import games
+from evenhand.simcore.errors import BadInput, unknown
+from evenhand.simcore.kit.game import Game, Maker, Strategy
+
+ROOT = Path(__file__).parents[2]
+_ENGINE = (ROOT / "simcore", ROOT / "experiments", ROOT / "strategies" / "search")
+
+
+@dataclass(frozen=True)
+class Code:
+    """A module of ours or a user's file, as loaded. `ref` is enough for another process to load it too."""
+
+    ref: str
+    module: ModuleType
+    sources: Mapping[Path, bytes]  # as they were when it was loaded
+
+    @property
+    def game(self) -> Game:
+        found = {value for value in vars(self.module).values() if isinstance(value, Game)}
+        if len(found) != 1:
+            raise BadInput(f"{self.ref}: expected one `GAME = Game(...)` in it, but found {len(found)}.")
+        game = found.pop()
+        return game if game.title else replace(game, title=Path(self.ref).stem)
+
+    @property
+    def strategies(self) -> list[Strategy]:
+        marks = (getattr(value, "strategy", None) for value in vars(self.module).values())
+        return list(dict.fromkeys(mark for mark in marks if isinstance(mark, Strategy)))
+
+    @property
+    def makers(self) -> list[Maker]:
+        return [value for value in vars(self.module).values() if isinstance(value, Maker)]
+
+
+def built_in_games() -> list[str]:
+    return sorted(module.name for module in pkgutil.iter_modules(games.__path__))
+
+
+def is_file(ref: str) -> bool:
+    return ref.lower().endswith(".py")
+
+
+def game_ref(name: str) -> str:
+    if is_file(name):
+        return str(Path(name).absolute())
+    if name not in built_in_games():
+        if os.path.isfile(f"{name}.py"):  # noqa: PTH113
+            raise BadInput(f"unknown game {name!r}. For your own file, write {name}.py")
+        raise BadInput(unknown("game", name, [*built_in_games(), "a .py file"]))
+    return f"{games.__name__}.{name}"
+
+
+def load(ref: str) -> Code:
+    """A module by its dotted name, or a file by its path, which is read afresh each time."""
+    if is_file(ref):
+        return _run_file(Path(ref))
+    module = importlib.import_module(ref)
+    file = Path(str(module.__file__))
+    files = file.parent.glob("*.py") if file.stem == "__init__" else [file]
+    return Code(ref, module, {path: path.read_bytes() for path in files})
+
+
+def where(error: BaseException) -> str:
+    """The innermost line of a game or a strategy that an error passed through."""
+    frames = [frame for frame in traceback.extract_tb(error.__traceback__) if is_authored(frame.filename)]
+    return f"{frames[-1].filename}, line {frames[-1].lineno}" if frames else ""
+
+
+def is_authored(filename: str) -> bool:
+    """Whether code belongs to a game or a strategy, and not to the engine or to Python."""
+    path = Path(filename)
+    if filename.startswith("<") or path.parent == Path(contextlib.__file__).parent:
+        return False
+    return path.is_relative_to(ROOT / "simcore" / "games") or not any(map(path.is_relative_to, _ENGINE))
+
+
+def _run_file(path: Path) -> Code:
+    try:
+        source = path.read_bytes()
+    except OSError as error:
+        raise BadInput(f"{path}: can't read it: {error.strerror}.") from None
+    module = ModuleType(f"_evenhand_file_{path.stem}")
+    module.__file__ = str(path)
+    linecache.checkcache()
+    with _beside(path.parent, module) as files:
+        try:
+            with contextlib.redirect_stdout(sys.stderr):
+                exec(compile(source, path, "exec", dont_inherit=True), vars(module))
+        except SyntaxError as error:
+            raise BadInput(f"{error.filename or path}, line {error.lineno}: {error.msg}.") from None
+        except (Exception, SystemExit) as error:
+            raise BadInput(f"{where(error) or path}: {type(error).__name__}: {error}") from error
+    return Code(str(path), module, {path: source} | {file: file.read_bytes() for file in files})
+
+
+@contextlib.contextmanager
+def _beside(folder: Path, module: ModuleType) -> Iterator[list[Path]]:
+    """Let a file import its neighbours, then forget them, so that each load sees the latest edits.
+
+    Yields a list that ends up holding the neighbours' paths.
+    """
+    before, wrote_bytecode = set(sys.modules), sys.dont_write_bytecode
+    sys.modules[module.__name__] = module
+    sys.path.insert(0, str(folder))
+    sys.dont_write_bytecode = True  # a .pyc misses an edit of the same length within the same second
+    importlib.invalidate_caches()
+    files: list[Path] = []
+    try:
+        yield files
+    finally:
+        sys.path.remove(str(folder))
+        sys.dont_write_bytecode = wrote_bytecode
+        for name in set(sys.modules) - before:
+            top, file = name.split(".")[0], getattr(sys.modules[name], "__file__", None)
+            beside = top != "evenhand" and any((folder / f"{top}{end}").exists() for end in ("", ".py"))
+            if beside and file and Path(file).is_relative_to(folder):
+                files.append(Path(file))
+            if beside or top == module.__name__:
+                del sys.modules[name]

@@ -1,0 +1,1 @@
+"""From counts to estimates: metrics, tallies, intervals and differences."""

@@ -1,0 +1,98 @@
+"""Differences between two matches played on the same luck. See docs/statistics.md."""
+
+import itertools
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+from evenhand.simcore.running.jobs import Cross
+from evenhand.simcore.stats.estimates import Estimate, Sample, gap_members, quantile
+from evenhand.simcore.stats.measures import GAMES
+
+_FEW = 30  # blocks, below which a variance says too little
+
+
+class Difference(Estimate):
+    """Candidate minus baseline."""
+
+    significant: bool = False
+
+
+@dataclass(frozen=True)
+class Pairing:
+    baseline: Sample
+    candidate: Sample
+    cross: Cross
+
+    def differences(self, alpha: float) -> dict[str, Difference]:
+        """Of each metric that both sides have, with an interval that misses with chance `alpha`."""
+        before, after = self.baseline.estimates(alpha / 2), self.candidate.estimates(alpha / 2)
+        found = {name: _apart(before[name], after[name]) for name in before if name in after}
+        for name in found.keys() & self.baseline.ratios.keys():
+            found[name] = self._paired(name, alpha) or found[name]
+        for name in found.keys() & {"seat_gap", "faction_gap"}:
+            members = gap_members(name, before)
+            if members == gap_members(name, after):
+                sides = ([side[member] for member in members] for side in (before, after, found))
+                found[name] = _gap_change(found[name], *sides)
+        return {
+            name: Difference(**one.model_dump(), significant=(one.low or 0) > 0 or (one.high or 0) < 0)
+            for name, one in found.items()
+        }
+
+    def _paired(self, name: str, alpha: float) -> Estimate | None:
+        """The variance of a difference of two ratios, by the delta method, in exact arithmetic."""
+        samples = self.baseline, self.candidate
+        values, weights, blocks = [], [], math.inf
+        for side, (sample, sign) in enumerate(zip(samples, (-1, 1))):
+            ratio = sample.ratios[name]
+            top, bottom = sample.total(ratio.top), sample.total(ratio.bottom)
+            blocks = min(blocks, bottom**2 / sample.product(ratio.bottom, ratio.bottom) if bottom else 0)
+            if blocks < _FEW:
+                return None
+            values.append(Fraction(top, bottom * ratio.scale))
+            weights.append((side, ratio.top, Fraction(sign, bottom * ratio.scale)))
+            weights.append((side, ratio.bottom, -sign * values[-1] / bottom))
+        variance = sum(
+            a[2] * b[2] * (samples[a[0]].product(a[1], b[1]) if a[0] == b[0] else self._cross(*sorted([a[:2], b[:2]])))
+            for a, b in itertools.product(weights, repeat=2)
+        )
+        z, value = quantile(alpha, blocks), float(values[1] - values[0])
+        margin = max(z * math.sqrt(variance * blocks / (blocks - 1)), z * z / (blocks + z * z))
+        return Estimate(value=value, low=value - margin, high=value + margin)
+
+    def _cross(self, ours: tuple[int, int], theirs: tuple[int, int]) -> int:
+        if ours[1] == GAMES:
+            return self.baseline.block_size * self.candidate.total(theirs[1])
+        if theirs[1] == GAMES:
+            return self.candidate.block_size * self.baseline.total(ours[1])
+        return self.cross[ours[1], theirs[1]]
+
+
+def _apart(before: Estimate, after: Estimate) -> Estimate:
+    """From the two intervals alone, which holds however the sides are related."""
+    if before.value is None or after.value is None:
+        return Estimate()
+    if before.low is None or before.high is None or after.low is None or after.high is None:
+        return Estimate(value=after.value - before.value)
+    return Estimate(value=after.value - before.value, low=after.low - before.high, high=after.high - before.low)
+
+
+def _gap_change(
+    apart: Estimate, before: Sequence[Estimate], after: Sequence[Estimate], changes: Sequence[Estimate]
+) -> Estimate:
+    """A gap grows at least as much as the old extremes move apart, and at most as much as the new ones did."""
+    if apart.low is None or apart.high is None or any(change.low is None for change in changes):
+        return apart
+    lows, highs = zip(*(change.bounds for change in changes))
+    low = min(lows[top] - highs[bottom] for top, bottom in _extremes(before))
+    high = max(highs[top] - lows[bottom] for top, bottom in _extremes(after))
+    return Estimate(value=apart.value, low=max(low, apart.low), high=min(high, apart.high))
+
+
+def _extremes(rates: Sequence[Estimate]) -> list[tuple[int, int]]:
+    """Each pair that might truly be the highest and the lowest."""
+    lows, highs = zip(*(rate.bounds for rate in rates))
+    places = range(len(rates))
+    return [(a, b) for a in places if highs[a] >= max(lows) for b in places if lows[b] <= min(highs)]

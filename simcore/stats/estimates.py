@@ -1,0 +1,163 @@
+"""From a tally to estimates with intervals. The independent unit is the block. See docs/statistics.md."""
+
+import itertools
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from statistics import NormalDist
+
+from evenhand.simcore.setups.setup import Frozen
+from evenhand.simcore.stats.measures import GAMES, Ratio
+from evenhand.simcore.stats.tally import Tally
+
+ALPHA = 0.05
+PERCENTILES = (5, 50, 95)
+_MANY = 100  # from here on one term corrects the normal to within 0.05% of Student's t, without loading SciPy
+
+
+class Estimate(Frozen):
+    """A value and its 95% interval. What can't be estimated is None."""
+
+    value: float | None = None
+    low: float | None = None
+    high: float | None = None
+
+    @property
+    def bounds(self) -> tuple[float, float]:
+        return -math.inf if self.low is None else self.low, math.inf if self.high is None else self.high
+
+    @property
+    def margin(self) -> float:
+        """The longer side of the interval."""
+        return math.inf if self.value is None else max(self.value - self.bounds[0], self.bounds[1] - self.value)
+
+    def scaled(self, factor: float) -> "Estimate":
+        """Of a rate, which stays at most 1."""
+        return Estimate(**{name: min(1, value * factor) for name, value in self})
+
+    def among(self, count: int) -> "Estimate":
+        """A rate's interval, widened by Bonferroni's correction to hold together with so many."""
+        if self.value is None or self.low is None or self.high is None:
+            return self
+        stretch = quantile(ALPHA / max(1, count), math.inf) / quantile(ALPHA, math.inf)
+        low, high = (self.value + (end - self.value) * stretch for end in self.bounds)
+        return Estimate(value=self.value, low=max(0, low), high=min(1, high))
+
+
+@dataclass(frozen=True)
+class Sample:
+    """A tally, with what it takes to read it."""
+
+    tally: Tally
+    ratios: Mapping[str, Ratio]
+    block_size: int
+    max_rounds: int
+
+    def total(self, column: int) -> int:
+        return self.tally.blocks * self.block_size if column == GAMES else self.tally.sums[column]
+
+    def product(self, one: int, other: int) -> int:
+        """The total over blocks of one column times another."""
+        if GAMES in (one, other):
+            return self.block_size * self.total(max(one, other))
+        return self.tally.products[one, other] or self.tally.products[other, one]
+
+    def estimates(self, alpha: float = ALPHA) -> dict[str, Estimate]:
+        return {name: self.estimate(name, alpha) for name in metric_names(self.ratios)}
+
+    def estimate(self, name: str, alpha: float = ALPHA) -> Estimate:
+        if name in self.ratios:
+            return _ratio(self, self.ratios[name], alpha)
+        if members := gap_members(name, self.ratios):
+            return gap([self.estimate(member, alpha / len(members)) for member in members])
+        return percentile(
+            self.tally.lengths, int(name.removeprefix("length.p")), self.block_size, self.max_rounds, alpha
+        )
+
+
+def metric_names(ratios: Mapping[str, Ratio]) -> list[str]:
+    gaps = [name for name in ("seat_gap", "faction_gap") if gap_members(name, ratios)]
+    return [*ratios, *gaps, *(f"length.p{percent}" for percent in PERCENTILES)]
+
+
+def gap_members(name: str, metrics: Iterable[str]) -> list[str]:
+    """The win rates that a gap is taken between. Any other metric has none."""
+    group = f"{name.removesuffix('_gap')}." if name in ("seat_gap", "faction_gap") else " "
+    return [metric for metric in metrics if metric.startswith(group) and metric.endswith(".win_rate")]
+
+
+def is_rate(name: str) -> bool:
+    """Whether a metric runs from 0 to 1."""
+    shares = ("seat_gap", "faction_gap", "unfinished", "shared_win", "no_winner")
+    return name in shares or name.endswith(".win_rate") or name.startswith(("ending.", "item."))
+
+
+def _ratio(sample: Sample, ratio: Ratio, alpha: float) -> Estimate:
+    """A ratio of two totals, with its variance taken between blocks."""
+    top, top_squares = sample.total(ratio.top), sample.product(ratio.top, ratio.top)
+    bottom, bottom_squares = sample.total(ratio.bottom), sample.product(ratio.bottom, ratio.bottom)
+    cross = sample.product(ratio.top, ratio.bottom)
+    if bottom == 0:
+        return Estimate()
+    value = top / (bottom * ratio.scale)
+    blocks = bottom**2 / bottom_squares  # in effect: fewer than were played, if some say nothing about this ratio
+    if blocks < 2:
+        return Estimate(value=value, low=0, high=1) if ratio.is_rate else Estimate(value=value)
+    spread = top_squares * bottom**2 - 2 * top * bottom * cross + top**2 * bottom_squares  # exact, so never below 0
+    variance = spread / (bottom**4 * ratio.scale**2) * blocks / (blocks - 1)
+    z = quantile(alpha, blocks)
+    unseen = z * z / (blocks + z * z)  # the share of blocks that could be of a kind that never came up
+    if not ratio.is_rate:
+        margin = max(z * math.sqrt(variance), unseen)
+        return Estimate(value=value, low=value - margin if top_squares else 0, high=value + margin)
+    low, high = wilson(value, value * (1 - value) / variance, z) if variance else (value, value)
+    return Estimate(
+        value=value, low=max(0, min(low, value * (1 - unseen))), high=min(1, max(high, value + (1 - value) * unseen))
+    )
+
+
+def gap(rates: Sequence[Estimate]) -> Estimate:
+    """Largest minus smallest, from intervals that hold all at once. It reaches 0 whenever they overlap."""
+    known = [(r.value, r.low, r.high) for r in rates if not (r.value is None or r.low is None or r.high is None)]
+    if not known:
+        return Estimate()
+    values, lows, highs = zip(*known)
+    widest = max((highs[a] - lows[b] for a, b in itertools.permutations(range(len(known)), 2)), default=0)
+    return Estimate(value=max(values) - min(values), low=max(0, max(lows) - min(highs)), high=widest)
+
+
+def percentile(
+    lengths: Mapping[int, int], percent: int, block_size: int, max_rounds: int, alpha: float = ALPHA
+) -> Estimate:
+    """The least length that `percent` of finished games don't exceed.
+
+    The interval takes a block's games as one, which they are at worst.
+    """
+    games = sum(lengths.values())
+    if games == 0:
+        return Estimate()
+    rounds = sorted(lengths)
+    so_far = list(itertools.accumulate(lengths[length] for length in rounds))
+    share, blocks = percent / 100, games / block_size
+    margin = quantile(alpha, math.inf) * math.sqrt(share * (1 - share) / blocks) + 1 / blocks
+
+    def reaching(count: float) -> int:
+        return next((length for length, seen in zip(rounds, so_far) if seen >= count), max_rounds)
+
+    low = reaching((share - margin) * games) if share > margin else 1
+    return Estimate(value=reaching(games * percent / 100), low=low, high=reaching((share + margin) * games))
+
+
+def wilson(rate: float, count: float, z: float) -> tuple[float, float]:
+    centre = rate + z * z / (2 * count)
+    margin = z * math.sqrt(rate * (1 - rate) / count + z * z / (4 * count**2))
+    return (centre - margin) / (1 + z * z / count), (centre + margin) / (1 + z * z / count)
+
+
+def quantile(alpha: float, blocks: float) -> float:
+    if blocks >= _MANY:
+        z = NormalDist().inv_cdf(1 - alpha / 2)
+        return z + (z**3 + z) / (4 * (blocks - 1))
+    from scipy.special import stdtrit
+
+    return float(stdtrit(blocks - 1, 1 - alpha / 2))

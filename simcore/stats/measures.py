@@ -1,0 +1,91 @@
+"""Which columns a run counts, and which ratio of them each metric's name stands for."""
+
+import functools
+import itertools
+import math
+from dataclasses import dataclass
+
+from evenhand.simcore.errors import BadInput
+from evenhand.simcore.inputs.values import id_of
+from evenhand.simcore.kernel import workspace as plan
+from evenhand.simcore.records.record import ArrayOf
+from evenhand.simcore.setups.match import Match
+
+GAMES = -1  # as a denominator: the games in a block, which needs no column
+
+
+@dataclass(frozen=True)
+class Ratio:
+    """A metric: one column's total over `scale` times another's."""
+
+    top: int
+    bottom: int = GAMES
+    scale: int = 1
+    is_rate: bool = True
+
+
+class Measures:
+    def __init__(self, match: Match) -> None:
+        game, setup = match.game, match.setup
+        self.win_unit = unit = math.lcm(*range(1, setup.players + 1))
+        self.columns = columns = plan.Columns()
+        self.metrics: list[plan.MetricSlot] = []
+        self.width = plan.FIXED_COLUMNS
+        self.ratios: dict[str, Ratio] = {}
+        labels = [entrant.label for entrant in setup.strategies]
+        seats = {f"seat.{seat + 1}": 1 for seat in range(setup.players)}
+        players = {f"strategy.{label}": labels.count(label) for label in setup.labels}
+        factions, items = [id_of(name) for name in game.factions], list(match.rulebook.items)
+
+        columns.seat_wins, columns.label_wins = self._take(len(seats)), self._take(len(players))
+        for column, (name, held) in enumerate((seats | players).items(), columns.seat_wins):
+            self.ratios[f"{name}.win_rate"] = Ratio(column, scale=unit * held)
+        columns.faction_wins, columns.faction_seats = self._take(len(factions)), self._take(len(factions))
+        for name, wins, held in zip(factions, *map(itertools.count, (columns.faction_wins, columns.faction_seats))):
+            self.ratios[f"faction.{name}.win_rate"] = Ratio(wins, held, unit)
+
+        self.ratios["length.mean"] = Ratio(plan.LENGTH, plan.FINISHED, is_rate=False)
+        self.ratios["unfinished"] = Ratio(plan.UNFINISHED)
+        self.ratios["shared_win"] = Ratio(plan.SHARED_WINS)
+        self.ratios["no_winner"] = Ratio(plan.NO_WINNER)
+        columns.endings = self._take(len(game.endings))
+        for column, name in enumerate(game.endings, columns.endings):
+            self.ratios[f"ending.{id_of(name)}"] = Ratio(column)
+
+        for name, field in game.metrics.items():
+            slot = plan.MetricSlot()
+            slot.offset, slot.each_seat = field.offset, isinstance(field.kind, ArrayOf)
+            slot.column = self._take(1)
+            self.metrics.append(slot)
+            name = id_of(name)
+            self.ratios[f"metric.{name}"] = Ratio(slot.column, GAMES, setup.players if slot.each_seat else 1, False)
+            for owner, held in (seats | players).items() if slot.each_seat else ():
+                self.ratios[f"{owner}.{name}"] = Ratio(self._take(1), GAMES, held, False)
+
+        columns.item_wins, columns.item_holders = self._take(len(items)), self._take(len(items))
+        for name, wins, held in zip(items, *map(itertools.count, (columns.item_wins, columns.item_holders))):
+            self.ratios[f"item.{name}.rate"] = Ratio(held, scale=setup.players)
+            self.ratios[f"item.{name}.win_rate"] = Ratio(wins, held, unit)
+
+        self.ratio_width = self.width
+        self.place_columns: dict[str, range] = {}
+        for name, field in game.place_counts.items():
+            slot = plan.MetricSlot()
+            slot.offset, slot.places = field.offset, len(match.rulebook.board.places if match.rulebook.board else ())
+            slot.column = self._take(slot.places)
+            self.metrics.append(slot)
+            self.place_columns[name] = range(slot.column, self.width)
+        if len(self.metrics) > plan.MAX_METRICS or self.width > plan.MAX_COLUMNS or "win_rate" in game.metrics:
+            raise BadInput(
+                f"a game has at most {plan.MAX_METRICS} metrics, none called win_rate, and counts at most "
+                f"{plan.MAX_COLUMNS:,} things in all."
+            )
+
+    @functools.cached_property
+    def pairs(self) -> list[tuple[int, int]]:
+        """The columns whose products a ratio's variance needs."""
+        return [(ratio.top, ratio.bottom) for ratio in self.ratios.values() if ratio.bottom != GAMES]
+
+    def _take(self, count: int) -> int:
+        self.width += count
+        return self.width - count

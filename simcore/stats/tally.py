@@ -1,0 +1,38 @@
+"""Exact totals over blocks. They are Python integers, so they merge in any order and never overflow."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from evenhand.simcore.kernel.workspace import Counts, Plan
+
+
+@dataclass(frozen=True)
+class Tally:
+    blocks: int = 0
+    sums: Counter[int] = field(default_factory=Counter)  # by column
+    products: Counter[tuple[int, int]] = field(default_factory=Counter)  # by pair of columns
+    lengths: Counter[int] = field(default_factory=Counter)  # finished games by rounds
+
+    def __add__(self, other: "Tally") -> "Tally":
+        total = Tally(self.blocks + other.blocks, self.sums.copy(), self.products.copy(), self.lengths.copy())
+        total.sums.update(other.sums)  # unlike Counter's +, this keeps negative totals
+        total.products.update(other.products)
+        total.lengths.update(other.lengths)
+        return total
+
+    @classmethod
+    def of(cls, plan: Plan, counts: Counts, blocks: int, pairs: list[tuple[int, int]]) -> "Tally":
+        """Take the totals of a slice whose first `blocks` were complete, and clear them for the next."""
+        arrays = np.frombuffer(counts._buffer, Counts._dtype)[0]
+        sums, squares = (arrays[name][: plan.width].tolist() for name in ("sums", "squares"))
+        products = {(column, column): total for column, total in enumerate(squares)}
+        products |= dict(zip(pairs, arrays["products"][: len(pairs)].tolist()))
+        histogram = np.bincount(arrays["lengths"][: blocks * plan.rotations], minlength=1)
+        histogram[0] = 0
+        (seen,) = histogram.nonzero()
+        for name in ("sums", "squares", "products"):
+            arrays[name][: plan.width] = 0
+        lengths = dict(zip(seen.tolist(), histogram[seen].tolist()))
+        return cls(blocks, Counter(dict(enumerate(sums))), Counter(products), Counter(lengths))
