@@ -27,7 +27,7 @@ def _duel(budget: int, games: int) -> tuple[float, float, float]:
 
     match, theirs = engine_of(CONNECT_FOUR, "search", build="checked").match, pyspiel.load_game("connect_four")
     game, rules, setup = match.game, match.rulebook.rules, match.setup
-    search = programs.strategy(match.cast, setup.mode, setup.strategies[0], True, lambda: None)
+    search = programs.strategy(match.code, setup.mode, setup.strategies[0], True, lambda: None)
     times: dict[bool, list[float]] = {True: [], False: []}
     wins = 0
     for index in range(games):

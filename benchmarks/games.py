@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from benchmarks.timing import command, seconds
 from evenhand.experiments.options.options import Options, resolve
-from evenhand.simcore.kernel.workspace import MOVES
+from evenhand.simcore.kernel.recording import MOVES
 from evenhand.simcore.running.engine import Build, Engine, Keep
 from evenhand.simcore.running.jobs import Job
 from evenhand.simcore.running.runner import run

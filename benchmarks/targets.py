@@ -10,7 +10,7 @@ from benchmarks.games import CONNECT_FOUR, blocks_in, engine_of, playing
 from benchmarks.timing import command, on_one_core, peak_megabytes, seconds
 from evenhand.experiments.options.options import Options
 from evenhand.experiments.session.session import Lab, Trial
-from evenhand.simcore.kernel.workspace import LENGTH
+from evenhand.simcore.kernel.counting import LENGTH
 from evenhand.simcore.running.jobs import Job
 from evenhand.simcore.running.runner import run
 from evenhand.simcore.running.workers import Workers

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from evenhand.experiments.options.options import Options, cast_of, resolve
+from evenhand.experiments.options.options import Options, code_of, resolve
 from evenhand.simcore.kit.settings import Setting
 from evenhand.simcore.records.record import ArrayOf
 from evenhand.simcore.setups import loading
@@ -16,7 +16,7 @@ def games() -> list[dict[str, Any]]:
 def describe(name: str, mode: str | None = None) -> dict[str, Any]:
     """All that a game declares. Items, and the default strategy, are those of `mode`."""
     resolved = resolve(Options(game=name, mode=mode))
-    cast, game, legend = resolved.match.cast, resolved.match.game, resolved.legend
+    code, game, legend = resolved.match.code, resolved.match.game, resolved.legend
 
     def named(kind: str) -> dict[str, str]:
         return {key.split(".")[1]: text for key, text in legend.names.items() if key.startswith(f"{kind}.")}
@@ -43,7 +43,7 @@ def describe(name: str, mode: str | None = None) -> dict[str, Any]:
                 "modes": list(script.modes),
                 "parameters": _settings(script.parameters),
             }
-            for script in [*cast.scripts, *cast.made(resolved.match.setup.mode).values()]
+            for script in [*code.scripts, *code.generic(resolved.match.setup.mode).values()]
         },
         "default_strategy": resolved.match.setup.strategies[0].name,
         "faction_word": game.faction_word,
@@ -59,7 +59,7 @@ def describe(name: str, mode: str | None = None) -> dict[str, Any]:
 
 
 def _outline(name: str) -> dict[str, Any]:
-    game = cast_of(name).game
+    game = code_of(name).game
     return {
         "game": name,
         "title": game.title,

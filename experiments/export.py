@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from evenhand.experiments.options.changes import VARIANT_SCHEMA
-from evenhand.experiments.options.options import cast_of
+from evenhand.experiments.options.options import code_of
 from evenhand.simcore.files import write_new
 from evenhand.simcore.inputs.sheets import escaped
 from evenhand.simcore.inputs.tables import Rows, Table
@@ -26,10 +26,10 @@ _SOURCES = {
 
 def export(name: str, folder: Path, force: bool = False) -> list[Path]:
     """Write each table as CSV, and a variant file that names them all. Returns the files."""
-    cast = cast_of(name)
-    game = cast.game
+    code = code_of(name)
+    game = code.game
     files: dict[Path, bytes | str] = {
-        folder / f"{key}.csv": table_text(table, cast.tables[key]) for key, table in game.tables.items()
+        folder / f"{key}.csv": table_text(table, code.tables[key]) for key, table in game.tables.items()
     }
     files[folder / VARIANT_FILE] = _variant_text(game)
     write_new(files, force)
@@ -42,7 +42,7 @@ def variant_files(file: str, heading: str, match: Match, more: Mapping[str, obje
     cells: dict[str, object] = {}
     values = {key: value for key, value in match.setup.settings.items() if value != game.settings[key].default}
     for name in match.setup.tables:
-        rows, own = match.rulebook.tables[name], match.cast.tables[name]
+        rows, own = match.rulebook.tables[name], match.code.tables[name]
         if [row.id for row in rows] == [row.id for row in own]:
             pairs = ((row, column) for row, old in zip(rows, own) for column in row.cells if row[column] != old[column])
             cells |= {f"{name}.{row.id}.{col}": row[col] for row, col in pairs if col not in game.tables[name].key}

@@ -9,10 +9,11 @@ import textwrap
 from pathlib import Path
 
 from evenhand.experiments.options.options import Options, quoted, resolve
-from evenhand.simcore.errors import BadInput, unknown
+from evenhand.simcore.errors import BadInput
 from evenhand.simcore.files import write_new
 from evenhand.simcore.inputs.values import id_of
 from evenhand.simcore.setups import loading
+from evenhand.simcore.wording import unknown
 
 STARTERS = Path(__file__).parent / "starters"
 ENDINGS = {"game": ".py", "strategy": ".py", "check": ".toml"}

@@ -6,11 +6,12 @@ from evenhand.experiments.options.options import MAX_GAMES, Options, within
 from evenhand.experiments.results.saved import is_saved_run, load
 from evenhand.experiments.results.simulation import Result
 from evenhand.experiments.session.session import Lab
-from evenhand.simcore.errors import BadInput, listing
-from evenhand.simcore.kernel.workspace import Plan
+from evenhand.simcore.errors import BadInput
+from evenhand.simcore.kernel.seating import Seating
 from evenhand.simcore.kit.state import CAPPED, STALLED, BaseState
 from evenhand.simcore.running.engine import Engine
 from evenhand.simcore.setups.match import Match
+from evenhand.simcore.wording import listing
 
 
 def match_to_replay(options: Options, index: int, lab: Lab) -> Match:
@@ -20,16 +21,16 @@ def match_to_replay(options: Options, index: int, lab: Lab) -> Match:
     saved = load(Path(options.game))
     if not isinstance(saved, Result):
         raise BadInput(f"{options.game} holds many setups. Replay one by naming its game and options.")
-    setup, cast = saved.setup, lab.cast(saved.setup.game)
-    if cast.fingerprint(one.file for one in setup.strategies if one.file) != setup.fingerprint:
+    setup, code = saved.setup, lab.code(saved.setup.game)
+    if code.fingerprint(one.file for one in setup.strategies if one.file) != setup.fingerprint:
         lab.note("The code of the game or its strategies has changed since this run, so the game may go differently.")
     if index >= saved.games:
         lab.note(f"That run ended at index {saved.games - 1:,}. This is a game that it would have gone on to.")
     try:
-        defaults = {name: setting.default for name, setting in cast.game.settings.items()}
-        settings = {name: cast.game.settings[name].range.read(value) for name, value in setup.settings.items()}
+        defaults = {name: setting.default for name, setting in code.game.settings.items()}
+        settings = {name: code.game.settings[name].range.read(value) for name, value in setup.settings.items()}
         lab.resolve(Options(game=setup.game, mode=setup.mode, players=setup.players, factions=setup.factions))
-        return Match.of(cast, setup.model_copy(update={"settings": defaults | settings}))
+        return Match.of(code, setup.model_copy(update={"settings": defaults | settings}))
     except KeyError as error:
         raise BadInput(f"{options.game}: the game no longer has the setting or table {error}.") from None
 
@@ -42,10 +43,10 @@ def narrate(match: Match, index: int, lines: list[str] | None = None, lab: Lab |
     def position(state: BaseState) -> list[str]:
         return match.game.state_text(state, match.rulebook.rules).splitlines() if match.game.state_text else []
 
-    def listen(plan: Plan, state: BaseState, line: str) -> None:
+    def listen(seating: Seating, state: BaseState, line: str) -> None:
         nonlocal told_round
         if not lines:
-            labels = [match.setup.strategies[plan.seated[seat]].label for seat in range(state.players)]
+            labels = [match.setup.strategies[seating.seated[seat]].label for seat in range(state.players)]
             lines.append(f"Seats, in order: {listing(labels)}.")
         if state.round > match.setup.max_rounds:
             return

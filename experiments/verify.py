@@ -16,7 +16,7 @@ from evenhand.simcore.kit.piles import Pile
 from evenhand.simcore.kit.state import BaseState
 from evenhand.simcore.records.record import ArrayOf, Kind
 from evenhand.simcore.running.engine import Engine
-from evenhand.simcore.setups.code import Cast
+from evenhand.simcore.setups.code import GameCode
 from evenhand.simcore.setups.setup import Frozen
 
 DEFAULT_GAMES = 200
@@ -63,9 +63,9 @@ def verify(options: Options, games: int | str = DEFAULT_GAMES, lab: Lab | None =
     It stops at the first failure, as the other checks then say little.
     """
     lab, count = lab or Lab(), game_count(games)
-    watcher, cast = lab.watcher, lab.cast(options.game)
-    cases = [lab.resolve(case) for case in _cases(options, cast)]
-    if not cast.game.has_redeal and _holds_piles(cast.game.state):
+    watcher, code = lab.watcher, lab.code(options.game)
+    cases = [lab.resolve(case) for case in _cases(options, code)]
+    if not code.game.has_redeal and _holds_piles(code.game.state):
         lab.note("The game has piles but no `redeal`, so every card counts as seen, and `search` looks at them all.")
     mixed = {(case.match.setup.mode, case.match.setup.players) for case in cases if len(case.match.setup.labels) > 1}
     setups = played = 0
@@ -83,7 +83,7 @@ def verify(options: Options, games: int | str = DEFAULT_GAMES, lab: Lab | None =
             failure = replace(found, problem=f"{found.problem}\nWith --mode {setup.mode} {line_up}")
             break
         setups += 1
-    abouts = CHECKS if cast.game.has_redeal else CHECKS | {"hidden": NO_REDEAL}
+    abouts = CHECKS if code.game.has_redeal else CHECKS | {"hidden": NO_REDEAL}
     checks = [
         Verdict(name=name, about=about, status="fail", problem=failure.problem)
         if failure and failure.check == name
@@ -101,14 +101,14 @@ def _holds_piles(kind: Kind) -> bool:
     return issubclass(kind, Pile) or any(_holds_piles(field.kind) for field in kind._fields.values())
 
 
-def _cases(options: Options, cast: Cast) -> Iterator[Options]:
+def _cases(options: Options, code: GameCode) -> Iterator[Options]:
     """Each strategy at a table of its own, then all of them mixed."""
-    modes = cast.game.modes if options.mode is None else [options.mode]
+    modes = code.game.modes if options.mode is None else [options.mode]
     counts: Sequence[int | None] = [options.players]
     if options.players is None and len(options.strategies) < 2:
-        counts = [count for count in cast.game.players if count >= len(options.factions)] or counts
+        counts = [count for count in code.game.players if count >= len(options.factions)] or counts
     for mode, players in itertools.product(modes, counts):
-        names = list(cast.strategies(mode))
+        names = list(code.strategies(mode))
         line_ups: list[Sequence[str]] = [options.strategies] if options.strategies else [[name] for name in names]
         if not options.strategies and players and min(players, len(names)) > 1:
             line_ups += [(names * players)[start : start + players] for start in range(0, len(names), players)]
@@ -121,7 +121,7 @@ def _examine(case: Resolved, checked: Engine, usual: Engine, blocks: int, in_pyt
 
     described: set[int] = set()
 
-    def describe(plan: object, state: BaseState, line: str) -> None:
+    def describe(seating: object, state: BaseState, line: str) -> None:
         if game.state_text and state.round not in described:
             described.add(state.round)
             game.state_text(state, rules)

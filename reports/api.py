@@ -28,8 +28,9 @@ from evenhand.reports.output import saving
 from evenhand.reports.output.console import TerminalWatcher
 from evenhand.reports.text import verdicts
 from evenhand.reports.views import view_of
-from evenhand.simcore.errors import BadInput, unknown
+from evenhand.simcore.errors import BadInput
 from evenhand.simcore.running.workers import HERE, Workers
+from evenhand.simcore.wording import unknown
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -6,7 +6,8 @@ import secrets
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from evenhand.simcore.errors import BadInput, listing
+from evenhand.simcore.errors import BadInput
+from evenhand.simcore.wording import listing
 
 
 def write_whole(path: Path, content: bytes | str) -> None:

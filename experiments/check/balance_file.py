@@ -12,10 +12,11 @@ from evenhand.experiments.options.changes import flattened, read_toml
 from evenhand.experiments.options.lineups import rebased
 from evenhand.experiments.options.options import Options, Resolved, check_metrics, game_count, metrics_of
 from evenhand.experiments.session.session import Lab
-from evenhand.simcore.errors import BadInput, counted, unknown
+from evenhand.simcore.errors import BadInput
 from evenhand.simcore.setups import loading
 from evenhand.simcore.setups.setup import Frozen
 from evenhand.simcore.stats.estimates import is_rate
+from evenhand.simcore.wording import counted, unknown
 
 SCHEMA = 1
 _Words = Annotated[list[str], pydantic.BeforeValidator(lambda given: [given] if isinstance(given, str) else given)]
@@ -121,7 +122,7 @@ def _expanded(entry: Entry, folder: Path, lab: Lab) -> Iterator[Check]:
 
 def _options(entry: Entry, folder: Path, lab: Lab) -> Options:
     game = str(folder / entry.game) if loading.is_file(entry.game) else entry.game
-    tables = lab.cast(game).game.tables
+    tables = lab.code(game).game.tables
     return Options(
         game=game,
         mode=entry.mode,

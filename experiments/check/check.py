@@ -10,10 +10,11 @@ from evenhand.experiments.check.balance_file import Check, read_checks
 from evenhand.experiments.check.baselines import Baseline, Lock
 from evenhand.experiments.results.simulation import Document
 from evenhand.experiments.session.session import Lab, Trial
-from evenhand.simcore.errors import BadInput, unknown
+from evenhand.simcore.errors import BadInput
 from evenhand.simcore.files import check_writable
 from evenhand.simcore.setups.setup import Frozen
 from evenhand.simcore.stats.estimates import Estimate
+from evenhand.simcore.wording import unknown
 
 # The chance that any interval of a whole file misses, at any look: 1% in all.
 METRIC_RISK, UNFINISHED_RISK, BASELINE_RISK = 0.005, 0.0025, 0.0025

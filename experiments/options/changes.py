@@ -7,12 +7,13 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from evenhand.simcore.errors import BadInput, unknown
+from evenhand.simcore.errors import BadInput
 from evenhand.simcore.inputs import sheets
 from evenhand.simcore.inputs.tables import Rows
 from evenhand.simcore.inputs.values import Value, id_of
 from evenhand.simcore.kit.game import Game
-from evenhand.simcore.setups.code import Cast
+from evenhand.simcore.setups.code import GameCode
+from evenhand.simcore.wording import unknown
 
 VARIANT_SCHEMA = 1
 _TOML_HINTS = {
@@ -65,9 +66,9 @@ def _assignment(text: str, option: str) -> Change:
     return Change(key, value, f"{option}{key}", typed=True)
 
 
-def apply_changes(cast: Cast, changes: Sequence[Change]) -> Components:
-    game = cast.game
-    components = Components({name: setting.default for name, setting in game.settings.items()}, dict(cast.tables))
+def apply_changes(code: GameCode, changes: Sequence[Change]) -> Components:
+    game = code.game
+    components = Components({name: setting.default for name, setting in game.settings.items()}, dict(code.tables))
     for change in changes:
         name, *cell = change.key.split(".")
         if name == "strategy":

@@ -3,11 +3,11 @@
 from typing import Literal
 
 from evenhand.experiments.options.changes import Components
-from evenhand.simcore.errors import counted
 from evenhand.simcore.inputs.values import id_of
 from evenhand.simcore.kit.state import Metric
 from evenhand.simcore.setups.match import Match
 from evenhand.simcore.setups.setup import Frozen
+from evenhand.simcore.wording import counted
 
 Status = Literal["rulebook", "reading", "assumed", "supplied", "house rule"]
 
@@ -44,7 +44,7 @@ def legend_of(match: Match, components: Components) -> Legend:
     sources = {}
     for name, table in game.tables.items():
         if mode in (table.modes or game.modes):
-            rows, own = components.tables[name], match.cast.tables[name]
+            rows, own = components.tables[name], match.code.tables[name]
             own_cells = {row.id: row.cells for row in own}
             kept = sum(own_cells.get(row.id) == row.cells for row in rows)
             value = "built in" if rows == own else f"{kept} of {counted(len(rows), 'row')} as built in"

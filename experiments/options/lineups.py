@@ -6,28 +6,29 @@ from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from evenhand.experiments.options.changes import Change
-from evenhand.simcore.errors import BadInput, unknown
+from evenhand.simcore.errors import BadInput
 from evenhand.simcore.inputs.values import id_of
-from evenhand.simcore.setups.code import Cast
+from evenhand.simcore.setups.code import GameCode
 from evenhand.simcore.setups.setup import Entrant
+from evenhand.simcore.wording import unknown
 
 _SPEC = re.compile(r"((?P<label>[^=:/\\]*)=)?((?P<file>.+?\.py):)?(?P<name>[^:]*)(:(?P<options>.*))?", re.I | re.S)
 HABITS = ("always", "never")
 
 
-def line_up(cast: Cast, mode: str, players: int, specs: Sequence[str], habits: Collection[str]) -> list[Entrant]:
+def line_up(code: GameCode, mode: str, players: int, specs: Sequence[str], habits: Collection[str]) -> list[Entrant]:
     """An entrant for each player. `habits` are the move kinds and items that `always=` and `never=` take."""
     entrants = []
-    for spec in specs or [next(iter(cast.strategies(mode)))]:
+    for spec in specs or [next(iter(code.strategies(mode)))]:
         try:
-            entrants.append(_entrant(cast, mode, spec, habits))
+            entrants.append(_entrant(code, mode, spec, habits))
         except BadInput as error:
             raise BadInput(f"--strategy {spec}: {error}") from error.__cause__
     entrants = _labelled(entrants)
     return entrants + entrants[-1:] * (players - len(entrants))
 
 
-def with_parameter(cast: Cast, mode: str, entrants: Sequence[Entrant], change: Change) -> list[Entrant]:
+def with_parameter(code: GameCode, mode: str, entrants: Sequence[Entrant], change: Change) -> list[Entrant]:
     """After a change whose key is strategy.LABEL.KEY."""
     by_label = {entrant.label: entrant for entrant in entrants}
     try:
@@ -37,7 +38,7 @@ def with_parameter(cast: Cast, mode: str, entrants: Sequence[Entrant], change: C
         if label not in by_label:
             raise BadInput(unknown("label", label, by_label))
         entrant = by_label[label]
-        declared = cast.strategy(mode, entrant.name, entrant.file).parameters
+        declared = code.strategy(mode, entrant.name, entrant.file).parameters
         if key not in declared:
             raise BadInput(unknown("parameter", key, declared))
         parameters = entrant.parameters | {key: declared[key].range.read(change.value)}
@@ -65,7 +66,7 @@ def rebased(spec: str, folder: Path) -> str:
     return f"{spec.strip()[: parts.start('file')]}{folder / parts['file']}{spec.strip()[parts.end('file') :]}"
 
 
-def _entrant(cast: Cast, mode: str, spec: str, habits: Collection[str]) -> Entrant:
+def _entrant(code: GameCode, mode: str, spec: str, habits: Collection[str]) -> Entrant:
     parts = _SPEC.fullmatch(spec.strip())
     assert parts, "the pattern takes any text"
     label, name = parts["label"], parts["name"].strip()
@@ -73,7 +74,7 @@ def _entrant(cast: Cast, mode: str, spec: str, habits: Collection[str]) -> Entra
         raise BadInput(f"name a strategy in the file, as in {name}:NAME.")
     if label is not None and not re.fullmatch(r"[a-z0-9_-]+", label):
         raise BadInput(f"a label has only a-z, 0-9, _ and -, not {label!r}.")
-    declared = cast.strategy(mode, name, parts["file"]).parameters
+    declared = code.strategy(mode, name, parts["file"]).parameters
     given = {}
     chosen: dict[str, set[str]] = {habit: set() for habit in HABITS}
     for option in filter(str.strip, (parts["options"] or "").split(",")):

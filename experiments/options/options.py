@@ -11,16 +11,17 @@ from evenhand import strategies
 from evenhand.experiments.options.changes import Components, apply_changes, is_assignment, read_changes
 from evenhand.experiments.options.legend import Legend, legend_of
 from evenhand.experiments.options.lineups import line_up, with_parameter
-from evenhand.simcore.errors import BadInput, listing, unknown
+from evenhand.simcore.errors import BadInput
 from evenhand.simcore.inputs.values import id_of
 from evenhand.simcore.kit.game import Game
 from evenhand.simcore.running.engine import Build
 from evenhand.simcore.setups import loading
-from evenhand.simcore.setups.code import Cast
-from evenhand.simcore.setups.match import Match, prepare
+from evenhand.simcore.setups.code import GameCode
+from evenhand.simcore.setups.match import Match
 from evenhand.simcore.setups.setup import Setup
 from evenhand.simcore.stats.estimates import metric_names
 from evenhand.simcore.stats.measures import Measures
+from evenhand.simcore.wording import listing, unknown
 
 MAX_SEED = 2**63 - 1
 MAX_ROUNDS = 100_000
@@ -84,15 +85,15 @@ class Resolved:
     supplied: Collection[str]  # settings that the user gave, even if as they were
 
 
-def cast_of(game: str) -> Cast:
+def code_of(game: str) -> GameCode:
     ref = loading.game_ref(game)
     own = [] if loading.is_file(game) else [f"{strategies.__name__}.{game}"]
-    return Cast(ref, [*filter(importlib.util.find_spec, own), *strategies.FOR_ANY_GAME])
+    return GameCode(ref, [*filter(importlib.util.find_spec, own), *strategies.FOR_ANY_GAME])
 
 
-def resolve(options: Options, cast: Cast | None = None) -> Resolved:
-    cast = cast or cast_of(options.game)
-    game = cast.game
+def resolve(options: Options, code: GameCode | None = None) -> Resolved:
+    code = code or code_of(options.game)
+    game = code.game
     mode = (game.default_mode or game.modes[0]) if options.mode is None else options.mode
     if mode not in game.modes:
         raise BadInput(f"--mode: {unknown('mode', mode, game.modes)}")
@@ -100,19 +101,16 @@ def resolve(options: Options, cast: Cast | None = None) -> Resolved:
     max_rounds = game.max_rounds if options.max_rounds is None else options.max_rounds
     within("--max-rounds", max_rounds, 1, MAX_ROUNDS)
     within("--seed", options.seed, 0, MAX_SEED)
-    components = apply_changes(cast, read_changes(game, options.variants, options.set, options.changes))
+    components = apply_changes(code, read_changes(game, options.variants, options.set, options.changes))
     tables = {
         name: [dict(row.cells) for row in rows]
         for name, rows in components.tables.items()
-        if not cast.is_own(name, rows)
+        if not code.is_own(name, rows)
     }
-    rules = mode, players, components.settings, tables
-    if cast.notes.get("rules") != rules:  # a tournament's many setups all have the same
-        cast.notes.update(rulebook=prepare(game, mode, players, components.settings, components.tables), rules=rules)
-    rulebook = cast.notes["rulebook"]
-    entrants = line_up(cast, mode, players, options.strategies, [*game.kinds, *rulebook.items])
+    rulebook = code.rulebook(mode, players, components.settings, components.tables)
+    entrants = line_up(code, mode, players, options.strategies, [*game.kinds, *rulebook.items])
     for change in components.parameters:
-        entrants = with_parameter(cast, mode, entrants, change)
+        entrants = with_parameter(code, mode, entrants, change)
     setup = Setup(
         game=options.game,
         mode=mode,
@@ -124,9 +122,9 @@ def resolve(options: Options, cast: Cast | None = None) -> Resolved:
         max_rounds=max_rounds,
         settings=components.settings,
         tables=tables,
-        fingerprint=cast.fingerprint(entrant.file for entrant in entrants if entrant.file),
+        fingerprint=code.fingerprint(entrant.file for entrant in entrants if entrant.file),
     )
-    match = Match(cast, setup, rulebook)
+    match = Match(code, setup, rulebook)
     notes = _idle_changes(game, mode, components, tables)
     return Resolved(match, legend_of(match, components), notes, _build(options), components.typed)
 

@@ -6,9 +6,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
-from evenhand.simcore.errors import BadInput, unknown
+from evenhand.simcore.errors import BadInput
 from evenhand.simcore.inputs.values import Range, Value
 from evenhand.simcore.setups.match import Match
+from evenhand.simcore.wording import unknown
 
 MAX_VALUES = 10_000
 _NUMBER = r"\s*([+-]?[0-9]{0,18}\.?[0-9]{1,18})\s*"

@@ -8,9 +8,10 @@ from typing import Any
 import pydantic
 
 from evenhand.experiments.results.simulation import SCHEMA, Document
-from evenhand.simcore.errors import BadInput, unknown
+from evenhand.simcore.errors import BadInput
 from evenhand.simcore.inputs import sheets
 from evenhand.simcore.setups import loading
+from evenhand.simcore.wording import unknown
 
 FILE_NAME, CELLS = "result.json", ".cells"
 TUNED_FILE, TUNED_SIGN = "tuned.toml", "Written by evenhand tune"

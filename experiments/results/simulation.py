@@ -9,7 +9,7 @@ import pydantic
 from evenhand import __version__
 from evenhand.experiments.options.legend import Legend
 from evenhand.experiments.options.options import Resolved
-from evenhand.simcore.kernel import workspace as plan
+from evenhand.simcore.kernel.counting import CAPS, FINISHED, STALLS
 from evenhand.simcore.kit.board import Board, PlaceCount
 from evenhand.simcore.running.engine import Engine
 from evenhand.simcore.setups.setup import Frozen, Setup
@@ -114,9 +114,9 @@ def result_of(resolved: Resolved, engine: Engine, tally: Tally, seconds: float, 
     return Result(
         setup=setup,
         games=games,
-        finished=tally.sums[plan.FINISHED],
-        stalled=tally.sums[plan.STALLS],
-        capped=tally.sums[plan.CAPS],
+        finished=tally.sums[FINISHED],
+        stalled=tally.sums[STALLS],
+        capped=tally.sums[CAPS],
         partial=partial,
         estimates=engine.sample(tally).estimates(),
         length_histogram=dict(sorted(tally.lengths.items())),

@@ -19,7 +19,7 @@ def factors_of(base: Resolved, vary: Sequence[str]) -> tuple[Factors, list[str]]
     match, game = base.match, base.match.game
     dials: dict[str, Dial] = {}
     unranged: dict[str, None] = {}
-    own_rows = {(name, row.id): row for name, rows in match.cast.tables.items() for row in rows}
+    own_rows = {(name, row.id): row for name, rows in match.code.tables.items() for row in rows}
     rows = {(name, row.id): row for name, table in match.rulebook.tables.items() for row in table}
     for dial in dials_of(match):
         name, *cell = dial.key.split(".")

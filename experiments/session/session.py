@@ -10,7 +10,7 @@ from pathlib import Path
 import pydantic
 
 from evenhand import __version__
-from evenhand.experiments.options.options import Options, Resolved, cast_of, game_count, resolve
+from evenhand.experiments.options.options import Options, Resolved, code_of, game_count, resolve
 from evenhand.experiments.results.saved import CELLS
 from evenhand.experiments.results.simulation import Cell, Result, result_of
 from evenhand.simcore.errors import BadInput
@@ -19,7 +19,7 @@ from evenhand.simcore.running.engine import Engine, Keep
 from evenhand.simcore.running.jobs import Batch, Job
 from evenhand.simcore.running.runner import run
 from evenhand.simcore.running.workers import Workers
-from evenhand.simcore.setups.code import Cast
+from evenhand.simcore.setups.code import GameCode
 from evenhand.simcore.stats.estimates import Estimate, Sample
 
 MOST_GAMES = 100_000_000  # for a precision, unless --games says
@@ -67,18 +67,18 @@ class Lab:
     def __init__(self, workers: Workers | None = None, watcher: Watcher | None = None, out: Path | None = None) -> None:
         self.workers, self.watcher = workers or Workers(), watcher or Watcher()
         self.cells = out / CELLS if out else None
-        self._casts: dict[str, Cast] = {}
+        self._codes: dict[str, GameCode] = {}
         self._said: set[str] = set()
         self._written: set[Path] = set()
         self._played = self._expected = self._unclaimed = 0
 
-    def cast(self, game: str) -> Cast:
-        if game not in self._casts:
-            self._casts[game] = cast_of(game)
-        return self._casts[game]
+    def code(self, game: str) -> GameCode:
+        if game not in self._codes:
+            self._codes[game] = code_of(game)
+        return self._codes[game]
 
     def resolve(self, options: Options) -> Resolved:
-        resolved = resolve(options, self.cast(options.game))
+        resolved = resolve(options, self.code(options.game))
         for note in resolved.notes:
             self.note(note)
         return resolved
@@ -157,7 +157,7 @@ class Trial:
     def play(self, effort: Effort, watched: Callable[[], Iterable[Estimate]] | None = None) -> "Trial":
         """For a precision, look at fixed counts until the `watched` intervals, or the win rates', are narrow enough."""
         self.lab.claim(effort.likely * len(self.cases))
-        searches = any(strategy.is_made for case in self.cases for strategy in case.match.strategies)
+        searches = any(strategy.is_slow for case in self.cases for strategy in case.match.strategies)
         if effort.precision is None:
             return self.play_to(min(effort.games, SEARCH_GAMES) if searches and effort.is_default else effort.games)
         look = FIRST_LOOK // (10 if searches else 1)

@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from evenhand.simcore.kernel import workspace as plan
+from evenhand.simcore.kernel.recording import COMEBACK, LEAD_CHANGES, ROUNDS
 from evenhand.simcore.setups.setup import Frozen
 from evenhand.simcore.stats.estimates import ALPHA, Estimate, quantile, wilson
 from evenhand.simcore.stats.rows import GameRows
@@ -50,7 +50,7 @@ class Observer:
     def take(self, rows: GameRows) -> None:
         if self.games < SAMPLE:
             self._sample.append(GameRows(rows.match, rows.cells[: SAMPLE - self.games].copy()))
-        rounds, comeback = rows.cells[:, plan.ROUNDS], rows.cells[:, plan.COMEBACK]
+        rounds, comeback = rows.cells[:, ROUNDS], rows.cells[:, COMEBACK]
         self._contest("shortest", rows, self.games, -rounds, rows.finished)
         self._contest("longest", rows, self.games, rounds, rows.finished)
         self._contest("biggest comeback", rows, self.games, comeback, comeback > 0)
@@ -60,7 +60,7 @@ class Observer:
     def notables(self) -> list[Notable]:
         rows = self._rows()
         if rows.finished.any():
-            measures = rows.cells[:, [plan.ROUNDS, plan.LEAD_CHANGES, plan.COMEBACK]]
+            measures = rows.cells[:, [ROUNDS, LEAD_CHANGES, COMEBACK]]
             usual, spread = np.median(measures[rows.finished], axis=0), measures.std(axis=0) + 1e-9
             self._contest("typical", rows, 0, -(abs(measures - usual) / spread) @ [10, 1, 1], rows.finished)
         order = ("typical", "shortest", "longest", "biggest comeback", "unfinished")
@@ -73,11 +73,11 @@ class Observer:
             return None
         size, points = rows.match.setup.block_size, []
         for index in range(rows.trace.shape[1]):
-            going = rows.column(plan.ROUNDS) > (index + 1) * self.stride
+            going = rows.column(ROUNDS) > (index + 1) * self.stride
             if going.sum() >= max(FEWEST, len(rows) / 20):
                 points.append(_point((index + 1) * self.stride, rows.trace[going, index], rows.won[going], size))
         best = (np.where(side, rows.scores, -np.inf).max(axis=1) for side in (rows.won, ~rows.won))
-        changes, margin = _mean(rows.cells[:, plan.LEAD_CHANGES], size), _mean(next(best) - next(best), size)
+        changes, margin = _mean(rows.cells[:, LEAD_CHANGES], size), _mean(next(best) - next(best), size)
         return Shape(games=len(rows), points=points, lead_changes=changes, margin=margin)
 
     def _rows(self) -> GameRows:
@@ -90,7 +90,7 @@ class Observer:
         best = int(np.where(able, merit, -np.inf).argmax()) if len(rows) else 0
         if able.any() and (why not in self._records or merit[best] > self._records[why][0]):
             cells = rows.cells[best]
-            game = {"why": why, "index": first + best, "rounds": cells[plan.ROUNDS], "comeback": cells[plan.COMEBACK]}
+            game = {"why": why, "index": first + best, "rounds": cells[ROUNDS], "comeback": cells[COMEBACK]}
             self._records[why] = merit[best], Notable.model_validate(game)
 
 

@@ -15,13 +15,13 @@ from evenhand.experiments.session.session import SEARCH_GAMES, Effort, Lab, Tria
 from evenhand.experiments.simulate import note_rounding
 from evenhand.experiments.study.course import Notable, Observer, Shape
 from evenhand.experiments.tournament.tournament import Tournament, entrants_of, restrictions, splits, strategy_matchups
-from evenhand.simcore.kernel import workspace as plan
+from evenhand.simcore.kernel.recording import MAX_POINTS, MOVES, ROUNDS
 from evenhand.simcore.running.engine import Keep
 from evenhand.simcore.setups.setup import Frozen
 from evenhand.simcore.stats.estimates import Estimate
 from evenhand.simcore.stats.rows import GameRows
 
-MOVES = 200_000_000
+MOVE_BUDGET = 200_000_000
 MAIN, COUNTS, MATCHUPS, KINDS, LADDER, SEARCH = 0.25, 0.2, 0.12, 0.15, 0.03, 0.25
 GAMES, PILOT = 1_000_000, 200
 
@@ -52,7 +52,7 @@ class _Budget:
         self.moves = moves_a_game + 20  # setting up and counting take about that long
 
     def games(self, share: float, setups: float = 1, least: int = 200, most: int = 200_000) -> Effort:
-        games = min(most, max(least, MOVES * share / (self.moves * setups)))
+        games = min(most, max(least, MOVE_BUDGET * share / (self.moves * setups)))
         return Effort(int(float(f"{games:.1g}")))
 
 
@@ -61,7 +61,7 @@ def study(options: Options, effort: Effort, lab: Lab) -> Study:
     base = lab.resolve(options)
     match, command = base.match, options.command("report", *effort.arguments())
     game, setup = match.game, match.setup
-    searches = any(strategy.is_made for strategy in match.strategies)
+    searches = any(strategy.is_slow for strategy in match.strategies)
     note_rounding(lab, effort, setup.block_size)
     budget, long_game = _pilot(base, 8 if searches else PILOT, lab)
     if searches:
@@ -73,7 +73,7 @@ def study(options: Options, effort: Effort, lab: Lab) -> Study:
     each_count = budget.games(COUNTS, sum(counts) / setup.players or 1)
     lab.expect(effort.likely + len(counts) * each_count.games)
 
-    observer = Observer(stride=math.ceil(long_game / plan.MAX_POINTS))
+    observer = Observer(stride=math.ceil(long_game / MAX_POINTS))
     keep = Keep(rows=True, points=long_game // observer.stride, stride=observer.stride)
     trial = Trial(lab, base, keep=keep, each=lambda chunk: observer.take(GameRows(match, chunk.rows)))
     result = trial.play(effort).result()
@@ -83,7 +83,7 @@ def study(options: Options, effort: Effort, lab: Lab) -> Study:
     free = replace(options, players=setup.players, factions=(), fixed_seats=False)
     if len(options.strategies) == 1:  # it meets the game's own scripts
         own = setup.strategies[0]
-        rivals = [name for name in match.cast.strategies(setup.mode) if name != own.label and not searches]
+        rivals = [name for name in match.code.strategies(setup.mode) if name != own.label and not searches]
         free = replace(free, strategies=[spec_of(own), *rivals] if rivals else ())
     head, matchups, kinds = {"command": command, **context_of(base)}, None, None
     entrants = len(entrants_of(free, base))
@@ -111,7 +111,7 @@ def _pilot(base: Resolved, games: int, lab: Lab) -> tuple[_Budget, int]:
     chunks = []
     Trial(lab, base, keep=Keep(rows=True), each=lambda chunk: chunks.append(chunk.rows)).play_to(games)
     cells = np.concatenate(chunks)
-    return _Budget(float(cells[:, plan.MOVES].mean())), max(1, int(np.percentile(cells[:, plan.ROUNDS], 95)))
+    return _Budget(float(cells[:, MOVES].mean())), max(1, int(np.percentile(cells[:, ROUNDS], 95)))
 
 
 def _ladder(options: Options, base: Resolved, budget: _Budget, lab: Lab) -> list[Rung]:
@@ -120,9 +120,9 @@ def _ladder(options: Options, base: Resolved, budget: _Budget, lab: Lab) -> list
     own = match.setup.strategies[0]
     script, specs = own.label, {own.label: spec_of(own.model_copy(update={"label": own.name}))}
     if own.name == "random":
-        script, specs = next(iter(match.cast.strategies(match.setup.mode))), {}
+        script, specs = next(iter(match.code.strategies(match.setup.mode))), {}
     decisions = budget.moves / players / 2  # each of which costs about half a game for each one imagined
-    imagined = int(float(f"{min(400, max(20, MOVES * SEARCH / (400 * decisions * budget.moves / 2))):.1g}"))
+    imagined = int(float(f"{min(400, max(20, MOVE_BUDGET * SEARCH / (400 * decisions * budget.moves / 2))):.1g}"))
     steps = [("random", script), (script, "random")] if script != "random" or players == 1 else []
     rungs = []
     for player, among in dict.fromkeys([*steps, (f"search:budget={imagined}", script)]):

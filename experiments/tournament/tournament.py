@@ -55,7 +55,7 @@ def tournament(
         raise BadInput(f"--strategy: with --{'factions' if factions else 'restrict'}, all play one. Give at most one.")
     if options.fixed_seats or (options.factions and not restrict):
         raise BadInput(f"--{'fixed-seats' if options.fixed_seats else 'faction'}: a tournament seats its own players.")
-    game = lab.cast(options.game).game
+    game = lab.code(options.game).game
     if factions and not game.shared_factions and options.players is None and 2 in game.players:
         options = replace(options, players=2)
     base = lab.resolve(replace(options, strategies=options.strategies[:1]))
@@ -74,10 +74,10 @@ def tournament(
 
 def entrants_of(options: Options, base: Resolved) -> dict[str, Entrant]:
     """The strategies that were given, or else every script and `random`."""
-    cast, mode = base.match.cast, base.match.setup.mode
-    specs = options.strategies or list(cast.strategies(mode))
-    habits = [*cast.game.kinds, *base.match.rulebook.items]
-    return {entrant.label: entrant for entrant in line_up(cast, mode, len(specs), specs, habits)}
+    code, mode = base.match.code, base.match.setup.mode
+    specs = options.strategies or list(code.strategies(mode))
+    habits = [*code.game.kinds, *base.match.rulebook.items]
+    return {entrant.label: entrant for entrant in line_up(code, mode, len(specs), specs, habits)}
 
 
 def strategy_matchups(

@@ -14,7 +14,7 @@ from evenhand.reports.output.saving import ROWS_FILE, ROWS_SIGN
 from evenhand.simcore.errors import BadInput
 from evenhand.simcore.files import draft_of
 from evenhand.simcore.inputs.values import id_of
-from evenhand.simcore.kernel import workspace as plan
+from evenhand.simcore.kernel.recording import ENDING, LEAD_CHANGES, MOVES, ROUNDS
 from evenhand.simcore.kit.state import CAPPED
 from evenhand.simcore.stats.rows import GameRows
 
@@ -68,17 +68,17 @@ class RowFile:
 
 def _table(rows: GameRows, first: int) -> Any:
     game, setup = rows.match.game, rows.match.setup
-    index, won, ending = first + np.arange(len(rows)), rows.won, rows.column(plan.ENDING)
+    index, won, ending = first + np.arange(len(rows)), rows.won, rows.column(ENDING)
     winners = won.sum(axis=1)
     columns = {
         "index": index,
         "block": index // setup.block_size,
-        "rounds": rows.column(plan.ROUNDS),
+        "rounds": rows.column(ROUNDS),
         "status": _words(np.where(rows.finished, 0, 1 + (ending == CAPPED)), ["finished", "stalled", "capped"]),
         "ending": _words(ending, [id_of(name) for name in game.endings]),
         "winners": winners,
-        "moves": rows.column(plan.MOVES),
-        "lead_changes": rows.column(plan.LEAD_CHANGES),
+        "moves": rows.column(MOVES),
+        "lead_changes": rows.column(LEAD_CHANGES),
     }
     labels, factions, shares = rows.labels, rows.factions, won / np.maximum(1, winners)[:, None]
     for seat in range(setup.players):

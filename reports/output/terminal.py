@@ -14,7 +14,7 @@ from evenhand.reports.output.console import bullets, console, grid, plain
 from evenhand.reports.text import findings
 from evenhand.reports.text.numbers import Digits
 from evenhand.reports.views import view_of
-from evenhand.simcore.errors import counted
+from evenhand.simcore.wording import counted
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -8,8 +8,8 @@ from evenhand.experiments.options.lineups import options_of, spec_of
 from evenhand.experiments.results.simulation import FAIR_GAP, Experiment, Result, decided
 from evenhand.reports.text.naming import sentence
 from evenhand.reports.text.numbers import Digits, share
-from evenhand.simcore.errors import counted, listing
 from evenhand.simcore.stats.estimates import Estimate, gap
+from evenhand.simcore.wording import counted, listing
 
 Subject = Result | Experiment
 

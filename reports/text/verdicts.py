@@ -9,8 +9,8 @@ from rich.padding import Padding
 from evenhand.experiments.check.check import Verdict, Verdicts
 from evenhand.reports.output.console import console, plain, printable
 from evenhand.reports.text.numbers import Digits
-from evenhand.simcore.errors import counted
 from evenhand.simcore.stats.estimates import Estimate, is_rate
+from evenhand.simcore.wording import counted
 
 HEADING = "## Balance checks"
 MOST_CHANGES = 12

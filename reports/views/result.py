@@ -11,8 +11,8 @@ from evenhand.reports.text import findings, tables
 from evenhand.reports.text.naming import sentence
 from evenhand.reports.text.numbers import Digits, share
 from evenhand.reports.views.view import Chart, Section, View
-from evenhand.simcore.errors import counted, listing
 from evenhand.simcore.stats.estimates import Estimate
+from evenhand.simcore.wording import counted, listing
 
 SHOWN_ITEMS, COMMON = 14, 0.01
 

@@ -12,8 +12,8 @@ from evenhand.reports.text.findings import Finding
 from evenhand.reports.text.naming import label, owner, sentence
 from evenhand.reports.text.numbers import Digits
 from evenhand.reports.views.view import Chart, Section, View
-from evenhand.simcore.errors import counted, listing
 from evenhand.simcore.stats.estimates import is_rate
+from evenhand.simcore.wording import counted, listing
 
 
 def view(study: Robustness) -> View:

@@ -15,8 +15,8 @@ from evenhand.reports.text.numbers import Digits
 from evenhand.reports.views import result as single
 from evenhand.reports.views import tournament
 from evenhand.reports.views.view import Chart, Section, View
-from evenhand.simcore.errors import counted
 from evenhand.simcore.stats.estimates import Estimate
+from evenhand.simcore.wording import counted
 
 MOST_FINDINGS = 7
 

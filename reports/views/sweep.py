@@ -12,8 +12,8 @@ from evenhand.reports.text.findings import Finding
 from evenhand.reports.text.naming import label, sentence
 from evenhand.reports.text.numbers import Digits
 from evenhand.reports.views.view import Chart, Section, View
-from evenhand.simcore.errors import counted
 from evenhand.simcore.stats.estimates import Estimate, is_rate
+from evenhand.simcore.wording import counted
 
 MOST_CHARTS = 12
 

@@ -13,7 +13,7 @@ from evenhand.reports.text.findings import Finding
 from evenhand.reports.text.naming import sentence
 from evenhand.reports.text.numbers import Digits
 from evenhand.reports.views.view import Chart, Section, View
-from evenhand.simcore.errors import counted, listing
+from evenhand.simcore.wording import counted, listing
 
 SHOWN_RESTRICTIONS = 20
 

@@ -10,8 +10,8 @@ from evenhand.reports.text.naming import label
 from evenhand.reports.text.numbers import Digits
 from evenhand.reports.views import comparison
 from evenhand.reports.views.view import Section, View
-from evenhand.simcore.errors import counted, listing
 from evenhand.simcore.stats.estimates import is_rate
+from evenhand.simcore.wording import counted, listing
 
 
 def view(tuning: Tuning) -> View:

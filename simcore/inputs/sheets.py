@@ -10,12 +10,13 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from evenhand.simcore.errors import BadInput, listing, unknown
+from evenhand.simcore.errors import BadInput
+from evenhand.simcore.wording import listing, unknown
 
 MAX_BYTES = 5_000_000
 MAX_UNPACKED_BYTES = 50_000_000
 MAX_ROWS = 10_000
-MAX_COLUMNS = 200
+MAX_CELLS_ACROSS = 200
 
 Grid = list[tuple[int, list[Any]]]  # each row that holds something, with its number in the file
 
@@ -133,7 +134,7 @@ def _cells(values: Any, formulas: Any) -> Iterator[list[Any]]:
     values.reset_dimensions()  # some programs write a wrong size, which would cut the table short
     formulas.reset_dimensions()
     for shown, typed in zip(values.iter_rows(), formulas.iter_rows()):
-        yield [_cell(*pair) for pair in zip(shown[:MAX_COLUMNS], typed)]
+        yield [_cell(*pair) for pair in zip(shown[:MAX_CELLS_ACROSS], typed)]
 
 
 def _cell(shown: Any, typed: Any) -> Any:

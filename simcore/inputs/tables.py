@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from evenhand.simcore.errors import BadInput, listing, unknown
+from evenhand.simcore.errors import BadInput
 from evenhand.simcore.inputs import sheets
-from evenhand.simcore.inputs.values import YES_NO, Range, Value, id_of
-from evenhand.simcore.kit.settings import Source
+from evenhand.simcore.inputs.values import YES_NO, Range, Source, Value, id_of
+from evenhand.simcore.wording import listing, unknown
 
 MAX_TEXT = 200
 MAX_PROBLEMS = 30
@@ -100,6 +100,9 @@ class Rows(list[Row]):
     def refuse(self, errors: Iterable[Exception]) -> None:
         """Raise all these errors as one, if there are any."""
         _refuse([str(error) for error in errors])
+
+
+Tables = Mapping[str, Rows]
 
 
 @dataclass(frozen=True)

@@ -6,10 +6,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from decimal import Decimal
 from enum import IntEnum
+from typing import Literal
 
-from evenhand.simcore.errors import BadInput, listing, unknown
+from evenhand.simcore.errors import BadInput
+from evenhand.simcore.wording import listing, unknown
 
 Value = int | float | str
+Source = Literal["rulebook", "reading", "assumed"]  # where a default comes from
 
 SWITCH = {"off": 0, "on": 1}
 YES_NO = {"no": 0, "yes": 1}

@@ -1,54 +1,55 @@
-"""Compiled: from the legal moves to one move, through a seat's habits and strategy."""
+"""From the legal moves to one move, through a seat's habits and strategy."""
 
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from evenhand.simcore.kernel.workspace import Plan, Player
-from evenhand.simcore.kit.game import Game, Strategy
+from evenhand.simcore.kernel.seating import Player, Seating
+from evenhand.simcore.kit.game import Game
 from evenhand.simcore.kit.moves import Moves, kind_of
-from evenhand.simcore.kit.state import BaseState, Mind
+from evenhand.simcore.kit.state import BaseState
+from evenhand.simcore.kit.strategies import Mind, Strategy
 from evenhand.simcore.records.primitives import call, part
 
-Chooser = Callable[[Plan, int, Any, Any, int, Moves], int]
+Dispatch = Callable[[Seating, int, Any, Any, int, Moves], int]
 
 
 class IllegalMove(Exception):
     """A strategy chose a move that it wasn't offered. The arguments are that move, then the legal ones."""
 
 
-def chooser(scripts: Sequence[Strategy], otherwise: Chooser) -> Chooser:
+def dispatcher(scripts: Sequence[Strategy], otherwise: Dispatch) -> Dispatch:
     """One function that calls any of the scripts by its number, directly, so that LLVM can inline it."""
-    for number, strategy in enumerate(scripts):  # the last is tested first: `random`, where the test shows most
+    for number, strategy in enumerate(scripts):  # the last, `random`, is tested first: it is the cheapest to run
         otherwise = _script_or(strategy, number, otherwise)
     return otherwise
 
 
-def _script_or(strategy: Strategy, number: int, otherwise: Chooser) -> Chooser:
+def _script_or(strategy: Strategy, number: int, otherwise: Dispatch) -> Dispatch:
     own, mind = strategy.choose, strategy.mind
     trusted = own.__module__ == "evenhand.strategies.random"  # it can only pick from the list
 
-    def choose(plan: Plan, script: int, state: Any, rules: Any, mind_at: int, moves: Moves) -> int:
+    def choose(seating: Seating, script: int, state: Any, rules: Any, mind_at: int, moves: Moves) -> int:
         if script != number:
-            return otherwise(plan, script, state, rules, mind_at, moves)
-        move = own(state, rules, part(plan, mind_at, mind), moves)
-        return move if trusted else _allowed(plan, state, mind_at, move, moves)
+            return otherwise(seating, script, state, rules, mind_at, moves)
+        move = own(state, rules, part(seating, mind_at, mind), moves)
+        return move if trusted else _allowed(seating, state, mind_at, move, moves)
 
     return choose
 
 
-def outside(plan: Plan, script: int, state: Any, rules: Any, mind_at: int, moves: Moves) -> int:
+def outside(seating: Seating, script: int, state: Any, rules: Any, mind_at: int, moves: Moves) -> int:
     """The choice of a strategy from a user's file."""
-    address = plan.players[plan.seated[state.seat]].address
-    return _allowed(plan, state, mind_at, call(address, state, rules, part(plan, mind_at, Mind), moves), moves)
+    address = seating.player_in(state.seat).address
+    return _allowed(seating, state, mind_at, call(address, state, rules, part(seating, mind_at, Mind), moves), moves)
 
 
-def _allowed(plan: Plan, state: BaseState, mind_at: int, move: int, moves: Moves) -> int:
+def _allowed(seating: Seating, state: BaseState, mind_at: int, move: int, moves: Moves) -> int:
     """A script may name a legal move without looking at the list. If a habit rules that out, luck picks another."""
     if move in moves:
         return move
-    for index in range(len(moves), plan.players[plan.seated[state.seat]].listed):
+    for index in range(len(moves), seating.player_in(state.seat).listed):
         if moves._items[index] == move:
-            return moves[part(plan, mind_at, Mind).luck.below(len(moves))]
+            return moves[part(seating, mind_at, Mind).luck.below(len(moves))]
     raise IllegalMove(move, *moves)
 
 

@@ -1,31 +1,76 @@
-"""Compiled: add one game's outcome to its block's counts."""
+"""Adding one game's outcome to its block's counts."""
 
 from collections.abc import Callable
 from typing import Any
 
-from evenhand.simcore.kernel.workspace import (
-    CAPS,
-    FINISHED,
-    LENGTH,
-    MAX_METRIC,
-    NO_WINNER,
-    SHARED_WINS,
-    STALLS,
-    UNFINISHED,
-    Counts,
-    Plan,
-)
+from evenhand.simcore.kernel.seating import Seating
 from evenhand.simcore.kit.game import Game
 from evenhand.simcore.kit.state import NOBODY, STALLED, BaseState
 from evenhand.simcore.records.primitives import peek
-from evenhand.simcore.records.record import expect
+from evenhand.simcore.records.record import Array, Int16, Int64, Record, expect, size
+
+MAX_METRICS = 64
+MAX_METRIC = 1_000_000  # keeps the square of any block's total below 2**52
+MAX_COLUMNS = 8192
+MAX_SLICE = 2**16  # games
+
+# The columns that every game has; `Columns` gives where the others start.
+FINISHED, LENGTH, STALLS, CAPS, UNFINISHED, SHARED_WINS, NO_WINNER, FIXED_COLUMNS = range(8)
 
 
-def scorer(game: Game) -> Callable[[Plan, Any, Any, Counts], None]:
+class Columns(Record):
+    """The first column of each group of counts."""
+
+    endings: int
+    seat_wins: int
+    label_wins: int
+    faction_wins: int
+    faction_seats: int
+    item_wins: int
+    item_holders: int
+
+
+class MetricSlot(Record):
+    offset: int  # in the state
+    column: int  # the total; a metric kept for each seat goes on with one a seat, then one a label
+    each_seat: bool
+    places: int  # if not 0, this is a place count instead, with a column for each
+
+    def values(self, players: int) -> int:
+        """How many numbers a game's row has of it."""
+        if self.places:
+            return 0
+        return players if self.each_seat else 1
+
+
+class Counting(Record):
+    """What is counted, and in which column."""
+
+    win_unit: int  # a whole win, which any number of seats can share evenly
+    columns: Columns
+    width: int
+    items: int
+    metrics: int
+    metric: Array[MetricSlot] = size(MAX_METRICS)
+    pairs: int
+    pair: Array[Array[Int16]] = size(2, MAX_COLUMNS)  # this way round, as Python makes a view of each inner array
+
+
+class Counts(Record):
+    """The block being played, and what the slice's finished blocks add up to, by column."""
+
+    block: Array[Int64] = size(MAX_COLUMNS)
+    sums: Array[Int64] = size(MAX_COLUMNS)
+    squares: Array[Int64] = size(MAX_COLUMNS)
+    products: Array[Int64] = size(MAX_COLUMNS)  # by pair
+    lengths: Array[int] = size(MAX_SLICE)  # 0 if unfinished
+
+
+def counter(game: Game) -> Callable[[Counting, Seating, Any, Any, Counts], None]:
     has_item, endings, factions = game.has_item, len(game.endings), len(game.factions)
 
-    def score(plan: Plan, state: BaseState, rules: Any, counts: Counts) -> None:
-        columns, block = plan.columns, counts.block
+    def count(counting: Counting, seating: Seating, state: BaseState, rules: Any, counts: Counts) -> None:
+        columns, block = counting.columns, counts.block
         finished = state.ending >= 0
         winners = state.winners if finished else 0
         sharers = 0
@@ -41,39 +86,38 @@ def scorer(game: Game) -> Callable[[Plan, Any, Any, Counts], None]:
         else:
             block[UNFINISHED] += 1
             block[STALLS if state.ending == STALLED else CAPS] += 1
-        counts.lengths[plan.game] = state.round if finished else 0
 
-        share = plan.win_unit // sharers if sharers > 1 else plan.win_unit
+        share = counting.win_unit // sharers if sharers > 1 else counting.win_unit
         for seat in range(state.players):
             won = (winners >> seat & 1) * share
             block[columns.seat_wins + seat] += won
-            block[columns.label_wins + plan.seats[seat].label] += won
+            block[columns.label_wins + seating.seats[seat].label] += won
             faction = state.faction[seat]
             if factions and faction != NOBODY:
                 expect(0 <= faction < factions, f"the game declares no faction number {faction}")
                 block[columns.faction_seats + faction] += 1
                 block[columns.faction_wins + faction] += won
-            for item in range(plan.items):
+            for item in range(counting.items):
                 held = int(has_item(state, rules, seat, item) != 0)
                 block[columns.item_holders + item] += held
                 block[columns.item_wins + item] += held * won
-        add_metrics(plan, state, counts)
+        add_metrics(counting, seating, state, counts)
 
-    return score
+    return count
 
 
-def add_metrics(plan: Plan, state: BaseState, counts: Counts) -> None:
-    for index in range(plan.metrics):
-        metric = plan.metric[index]
+def add_metrics(counting: Counting, seating: Seating, state: BaseState, counts: Counts) -> None:
+    for index in range(counting.metrics):
+        metric = counting.metric[index]
         for place in range(metric.places):
             counts.block[metric.column + place] += bounded(peek(state, metric.offset + 4 * place))
         total = 0
-        for seat in range(0 if metric.places else state.players if metric.each_seat else 1):
+        for seat in range(metric.values(state.players)):
             value = bounded(peek(state, metric.offset + 4 * seat))
             total += value
             if metric.each_seat:
                 counts.block[metric.column + 1 + seat] += value
-                counts.block[metric.column + 1 + state.players + plan.seats[seat].label] += value
+                counts.block[metric.column + 1 + state.players + seating.seats[seat].label] += value
         counts.block[metric.column] += total
 
 
@@ -83,13 +127,13 @@ def bounded(value: int) -> int:
     return value
 
 
-def close_block(plan: Plan, counts: Counts) -> bool:
+def close_block(counting: Counting, counts: Counts) -> bool:
     """Add the block to the slice's totals. False when these are too near 64 bits to take another."""
     block = counts.block
-    for index in range(plan.pairs):
-        counts.products[index] += block[plan.pair[0][index]] * block[plan.pair[1][index]]
+    for index in range(counting.pairs):
+        counts.products[index] += block[counting.pair[0][index]] * block[counting.pair[1][index]]
     bits = 0
-    for column in range(plan.width):
+    for column in range(counting.width):
         value, block[column] = block[column], 0
         counts.sums[column] += value
         counts.squares[column] += value * value

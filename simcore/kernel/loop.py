@@ -3,23 +3,26 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from evenhand.simcore.kernel.auditing import auditor, seed_streams
-from evenhand.simcore.kernel.choosing import chooser, narrower, outside
-from evenhand.simcore.kernel.counting import close_block, scorer
-from evenhand.simcore.kernel.recording import begin_row, end_row, watcher
-from evenhand.simcore.kernel.workspace import INDIRECT, MOVES, Counts, Plan, Signal
-from evenhand.simcore.kit.chance import salt_of
-from evenhand.simcore.kit.game import Game, Strategy
+import numpy as np
+
+from evenhand.simcore.kernel.auditing import auditor
+from evenhand.simcore.kernel.choosing import dispatcher, narrower, outside
+from evenhand.simcore.kernel.counting import Counts, close_block, counter
+from evenhand.simcore.kernel.recording import MOVES, begin_row, end_row, keep, tracker
+from evenhand.simcore.kernel.seating import Seating, draw_order, take_seats
+from evenhand.simcore.kernel.workspace import Signal, Workspace
+from evenhand.simcore.kit.chance import Stream, salt_of
+from evenhand.simcore.kit.game import Game
 from evenhand.simcore.kit.moves import Moves
-from evenhand.simcore.kit.state import CAPPED, PLAYING, BaseState, Mind
+from evenhand.simcore.kit.state import CAPPED, PLAYING, BaseState
+from evenhand.simcore.kit.strategies import Strategy
 from evenhand.simcore.records.primitives import copy_bytes, mix, part, peek, tell
-from evenhand.simcore.records.record import expect
+from evenhand.simcore.records.record import expect, parts_of
 
 # A round is capped once it has lasted between one and two times this many moves.
 MOVES_IN_A_ROUND = 10_000
-SEATING = salt_of("seating")
 
-Kernel = Callable[[Plan, Any, Any, Counts, Signal], int]
+Kernel = Callable[[Workspace, Any, Any, Counts, Signal], int]
 
 
 class NoLegalMove(Exception):
@@ -30,7 +33,8 @@ def kernel(game: Game, scripts: Sequence[Strategy], audits: bool) -> Kernel:
     """Bind a game and its scripts into the loop. Only a kernel that `audits` can serve `verify`."""
     State, state_size = game.state, game.state._dtype.itemsize
     setup, legal, apply, invariants = game.setup, game.legal, game.apply, game.invariants
-    choose, narrow, score, watch = chooser(scripts, outside), narrower(game), scorer(game), watcher(game)
+    choose, narrow, count, note_standings = dispatcher(scripts, outside), narrower(game), counter(game), tracker(game)
+    seed_streams = seeder(game)
 
     def list_moves(state: BaseState, rules: Any, moves: Moves) -> None:
         moves._count = 0
@@ -40,32 +44,32 @@ def kernel(game: Game, scripts: Sequence[Strategy], audits: bool) -> Kernel:
 
     audited_choice = auditor(game, list_moves, narrow, choose)
 
-    def with_habits(plan: Plan, script: int, state: BaseState, rules: Any, mind_at: int, moves: Moves) -> int:
-        player = plan.players[plan.seated[state.seat]]
+    def with_habits(seating: Seating, script: int, state: BaseState, rules: Any, mind_at: int, moves: Moves) -> int:
+        player = seating.player_in(state.seat)
         narrow(player, state, rules, moves)
-        return moves[0] if len(moves) == 1 else choose(plan, player.script, state, rules, mind_at, moves)
+        return moves[0] if len(moves) == 1 else choose(seating, player.script, state, rules, mind_at, moves)
 
-    choose_directly = chooser(scripts, with_habits)
+    choose_directly = dispatcher(scripts, with_habits)
 
-    def play(plan: Plan, state: BaseState, rules: Any, signal: Signal) -> None:
+    def play(work: Workspace, state: BaseState, rules: Any, signal: Signal) -> None:
         """Play one game to its end, unless told to stop first."""
-        moves = plan.moves
+        moves, seating, recording, max_rounds = work.moves, work.seating, work.recording, work.schedule.max_rounds
         setup(state, rules)
         moves_left, marked_round, laps = MOVES_IN_A_ROUND, state.round, 0
         while True:  # once, or if rows are kept, once a round
             since = state.round
-            last_round = min(since, plan.max_rounds) if plan.kept_rows_at else plan.max_rounds
+            last_round = min(since, max_rounds) if recording.rows_at else max_rounds
             while state.ending == PLAYING and state.round <= last_round:
                 expect(0 <= state.seat < state.players, f"state.seat is {state.seat}, with {state.players} players")
                 list_moves(state, rules, moves)
-                if audits and plan.audit:
+                if audits and work.audit.is_on:
                     invariants(state, rules)
-                    move = audited_choice(plan, plan.players[plan.seated[state.seat]], state, rules)
+                    move = audited_choice(work.audit, seating, state, rules, moves)
                 elif len(moves) == 1:
                     move = moves[0]
                 else:
-                    seat = plan.seats[state.seat]
-                    move = choose_directly(plan, seat.script, state, rules, seat.mind_at, moves)
+                    seat = seating.seats[state.seat]
+                    move = choose_directly(seating, seat.script, state, rules, seat.mind_at, moves)
                 tell(game.tell_move(state, rules, move))
                 apply(state, rules, move)
                 moves_left -= 1
@@ -75,64 +79,57 @@ def kernel(game: Game, scripts: Sequence[Strategy], audits: bool) -> Kernel:
                     if state.round == marked_round and state.ending == PLAYING:
                         state.ending = CAPPED
                     moves_left, marked_round, laps = MOVES_IN_A_ROUND, state.round, laps + 1
-            if plan.kept_rows_at:
-                plan.row.cell[MOVES] = (laps + 1) * MOVES_IN_A_ROUND - moves_left
-                watch(plan, state, rules, max(1, since))
-            if state.ending != PLAYING or state.round > plan.max_rounds:
+            if recording.rows_at:
+                recording.row.cell[MOVES] = (laps + 1) * MOVES_IN_A_ROUND - moves_left
+                note_standings(recording, state, rules, max(1, since))
+            if state.ending != PLAYING or state.round > max_rounds:
                 break
-        if audits and plan.audit:
+        if audits and work.audit.is_on:
             invariants(state, rules)
-        if state.round > plan.max_rounds:
+        if state.round > max_rounds:
             state.ending = CAPPED
         if state.round < 1:
             raise ValueError(f"state.round is {state.round}, but rounds count from 1")
 
-    def play_blocks(plan: Plan, state: BaseState, rules: Any, counts: Counts, signal: Signal) -> int:
+    def play_blocks(work: Workspace, state: BaseState, rules: Any, counts: Counts, signal: Signal) -> int:
         """Play a slice, and return how many of its blocks are complete."""
-        for block in range(plan.blocks):
-            key = mix(plan.seed_key ^ plan.first_block + block)
-            draw_seating_order(plan, rules.players, key)
-            for rotation in range(plan.first_rotation, plan.rotations):
-                plan.game = block * plan.rotations + rotation
-                copy_bytes(state, part(plan, plan.fresh_state_at, State), state_size)
-                seed_streams(plan, state, key)
-                take_seats(plan, state, key, rotation)
-                if plan.kept_rows_at:
-                    begin_row(plan)
-                play(plan, state, rules, signal)
+        schedule, seating, recording = work.schedule, work.seating, work.recording
+        for block in range(schedule.blocks):
+            key = mix(schedule.seed_key ^ schedule.first_block + block)
+            draw_order(seating, rules.players, key)
+            for rotation in range(schedule.first_rotation, schedule.rotations):
+                schedule.game = block * schedule.rotations + rotation
+                copy_bytes(state, part(work, work.fresh_state_at, State), state_size)
+                seed_streams(state, key)
+                take_seats(seating, state, key, rotation)
+                if recording.rows_at:
+                    begin_row(recording)
+                play(work, state, rules, signal)
                 if peek(signal, 0):  # a search that was cut short has spoilt this game
                     return block
-                score(plan, state, rules, counts)
-                if plan.kept_rows_at:
-                    end_row(plan, state)
-                if plan.kept_states_at:
-                    copy_bytes(part(plan, plan.kept_states_at + plan.game * state_size, State), state, state_size)
-            if plan.kept_blocks_at:
-                size = 8 * plan.block_width
-                copy_bytes(part(plan, plan.kept_blocks_at + block * size, Counts), counts, size)
-            if not close_block(plan, counts):
+                count(work.counting, seating, state, rules, counts)
+                counts.lengths[schedule.game] = state.round if state.ending >= 0 else 0
+                if recording.rows_at:
+                    end_row(recording, work.counting, seating, state, schedule.max_rounds)
+                    keep(recording, recording.rows_at, schedule.game, recording.row, 8 * recording.row_width)
+                if recording.states_at:
+                    keep(recording, recording.states_at, schedule.game, state, state_size)
+            if recording.blocks_at:
+                keep(recording, recording.blocks_at, block, counts, 8 * recording.block_width)
+            if not close_block(work.counting, counts):
                 return block + 1
-        return plan.blocks
+        return schedule.blocks
 
     return play_blocks
 
 
-def draw_seating_order(plan: Plan, players: int, key: int) -> None:
-    order = plan.order
-    plan.luck._seed(key, SEATING)
-    for index in range(players):
-        other = plan.luck.below(index + 1) if plan.shuffle_seats else index
-        order[index] = order[other]
-        order[other] = index
+def seeder(game: Game) -> Callable[[Any, int], None]:
+    found = list(parts_of(game.state, Stream))
+    offsets = np.array([offset for _, offset in found], np.int64)
+    salts = np.array([salt_of(name) for name, _ in found], np.int64)
 
+    def seed_streams(state: BaseState, key: int) -> None:
+        for index in range(len(offsets)):
+            part(state, int(offsets[index]), Stream)._seed(key, int(salts[index]))
 
-def take_seats(plan: Plan, state: BaseState, key: int, rotation: int) -> None:
-    for seat in range(state.players):
-        plan.seated[seat] = plan.order[state.after(seat, rotation)]
-        player = plan.players[plan.seated[seat]]
-        state.faction[seat] = player.faction
-        plan.seats[seat].script = INDIRECT if player.has_habits else player.script
-        plan.seats[seat].mind_at, plan.seats[seat].label = player.mind_at, player.label
-        mind = part(plan, player.mind_at, Mind)
-        copy_bytes(mind, part(plan, player.fresh_mind_at, Mind), player.mind_size)
-        mind.luck._seed(key, plan.seat_salt[seat])
+    return seed_streams

@@ -1,58 +1,90 @@
-"""Compiled: one row of numbers for each game, with the course of its lead, for runs that ask for rows."""
+"""Keeping more than totals: each block's counts, each game's last state, or a row of numbers for each game."""
 
 from collections.abc import Callable
 from typing import Any
 
-from evenhand.simcore.kernel.workspace import COMEBACK, ENDING, LEAD_CHANGES, ROUNDS, SEAT_COLUMNS, WINNERS, Plan, Row
+from evenhand.simcore.kernel.counting import MAX_METRICS, Counting
+from evenhand.simcore.kernel.seating import Seating
 from evenhand.simcore.kit.game import Game
-from evenhand.simcore.kit.state import NOBODY, BaseState
+from evenhand.simcore.kit.state import MAX_PLAYERS, NOBODY, BaseState
 from evenhand.simcore.records.primitives import copy_bytes, part, peek
+from evenhand.simcore.records.record import Array, Record, size
+
+# The first cells of a game's row. Each seat's label, faction and score follow, then the metrics, then the trace.
+ROUNDS, ENDING, WINNERS, MOVES, LEAD_CHANGES, COMEBACK, SEAT_COLUMNS = range(7)
+MAX_POINTS = 60  # in a trace
 
 
-def begin_row(plan: Plan) -> None:
-    plan.leader, plan.row.cell[LEAD_CHANGES] = NOBODY, 0
-    plan.deficit.fill(0.0)
+class GameRow(Record):
+    cell: Array[float] = size(SEAT_COLUMNS + MAX_PLAYERS * (3 + MAX_METRICS + MAX_POINTS))
 
 
-def watcher(game: Game) -> Callable[[Plan, Any, Any, int], None]:
+class Recording(Record):
+    """What has an offset of 0 is not kept."""
+
+    states_at: int
+    blocks_at: int
+    block_width: int  # how many of a block's counts are kept
+    rows_at: int
+    row_width: int
+    trace_column: int
+    points: int  # the trace has each seat's progress after so many rounds,
+    stride: int = 1  # this far apart
+
+    leader: int
+    deficit: Array[float] = size(MAX_PLAYERS)  # the furthest that each seat has been behind
+    row: GameRow
+
+
+def begin_row(recording: Recording) -> None:
+    recording.leader, recording.row.cell[LEAD_CHANGES] = NOBODY, 0
+    recording.deficit.fill(0.0)
+
+
+def tracker(game: Game) -> Callable[[Recording, Any, Any, int], None]:
     progress = game.progress
 
-    def watch(plan: Plan, state: BaseState, rules: Any, since: int) -> None:
-        """Note the standings, now that the rounds from `since` are over."""
-        cell, scores = plan.row.cell, SEAT_COLUMNS + 2 * state.players
+    def note_standings(recording: Recording, state: BaseState, rules: Any, since: int) -> None:
+        """Now that the rounds from `since` are over."""
+        cell, scores = recording.row.cell, SEAT_COLUMNS + 2 * state.players
         top, leader = 0.0, NOBODY
         for seat in range(state.players):
             score = cell[scores + seat] = float(progress(state, rules, seat))
-            if seat == 0 or score >= top:
-                top, leader = score, seat if seat == 0 or score > top else NOBODY
+            if seat == 0 or score > top:
+                top, leader = score, seat
+            elif score == top:
+                leader = NOBODY
         if leader != NOBODY:
-            cell[LEAD_CHANGES] += plan.leader != NOBODY and leader != plan.leader
-            plan.leader = leader
+            cell[LEAD_CHANGES] += recording.leader != NOBODY and leader != recording.leader
+            recording.leader = leader
+        first_point = (since + recording.stride - 1) // recording.stride
+        last_point = min(recording.points, (state.round - 1) // recording.stride)
         for seat in range(state.players):
-            plan.deficit[seat] = max(plan.deficit[seat], top - cell[scores + seat])
-            for point in range(-(-since // plan.stride), min(plan.points, (state.round - 1) // plan.stride) + 1):
-                cell[plan.trace_column + (point - 1) * state.players + seat] = cell[scores + seat]
+            recording.deficit[seat] = max(recording.deficit[seat], top - cell[scores + seat])
+            for point in range(first_point, last_point + 1):
+                cell[recording.trace_column + (point - 1) * state.players + seat] = cell[scores + seat]
 
-    return watch
+    return note_standings
 
 
-def end_row(plan: Plan, state: BaseState) -> None:
-    cell, players = plan.row.cell, state.players
+def end_row(recording: Recording, counting: Counting, seating: Seating, state: BaseState, max_rounds: int) -> None:
+    cell, players = recording.row.cell, state.players
     winners = state.winners if state.ending >= 0 else 0
-    cell[ROUNDS], cell[ENDING], cell[WINNERS], cell[COMEBACK] = (
-        min(state.round, plan.max_rounds),
-        state.ending,
-        winners,
-        0,
-    )
+    cell[ROUNDS] = min(state.round, max_rounds)
+    cell[ENDING], cell[WINNERS], cell[COMEBACK] = state.ending, winners, 0
     for seat in range(players):
-        cell[SEAT_COLUMNS + seat], cell[SEAT_COLUMNS + players + seat] = plan.seats[seat].label, state.faction[seat]
-        cell[COMEBACK] = max(cell[COMEBACK], plan.deficit[seat] * (winners >> seat & 1))
+        cell[SEAT_COLUMNS + seat] = seating.seats[seat].label
+        cell[SEAT_COLUMNS + players + seat] = state.faction[seat]
+        if winners >> seat & 1:
+            cell[COMEBACK] = max(cell[COMEBACK], recording.deficit[seat])
     column = SEAT_COLUMNS + 3 * players
-    for index in range(plan.metrics):
-        metric = plan.metric[index]
-        for seat in range(0 if metric.places else players if metric.each_seat else 1):
+    for index in range(counting.metrics):
+        metric = counting.metric[index]
+        for seat in range(metric.values(players)):
             cell[column] = peek(state, metric.offset + 4 * seat)
             column += 1
-    size = 8 * plan.row_width
-    copy_bytes(part(plan, plan.kept_rows_at + plan.game * size, Row), plan.row, size)
+
+
+def keep(recording: Recording, start: int, index: int, record: Record, length: int) -> None:
+    """Copy the first bytes of a record into its place in a series of them."""
+    copy_bytes(part(recording, start + index * length, Record), record, length)

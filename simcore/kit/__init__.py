@@ -1,19 +1,21 @@
 """Everything that a game or a strategy is written with. `evenhand` offers the same names."""
 
-from evenhand.simcore.errors import BadInput, unknown
-from evenhand.simcore.inputs.tables import Row, Rows, Table, choice, number, switch, text
+from evenhand.simcore.errors import BadInput
+from evenhand.simcore.inputs.tables import Row, Rows, Table, Tables, choice, number, switch, text
 from evenhand.simcore.inputs.values import id_of, words_of
 from evenhand.simcore.kit.board import Board, Place, place_count
 from evenhand.simcore.kit.chance import Stream
-from evenhand.simcore.kit.game import Game, Tables, Variant, strategy
+from evenhand.simcore.kit.game import Game, Variant
 from evenhand.simcore.kit.moves import Moves, kind_of, pack, unpack
 from evenhand.simcore.kit.offers import Offer
 from evenhand.simcore.kit.piles import Pile
 from evenhand.simcore.kit.secrets import Secrets
 from evenhand.simcore.kit.settings import setting
-from evenhand.simcore.kit.state import EVERYONE, NOBODY, BaseRules, BaseState, Mind, Planner, metric
+from evenhand.simcore.kit.state import EVERYONE, NOBODY, BaseRules, BaseState, metric
+from evenhand.simcore.kit.strategies import Mind, Planner, strategy
 from evenhand.simcore.records.primitives import tell, zeros
 from evenhand.simcore.records.record import Array, Int8, Int16, Int64, Record, size
+from evenhand.simcore.wording import unknown
 
 __all__ = [
     "EVERYONE",

@@ -5,22 +5,19 @@ import inspect
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
-from typing import Any, TypeVar, overload
+from typing import Any
 
 import numpy as np
 
-from evenhand.simcore.inputs.tables import Rows, Table
+from evenhand.simcore.inputs.tables import Table, Tables
 from evenhand.simcore.inputs.values import names_of
 from evenhand.simcore.kit.board import Board, PlaceCount
 from evenhand.simcore.kit.chance import Stream
 from evenhand.simcore.kit.moves import MAX_KINDS, Moves, unpack
 from evenhand.simcore.kit.settings import Setting, settings_of
-from evenhand.simcore.kit.state import MAX_FACTIONS, MAX_PLAYERS, BaseRules, BaseState, Metric, Mind
+from evenhand.simcore.kit.state import MAX_FACTIONS, MAX_PLAYERS, BaseRules, BaseState, Metric
 from evenhand.simcore.records.record import ArrayOf, Field
 
-Tables = Mapping[str, Rows]
-Chooser = Callable[[Any, Any, Any, Moves], int]
-C = TypeVar("C", bound=Chooser)
 _ARGUMENTS = {
     **dict.fromkeys(["setup", "invariants", "state_text"], "state rules"),
     **dict.fromkeys(["apply", "move_text"], "state rules move"),
@@ -148,7 +145,7 @@ class Game:
         while details and not details[-1]:
             details.pop()
         name = next((name for name, number in self.kinds.items() if number == kind), str(kind))
-        return name + f"({', '.join(map(str, details))})" * bool(details)
+        return f"{name}({', '.join(map(str, details))})" if details else name
 
 
 @dataclass(frozen=True)
@@ -157,45 +154,3 @@ class Variant:
 
     about: str
     changes: Mapping[str, Any]
-
-
-@dataclass(frozen=True, eq=False)
-class Strategy:
-    name: str
-    about: str
-    choose: Chooser
-    mind: type[Mind]
-    modes: Sequence[str]
-    is_made: bool = False  # by a Maker, and so compiled apart from the game
-
-    @property
-    def parameters(self) -> dict[str, Setting]:
-        return settings_of(self.mind)
-
-
-@dataclass(frozen=True)
-class Maker:
-    """Makes a strategy for any game, given the game and its default script."""
-
-    make: Callable[[Game, Strategy], Strategy]
-
-
-@overload
-def strategy(choose: C, /) -> C: ...
-@overload
-def strategy(*, modes: Sequence[str]) -> Callable[[C], C]: ...
-def strategy(choose: Any = None, /, *, modes: Sequence[str] = ()) -> Any:
-    """Mark `choose(state, rules, mind, moves)` as a strategy, for all of a game's modes or just some.
-
-    Its name and docstring are the strategy's. The annotation of `mind` gives its parameters and notes.
-    """
-    if choose is None:
-        return functools.partial(strategy, modes=modes)
-    names = list(inspect.signature(choose).parameters)
-    if len(names) != 4:
-        raise TypeError(f"the strategy {choose.__name__} must take (state, rules, mind, moves)")
-    mind = choose.__annotations__.get(names[2], Mind)
-    mind = choose.__globals__[mind] if isinstance(mind, str) else mind
-    about = " ".join((inspect.getdoc(choose) or "").split("\n\n")[0].split())
-    choose.strategy = Strategy(choose.__name__.lower().replace("_", "-"), about, choose, mind, modes)
-    return choose

@@ -1,15 +1,7 @@
 """Simultaneous secret choices, made one seat after another and revealed together."""
 
-from collections.abc import Callable
-from typing import Any
-
-from evenhand.simcore.kit.chance import Stream
-from evenhand.simcore.kit.game import Game
 from evenhand.simcore.kit.state import MAX_PLAYERS, BaseState
-from evenhand.simcore.records.primitives import part
-from evenhand.simcore.records.record import Array, Int64, Record, parts_of, size
-
-Redeal = Callable[[Any, Any, int, Stream], None]
+from evenhand.simcore.records.record import Array, Int64, Record, size
 
 
 class Secrets(Record):
@@ -37,19 +29,3 @@ class Secrets(Record):
         self._chosen &= 1 << seat
         for other in range(MAX_PLAYERS):
             self._pending[other] *= other == seat
-
-
-def redealer(game: Game) -> Redeal:
-    """The game's own `redeal`, after hiding each of its `Secrets`."""
-    redeal = game.redeal
-    for _, offset in parts_of(game.state, Secrets):
-        redeal = _forgetting(offset, redeal)
-    return redeal
-
-
-def _forgetting(offset: int, then: Redeal) -> Redeal:
-    def redeal(state: BaseState, rules: Any, seat: int, stream: Stream) -> None:
-        part(state, offset, Secrets)._forget(seat)
-        then(state, rules, seat, stream)
-
-    return redeal

@@ -3,12 +3,10 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
-from typing import Any, Literal
+from typing import Any
 
-from evenhand.simcore.inputs.values import SWITCH, Range, Value, names_of
+from evenhand.simcore.inputs.values import SWITCH, Range, Source, Value, names_of
 from evenhand.simcore.records.record import Declaration, Record
-
-Source = Literal["rulebook", "reading", "assumed"]
 
 
 @dataclass(frozen=True)

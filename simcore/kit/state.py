@@ -1,16 +1,12 @@
-"""The fields that every game's state, rules and strategies start with."""
+"""The fields that every game's state and rules start with."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+from evenhand.simcore.inputs.tables import Tables
 from evenhand.simcore.kit.chance import Stream
-from evenhand.simcore.kit.moves import Moves
-from evenhand.simcore.records.primitives import flag_at, zeros
-from evenhand.simcore.records.record import Array, Declaration, Int8, Int64, Record, size
-
-if TYPE_CHECKING:
-    from evenhand.simcore.kit.game import Tables
+from evenhand.simcore.records.primitives import zeros
+from evenhand.simcore.records.record import Array, Declaration, Int8, Record, size
 
 MAX_PLAYERS = 8
 MAX_FACTIONS = 64
@@ -91,43 +87,7 @@ class BaseRules(Record):
     players: int
     mode: int  # an index into the game's modes
     if TYPE_CHECKING:
-        tables: "Tables"  # no field: only plain Python can read it, for names in a replay
-
-
-class Mind(Record):
-    """A strategy's own record: its parameters, its luck, and any notes. It is reset for each game."""
-
-    luck: Stream
-
-    def best(self, state: Any, rules: Any, moves: Moves, worth: Callable[[Any, Any, Any, int], float]) -> int:
-        """The move for which `worth(state, rules, mind, move)` is highest. Luck breaks a tie."""
-        chosen = ties = 0
-        top = 0.0
-        for move in moves:
-            value = worth(state, rules, self, move)
-            if ties == 0 or value > top:
-                chosen, top, ties = move, value, 1
-            elif value == top:
-                ties += 1
-                if self.luck.below(ties) == 0:
-                    chosen = move
-        return chosen
-
-
-class Planner(Mind):
-    """The mind of a strategy that plans ahead. It is told which items `never=` forbids it, so it can avoid them."""
-
-    shuns: Array[bool] = size(MAX_ITEMS)
-
-
-class Thinker(Mind):
-    """The mind of a strategy that can take long over one move, and so has to notice Ctrl-C by itself."""
-
-    _signal: Int64  # an address, or 0
-
-    def must_stop(self) -> bool:
-        """If so, any move will do: the game is discarded."""
-        return self._signal != 0 and flag_at(self._signal)
+        tables: Tables  # no field: only plain Python can read it, for names in a replay
 
 
 @dataclass(frozen=True)

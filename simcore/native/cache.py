@@ -36,7 +36,7 @@ class Program:
 
 
 @dataclass(frozen=True)
-class Build:
+class Request:
     """What the child needs. `program` is pickled, so it names code and doesn't hold it."""
 
     program: Callable[[], Program]
@@ -72,14 +72,14 @@ def address_of(record: Record) -> int:
 _loaded: dict[str, Routine] = {}
 
 
-def load(key: str, build: Build, on_compile: Callable[[], None]) -> Routine:
-    """The routine with this `fingerprint`, whose program `build` must make again in another process."""
+def load(key: str, request: Request, on_compile: Callable[[], None]) -> Routine:
+    """The routine with this `fingerprint`, whose program `request` must make again in another process."""
     if key not in _loaded:
         path = folder() / f"{key}.bin"
         entry = _read(path)
         if entry is None:
             on_compile()
-            entry = _compile(build, key)
+            entry = _compile(request, key)
             _write(path, entry)
         _loaded[key] = Routine(entry[1:], bool(entry[0]))
     return _loaded[key]
@@ -140,12 +140,12 @@ def _write(path: Path, entry: bytes) -> None:
             old.unlink()
 
 
-def _compile(build: Build, key: str) -> bytes:
+def _compile(request: Request, key: str) -> bytes:
     start = f"import sys; sys.path[:] = {sys.path!r}; " + ("from evenhand.simcore.native.compiler import main; main()")
     environment = {name: value for name, value in os.environ.items() if not name.startswith("NUMBA_")}
-    environment["NUMBA_BOUNDSCHECK"] = str(int(build.checked))
+    environment["NUMBA_BOUNDSCHECK"] = str(int(request.checked))
     child = subprocess.run(
-        [sys.executable, "-c", start], input=pickle.dumps(build), env=environment, capture_output=True
+        [sys.executable, "-c", start], input=pickle.dumps(request), env=environment, capture_output=True
     )
     if child.returncode:
         said = child.stderr.decode(errors="replace").strip().splitlines()

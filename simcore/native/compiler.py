@@ -18,7 +18,7 @@ from numba.core import cgutils, codegen
 
 from evenhand.simcore.errors import BadInput
 from evenhand.simcore.native import jit, shortcuts  # noqa: F401
-from evenhand.simcore.native.cache import ENTRY, Build, Program, fingerprint, target_machine
+from evenhand.simcore.native.cache import ENTRY, Program, Request, fingerprint, target_machine
 from evenhand.simcore.native.lowering import type_of
 
 INLINE_THRESHOLD = 1000
@@ -106,11 +106,11 @@ def main() -> None:
     answers = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # a game's file may print as it loads
     warnings.simplefilter("ignore")
-    build: Build = pickle.load(sys.stdin.buffer)
+    request: Request = pickle.load(sys.stdin.buffer)
     answer: Any
     try:
-        program = build.program()
-        answer = fingerprint(program, build.checked), *machine_code(program)
+        program = request.program()
+        answer = fingerprint(program, request.checked), *machine_code(program)
     except BadInput as error:
         answer = error
     pickle.dump(answer, answers)

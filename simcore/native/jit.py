@@ -21,12 +21,12 @@ from numba.core.typing.context import BaseContext
 from numba.core.typing.typeof import typeof_impl
 from numba.extending import lower_builtin, models, overload, register_model
 
-from evenhand.simcore.errors import unknown
 from evenhand.simcore.native.digest import LIBRARIES
 from evenhand.simcore.native.intrinsics import COMPILED, ClassType
 from evenhand.simcore.native.lowering import WORD, ArrayType, ListingType
 from evenhand.simcore.native.stripping import stripped
 from evenhand.simcore.records.record import Array, Listing, Record
+from evenhand.simcore.wording import unknown
 
 # With no runtime (`_nrt`) nothing can allocate, and nothing counts references.
 OPTIONS = {"_nrt": False, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}

@@ -19,8 +19,8 @@ from numba.core.typing.context import BaseContext
 from numba.extending import lower_builtin, models, register_model
 from numba.np.numpy_support import from_dtype
 
-from evenhand.simcore.errors import unknown
 from evenhand.simcore.records.record import FRACTION_HINT, Array, ArrayOf, Kind, Listing, Record, dtype_of
+from evenhand.simcore.wording import unknown
 
 CHECKED = bool(config.BOUNDSCHECK)
 BYTE, WORD = ir.IntType(8), ir.IntType(64)

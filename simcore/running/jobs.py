@@ -10,20 +10,17 @@ from numpy.typing import NDArray
 from evenhand.simcore.kernel.workspace import Signal
 from evenhand.simcore.running.engine import Engine, GameFailed, Keep
 from evenhand.simcore.stats.measures import GAMES
-from evenhand.simcore.stats.tally import Tally
+from evenhand.simcore.stats.tally import Cross, Tally
 
 CHUNK_BYTES = 8_000_000
-
-Cross = Counter[tuple[int, int]]  # the total of a baseline's column times a candidate's, block by block
 
 
 @dataclass(frozen=True)
 class Batch:
     tallies: Sequence[Tally]
     crosses: Sequence[Cross] = ()  # for each match after the first
-    rows: NDArray[np.float64] = field(
-        default_factory=lambda: np.empty((0, 0)), compare=False
-    )  # of one chunk; a sum has none
+    # Of one chunk: a sum of batches has none.
+    rows: NDArray[np.float64] = field(default_factory=lambda: np.empty((0, 0)), compare=False)
 
     @property
     def blocks(self) -> int:

@@ -14,9 +14,10 @@ from typing import Any
 import joblib
 
 from evenhand import __version__
-from evenhand.simcore.errors import BadInput, unknown
+from evenhand.simcore.errors import BadInput
 from evenhand.simcore.kernel.workspace import Signal
 from evenhand.simcore.running import cluster
+from evenhand.simcore.wording import unknown
 
 BACKENDS = ("threads", "processes", "dask")
 HERE = "here"  # on the calling thread, where a debugger can stop it

@@ -14,24 +14,26 @@ from pathlib import Path
 from types import ModuleType
 
 from evenhand.simcore import games
-from evenhand.simcore.errors import BadInput, unknown
-from evenhand.simcore.kit.game import Game, Maker, Strategy
+from evenhand.simcore.errors import BadInput
+from evenhand.simcore.kit.game import Game
+from evenhand.simcore.kit.strategies import Maker, Strategy
+from evenhand.simcore.wording import unknown
 
 ROOT = Path(__file__).parents[2]
 _ENGINE = (ROOT / "simcore", ROOT / "experiments", ROOT / "strategies" / "search")
 
 
 @dataclass(frozen=True)
-class Code:
+class Module:
     """A module of ours or a user's file, as loaded. `ref` is enough for another process to load it too."""
 
     ref: str
-    module: ModuleType
+    namespace: ModuleType
     sources: Mapping[Path, bytes]  # as they were when it was loaded
 
     @property
     def game(self) -> Game:
-        found = {value for value in vars(self.module).values() if isinstance(value, Game)}
+        found = {value for value in vars(self.namespace).values() if isinstance(value, Game)}
         if len(found) != 1:
             raise BadInput(f"{self.ref}: expected one `GAME = Game(...)` in it, but found {len(found)}.")
         game = found.pop()
@@ -39,12 +41,12 @@ class Code:
 
     @property
     def strategies(self) -> list[Strategy]:
-        marks = (getattr(value, "strategy", None) for value in vars(self.module).values())
+        marks = (getattr(value, "strategy", None) for value in vars(self.namespace).values())
         return list(dict.fromkeys(mark for mark in marks if isinstance(mark, Strategy)))
 
     @property
     def makers(self) -> list[Maker]:
-        return [value for value in vars(self.module).values() if isinstance(value, Maker)]
+        return [value for value in vars(self.namespace).values() if isinstance(value, Maker)]
 
 
 def built_in_games() -> list[str]:
@@ -65,14 +67,14 @@ def game_ref(name: str) -> str:
     return f"{games.__name__}.{name}"
 
 
-def load(ref: str) -> Code:
+def load(ref: str) -> Module:
     """A module by its dotted name, or a file by its path, which is read afresh each time."""
     if is_file(ref):
         return _run_file(Path(ref))
     module = importlib.import_module(ref)
     file = Path(str(module.__file__))
     files = file.parent.glob("*.py") if file.stem == "__init__" else [file]
-    return Code(ref, module, {path: path.read_bytes() for path in files})
+    return Module(ref, module, {path: path.read_bytes() for path in files})
 
 
 def where(error: BaseException) -> str:
@@ -89,7 +91,7 @@ def is_authored(filename: str) -> bool:
     return path.is_relative_to(ROOT / "simcore" / "games") or not any(map(path.is_relative_to, _ENGINE))
 
 
-def _run_file(path: Path) -> Code:
+def _run_file(path: Path) -> Module:
     try:
         source = path.read_bytes()
     except OSError as error:
@@ -105,7 +107,7 @@ def _run_file(path: Path) -> Code:
             raise BadInput(f"{error.filename or path}, line {error.lineno}: {error.msg}.") from None
         except (Exception, SystemExit) as error:
             raise BadInput(f"{where(error) or path}: {type(error).__name__}: {error}") from error
-    return Code(str(path), module, {path: source} | {file: file.read_bytes() for file in files})
+    return Module(str(path), module, {path: source} | {file: file.read_bytes() for file in files})
 
 
 @contextlib.contextmanager

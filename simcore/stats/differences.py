@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
-from evenhand.simcore.running.jobs import Cross
 from evenhand.simcore.stats.estimates import Estimate, Sample, gap_members, quantile
 from evenhand.simcore.stats.measures import GAMES
+from evenhand.simcore.stats.tally import Cross
 
 _FEW = 30  # blocks, below which a variance says too little
 

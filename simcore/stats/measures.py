@@ -7,7 +7,18 @@ from dataclasses import dataclass
 
 from evenhand.simcore.errors import BadInput
 from evenhand.simcore.inputs.values import id_of
-from evenhand.simcore.kernel import workspace as plan
+from evenhand.simcore.kernel.counting import (
+    FINISHED,
+    FIXED_COLUMNS,
+    LENGTH,
+    MAX_COLUMNS,
+    MAX_METRICS,
+    NO_WINNER,
+    SHARED_WINS,
+    UNFINISHED,
+    Columns,
+    MetricSlot,
+)
 from evenhand.simcore.records.record import ArrayOf
 from evenhand.simcore.setups.match import Match
 
@@ -28,9 +39,9 @@ class Measures:
     def __init__(self, match: Match) -> None:
         game, setup = match.game, match.setup
         self.win_unit = unit = math.lcm(*range(1, setup.players + 1))
-        self.columns = columns = plan.Columns()
-        self.metrics: list[plan.MetricSlot] = []
-        self.width = plan.FIXED_COLUMNS
+        self.columns = columns = Columns()
+        self.metrics: list[MetricSlot] = []
+        self.width = FIXED_COLUMNS
         self.ratios: dict[str, Ratio] = {}
         labels = [entrant.label for entrant in setup.strategies]
         seats = {f"seat.{seat + 1}": 1 for seat in range(setup.players)}
@@ -44,16 +55,16 @@ class Measures:
         for name, wins, held in zip(factions, *map(itertools.count, (columns.faction_wins, columns.faction_seats))):
             self.ratios[f"faction.{name}.win_rate"] = Ratio(wins, held, unit)
 
-        self.ratios["length.mean"] = Ratio(plan.LENGTH, plan.FINISHED, is_rate=False)
-        self.ratios["unfinished"] = Ratio(plan.UNFINISHED)
-        self.ratios["shared_win"] = Ratio(plan.SHARED_WINS)
-        self.ratios["no_winner"] = Ratio(plan.NO_WINNER)
+        self.ratios["length.mean"] = Ratio(LENGTH, FINISHED, is_rate=False)
+        self.ratios["unfinished"] = Ratio(UNFINISHED)
+        self.ratios["shared_win"] = Ratio(SHARED_WINS)
+        self.ratios["no_winner"] = Ratio(NO_WINNER)
         columns.endings = self._take(len(game.endings))
         for column, name in enumerate(game.endings, columns.endings):
             self.ratios[f"ending.{id_of(name)}"] = Ratio(column)
 
         for name, field in game.metrics.items():
-            slot = plan.MetricSlot()
+            slot = MetricSlot()
             slot.offset, slot.each_seat = field.offset, isinstance(field.kind, ArrayOf)
             slot.column = self._take(1)
             self.metrics.append(slot)
@@ -70,15 +81,15 @@ class Measures:
         self.ratio_width = self.width
         self.place_columns: dict[str, range] = {}
         for name, field in game.place_counts.items():
-            slot = plan.MetricSlot()
+            slot = MetricSlot()
             slot.offset, slot.places = field.offset, len(match.rulebook.board.places if match.rulebook.board else ())
             slot.column = self._take(slot.places)
             self.metrics.append(slot)
             self.place_columns[name] = range(slot.column, self.width)
-        if len(self.metrics) > plan.MAX_METRICS or self.width > plan.MAX_COLUMNS or "win_rate" in game.metrics:
+        if len(self.metrics) > MAX_METRICS or self.width > MAX_COLUMNS or "win_rate" in game.metrics:
             raise BadInput(
-                f"a game has at most {plan.MAX_METRICS} metrics, none called win_rate, and counts at most "
-                f"{plan.MAX_COLUMNS:,} things in all."
+                f"a game has at most {MAX_METRICS} metrics, none called win_rate, and counts at most "
+                f"{MAX_COLUMNS:,} things in all."
             )
 
     @functools.cached_property

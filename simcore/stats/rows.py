@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from evenhand.simcore.kernel import workspace as plan
+from evenhand.simcore.kernel.recording import ENDING, SEAT_COLUMNS, WINNERS
 from evenhand.simcore.records.record import ArrayOf
 from evenhand.simcore.setups.match import Match
 
-Table = NDArray[np.float64]
+Cells = NDArray[np.float64]
 
 
 @dataclass(frozen=True)
@@ -17,7 +17,7 @@ class GameRows:
     """Some games in order. What is kept for each seat has a column for each."""
 
     match: Match
-    cells: Table
+    cells: Cells
 
     def __len__(self) -> int:
         return len(self.cells)
@@ -27,11 +27,11 @@ class GameRows:
 
     @property
     def finished(self) -> NDArray[np.bool_]:
-        return self.cells[:, plan.ENDING] >= 0
+        return self.cells[:, ENDING] >= 0
 
     @property
     def won(self) -> NDArray[np.bool_]:
-        return (self.column(plan.WINNERS)[:, None] >> np.arange(self.match.setup.players) & 1).astype(bool)
+        return (self.column(WINNERS)[:, None] >> np.arange(self.match.setup.players) & 1).astype(bool)
 
     @property
     def labels(self) -> NDArray[np.int64]:
@@ -42,14 +42,14 @@ class GameRows:
         return self._by_seat(1).astype(np.int64)
 
     @property
-    def scores(self) -> Table:
+    def scores(self) -> Cells:
         return self._by_seat(2)
 
     @property
     def metrics(self) -> dict[str, NDArray[np.int64]]:
         """With one dimension, or two for a metric of each seat."""
         found, players = {}, self.match.setup.players
-        start = plan.SEAT_COLUMNS + 3 * players
+        start = SEAT_COLUMNS + 3 * players
         for name, field in self.match.game.metrics.items():
             each_seat = isinstance(field.kind, ArrayOf)
             found[name] = self.cells[:, slice(start, start + players) if each_seat else start].astype(np.int64)
@@ -57,16 +57,16 @@ class GameRows:
         return found
 
     @property
-    def trace(self) -> Table:
+    def trace(self) -> Cells:
         """Progress by game, point and seat. A point that a game didn't outlast holds nothing of that game."""
         return self.cells[:, trace_column(self.match) :].reshape(len(self), -1, self.match.setup.players)
 
-    def _by_seat(self, group: int) -> Table:
-        start = plan.SEAT_COLUMNS + group * self.match.setup.players
+    def _by_seat(self, group: int) -> Cells:
+        start = SEAT_COLUMNS + group * self.match.setup.players
         return self.cells[:, start : start + self.match.setup.players]
 
 
 def trace_column(match: Match) -> int:
     players = match.setup.players
     metrics = sum(players if isinstance(field.kind, ArrayOf) else 1 for field in match.game.metrics.values())
-    return plan.SEAT_COLUMNS + 3 * players + metrics
+    return SEAT_COLUMNS + 3 * players + metrics

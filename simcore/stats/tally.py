@@ -5,7 +5,9 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from evenhand.simcore.kernel.workspace import Counts, Plan
+from evenhand.simcore.kernel.counting import Counts
+
+Cross = Counter[tuple[int, int]]  # the total of a baseline's column times a candidate's, block by block
 
 
 @dataclass(frozen=True)
@@ -23,16 +25,16 @@ class Tally:
         return total
 
     @classmethod
-    def of(cls, plan: Plan, counts: Counts, blocks: int, pairs: list[tuple[int, int]]) -> "Tally":
+    def of(cls, counts: Counts, blocks: int, block_size: int, width: int, pairs: list[tuple[int, int]]) -> "Tally":
         """Take the totals of a slice whose first `blocks` were complete, and clear them for the next."""
         arrays = np.frombuffer(counts._buffer, Counts._dtype)[0]
-        sums, squares = (arrays[name][: plan.width].tolist() for name in ("sums", "squares"))
+        sums, squares = (arrays[name][:width].tolist() for name in ("sums", "squares"))
         products = {(column, column): total for column, total in enumerate(squares)}
         products |= dict(zip(pairs, arrays["products"][: len(pairs)].tolist()))
-        histogram = np.bincount(arrays["lengths"][: blocks * plan.rotations], minlength=1)
+        histogram = np.bincount(arrays["lengths"][: blocks * block_size], minlength=1)
         histogram[0] = 0
         (seen,) = histogram.nonzero()
         for name in ("sums", "squares", "products"):
-            arrays[name][: plan.width] = 0
+            arrays[name][:width] = 0
         lengths = dict(zip(seen.tolist(), histogram[seen].tolist()))
         return cls(blocks, Counter(dict(enumerate(sums))), Counter(products), Counter(lengths))

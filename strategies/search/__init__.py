@@ -2,8 +2,9 @@
 
 from typing import Any
 
-from evenhand.simcore.kit.game import Game, Maker, Strategy
+from evenhand.simcore.kit.game import Game
 from evenhand.simcore.kit.moves import Moves
+from evenhand.simcore.kit.strategies import Maker, Strategy
 from evenhand.strategies.search.guided import guided_search
 from evenhand.strategies.search.searcher import searcher_for
 from evenhand.strategies.search.tree import tree_search
@@ -20,7 +21,7 @@ def _make(game: Game, script: Strategy) -> Strategy:
         mind.lead_scale = (mind.leads + 1) / (mind.endings + 1)
         return guided(state, rules, mind, moves) if is_guided and mind.guided else grown(state, rules, mind, moves)
 
-    return Strategy("search", ABOUT, search, mind, (), is_made=True)
+    return Strategy("search", ABOUT, search, mind, (), compiled_apart=True, is_slow=True)
 
 
 search = Maker(_make)

@@ -1,22 +1,20 @@
-"""What a search keeps in mind, and how it imagines and scores a game."""
+"""What a search keeps in mind, and how it scores an imagined game."""
 
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from evenhand.simcore.kernel.workspace import MAX_STREAMS
 from evenhand.simcore.kit.chance import Stream
-from evenhand.simcore.kit.game import Game, Strategy
+from evenhand.simcore.kit.game import Game
 from evenhand.simcore.kit.moves import MAX_MOVES, Moves
-from evenhand.simcore.kit.secrets import redealer
 from evenhand.simcore.kit.settings import configure, setting
-from evenhand.simcore.kit.state import MAX_PLAYERS, PLAYING, BaseState, Thinker
-from evenhand.simcore.records.primitives import part
-from evenhand.simcore.records.record import Array, Int64, parts_of, size
+from evenhand.simcore.kit.state import MAX_PLAYERS, BaseState
+from evenhand.simcore.kit.strategies import Strategy, Thinker
+from evenhand.simcore.records.record import Array, Int64, size
 
 SLOTS = 2**15  # for the tree's nodes
 MOST_MOVES = 20_000  # in one imagined game
 LEAD = 0.25  # how much worse a heavy loss is than a near one; a win is 1
-AMPLE = 300  # beyond this budget, wins alone tell more and more, and playing for a near loss only costs wins
+AMPLE = 300  # above this budget LEAD fades: there are enough wins to go by, and aiming for near losses costs wins
 
 
 class Searcher(Thinker):
@@ -24,8 +22,6 @@ class Searcher(Thinker):
     guided: bool = setting(True, "whether they follow the game's script, if any; if not, a tree is grown")
 
     dice: Stream
-    streams: int
-    stream_at: Array[int] = size(MAX_STREAMS)
     options: Moves
     leads: float  # the total of all the margins that it has seen
     endings: float
@@ -33,7 +29,7 @@ class Searcher(Thinker):
 
     # Guided search: the moves still in the race, and how much better than the script's each has done.
     has_begun: bool
-    rival: Array[Int64] = size(MAX_MOVES)
+    candidate: Array[Int64] = size(MAX_MOVES)
     repeats: Array[int] = size(MAX_MOVES)
     gain: Array[float] = size(MAX_MOVES)
     gain_squared: Array[float] = size(MAX_MOVES)
@@ -58,42 +54,10 @@ def searcher_for(game: Game, script: Strategy) -> type[Searcher]:
         Searcher.__init__(mind)
         configure(mind.own, {})
         configure(mind.blank, {})
-        for _, offset in parts_of(game.state, Stream):
-            mind.stream_at[mind.streams] = offset
-            mind.streams += 1
 
     minds: Any = Array
     fields = {"copy": game.state, "own": script.mind, "blank": script.mind, "imagined": minds[script.mind]}
     return type("Searcher", (Searcher,), {"__annotations__": fields, "imagined": size(MAX_PLAYERS), "__init__": begin})
-
-
-def imaginer(game: Game) -> Callable[[Any, Any, Searcher, int], Any]:
-    redeal = redealer(game)
-
-    def imagine(state: BaseState, rules: Any, mind: Searcher, key: int) -> Any:
-        """A copy of the game with other hidden cards and other dice to come. The same key gives the same copy."""
-        mind.copy = state
-        for index in range(mind.streams):
-            part(mind.copy, mind.stream_at[index], Stream)._seed(key, index)
-        mind.dice._seed(key, -1)
-        redeal(mind.copy, rules, state.seat, mind.dice)
-        return mind.copy
-
-    return imagine
-
-
-def lister(game: Game) -> Callable[[Any, Any, Searcher, int], bool]:
-    legal, last_round = game.legal, game.max_rounds
-
-    def goes_on(copy: BaseState, rules: Any, mind: Searcher, played: int) -> bool:
-        """Whether an imagined game has another move. If so, they are listed in `mind.options`."""
-        if copy.ending != PLAYING or copy.round > last_round or played >= MOST_MOVES:
-            return False
-        mind.options._count = 0
-        legal(copy, rules, mind.options)
-        return len(mind.options) > 0
-
-    return goes_on
 
 
 def scorer(game: Game) -> Callable[[Any, Any, Searcher, int], float]:

@@ -7,11 +7,12 @@ import math
 from collections.abc import Callable
 from typing import Any
 
+from evenhand.simcore.kernel.imagining import imaginer, lister
 from evenhand.simcore.kit.game import Game
 from evenhand.simcore.kit.moves import Moves
 from evenhand.simcore.kit.state import BaseState
 from evenhand.simcore.records.primitives import advance, mix, zeros
-from evenhand.strategies.search.searcher import SLOTS, Searcher, imaginer, lister, scorer
+from evenhand.strategies.search.searcher import MOST_MOVES, SLOTS, Searcher, scorer
 
 CURIOSITY = 0.35
 MAX_DEPTH = 64
@@ -22,11 +23,12 @@ def tree_search(game: Game) -> Callable[[Any, Any, Searcher, Moves], int]:
     apply, imagine, goes_on, score = game.apply, imaginer(game), lister(game), scorer(game)
 
     def one_pass(state: BaseState, rules: Any, mind: Searcher, moves: Moves) -> None:
-        copy = imagine(state, rules, mind, mind.luck.below(2**62))
+        copy = mind.copy
+        imagine(copy, state, rules, state.seat, mind.luck.below(2**62), mind.dice)
         slots, movers = zeros(MAX_DEPTH), zeros(MAX_DEPTH)
         depth = played = node = 0
         in_tree = True
-        while played == 0 or goes_on(copy, rules, mind, played):
+        while played == 0 or (played < MOST_MOVES and goes_on(copy, rules, mind.options)):
             options = mind.options if played else moves
             if in_tree and len(options) > 1:
                 move = select(mind, node, options)

@@ -122,13 +122,13 @@ def test_a_changed_cost_fails_for_that_reason_and_the_command_shows_it(evenhand)
 def test_the_projects_own_gate_fails_on_a_changed_cost(evenhand, monkeypatch):
     from evenhand.experiments.session import session as lab
 
-    def with_dearer_barracks(game, cast_of=lab.cast_of):
-        cast = cast_of(game)
-        for row in cast.tables["costs"] if game == "manresa" else ():
+    def with_dearer_barracks(game, code_of=lab.code_of):
+        code = code_of(game)
+        for row in code.tables["costs"] if game == "manresa" else ():
             row.cells["wood"] += row.id == "army.1"
-        return cast
+        return code
 
-    monkeypatch.setattr(lab, "cast_of", with_dearer_barracks)
+    monkeypatch.setattr(lab, "code_of", with_dearer_barracks)
     ran = evenhand("check", ROOT / "balance.toml", "--only", "Manresa's classes keep their shares")
     assert ran.status == 1
     assert "table costs, row army.1: was wood 0, is wood 1" in ran.out

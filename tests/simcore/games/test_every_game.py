@@ -25,7 +25,7 @@ def test_verify_passes_for_every_player_count_and_strategy(game, mode):
 def test_the_stored_replay_is_played_again(game, mode, request):
     """Any change of rules or scripts shows here. Read the difference, then run with --update-replays."""
     match = match_of(game, mode=mode)
-    names = list(match.cast.strategies(mode))
+    names = list(match.code.strategies(mode))
     line_up = [*names[: min(3, match.setup.players - 1)], "random"]
     told = "\n".join(narrate(match_of(game, *line_up, mode=mode), 5)) + "\n"
     stored = Path(__file__).parent / game / f"replay-{mode}.txt"

@@ -1,0 +1,62 @@
+"""Imagining a game from one seat: a copy with other hidden cards and other dice to come, to play on in."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from evenhand.simcore.kit.chance import Stream
+from evenhand.simcore.kit.game import Game
+from evenhand.simcore.kit.moves import Moves
+from evenhand.simcore.kit.secrets import Secrets
+from evenhand.simcore.kit.state import PLAYING, BaseState
+from evenhand.simcore.records.primitives import copy_bytes, part
+from evenhand.simcore.records.record import parts_of
+
+Redeal = Callable[[Any, Any, int, Stream], None]
+Imagine = Callable[[Any, Any, Any, int, int, Stream], None]
+
+
+def imaginer(game: Game) -> Imagine:
+    redeal, state_size = _redealer(game), game.state._dtype.itemsize
+    streams = np.array([offset for _, offset in parts_of(game.state, Stream)], np.int64)
+
+    def imagine(copy: BaseState, state: BaseState, rules: Any, seat: int, key: int, luck: Stream) -> None:
+        """Fill `copy` with a game that the seat can't tell from the real one. The same key gives the same copy."""
+        copy_bytes(copy, state, state_size)
+        for index in range(len(streams)):
+            part(copy, int(streams[index]), Stream)._seed(key, index)
+        luck._seed(key, -1)
+        redeal(copy, rules, seat, luck)
+
+    return imagine
+
+
+def lister(game: Game) -> Callable[[Any, Any, Moves], bool]:
+    legal, last_round = game.legal, game.max_rounds
+
+    def goes_on(copy: BaseState, rules: Any, moves: Moves) -> bool:
+        """Whether an imagined game has another move. If so, `moves` lists them, for the game's `apply`."""
+        if copy.ending != PLAYING or copy.round > last_round:
+            return False
+        moves._count = 0
+        legal(copy, rules, moves)
+        return len(moves) > 0
+
+    return goes_on
+
+
+def _redealer(game: Game) -> Redeal:
+    """The game's own `redeal`, after hiding each of its `Secrets`."""
+    redeal = game.redeal
+    for _, offset in parts_of(game.state, Secrets):
+        redeal = _forgetting(offset, redeal)
+    return redeal
+
+
+def _forgetting(offset: int, then: Redeal) -> Redeal:
+    def redeal(state: BaseState, rules: Any, seat: int, stream: Stream) -> None:
+        part(state, offset, Secrets)._forget(seat)
+        then(state, rules, seat, stream)
+
+    return redeal

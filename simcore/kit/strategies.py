@@ -1,0 +1,97 @@
+"""What a strategy declares: its function, and the mind that holds its parameters and notes."""
+
+import functools
+import inspect
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, TypeVar, overload
+
+from evenhand.simcore.kit.chance import Stream
+from evenhand.simcore.kit.game import Game
+from evenhand.simcore.kit.moves import Moves
+from evenhand.simcore.kit.settings import Setting, settings_of
+from evenhand.simcore.kit.state import MAX_ITEMS
+from evenhand.simcore.records.primitives import flag_at
+from evenhand.simcore.records.record import Array, Int64, Record, size
+
+ChooseMove = Callable[[Any, Any, Any, Moves], int]  # from a state, the rules, a mind and the legal moves
+C = TypeVar("C", bound=ChooseMove)
+
+
+class Mind(Record):
+    """A strategy's own record: its parameters, its luck, and any notes. It is reset for each game."""
+
+    luck: Stream
+
+    def best(self, state: Any, rules: Any, moves: Moves, worth: Callable[[Any, Any, Any, int], float]) -> int:
+        """The move for which `worth(state, rules, mind, move)` is highest. Luck breaks a tie."""
+        chosen = ties = 0
+        top = 0.0
+        for move in moves:
+            value = worth(state, rules, self, move)
+            if ties == 0 or value > top:
+                chosen, top, ties = move, value, 1
+            elif value == top:
+                ties += 1
+                if self.luck.below(ties) == 0:
+                    chosen = move
+        return chosen
+
+
+class Planner(Mind):
+    """The mind of a strategy that plans ahead. It is told which items `never=` forbids it, so it can avoid them."""
+
+    shuns: Array[bool] = size(MAX_ITEMS)
+
+
+class Thinker(Mind):
+    """The mind of a strategy that can take long over one move, and so has to notice Ctrl-C by itself."""
+
+    _signal: Int64  # an address, or 0
+
+    def must_stop(self) -> bool:
+        """If so, any move will do: the game is discarded."""
+        return self._signal != 0 and flag_at(self._signal)
+
+
+@dataclass(frozen=True, eq=False)
+class Strategy:
+    name: str
+    about: str
+    choose: ChooseMove
+    mind: type[Mind]
+    modes: Sequence[str]
+    compiled_apart: bool = False  # from the game's kernel, which then calls it through a pointer
+    is_slow: bool = False  # a game with it costs thousands of scripted ones, so runs are short by default
+
+    @property
+    def parameters(self) -> dict[str, Setting]:
+        return settings_of(self.mind)
+
+
+@dataclass(frozen=True)
+class Maker:
+    """Makes a strategy for any game, given the game and its default script."""
+
+    make: Callable[[Game, Strategy], Strategy]
+
+
+@overload
+def strategy(choose: C, /) -> C: ...
+@overload
+def strategy(*, modes: Sequence[str]) -> Callable[[C], C]: ...
+def strategy(choose: Any = None, /, *, modes: Sequence[str] = ()) -> Any:
+    """Mark `choose(state, rules, mind, moves)` as a strategy, for all of a game's modes or just some.
+
+    Its name and docstring are the strategy's. The annotation of `mind` gives its parameters and notes.
+    """
+    if choose is None:
+        return functools.partial(strategy, modes=modes)
+    names = list(inspect.signature(choose).parameters)
+    if len(names) != 4:
+        raise TypeError(f"the strategy {choose.__name__} must take (state, rules, mind, moves)")
+    mind = choose.__annotations__.get(names[2], Mind)
+    mind = choose.__globals__[mind] if isinstance(mind, str) else mind
+    about = " ".join((inspect.getdoc(choose) or "").split("\n\n")[0].split())
+    choose.strategy = Strategy(choose.__name__.lower().replace("_", "-"), about, choose, mind, modes)
+    return choose

@@ -1,0 +1,45 @@
+"""A game's rules, filled in from its settings and tables."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from evenhand.simcore.errors import BadInput
+from evenhand.simcore.inputs.tables import Tables
+from evenhand.simcore.inputs.values import Value, id_of
+from evenhand.simcore.kit.board import Board
+from evenhand.simcore.kit.game import Game
+from evenhand.simcore.kit.settings import configure
+from evenhand.simcore.kit.state import MAX_ITEMS, BaseRules
+from evenhand.simcore.setups import loading
+
+
+@dataclass(frozen=True)
+class Rulebook:
+    """A game's rules with every setting and table in place."""
+
+    rules: BaseRules
+    tables: Tables
+    items: Mapping[str, str]  # names by id
+    board: Board | None
+
+
+def prepare(game: Game, mode: str, players: int, settings: Mapping[str, Value], tables: Tables) -> Rulebook:
+    rules = game.rules()
+    rules.players, rules.mode = players, list(game.modes).index(mode)
+    configure(rules, settings)
+    vars(rules)["tables"] = tables
+    try:
+        game.prepare(rules, tables)
+        board = game.board(rules, tables) if game.board else None
+        names = list(game.items(rules, tables)) if game.items else []
+    except BadInput:
+        raise
+    except Exception as error:
+        raise BadInput(f"{loading.where(error)}: {type(error).__name__}: {error}") from error
+    items = {id_of(name): name for name in names}
+    if len(items) < len(names) or len(items) > MAX_ITEMS:
+        raise BadInput(f"a game has at most {MAX_ITEMS:,} items, and their names must give different ids.")
+    for name, count in game.place_counts.items():
+        if board and len(board.places) > count.declared.shape[0]:
+            raise BadInput(f"the board has {len(board.places)} places, more than {name} can count.")
+    return Rulebook(rules, tables, items, board)

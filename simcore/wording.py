@@ -1,0 +1,26 @@
+"""Phrases that messages and reports share."""
+
+import difflib
+from collections.abc import Iterable
+
+
+def listing(words: Iterable[object], joiner: str = "and") -> str:
+    """Join words as a sentence does: "a, b and c"."""
+    *others, last = [str(word) for word in words] or ["none"]
+    return f"{', '.join(others)} {joiner} {last}" if others else last
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def unknown(what: str, name: object, known: Iterable[str]) -> str:
+    """Say that a name is not known, which names are, and which is nearest."""
+    names = list(known)
+    nearest = difflib.get_close_matches(str(name).lower(), names, cutoff=0.5)
+    nearest.sort(key=lambda known: known[:1].lower() != str(name)[:1].lower())  # a slip is rarely the first letter
+    hint = f" Did you mean {nearest[0]}?" if nearest else ""
+    if not names:
+        return f"unknown {what} {name!r}: there are none."
+    shown = names if len(names) <= 16 else [*names[:12], f"one of {len(names) - 12} more"]
+    return f"unknown {what} {name!r}.{hint} Expected {listing(shown, 'or')}."
