@@ -8,12 +8,13 @@ from typing import Literal
 
 from evenhand.experiments.options.options import Options, Resolved
 from evenhand.experiments.results.simulation import Document, Result
-from evenhand.experiments.session.session import Effort, Lab, Trial, is_main_rate
+from evenhand.experiments.session.session import Effort, Lab, Trial
 from evenhand.experiments.simulate import note_rounding
 from evenhand.simcore.errors import BadInput
 from evenhand.simcore.setups.setup import Frozen
 from evenhand.simcore.stats.differences import Difference, Pairing
 from evenhand.simcore.stats.estimates import ALPHA, Estimate, metric_names
+from evenhand.simcore.stats.keys import key_of
 
 GAMES = 100_000
 
@@ -57,7 +58,7 @@ def compared(baseline: Resolved, cases: dict[str, Resolved], effort: Effort, lab
     trial = Trial(lab, baseline, *cases.values())
 
     def watched() -> list[Estimate]:
-        moves = (found for side in _differences(trial) for name, found in side.items() if is_main_rate(name))
+        moves = (found for side in _differences(trial) for name, found in side.items() if key_of(name).is_main_rate)
         return [*trial.win_rates(), *(move for move in moves if move.value is not None)]
 
     with contextlib.suppress(KeyboardInterrupt):

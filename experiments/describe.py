@@ -18,9 +18,6 @@ def describe(name: str, mode: str | None = None) -> dict[str, Any]:
     resolved = resolve(Options(game=name, mode=mode))
     code, game, legend = resolved.match.code, resolved.match.game, resolved.legend
 
-    def named(kind: str) -> dict[str, str]:
-        return {key.split(".")[1]: text for key, text in legend.names.items() if key.startswith(f"{kind}.")}
-
     tables = {
         key: {
             "about": table.about,
@@ -47,13 +44,13 @@ def describe(name: str, mode: str | None = None) -> dict[str, Any]:
         },
         "default_strategy": resolved.match.setup.strategies[0].name,
         "faction_word": game.faction_word,
-        "factions": named("faction"),
+        "factions": legend.named("faction"),
         "move_kinds": list(game.kinds),
-        "items": named("item"),
-        "endings": named("ending"),
+        "items": legend.named("item"),
+        "endings": legend.named("ending"),
         "metrics": {
             key: {"about": about, "each_player": isinstance(field.kind, ArrayOf)}
-            for (key, about), field in zip(named("metric").items(), game.metrics.values())
+            for (key, about), field in zip(legend.named("metric").items(), game.metrics.values())
         },
     }
 

@@ -15,7 +15,7 @@ from evenhand.experiments.session.session import Lab
 from evenhand.simcore.errors import BadInput
 from evenhand.simcore.setups import loading
 from evenhand.simcore.setups.setup import Frozen
-from evenhand.simcore.stats.estimates import is_rate
+from evenhand.simcore.stats.keys import key_of
 from evenhand.simcore.wording import counted, unknown
 
 SCHEMA = 1
@@ -138,7 +138,7 @@ def _options(entry: Entry, folder: Path, lab: Lab) -> Options:
 
 def _refuse_unprovable(entry: Entry, metric: str) -> None:
     """An interval always has some width, so it never fits within a limit that has none."""
-    if is_rate(metric):
+    if key_of(metric).is_rate:
         for key in ("min", "max", "tolerance"):
             if (value := getattr(entry, key)) is not None and not 0 <= value <= 1:
                 raise BadInput(f"{key} = {value:g}, but {metric} runs from 0 to 1. For 55%, write 0.55.")
@@ -146,7 +146,7 @@ def _refuse_unprovable(entry: Entry, metric: str) -> None:
             raise BadInput("sampling can never prove min = 1. Write min = 0.999, for all but one in a thousand.")
     if entry.max == 0:
         raise BadInput("sampling can never prove max = 0. Write max = 0.001, for at most one in a thousand.")
-    if entry.min is not None and entry.min == entry.max and not metric.startswith("length.p"):
+    if entry.min is not None and entry.min == entry.max and key_of(metric).percentile is None:
         raise BadInput(
             f"sampling can never prove that {metric} is exactly {entry.min:g}. Leave room between the bounds."
         )

@@ -7,6 +7,7 @@ from evenhand.simcore.inputs.values import id_of
 from evenhand.simcore.kit.state import Metric
 from evenhand.simcore.setups.match import Match
 from evenhand.simcore.setups.setup import Frozen
+from evenhand.simcore.stats.keys import MetricKey, key_of
 from evenhand.simcore.wording import counted
 
 Status = Literal["rulebook", "reading", "assumed", "supplied", "house rule"]
@@ -27,6 +28,14 @@ class Legend(Frozen):
     seconds_per_turn: float | None
     names: dict[str, str]  # for `faction.ID`, `item.ID`, `metric.ID` and `ending.ID`
     sources: dict[str, Source]
+
+    def named(self, kind: str) -> dict[str, str]:
+        """The names of all the factions, items, metrics or endings, by id."""
+        return {key_of(key).id: name for key, name in self.names.items() if key_of(key).kind == kind}
+
+    def name_of(self, kind: str, member: str) -> str:
+        """A seat or a strategy has no name but its id."""
+        return self.names.get(str(MetricKey(kind, member)), member)
 
     def with_status(self, status: Status) -> dict[str, Source]:
         return {name: source for name, source in self.sources.items() if source.status == status}

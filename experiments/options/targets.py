@@ -8,7 +8,8 @@ from typing import Literal
 from evenhand.experiments.options.options import check_metrics
 from evenhand.simcore.errors import BadInput
 from evenhand.simcore.setups.setup import Frozen
-from evenhand.simcore.stats.estimates import Estimate, gap_members, is_rate
+from evenhand.simcore.stats.estimates import Estimate
+from evenhand.simcore.stats.keys import gap_members, key_of
 
 _NUMBER = r"[+-]?[0-9]{0,18}\.?[0-9]{1,18}"
 _TARGET = re.compile(
@@ -41,7 +42,7 @@ class Target(Frozen):
     def miss(self, value: float, safety: float) -> float:
         """How far outside the limits, once they are drawn in by `safety`."""
         low, high = self.limits
-        safety = min(safety, 0.3 * (high - (0 if is_rate(self.metric) and low < 0 else low)))
+        safety = min(safety, 0.3 * (high - (0 if key_of(self.metric).is_rate and low < 0 else low)))
         return max(0.0, low + safety - value, value - high + safety)
 
 
@@ -61,7 +62,7 @@ def read_targets(texts: Collection[str], known: Collection[str]) -> list[Target]
             low, high = target.limits
             if low > high:
                 raise BadInput(f"--target {text}: the range is empty. Write the lower end first.")
-            if is_rate(metric) and (low >= 1 or high <= 0 or 1 < high < math.inf):
+            if key_of(metric).is_rate and (low >= 1 or high <= 0 or 1 < high < math.inf):
                 raise BadInput(
                     f"--target {text}: {metric} lies between 0 and 1. For 2%, write 0.02; for the least, =min."
                 )

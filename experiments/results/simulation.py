@@ -14,6 +14,7 @@ from evenhand.simcore.kit.board import Board, PlaceCount
 from evenhand.simcore.running.engine import Engine
 from evenhand.simcore.setups.setup import Frozen, Setup
 from evenhand.simcore.stats.estimates import Estimate
+from evenhand.simcore.stats.keys import members_of
 from evenhand.simcore.stats.tally import Tally
 
 SCHEMA = 1
@@ -56,8 +57,7 @@ def context_of(resolved: Resolved, varied: Collection[str] = ()) -> dict[str, ob
 
 def group_of(estimates: Mapping[str, Estimate], kind: str, measure: str = "win_rate") -> dict[str, Estimate]:
     """The estimates named `kind.ID.measure`, by ID."""
-    parts = ((name.split("."), estimate) for name, estimate in estimates.items())
-    return {name[1]: estimate for name, estimate in parts if name[::2] == [kind, measure]}
+    return {member: estimates[name] for member, name in members_of(estimates, kind, measure).items()}
 
 
 def decided(estimates: dict[str, Estimate]) -> float:

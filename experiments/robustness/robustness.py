@@ -15,6 +15,7 @@ from evenhand.simcore.errors import BadInput
 from evenhand.simcore.inputs.values import Value
 from evenhand.simcore.setups.setup import Frozen
 from evenhand.simcore.stats.estimates import ALPHA, Estimate, gap, quantile
+from evenhand.simcore.stats.keys import win_rate_of
 
 GAMES = 10_000
 WORLDS, MAX_WORLDS = 64, 4096
@@ -119,9 +120,9 @@ def _claims(plain: Cell) -> Iterator[Claim]:
         spread = gap([rate.among(len(rates)) for rate in rates.values()])
         if len(rates) > 1 and fair and spread.bounds[0] > 0 and spread.bounds[1] >= FAIR_GAP:
             worst, *_, best = sorted(rates, key=lambda name: rates[name].value or 0)
-            yield "ahead", Target(metric=f"{kind}.{best}.win_rate", low=fair)
+            yield "ahead", Target(metric=win_rate_of(kind, best), low=fair)
             if len(rates) > 2:
-                yield "behind", Target(metric=f"{kind}.{worst}.win_rate", high=fair)
+                yield "behind", Target(metric=win_rate_of(kind, worst), high=fair)
         elif len(rates) > 1 and fair and kind != "strategy":
             yield "fair", Target(metric=f"{kind}_gap", high=FAIR_GAP)
     if len(seats) == 1:

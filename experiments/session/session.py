@@ -21,6 +21,7 @@ from evenhand.simcore.running.runner import run
 from evenhand.simcore.running.workers import Workers
 from evenhand.simcore.setups.code import GameCode
 from evenhand.simcore.stats.estimates import Estimate, Sample
+from evenhand.simcore.stats.keys import key_of
 
 MOST_GAMES = 100_000_000  # for a precision, unless --games says
 SEARCH_GAMES = 200  # by default, where a seat searches
@@ -176,7 +177,7 @@ class Trial:
     def win_rates(self) -> list[Estimate]:
         """Of seats, strategies and factions, but not of a faction that nobody can get."""
         samples = [self.sample(side) for side in range(len(self.cases))]
-        rates = [sample.estimate(name) for sample in samples for name in sample.ratios if is_main_rate(name)]
+        rates = [sample.estimate(name) for sample in samples for name in sample.ratios if key_of(name).is_main_rate]
         return [rate for rate in rates if rate.value is not None]
 
     def play_to(self, games: int) -> "Trial":
@@ -196,7 +197,3 @@ class Trial:
                 self.partial = True
                 raise KeyboardInterrupt
         return self
-
-
-def is_main_rate(name: str) -> bool:
-    return name.endswith(".win_rate") and not name.startswith("item.")

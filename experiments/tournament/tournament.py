@@ -14,6 +14,7 @@ from evenhand.simcore.errors import BadInput
 from evenhand.simcore.inputs.values import id_of
 from evenhand.simcore.setups.setup import Entrant, Frozen
 from evenhand.simcore.stats.estimates import Estimate
+from evenhand.simcore.stats.keys import win_rate_of
 
 GAMES = 10_000
 MAX_ENTRANTS = 30
@@ -127,7 +128,7 @@ def _matchups(
             cell = lab.cell(replace(options, players=players, strategies=specs, factions=named), effort)
             games += cell.games
             for name, rival in ((one, other), (other, one)):
-                rate = cell.estimates[f"strategy.{name}.win_rate"]
+                rate = cell.estimates[win_rate_of("strategy", name)]
                 if count in even:
                     shares[name].append(rate.scaled(held[name]))
                 if alone and held[name] == 1:
@@ -157,7 +158,7 @@ def restrictions(options: Options, base: Resolved, names: Sequence[str], effort:
         habits = {"never": sorted({*entrant.never, name}), "always": [one for one in entrant.always if one != name]}
         specs = [_relabelled(entrant.model_copy(update=habits), "_without"), spec_of(entrant)]
         cell = lab.cell(replace(options, players=setup.players, strategies=specs), effort)
-        rate, rest = (cell.estimates[f"strategy.{label}.win_rate"] for label in ("_without", entrant.label))
+        rate, rest = (cell.estimates[win_rate_of("strategy", label)] for label in ("_without", entrant.label))
         games += cell.games
         found.append(
             Restriction(

@@ -9,10 +9,10 @@ from evenhand.experiments.options.options import Options
 from evenhand.experiments.options.targets import Target
 from evenhand.experiments.options.variables import Dial
 from evenhand.experiments.results.simulation import Cell
-from evenhand.experiments.session.session import Effort, Lab, is_main_rate
+from evenhand.experiments.session.session import Effort, Lab
 from evenhand.simcore.errors import BadInput, needs_extra
 from evenhand.simcore.inputs.values import Value
-from evenhand.simcore.stats.estimates import is_rate
+from evenhand.simcore.stats.keys import key_of
 
 FEW_DIALS = 4
 TRIALS, STEPS = 60, 12
@@ -38,7 +38,7 @@ class Tuner:
         first = self._cell(self.today, self.stages[0])
         estimates = [first.estimates[target.metric] for target in targets]
         self._units = [
-            0.01 if is_rate(target.metric) else max(abs(estimate.value or 0), 0.5) / 50
+            0.01 if key_of(target.metric).is_rate else max(abs(estimate.value or 0), 0.5) / 50
             for target, estimate in zip(targets, estimates)
         ]
         # Aim far enough inside the limits for the confirming run to show it.
@@ -154,7 +154,7 @@ class Tuner:
             self._measured[point, games] = {
                 name: math.nan if estimate.value is None else estimate.value
                 for name, estimate in estimates.items()
-                if name in wanted or is_main_rate(name)
+                if name in wanted or key_of(name).is_main_rate
             }
         return self._measured.get((point, games), {})
 

@@ -44,7 +44,7 @@ def groups(result: Result) -> list[Group]:
         if options_of(entrant) and any(other.name == entrant.name and other != entrant for other in entrants)
     }
     for kind, word in (("strategy", "strategy"), ("faction", result.legend.faction_word), ("seat", "seat")):
-        rates = {result.legend.names.get(f"{kind}.{name}", name): rate for name, rate in result.group(kind).items()}
+        rates = {result.legend.name_of(kind, name): rate for name, rate in result.group(kind).items()}
         rates = {name: rate for name, rate in rates.items() if rate.value is not None or kind == "seat"}
         if len(rates) > 1 or kind == "seat":
             found.append(Group(kind, word, rates, result.estimates.get(f"{kind}_gap"), details))

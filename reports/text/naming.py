@@ -1,6 +1,7 @@
 """Metrics in words."""
 
 from evenhand.experiments.options.legend import Legend
+from evenhand.simcore.stats.keys import MetricKey, key_of
 
 _FIXED = {
     "seat_gap": "gap between seats",
@@ -16,25 +17,28 @@ _FIXED = {
 
 def owner(metric: str, legend: Legend) -> str:
     """Whose a metric such as `seat.1.win_rate` is."""
-    kind, name = metric.split(".")[:2]
-    if kind == "seat":
-        return f"seat {name}"
-    shown = legend.names.get(f"{kind}.{name}", name)
-    return shown if kind == "item" else f"the {shown} {legend.faction_word if kind == 'faction' else kind}"
+    key = key_of(metric)
+    if key.kind in ("seat", "item"):
+        return _member(key, legend)
+    return f"the {_member(key, legend)} {legend.faction_word if key.kind == 'faction' else key.kind}"
+
+
+def _member(key: MetricKey, legend: Legend) -> str:
+    return f"seat {key.id}" if key.kind == "seat" else legend.name_of(key.kind, key.id)
 
 
 def label(metric: str, legend: Legend) -> str:
     """Short enough for a table's row or an axis."""
+    key = key_of(metric)
     if metric == "faction_gap":
         return f"gap by {legend.faction_word}"
-    if metric in _FIXED or metric.count(".") < 2:
+    if not key.measure:
         shown = _FIXED.get(metric) or legend.names.get(metric, metric)
-        return f"ending: {shown}" if metric.startswith("ending.") else shown
-    kind, name, measure = metric.split(".")
-    whose = f"seat {name}" if kind == "seat" else legend.names.get(f"{kind}.{name}", name)
-    if kind == "item":
-        return f"players with {whose}" if measure == "rate" else f"wins with {whose}"
-    return f"{whose} wins" if measure == "win_rate" else f"{whose}: {legend.names.get(f'metric.{measure}', measure)}"
+        return f"ending: {shown}" if key.kind == "ending" else shown
+    whose = _member(key, legend)
+    if key.kind == "item":
+        return f"players with {whose}" if key.measure == "rate" else f"wins with {whose}"
+    return f"{whose} wins" if key.measure == "win_rate" else f"{whose}: {legend.name_of('metric', key.measure)}"
 
 
 def sentence(text: str) -> str:

@@ -9,7 +9,8 @@ from rich.padding import Padding
 from evenhand.experiments.check.check import Verdict, Verdicts
 from evenhand.reports.output.console import console, plain, printable
 from evenhand.reports.text.numbers import Digits
-from evenhand.simcore.stats.estimates import Estimate, is_rate
+from evenhand.simcore.stats.estimates import Estimate
+from evenhand.simcore.stats.keys import key_of
 from evenhand.simcore.wording import counted
 
 HEADING = "## Balance checks"
@@ -123,11 +124,13 @@ def junit(verdicts: Verdicts) -> bytes:
 
 
 def _digits(check: Verdict) -> Digits:
-    return Digits.of([Estimate(value=check.value, low=check.low, high=check.high)], is_rate(check.metric), least=1)
+    return Digits.of(
+        [Estimate(value=check.value, low=check.low, high=check.high)], key_of(check.metric).is_rate, least=1
+    )
 
 
 def _number(check: Verdict, value: float) -> str:
-    return f"{100 * value:.4g}%" if is_rate(check.metric) else f"{value:.5g}"
+    return f"{100 * value:.4g}%" if key_of(check.metric).is_rate else f"{value:.5g}"
 
 
 def _escaped(text: str) -> str:

@@ -7,7 +7,6 @@ import pandas as pd
 
 from evenhand.experiments.compare import Candidate, Comparison
 from evenhand.experiments.results.simulation import Result
-from evenhand.experiments.session.session import is_main_rate
 from evenhand.reports.charts import figures
 from evenhand.reports.text import findings, tables
 from evenhand.reports.text.findings import Finding
@@ -15,7 +14,7 @@ from evenhand.reports.text.naming import label, owner, sentence
 from evenhand.reports.text.numbers import Digits
 from evenhand.reports.views.view import Chart, Section, View
 from evenhand.simcore.stats.differences import Difference
-from evenhand.simcore.stats.estimates import is_rate
+from evenhand.simcore.stats.keys import key_of
 from evenhand.simcore.wording import counted, listing
 
 MOVED_ROWS = 12
@@ -41,7 +40,7 @@ def verdict(base: Result, candidate: Candidate) -> str:
     changes, legend = candidate.differences, candidate.result.legend
     if candidate.result.setup == base.setup:
         return f"{candidate.name}: changes nothing, so every difference is exactly 0."
-    rates = [name for name in _by_size(base, changes) if is_main_rate(name) and changes[name].significant]
+    rates = [name for name in _by_size(base, changes) if key_of(name).is_main_rate and changes[name].significant]
     if candidate.result.setup.players != base.setup.players:
         rates = []  # they all move with the fair share
     parts = [f"{owner(name, legend)} {_said(changes[name], 'gains', 'loses')} points" for name in rates[:1]]
@@ -65,7 +64,7 @@ def section(base: Result, candidate: Candidate, name: str) -> Section:
     moved, still = ([metric for metric in ranked if changes[metric].significant == kind] for kind in (True, False))
     rows = {}
     for metric in moved[:MOVED_ROWS]:
-        digits, change = Digits.of([changes[metric]], is_rate(metric), least=1), changes[metric]
+        digits, change = Digits.of([changes[metric]], key_of(metric).is_rate, least=1), changes[metric]
         sides = {"Baseline": base.estimates[metric], "Changed": candidate.result.estimates[metric]}
         rows[label(metric, legend)] = {side: digits.value(estimate) for side, estimate in sides.items()} | {
             "Difference": "+" * ((change.value or 0) > 0) + digits.bare(change.value or 0),
@@ -80,7 +79,9 @@ def section(base: Result, candidate: Candidate, name: str) -> Section:
     if candidate.result.assumptions != base.assumptions:
         text.append(f"With this change, what is assumed: {listing(candidate.result.assumptions)}.")
     rates = {
-        label(metric, legend): change for metric, change in changes.items() if is_main_rate(metric) and metric in ranked
+        label(metric, legend): change
+        for metric, change in changes.items()
+        if key_of(metric).is_main_rate and metric in ranked
     }
     rates = {words: change for words, change in rates.items() if change.value is not None}
     draw = partial(
@@ -96,10 +97,10 @@ def _missed(changes: Mapping[str, Difference], still: list[str]) -> list[str]:
         return Digits.of([widest], rates).up(max(map(abs, widest.bounds)))
 
     sure = [metric for metric in still if 0 < changes[metric].margin < 1e9]
-    rates, parts = [metric for metric in sure if is_main_rate(metric)], []
+    rates, parts = [metric for metric in sure if key_of(metric).is_main_rate], []
     if rates:
         parts.append(f"{counted(len(rates), 'win rate')}, by up to {reach(rates, True)} points")
-    if gaps := [metric for metric in sure if metric.endswith("_gap")]:
+    if gaps := [metric for metric in sure if key_of(metric).is_gap]:
         parts.append(f"{counted(len(gaps), 'gap')}, by up to {reach(gaps, True)} points")
     if "length.mean" in sure:
         parts.append(f"the mean length, by up to {reach(['length.mean'], False)} rounds")
@@ -109,11 +110,13 @@ def _missed(changes: Mapping[str, Difference], still: list[str]) -> list[str]:
 
 
 def _is_headline(metric: str, base: Result) -> bool:
-    kind = metric.split(".")[0]
+    kind = key_of(metric).kind
     if kind == "strategy" and len(base.setup.labels) == 1:
         return False
     return (
-        is_main_rate(metric) or kind not in ("seat", "strategy", "item", "ending", "length") or metric == "length.mean"
+        key_of(metric).is_main_rate
+        or kind not in ("seat", "strategy", "item", "ending", "length")
+        or metric == "length.mean"
     )
 
 
@@ -122,8 +125,8 @@ def _by_size(base: Result, changes: Mapping[str, Difference]) -> list[str]:
 
     def size(metric: str) -> tuple[int, float]:
         moved = abs(changes[metric].value or 0)
-        if is_rate(metric) or metric == "length.mean":
-            return (0 if is_rate(metric) else 1), -round(moved, 9)
+        if key_of(metric).is_rate or metric == "length.mean":
+            return (0 if key_of(metric).is_rate else 1), -round(moved, 9)
         return 2, -moved / (abs(base.estimates[metric].value or 0) + moved or 1)
 
     return sorted(changes, key=size)

@@ -12,6 +12,7 @@ from evenhand.reports.text.naming import sentence
 from evenhand.reports.text.numbers import Digits, share
 from evenhand.reports.views.view import Chart, Section, View
 from evenhand.simcore.stats.estimates import Estimate
+from evenhand.simcore.stats.keys import MetricKey
 from evenhand.simcore.wording import counted, listing
 
 SHOWN_ITEMS, COMMON = 14, 0.01
@@ -89,18 +90,17 @@ def board(result: Result) -> list[Section]:
 
 
 def measures(result: Result) -> list[Section]:
-    rows = {
-        text + ", per player" * (f"seat.1.{key.split('.')[1]}" in result.estimates): result.estimates[key]
-        for key, text in result.legend.names.items()
-        if key.startswith("metric.") and key in result.estimates
-    }
+    rows = {}
+    for metric, about in result.legend.named("metric").items():
+        heading = f"{about}, per player" if result.group("seat", metric) else about
+        rows[heading] = result.estimates.get(str(MetricKey("metric", metric)), Estimate())
     table = tables.with_intervals(rows, "Measure", "Mean", rates=False, align=False)
     text = ["At the end of a game, finished or not."]
     return [Section("metrics", "The game's own measures", text, tables=[table])] if rows else []
 
 
 def items(result: Result) -> list[Section]:
-    held, wins = _named(result, "item", ".rate"), _named(result, "item", ".win_rate")
+    held, wins = _named(result, "item", "rate"), _named(result, "item", "win_rate")
     ranked = sorted(held, key=lambda name: -(wins[name].value or 0))
     common = [name for name in ranked if (held[name].value or 0) >= COMMON]
     shown = common if len(common) <= SHOWN_ITEMS else common[: SHOWN_ITEMS // 2] + common[-SHOWN_ITEMS // 2 :]
@@ -122,6 +122,6 @@ def items(result: Result) -> list[Section]:
     return [Section("items", "Items", [text], charts, [table])] if held else []
 
 
-def _named(result: Result, kind: str, suffix: str = "") -> dict[str, Estimate]:
-    keys = {text: key + suffix for key, text in result.legend.names.items() if key.startswith(f"{kind}.")}
-    return {text: result.estimates.get(key, Estimate()) for text, key in keys.items()}
+def _named(result: Result, kind: str, measure: str = "") -> dict[str, Estimate]:
+    estimates = result.group(kind, measure)
+    return {name: estimates.get(member, Estimate()) for member, name in result.legend.named(kind).items()}

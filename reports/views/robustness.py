@@ -12,7 +12,7 @@ from evenhand.reports.text.findings import Finding
 from evenhand.reports.text.naming import label, owner, sentence
 from evenhand.reports.text.numbers import Digits
 from evenhand.reports.views.view import Chart, Section, View
-from evenhand.simcore.stats.estimates import is_rate
+from evenhand.simcore.stats.keys import key_of
 from evenhand.simcore.wording import counted, listing
 
 
@@ -24,7 +24,7 @@ def view(study: Robustness) -> View:
     found, rows, charts = [], {}, []
     for number, one in enumerate(study.findings, 1):
         metric, claim = one.target.metric, _claim(study, one)
-        digits, cause = Digits(1, is_rate(metric)), next((e.name for e in one.effects if e.spread), "")
+        digits, cause = Digits(1, key_of(metric).is_rate), next((e.name for e in one.effects if e.spread), "")
         span = (
             f"{digits.bare(min(one.values))} to {digits.bare(max(one.values))}{'%' * digits.rates}"
             if one.values

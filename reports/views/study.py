@@ -77,7 +77,7 @@ def _by_players(study: Study) -> list[Section]:
         known = dict.fromkeys(
             name for rates in by_count.values() for name, rate in rates.items() if rate.value is not None
         )
-        names = {name: f"seat {name}" if kind == "seat" else legend.names[f"faction.{name}"] for name in known}
+        names = {name: f"seat {name}" if kind == "seat" else legend.name_of("faction", name) for name in known}
         if len(names) > 1:
             series = {
                 text: [rates.get(name, Estimate()) for rates in by_count.values()] for name, text in names.items()

@@ -4,7 +4,6 @@ import re
 from collections.abc import Sequence
 from functools import partial
 
-from evenhand.experiments.session.session import is_main_rate
 from evenhand.experiments.sweep import Point, Sweep
 from evenhand.reports.charts import figures
 from evenhand.reports.text import findings, tables
@@ -12,7 +11,8 @@ from evenhand.reports.text.findings import Finding
 from evenhand.reports.text.naming import label, sentence
 from evenhand.reports.text.numbers import Digits
 from evenhand.reports.views.view import Chart, Section, View
-from evenhand.simcore.stats.estimates import Estimate, is_rate
+from evenhand.simcore.stats.estimates import Estimate
+from evenhand.simcore.stats.keys import key_of, win_rate_of
 from evenhand.simcore.wording import counted
 
 MOST_CHARTS = 12
@@ -25,7 +25,9 @@ def view(sweep: Sweep) -> View:
     intro += findings.line_up(sweep) * all(key != "players" and not key.startswith("strategy.") for key in sweep.keys)
     names = {metric: label(metric, sweep.legend) for metric in metrics}
     rows = {", ".join(cell.values.values()): {names[m]: _of(cell, m) for m in metrics} for cell in sweep.cells}
-    table = tables.with_margins(rows, ", ".join(sweep.keys), {names[metric]: is_rate(metric) for metric in metrics})
+    table = tables.with_margins(
+        rows, ", ".join(sweep.keys), {names[metric]: key_of(metric).is_rate for metric in metrics}
+    )
     charts = _lines(sweep) if len(sweep.keys) == 1 else [_heatmap(sweep, metric) for metric in metrics]
     section = Section("sweep", f"By {' and '.join(sweep.keys)}", charts=charts[:MOST_CHARTS], tables=[table])
     values = ({key: _typed(value, sweep.keys[key]) for key, value in cell.values.items()} for cell in sweep.cells)
@@ -42,7 +44,7 @@ def view(sweep: Sweep) -> View:
 
 def _usual(sweep: Sweep) -> list[str]:
     labels = sweep.setup.labels
-    strategies = [f"strategy.{name}.win_rate" for name in labels] if len(labels) > 1 else []
+    strategies = [win_rate_of("strategy", name) for name in labels] if len(labels) > 1 else []
     balance = ["seat.1.win_rate"] if max(cell.players for cell in sweep.cells) <= 2 else ["seat_gap"]
     others = [name for name in ("faction_gap", "unfinished") if any(_of(cell, name).value for cell in sweep.cells)]
     return [*strategies, *balance, *others, "length.mean"]
@@ -64,7 +66,7 @@ def _extremes(sweep: Sweep, metric: str) -> list[Finding]:
         return []
     lowest, *_, highest = sorted(known, key=lambda cell: _of(cell, metric).value or 0)
     low, high, name = _of(lowest, metric), _of(highest, metric), sentence(label(metric, sweep.legend))
-    digits = Digits.of([low, high], is_rate(metric), most=2)
+    digits = Digits.of([low, high], key_of(metric).is_rate, most=2)
     stretch = Estimate(value=0.5, low=0.4, high=0.6).among(len(known)).margin / 0.1  # the extremes of many look apart
     if (high.value or 0) - (low.value or 0) <= stretch * (high.margin + low.margin):
         return [Finding(f"{name}: no clear change, from {digits.value(low)} to {digits.value(high)}.", "sweep", 0)]
@@ -77,16 +79,18 @@ def _lines(sweep: Sweep) -> list[Chart]:
     steps: list[float] | list[str] = [_typed(value, values) for value in values]  # type: ignore[assignment]
     every = dict.fromkeys(name for cell in sweep.cells for name, one in cell.estimates.items() if one.value is not None)
     words = {"strategy": "strategy", "faction": sweep.legend.faction_word, "seat": "seat"}
-    rates = {kind: [m for m in sweep.shown or every if is_main_rate(m) and m.startswith(f"{kind}.")] for kind in words}
+    rates = {
+        kind: [m for m in sweep.shown or every if key_of(m).is_main_rate and key_of(m).kind == kind] for kind in words
+    }
     groups = {f"win rate by {words[kind]}": names for kind, names in rates.items() if len(names) > 1}
-    alone = sweep.shown or [m for m in _usual(sweep) if m in every and not m.endswith("_gap")]
+    alone = sweep.shown or [m for m in _usual(sweep) if m in every and not key_of(m).is_gap]
     groups |= {label(m, sweep.legend): [m] for m in alone if all(m not in names for names in groups.values())}
     charts = []
     for number, (title, metrics) in enumerate(groups.items(), 1):
         series = {label(m, sweep.legend).removesuffix(" wins"): [_of(cell, m) for cell in sweep.cells] for m in metrics}
-        has_share = is_main_rate(metrics[0]) and sweep.setup.players > 1
+        has_share = key_of(metrics[0]).is_main_rate and sweep.setup.players > 1
         fair = [1 / cell.players for cell in sweep.cells] if has_share else None
-        draw = partial(figures.lines, series, steps, (key, sentence(title)), "%" * is_rate(metrics[0]), fair)
+        draw = partial(figures.lines, series, steps, (key, sentence(title)), "%" * key_of(metrics[0]).is_rate, fair)
         charts.append(Chart(f"sweep-{number}", f"Line chart of {title} against {key}, with 95% intervals.", draw))
     return charts
 
@@ -96,6 +100,6 @@ def _heatmap(sweep: Sweep, metric: str) -> Chart:
     cells: dict[str, dict[str, float | None]] = {}
     for cell in sweep.cells:
         cells.setdefault(cell.values[down], {})[cell.values[across]] = _of(cell, metric).value
-    draw = partial(figures.heatmap, cells, (across, down), "%" * is_rate(metric))
-    caption = sentence(title) + (", in percent." if is_rate(metric) else ".")
+    draw = partial(figures.heatmap, cells, (across, down), "%" * key_of(metric).is_rate)
+    caption = sentence(title) + (", in percent." if key_of(metric).is_rate else ".")
     return Chart(f"sweep-{metric}", f"Heatmap of {title}, by {down} and {across}.", draw, caption)

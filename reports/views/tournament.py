@@ -168,8 +168,8 @@ def _word(played: Tournament) -> str:
 
 
 def _name(played: Tournament, entrant: str) -> str:
-    return played.legend.names.get(f"faction.{entrant}", entrant) if played.of == "factions" else entrant
+    return played.legend.name_of("faction", entrant) if played.of == "factions" else entrant
 
 
 def _shown(played: Tournament, one: Restriction) -> str:
-    return played.legend.names.get(f"item.{one.name}", one.name) if one.kind == "item" else one.name
+    return played.legend.name_of("item", one.name) if one.kind == "item" else one.name

@@ -10,7 +10,7 @@ from evenhand.reports.text.naming import label
 from evenhand.reports.text.numbers import Digits
 from evenhand.reports.views import comparison
 from evenhand.reports.views.view import Section, View
-from evenhand.simcore.stats.estimates import is_rate
+from evenhand.simcore.stats.keys import key_of
 from evenhand.simcore.wording import counted, listing
 
 
@@ -27,7 +27,7 @@ def view(tuning: Tuning) -> View:
     rows = {}
     for target in tuning.targets:
         estimates = {title: result.estimates[target.metric] for title, result in sides.items()}
-        digits = Digits.of(estimates.values(), is_rate(target.metric), most=2)
+        digits = Digits.of(estimates.values(), key_of(target.metric).is_rate, most=2)
         rows[_wanted(target, tuning)] = {title: digits.with_margin(one) for title, one in estimates.items()}
     rows["all met, beyond doubt"] = {
         t: "yes" if one.meets_targets else "no" for t, one in zip(titles, tuning.finalists)
@@ -59,7 +59,7 @@ def _changes(finalist: Finalist) -> str:
 
 def _wanted(target: Target, tuning: Tuning) -> str:
     def shown(limit: float) -> str:
-        return f"{100 * limit:g}%" if is_rate(target.metric) else f"{limit:g}"
+        return f"{100 * limit:g}%" if key_of(target.metric).is_rate else f"{limit:g}"
 
     limits = [
         f"at {word} {shown(limit)}"

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
-from evenhand.simcore.stats.estimates import Estimate, Sample, gap_members, quantile
+from evenhand.simcore.stats.estimates import Estimate, Sample, quantile
+from evenhand.simcore.stats.keys import GAPS, gap_members
 from evenhand.simcore.stats.measures import GAMES
 from evenhand.simcore.stats.tally import Cross
 
@@ -31,7 +32,7 @@ class Pairing:
         found = {name: _apart(before[name], after[name]) for name in before if name in after}
         for name in found.keys() & self.baseline.ratios.keys():
             found[name] = self._paired(name, alpha) or found[name]
-        for name in found.keys() & {"seat_gap", "faction_gap"}:
+        for name in found.keys() & GAPS.keys():
             members = gap_members(name, before)
             if members == gap_members(name, after):
                 sides = ([side[member] for member in members] for side in (before, after, found))

@@ -2,11 +2,12 @@
 
 import itertools
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from statistics import NormalDist
 
 from evenhand.simcore.setups.setup import Frozen
+from evenhand.simcore.stats.keys import GAPS, gap_members, key_of
 from evenhand.simcore.stats.measures import GAMES, Ratio
 from evenhand.simcore.stats.tally import Tally
 
@@ -70,26 +71,14 @@ class Sample:
             return _ratio(self, self.ratios[name], alpha)
         if members := gap_members(name, self.ratios):
             return gap([self.estimate(member, alpha / len(members)) for member in members])
-        return percentile(
-            self.tally.lengths, int(name.removeprefix("length.p")), self.block_size, self.max_rounds, alpha
-        )
+        percent = key_of(name).percentile
+        assert percent is not None, f"{name} is no metric of this sample"
+        return percentile(self.tally.lengths, percent, self.block_size, self.max_rounds, alpha)
 
 
 def metric_names(ratios: Mapping[str, Ratio]) -> list[str]:
-    gaps = [name for name in ("seat_gap", "faction_gap") if gap_members(name, ratios)]
+    gaps = [name for name in GAPS if gap_members(name, ratios)]
     return [*ratios, *gaps, *(f"length.p{percent}" for percent in PERCENTILES)]
-
-
-def gap_members(name: str, metrics: Iterable[str]) -> list[str]:
-    """The win rates that a gap is taken between. Any other metric has none."""
-    group = f"{name.removesuffix('_gap')}." if name in ("seat_gap", "faction_gap") else " "
-    return [metric for metric in metrics if metric.startswith(group) and metric.endswith(".win_rate")]
-
-
-def is_rate(name: str) -> bool:
-    """Whether a metric runs from 0 to 1."""
-    shares = ("seat_gap", "faction_gap", "unfinished", "shared_win", "no_winner")
-    return name in shares or name.endswith(".win_rate") or name.startswith(("ending.", "item."))
 
 
 def _ratio(sample: Sample, ratio: Ratio, alpha: float) -> Estimate:
