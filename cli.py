@@ -157,7 +157,7 @@ def report(
     **given: Any,
 ) -> None:
     """Write a full report as one HTML file."""
-    from evenhand.experiments.results import saved
+    from evenhand.experiments import saved
     from evenhand.reports import api
     from evenhand.reports.output import saving
 
@@ -180,16 +180,15 @@ def replay(
     **given: Any,
 ) -> None:
     """Tell one game, move by move."""
-    from evenhand.experiments import replay
-    from evenhand.experiments.results import saved
-    from evenhand.experiments.session.session import Lab
+    from evenhand.experiments import replay, saved
+    from evenhand.experiments.session.session import Session
     from evenhand.reports.output.console import TerminalWatcher, printable
 
     if saved.is_saved_run(game):
         _refuse_options(game, given)
-    lab, lines = Lab(watcher=TerminalWatcher()), list[str]()
+    session, lines = Session(watcher=TerminalWatcher()), list[str]()
     try:
-        replay.narrate(replay.match_to_replay(_options(game, given), index, lab), index, lines, lab)
+        replay.narrate(replay.match_to_replay(_options(game, given), index, session), index, lines, session)
     finally:  # a game that fails is told up to there
         if lines:
             _print_json({"index": index, "lines": lines}) if as_json else print(printable("\n".join(lines)))
@@ -271,7 +270,7 @@ def check(
 ) -> None:
     """Test that games stay within their limits, for CI."""
     from evenhand.experiments.check.check import check
-    from evenhand.experiments.session.session import Lab
+    from evenhand.experiments.session.session import Session
     from evenhand.reports.output import saving
     from evenhand.reports.output.console import TerminalWatcher
     from evenhand.reports.text import verdicts
@@ -279,7 +278,7 @@ def check(
 
     saving.check_verdict_files(junit, markdown)
     with Workers(**given) as workers, TerminalWatcher() as watcher:
-        found = check(file, only or (), update, Lab(workers, watcher))
+        found = check(file, only or (), update, Session(workers, watcher))
     print(found.to_json(), end="") if as_json else verdicts.show(found)
     saving.save_verdicts(found, junit, markdown)
     raise typer.Exit({"pass": 0, "fail": FAILED, "inconclusive": INCONCLUSIVE}[found.status])
@@ -321,13 +320,13 @@ def verify(
 
     Every mode, player count and script is tried, unless an option narrows them.
     """
-    from evenhand.experiments.session.session import Lab
+    from evenhand.experiments.session.session import Session
     from evenhand.experiments.verify import verify
     from evenhand.reports.output import terminal
     from evenhand.reports.output.console import TerminalWatcher
 
     with TerminalWatcher() as watcher:
-        found = verify(_options(game, given), games, Lab(watcher=watcher))
+        found = verify(_options(game, given), games, Session(watcher=watcher))
     _print_json({"passed": found.passed, **found.model_dump()}) if as_json else terminal.show_verification(found)
     raise typer.Exit(0 if found.passed else FAILED)
 

@@ -9,7 +9,7 @@ from benchmarks import baselines, duel
 from benchmarks.games import CONNECT_FOUR, blocks_in, engine_of, playing
 from benchmarks.timing import command, on_one_core, peak_megabytes, seconds
 from evenhand.experiments.options.options import Options
-from evenhand.experiments.session.session import Lab, Trial
+from evenhand.experiments.session.session import Session
 from evenhand.simcore.kernel.counting import LENGTH
 from evenhand.simcore.running.jobs import Job
 from evenhand.simcore.running.runner import run
@@ -107,7 +107,7 @@ def starts() -> Iterator[Measure]:
 
 def pairing() -> Iterator[Measure]:
     """How many games two separate runs would need for the interval that one paired run gives."""
-    lab = Lab()
+    session = Session()
     for game, change, metric in (
         ("pig", "target=101", "length.mean"),
         ("pig", "head_start=2", "seat.1.win_rate"),
@@ -115,7 +115,7 @@ def pairing() -> Iterator[Measure]:
         ("manresa", "pairs", "seat.1.win_rate"),
     ):
         options = Options(game=game)
-        trial = Trial(lab, lab.resolve(options), lab.resolve(options.changed(change))).play_to(50_000)
+        trial = session.trial(session.resolve(options), session.resolve(options.changed(change))).play_to(50_000)
         paired = Pairing(trial.sample(), trial.sample(1), trial.batch.crosses[0]).differences(ALPHA)[metric]
         apart = math.hypot(*(trial.sample(side).estimate(metric).margin for side in (0, 1)))
         name = f"Pairing, for `{metric}` in `compare {game} {change}`"

@@ -7,8 +7,11 @@ from collections.abc import Sequence
 from typing import Literal
 
 from evenhand.experiments.options.options import Options, Resolved
-from evenhand.experiments.results.simulation import Document, Result
-from evenhand.experiments.session.session import Effort, Lab, Trial
+from evenhand.experiments.results.documents import Document
+from evenhand.experiments.results.simulation import Simulation
+from evenhand.experiments.session.effort import Effort
+from evenhand.experiments.session.session import Session
+from evenhand.experiments.session.trial import Trial
 from evenhand.experiments.simulate import note_rounding
 from evenhand.simcore.errors import BadInput
 from evenhand.simcore.setups.setup import Frozen
@@ -21,30 +24,30 @@ GAMES = 100_000
 
 class Candidate(Frozen):
     name: str
-    result: Result
+    result: Simulation
     differences: dict[str, Difference]
 
 
 class Comparison(Document):
     kind: Literal["compare"] = "compare"
     command: str
-    baseline: Result
+    baseline: Simulation
     candidates: list[Candidate]
 
 
-def compare(options: Options, changes: Sequence[str], effort: Effort, lab: Lab) -> Comparison:
+def compare(options: Options, changes: Sequence[str], effort: Effort, session: Session) -> Comparison:
     """Each change against the baseline, on the same luck. After Ctrl-C, the results are marked as partial."""
     if not changes:
         raise BadInput("name at least one change: a variant, a .toml file, another game file, or KEY=VALUE.")
-    baseline = lab.resolve(options)
+    baseline = session.resolve(options)
     cases = {}
     for change in changes:
         try:
-            cases[change] = lab.resolve(functools.reduce(Options.changed, _parts(change), options))
+            cases[change] = session.resolve(functools.reduce(Options.changed, _parts(change), options))
         except BadInput as error:
             raise BadInput(str(error) if change in str(error) else f"{change}: {error}") from error.__cause__
-    note_rounding(lab, effort, baseline.match.setup.block_size)
-    return compared(baseline, cases, effort, lab, options.command("compare", *changes, *effort.arguments()))
+    note_rounding(session, effort, baseline.match.setup.block_size)
+    return compared(baseline, cases, effort, session, options.command("compare", *changes, *effort.arguments()))
 
 
 def _parts(change: str) -> list[str]:
@@ -54,8 +57,10 @@ def _parts(change: str) -> list[str]:
     return parts
 
 
-def compared(baseline: Resolved, cases: dict[str, Resolved], effort: Effort, lab: Lab, command: str) -> Comparison:
-    trial = Trial(lab, baseline, *cases.values())
+def compared(
+    baseline: Resolved, cases: dict[str, Resolved], effort: Effort, session: Session, command: str
+) -> Comparison:
+    trial = session.trial(baseline, *cases.values())
 
     def watched() -> list[Estimate]:
         moves = (found for side in _differences(trial) for name, found in side.items() if key_of(name).is_main_rate)

@@ -3,9 +3,9 @@
 from pathlib import Path
 
 from evenhand.experiments.options.options import MAX_GAMES, Options, within
-from evenhand.experiments.results.saved import is_saved_run, load
-from evenhand.experiments.results.simulation import Result
-from evenhand.experiments.session.session import Lab
+from evenhand.experiments.results.simulation import Simulation
+from evenhand.experiments.saved import is_saved_run, load
+from evenhand.experiments.session.session import Session
 from evenhand.simcore.errors import BadInput
 from evenhand.simcore.kernel.seating import Seating
 from evenhand.simcore.kit.state import CAPPED, STALLED, BaseState
@@ -14,28 +14,32 @@ from evenhand.simcore.setups.match import Match
 from evenhand.simcore.wording import listing
 
 
-def match_to_replay(options: Options, index: int, lab: Lab) -> Match:
+def match_to_replay(options: Options, index: int, session: Session) -> Match:
     """`options.game` may be a saved run, which has all that its games need."""
     if not is_saved_run(options.game):
-        return lab.resolve(options).match
+        return session.resolve(options).match
     saved = load(Path(options.game))
-    if not isinstance(saved, Result):
+    if not isinstance(saved, Simulation):
         raise BadInput(f"{options.game} holds many setups. Replay one by naming its game and options.")
-    setup, code = saved.setup, lab.code(saved.setup.game)
+    setup, code = saved.setup, session.code(saved.setup.game)
     if code.fingerprint(one.file for one in setup.strategies if one.file) != setup.fingerprint:
-        lab.note("The code of the game or its strategies has changed since this run, so the game may go differently.")
+        session.progress.note(
+            "The code of the game or its strategies has changed since this run, so the game may go differently."
+        )
     if index >= saved.games:
-        lab.note(f"That run ended at index {saved.games - 1:,}. This is a game that it would have gone on to.")
+        session.progress.note(
+            f"That run ended at index {saved.games - 1:,}. This is a game that it would have gone on to."
+        )
     try:
         defaults = {name: setting.default for name, setting in code.game.settings.items()}
         settings = {name: code.game.settings[name].range.read(value) for name, value in setup.settings.items()}
-        lab.resolve(Options(game=setup.game, mode=setup.mode, players=setup.players, factions=setup.factions))
+        session.resolve(Options(game=setup.game, mode=setup.mode, players=setup.players, factions=setup.factions))
         return Match.of(code, setup.model_copy(update={"settings": defaults | settings}))
     except KeyError as error:
         raise BadInput(f"{options.game}: the game no longer has the setting or table {error}.") from None
 
 
-def narrate(match: Match, index: int, lines: list[str] | None = None, lab: Lab | None = None) -> list[str]:
+def narrate(match: Match, index: int, lines: list[str] | None = None, session: Session | None = None) -> list[str]:
     """Game `index` of a run, played alone in plain Python. If it fails, `lines` holds what was told until then."""
     lines = [] if lines is None else lines
     told_round = 0
@@ -55,7 +59,7 @@ def narrate(match: Match, index: int, lines: list[str] | None = None, lab: Lab |
             told_round = state.round
         lines.append(f"  {line}")
 
-    engine = Engine(match, "python", (lab or Lab()).watcher.compiling)
+    engine = Engine(match, "python", (session or Session()).progress.watcher.compiling)
     state = engine.replay(within("--index", index, 0, MAX_GAMES), listen)
     lines += [*position(state), "", _outcome(state)]
     return lines

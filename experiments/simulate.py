@@ -4,8 +4,9 @@ import contextlib
 from collections.abc import Callable
 
 from evenhand.experiments.options.options import Options
-from evenhand.experiments.results.simulation import Result
-from evenhand.experiments.session.session import Effort, Lab, Trial
+from evenhand.experiments.results.simulation import Simulation
+from evenhand.experiments.session.effort import Effort
+from evenhand.experiments.session.session import Session
 from evenhand.simcore.running.engine import Keep
 from evenhand.simcore.running.jobs import Batch
 from evenhand.simcore.stats.rows import GameRows
@@ -13,23 +14,27 @@ from evenhand.simcore.stats.rows import GameRows
 GAMES = 100_000
 
 
-def simulate(options: Options, effort: Effort, lab: Lab, take_rows: Callable[[GameRows], None] | None = None) -> Result:
+def simulate(
+    options: Options, effort: Effort, session: Session, take_rows: Callable[[GameRows], None] | None = None
+) -> Simulation:
     """Play the games. After Ctrl-C, return those that were finished, marked as partial."""
-    resolved = lab.resolve(options)
+    resolved = session.resolve(options)
 
     def each(chunk: Batch) -> None:
         if take_rows:
             take_rows(GameRows(resolved.match, chunk.rows))
 
-    note_rounding(lab, effort, resolved.match.setup.block_size)
-    trial = Trial(lab, resolved, keep=Keep(rows=bool(take_rows)), each=each)
+    note_rounding(session, effort, resolved.match.setup.block_size)
+    trial = session.trial(resolved, keep=Keep(rows=bool(take_rows)), each=each)
     with contextlib.suppress(KeyboardInterrupt):
         trial.partial = True
         trial.play(effort).partial = False
     return trial.result()
 
 
-def note_rounding(lab: Lab, effort: Effort, size: int) -> None:
+def note_rounding(session: Session, effort: Effort, size: int) -> None:
     if effort.games % size and not (effort.precision or effort.is_default):
         whole = -(-effort.games // size) * size
-        lab.note(f"Rounded {effort.games:,} up to {whole:,} games: each deal is played in {size} rotations.")
+        session.progress.note(
+            f"Rounded {effort.games:,} up to {whole:,} games: each deal is played in {size} rotations."
+        )

@@ -8,15 +8,16 @@ from typing import Literal
 
 from evenhand.experiments.options.options import Options, check_metrics, metrics_of
 from evenhand.experiments.options.variables import read_values
-from evenhand.experiments.results.simulation import Cell, Experiment, context_of
-from evenhand.experiments.session.session import Effort, Lab
+from evenhand.experiments.results.documents import Cell, Experiment, context_of
+from evenhand.experiments.session.effort import Effort
+from evenhand.experiments.session.session import Session
 from evenhand.simcore.errors import BadInput
 
 GAMES = 20_000
 MAX_CELLS = 1000
 
 
-class Point(Cell):
+class GridCell(Cell):
     values: dict[str, str]
     players: int
 
@@ -25,10 +26,10 @@ class Sweep(Experiment):
     kind: Literal["sweep"] = "sweep"
     keys: dict[str, list[str]]
     shown: list[str]  # the metrics that were asked for, if any
-    cells: list[Point]
+    cells: list[GridCell]
 
 
-def sweep(options: Options, axes: Sequence[str], metrics: Sequence[str], effort: Effort, lab: Lab) -> Sweep:
+def sweep(options: Options, axes: Sequence[str], metrics: Sequence[str], effort: Effort, session: Session) -> Sweep:
     """Every cell is played on the same luck."""
     keys = dict(map(read_values, axes))
     if not 1 <= len(axes) <= 2 or len(keys) < len(axes):
@@ -43,16 +44,16 @@ def sweep(options: Options, axes: Sequence[str], metrics: Sequence[str], effort:
     known: dict[str, None] = {}
     players = []
     for case in cases:  # all are checked before any is played, and none is kept
-        match = lab.resolve(case).match
+        match = session.resolve(case).match
         known |= dict.fromkeys(metrics_of(match))
         players.append(match.setup.players)
     shown = check_metrics("--metric", metrics, known)
-    lab.expect(size * effort.likely)
+    session.progress.expect(size * effort.likely)
     cells = [
-        Point(values=values, players=count, **dict(lab.cell(case, effort)))
+        GridCell(values=values, players=count, **dict(session.cell(case, effort)))
         for values, case, count in zip(grid, cases, players)
     ]
     chosen = (word for metric in metrics for word in ("--metric", metric))
     command = options.command("sweep", *axes, *chosen, *effort.arguments())
-    context = context_of(lab.resolve(cases[0]), keys)
+    context = context_of(session.resolve(cases[0]), keys)
     return Sweep.model_validate({"command": command, "keys": keys, "shown": shown, "cells": cells, **context})

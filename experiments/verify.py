@@ -7,7 +7,7 @@ from typing import Literal
 
 from evenhand.experiments.options.lineups import spec_of
 from evenhand.experiments.options.options import Options, Resolved, game_count
-from evenhand.experiments.session.session import Lab
+from evenhand.experiments.session.session import Session
 from evenhand.simcore.errors import PlayError
 from evenhand.simcore.kernel.auditing import Cheat, Leak
 from evenhand.simcore.kernel.choosing import IllegalMove
@@ -33,7 +33,7 @@ CHECKS = {
 NO_REDEAL = "No strategy uses future dice (with no `redeal`, all else counts as seen)"
 
 
-class Verdict(Frozen):
+class ContractCheck(Frozen):
     name: str
     about: str
     status: Literal["pass", "fail", "not reached"]
@@ -44,7 +44,7 @@ class Verification(Frozen):
     game: str
     setups: int
     games: int
-    checks: list[Verdict]
+    checks: list[ContractCheck]
 
     @property
     def passed(self) -> bool:
@@ -57,16 +57,18 @@ class _Failure(Exception):
     problem: str
 
 
-def verify(options: Options, games: int | str = DEFAULT_GAMES, lab: Lab | None = None) -> Verification:
+def verify(options: Options, games: int | str = DEFAULT_GAMES, session: Session | None = None) -> Verification:
     """Try every mode, player count and strategy, or just those that the options name.
 
     It stops at the first failure, as the other checks then say little.
     """
-    lab, count = lab or Lab(), game_count(games)
-    watcher, code = lab.watcher, lab.code(options.game)
-    cases = [lab.resolve(case) for case in _cases(options, code)]
+    session, count = session or Session(), game_count(games)
+    watcher, code = session.progress.watcher, session.code(options.game)
+    cases = [session.resolve(case) for case in _cases(options, code)]
     if not code.game.has_redeal and _holds_piles(code.game.state):
-        lab.note("The game has piles but no `redeal`, so every card counts as seen, and `search` looks at them all.")
+        session.progress.note(
+            "The game has piles but no `redeal`, so every card counts as seen, and `search` looks at them all."
+        )
     mixed = {(case.match.setup.mode, case.match.setup.players) for case in cases if len(case.match.setup.labels) > 1}
     setups = played = 0
     failure = None
@@ -85,9 +87,9 @@ def verify(options: Options, games: int | str = DEFAULT_GAMES, lab: Lab | None =
         setups += 1
     abouts = CHECKS if code.game.has_redeal else CHECKS | {"hidden": NO_REDEAL}
     checks = [
-        Verdict(name=name, about=about, status="fail", problem=failure.problem)
+        ContractCheck(name=name, about=about, status="fail", problem=failure.problem)
         if failure and failure.check == name
-        else Verdict(name=name, about=about, status="not reached" if failure else "pass")
+        else ContractCheck(name=name, about=about, status="not reached" if failure else "pass")
         for name, about in abouts.items()
     ]
     return Verification(game=options.game, setups=setups, games=played, checks=checks)

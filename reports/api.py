@@ -12,16 +12,18 @@ from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 import numpy as np
 
 from evenhand.experiments import compare as comparing
+from evenhand.experiments import saved
 from evenhand.experiments import simulate as simulating
 from evenhand.experiments import sweep as sweeping
 from evenhand.experiments.check import balance_file as checks
 from evenhand.experiments.check import check as checking
 from evenhand.experiments.check.baselines import Lock
 from evenhand.experiments.options.options import Options
-from evenhand.experiments.results import saved
-from evenhand.experiments.results.simulation import Document
+from evenhand.experiments.results.documents import Document
 from evenhand.experiments.robustness import robustness as stressing
-from evenhand.experiments.session.session import Effort, Lab, Watcher
+from evenhand.experiments.session.effort import Effort
+from evenhand.experiments.session.progress import Watcher
+from evenhand.experiments.session.session import Session
 from evenhand.experiments.tournament import tournament as pairing
 from evenhand.experiments.tune import tune as tuning
 from evenhand.reports.output import saving
@@ -137,43 +139,43 @@ def simulate(game: Name, *, rows: bool = False, **given: Unpack[Given]) -> Resul
         raise BadInput("--rows: the rows are saved, so give --out DIR too.")
     with _Run(game, given, simulating.GAMES) as run:
         if not (rows and run.out):
-            return run.ended(simulating.simulate(run.options, run.effort, run.lab))
+            return run.ended(simulating.simulate(run.options, run.effort, run.session))
         from evenhand.reports.output.parquet import RowFile
 
         file = run.enter_context(contextlib.closing(RowFile(run.out)))
-        result = simulating.simulate(run.options, run.effort, run.lab, file.take)
+        result = simulating.simulate(run.options, run.effort, run.session, file.take)
         return run.ended(result, file.finished(result.games))
 
 
 def compare(game: Name, *changes: Names, **given: Unpack[Given]) -> Result:
     """Each change against the baseline, on the same luck."""
     with _Run(game, given, comparing.GAMES) as run:
-        return run.ended(comparing.compare(run.options, _texts(*changes), run.effort, run.lab))
+        return run.ended(comparing.compare(run.options, _texts(*changes), run.effort, run.session))
 
 
 def sweep(game: Name, *axes: Names | Mapping[str, Any], metric: Names = (), **given: Unpack[Given]) -> Result:
     """One or two keys over their values: "target=50..150:10", or {"target": [50, 100]}."""
     with _Run(game, given, sweeping.GAMES) as run:
-        return run.ended(sweeping.sweep(run.options, _texts(*axes), _texts(metric), run.effort, run.lab))
+        return run.ended(sweeping.sweep(run.options, _texts(*axes), _texts(metric), run.effort, run.session))
 
 
 def tournament(game: Name, *, restrict: bool = False, **given: Any) -> Result:
     """Strategies against one another; or with `factions=True` factions; or with `restrict`, what each move is worth."""
     factions = given.pop("factions") if isinstance(given.get("factions"), bool) else False
     with _Run(game, given, pairing.GAMES) as run:
-        return run.ended(pairing.tournament(run.options, run.effort, run.lab, factions, restrict))
+        return run.ended(pairing.tournament(run.options, run.effort, run.session, factions, restrict))
 
 
 def tune(game: Name, *, vary: Names = (), target: Names = (), **given: Unpack[Given]) -> Result:
     """The smallest change to the values in `vary` that meets each `target`."""
     with _Run(game, given, tuning.GAMES) as run:
-        return run.ended(tuning.tune(run.options, _texts(vary), _texts(target), run.effort, run.lab))
+        return run.ended(tuning.tune(run.options, _texts(vary), _texts(target), run.effort, run.session))
 
 
 def robustness(game: Name, *, vary: Names = (), worlds: int = stressing.WORLDS, **given: Unpack[Given]) -> Result:
     """Which findings survive other values of what was assumed."""
     with _Run(game, given, stressing.GAMES) as run:
-        return run.ended(stressing.robustness(run.options, _texts(vary), worlds, run.effort, run.lab))
+        return run.ended(stressing.robustness(run.options, _texts(vary), worlds, run.effort, run.session))
 
 
 def load(folder: Name) -> Result:
@@ -192,18 +194,18 @@ def assert_balanced(what: Name = "balance.toml", *, only: Names = (), jobs: int 
     """Raise AssertionError unless every check passes: those of a balance file, or one given as a game and its keys."""
     __tracebackhide__ = True  # pytest then shows the caller's line
     with Workers(jobs) as workers:
-        lab = Lab(workers)
+        session = Session(workers)
         if fspath(what).lower().endswith(".toml"):
             if check:
                 raise TypeError(f"{min(check)}: a balance file has its own keys.")
-            found = checking.check(Path(what), _texts(only), False, lab)
+            found = checking.check(Path(what), _texts(only), False, session)
         elif "tolerance" in check:
             raise BadInput("assert_balanced: a tolerance needs a stored baseline, so put that check in a balance file.")
         else:
             keys = {"variant" if name == "variants" else name: value for name, value in _plural(check).items()}
             as_if_written = json.loads(json.dumps({"game": what, **keys}, default=_written))
-            listed = checks.checks_of(as_if_written, "assert_balanced", Path(), lab)
-            found = checking.judged(listed, len(listed), Lock(), lab)
+            listed = checks.checks_of(as_if_written, "assert_balanced", Path(), session)
+            found = checking.judged(listed, len(listed), Lock(), session)
     if found.status != "pass":
         unmet = (one for one in found.checks if one.status != "pass")
         lines = (f"{one.status}: {one.name}\n  " + "\n  ".join(verdicts.explanation(one)) for one in unmet)
@@ -235,7 +237,7 @@ class _Run(contextlib.ExitStack):
             saving.check_folder(self.out)
         workers = Workers(given.get("jobs"), HERE if debug else given.get("backend"), given.get("scheduler"))
         watcher = self.enter_context(TerminalWatcher(with_bar=not debug)) if given.get("progress") else Watcher()
-        self.lab = Lab(self.enter_context(workers), watcher, self.out)
+        self.session = Session(self.enter_context(workers), watcher, self.out)
         self.push(self._say_what_is_kept)
 
     def ended(self, document: Document, rows: Path | None = None) -> Result:
@@ -243,17 +245,18 @@ class _Run(contextlib.ExitStack):
         is_empty = getattr(document, "games", None) == 0
         if self.out and not is_empty:
             try:
-                self.lab.note(saving.save(document, result.partial, self.out, rows))
+                self.session.progress.note(saving.save(document, result.partial, self.out, rows))
             except BadInput as error:
                 raise NotSaved(error, result) from None
-            self.lab.clear_cells()
+            assert self.session.checkpoints
+            self.session.checkpoints.clear()
         return result
 
     def _say_what_is_kept(self, kind: object, error: object, traceback: object) -> None:
         if kind is KeyboardInterrupt:
             kept = f" The finished cells are kept in {self.out}, and the same command goes on from there."
-            has_cells = self.lab.cells is not None and self.lab.cells.exists()
-            self.lab.note(f"Stopped.{kept * has_cells}")
+            has_cells = self.session.checkpoints is not None and self.session.checkpoints.folder.exists()
+            self.session.progress.note(f"Stopped.{kept * has_cells}")
 
 
 def studied(game: Name, given: Mapping[str, Any]) -> Document:
@@ -261,7 +264,7 @@ def studied(game: Name, given: Mapping[str, Any]) -> Document:
     from evenhand.experiments.study import study
 
     with _Run(game, given, study.GAMES) as run:
-        return study.study(run.options, run.effort, run.lab)
+        return study.study(run.options, run.effort, run.session)
 
 
 def _written(value: Any) -> object:

@@ -3,7 +3,8 @@
 from pathlib import Path
 
 from evenhand.experiments.options.options import Options, resolve
-from evenhand.experiments.session.session import Effort, Lab
+from evenhand.experiments.session.effort import Effort
+from evenhand.experiments.session.session import Session
 from evenhand.experiments.simulate import simulate
 from evenhand.simcore.inputs.values import id_of
 from evenhand.simcore.kit import Moves, pack, unpack
@@ -89,7 +90,7 @@ def play(game, *strategies, games, settings=None, **options):
 
 
 def simulated(options, games):
-    return simulate(options, Effort(games), Lab())
+    return simulate(options, Effort(games), Session())
 
 
 def assert_close(estimate, truth):

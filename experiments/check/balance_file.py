@@ -11,7 +11,7 @@ import pydantic
 from evenhand.experiments.options.changes import flattened, read_toml
 from evenhand.experiments.options.lineups import rebased
 from evenhand.experiments.options.options import Options, Resolved, check_metrics, game_count, metrics_of
-from evenhand.experiments.session.session import Lab
+from evenhand.experiments.session.session import Session
 from evenhand.simcore.errors import BadInput
 from evenhand.simcore.setups import loading
 from evenhand.simcore.setups.setup import Frozen
@@ -57,7 +57,7 @@ class Check:
     max_games: int
 
 
-def read_checks(path: Path, lab: Lab) -> list[Check]:
+def read_checks(path: Path, session: Session) -> list[Check]:
     if not path.exists():
         raise BadInput(f"{path}: no such file. Start one with: evenhand new check {path.stem}")
     content = read_toml(path)
@@ -71,16 +71,16 @@ def read_checks(path: Path, lab: Lab) -> list[Check]:
     checks: dict[str, Check] = {}
     for number, entry in enumerate(entries, 1):
         place = f"{path}, check {number}" + (f" ({entry['name']})" if entry.get("name") else "")
-        for check in checks_of(entry, place, path.parent, lab):
+        for check in checks_of(entry, place, path.parent, session):
             if checks.setdefault(check.name, check) is not check:
                 raise BadInput(f"{place}: another check is called {check.name!r} too. Give each its own name.")
     return list(checks.values())
 
 
-def checks_of(given: Mapping[str, Any], place: str, folder: Path, lab: Lab) -> list[Check]:
+def checks_of(given: Mapping[str, Any], place: str, folder: Path, session: Session) -> list[Check]:
     """Paths are relative to `folder`."""
     try:
-        return list(_expanded(_entry(given), folder, lab))
+        return list(_expanded(_entry(given), folder, session))
     except BadInput as error:
         keys = {"strategy": "strategies", "faction": "factions", "games": "max_games", "max-rounds": "max_rounds"}
         problem = re.sub(r"^--([a-z-]+)", lambda option: keys.get(option[1], option[1]), str(error))
@@ -108,11 +108,11 @@ def _entry(given: Mapping[str, Any]) -> Entry:
     return entry.model_copy(update={"name": " ".join(entry.name.split()) or f"{entry.game} {entry.metric}"})
 
 
-def _expanded(entry: Entry, folder: Path, lab: Lab) -> Iterator[Check]:
-    options = _options(entry, folder, lab)
+def _expanded(entry: Entry, folder: Path, session: Session) -> Iterator[Check]:
+    options = _options(entry, folder, session)
     counts: Sequence[int | None] = entry.players or [None]
     for players in dict.fromkeys(counts):
-        resolved = lab.resolve(replace(options, players=players))
+        resolved = session.resolve(replace(options, players=players))
         for metric in check_metrics("metric", [entry.metric], metrics_of(resolved.match)):
             _refuse_unprovable(entry, metric)
             details = [counted(players or 0, "player")] * (len(counts) > 1) + [metric] * ("*" in entry.metric)
@@ -120,9 +120,9 @@ def _expanded(entry: Entry, folder: Path, lab: Lab) -> Iterator[Check]:
             yield Check(name, entry, metric, replace(options, players=players), resolved, game_count(entry.max_games))
 
 
-def _options(entry: Entry, folder: Path, lab: Lab) -> Options:
+def _options(entry: Entry, folder: Path, session: Session) -> Options:
     game = str(folder / entry.game) if loading.is_file(entry.game) else entry.game
-    tables = lab.code(game).game.tables
+    tables = session.code(game).game.tables
     return Options(
         game=game,
         mode=entry.mode,

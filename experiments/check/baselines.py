@@ -11,8 +11,8 @@ import pydantic
 
 from evenhand import __version__
 from evenhand.experiments.options.lineups import spec_of
-from evenhand.experiments.results.saved import OtherFormat, read_json, validated
-from evenhand.experiments.results.simulation import SCHEMA
+from evenhand.experiments.results.documents import SCHEMA
+from evenhand.experiments.results.reading import OtherFormat, read_json, validated
 from evenhand.simcore.errors import BadInput
 from evenhand.simcore.files import write_whole
 from evenhand.simcore.setups.match import Match

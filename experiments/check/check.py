@@ -8,8 +8,9 @@ from typing import Literal
 from evenhand.experiments.check import baselines
 from evenhand.experiments.check.balance_file import Check, read_checks
 from evenhand.experiments.check.baselines import Baseline, Lock
-from evenhand.experiments.results.simulation import Document
-from evenhand.experiments.session.session import Lab, Trial
+from evenhand.experiments.results.documents import Document
+from evenhand.experiments.session.session import Session
+from evenhand.experiments.session.trial import Trial
 from evenhand.simcore.errors import BadInput
 from evenhand.simcore.files import check_writable
 from evenhand.simcore.setups.setup import Frozen
@@ -53,8 +54,8 @@ class Verdicts(Document):
         return "fail" if "fail" in seen else "inconclusive" if "inconclusive" in seen else "pass"
 
 
-def check(path: Path, only: Sequence[str], update: bool, lab: Lab) -> Verdicts:
-    everything = read_checks(path, lab)
+def check(path: Path, only: Sequence[str], update: bool, session: Session) -> Verdicts:
+    everything = read_checks(path, session)
     names = dict.fromkeys(name for one in everything for name in (one.entry.name, one.name))
     for name in (name for name in only if name not in names):
         raise BadInput(f"--only: {unknown('check', name, names)}")
@@ -64,20 +65,20 @@ def check(path: Path, only: Sequence[str], update: bool, lab: Lab) -> Verdicts:
     if update:
         check_writable(lock_file)
         kept = {name: baseline for name, baseline in lock.checks.items() if name in names}
-        lock = _updated(Lock(checks=kept, setups=lock.setups), checks, len(everything), lab)
+        lock = _updated(Lock(checks=kept, setups=lock.setups), checks, len(everything), session)
         baselines.write_lock(lock_file, lock)
-        lab.note(f"Wrote {lock_file}")
-    return judged(checks, len(everything), lock, lab)
+        session.progress.note(f"Wrote {lock_file}")
+    return judged(checks, len(everything), lock, session)
 
 
-def judged(checks: Sequence[Check], in_file: int, lock: Lock, lab: Lab) -> Verdicts:
+def judged(checks: Sequence[Check], in_file: int, lock: Lock, session: Session) -> Verdicts:
     verdicts = {}
 
     def is_settled(one: Check, trial: Trial | None) -> bool:
         verdict = verdicts[one.name] = _verdict(one, trial, in_file, lock)
         return verdict.status != "inconclusive" or verdict.cause == "no baseline"
 
-    _play([one for one in checks if not is_settled(one, None)], lambda one: one.max_games, is_settled, lab)
+    _play([one for one in checks if not is_settled(one, None)], lambda one: one.max_games, is_settled, session)
     return Verdicts(checks=[verdicts[one.name] for one in checks])
 
 
@@ -91,21 +92,21 @@ def looks(most: int) -> Iterator[int]:
 
 
 def _play(
-    checks: Sequence[Check], most: Callable[[Check], int], is_settled: Callable[[Check, Trial], bool], lab: Lab
+    checks: Sequence[Check], most: Callable[[Check], int], is_settled: Callable[[Check, Trial], bool], session: Session
 ) -> None:
     """Checks on one setup share their games."""
     groups: dict[str, list[Check]] = {}
     for one in checks:
         groups.setdefault(one.resolved.match.setup.model_dump_json(), []).append(one)
     for waiting in groups.values():
-        trial = Trial(lab, waiting[0].resolved)
+        trial = session.trial(waiting[0].resolved)
         for count in sorted({count for one in waiting for count in looks(most(one))}):
             for one in [one for one in waiting if count in looks(most(one))]:
                 if is_settled(one, trial.play_to(count)):
                     waiting.remove(one)
 
 
-def _updated(lock: Lock, checks: Sequence[Check], in_file: int, lab: Lab) -> Lock:
+def _updated(lock: Lock, checks: Sequence[Check], in_file: int, session: Session) -> Lock:
     """A drift check's baseline is played until it is precise. One with bounds only serves to explain a failure."""
 
     def is_precise(one: Check, trial: Trial) -> bool:
@@ -125,7 +126,7 @@ def _updated(lock: Lock, checks: Sequence[Check], in_file: int, lab: Lab) -> Loc
     def most(one: Check) -> int:
         return one.max_games * BASELINE_GAMES if one.entry.tolerance else min(one.max_games, 4 * FIRST_LOOK)
 
-    _play(checks, most, lambda one, trial: is_precise(one, trial) and bool(one.entry.tolerance), lab)
+    _play(checks, most, lambda one, trial: is_precise(one, trial) and bool(one.entry.tolerance), session)
     return lock
 
 

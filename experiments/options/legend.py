@@ -10,13 +10,13 @@ from evenhand.simcore.setups.setup import Frozen
 from evenhand.simcore.stats.keys import MetricKey, key_of
 from evenhand.simcore.wording import counted
 
-Status = Literal["rulebook", "reading", "assumed", "supplied", "house rule"]
+Standing = Literal["rulebook", "reading", "assumed", "supplied", "house rule"]
 
 
-class Source(Frozen):
+class Provenance(Frozen):
     """Where this run's value of a setting or a table comes from."""
 
-    status: Status
+    status: Standing
     value: str
     about: str
     is_default: bool
@@ -27,7 +27,7 @@ class Legend(Frozen):
     faction_word: str
     seconds_per_turn: float | None
     names: dict[str, str]  # for `faction.ID`, `item.ID`, `metric.ID` and `ending.ID`
-    sources: dict[str, Source]
+    sources: dict[str, Provenance]
 
     def named(self, kind: str) -> dict[str, str]:
         """The names of all the factions, items, metrics or endings, by id."""
@@ -37,7 +37,7 @@ class Legend(Frozen):
         """A seat or a strategy has no name but its id."""
         return self.names.get(str(MetricKey(kind, member)), member)
 
-    def with_status(self, status: Status) -> dict[str, Source]:
+    def with_status(self, status: Standing) -> dict[str, Provenance]:
         return {name: source for name, source in self.sources.items() if source.status == status}
 
 
@@ -58,14 +58,14 @@ def legend_of(match: Match, components: Components) -> Legend:
             kept = sum(own_cells.get(row.id) == row.cells for row in rows)
             value = "built in" if rows == own else f"{kept} of {counted(len(rows), 'row')} as built in"
             status = _status(table.source, changed=rows != own, supplied=kept == 0)
-            sources[name] = Source(status=status, value=value, about=table.about, is_default=rows == own)
+            sources[name] = Provenance(status=status, value=value, about=table.about, is_default=rows == own)
     for name, setting in game.settings.items():
         if mode in (setting.modes or game.modes):
             changed = components.settings[name] != setting.default
             status = _status(setting.source, changed, supplied=changed or name in components.typed)
             is_default = not changed and status == setting.source
             value = str(components.settings[name])
-            sources[name] = Source(status=status, value=value, about=setting.about, is_default=is_default)
+            sources[name] = Provenance(status=status, value=value, about=setting.about, is_default=is_default)
     return Legend(
         title=game.title,
         faction_word=game.faction_word,
@@ -75,7 +75,7 @@ def legend_of(match: Match, components: Components) -> Legend:
     )
 
 
-def _status(source: Status, changed: bool, supplied: bool) -> Status:
+def _status(source: Standing, changed: bool, supplied: bool) -> Standing:
     if source == "assumed" and supplied:
         return "supplied"
     return "house rule" if source == "rulebook" and changed else source

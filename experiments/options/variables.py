@@ -17,7 +17,7 @@ _SPAN = re.compile(rf"{_NUMBER}\.\.{_NUMBER}(?::{_NUMBER})?")
 
 
 @dataclass(frozen=True)
-class Dial:
+class Variable:
     """A setting, a table's cell or a strategy's parameter, by its key for `--set`."""
 
     key: str
@@ -50,30 +50,30 @@ def _spanned(text: str, part: str) -> list[str]:
     return [f"{low + step * steps:f}" for steps in range(int((high - low) / step) + 1)]
 
 
-def dials_of(match: Match) -> Iterator[Dial]:
+def variables_of(match: Match) -> Iterator[Variable]:
     """All that has an effect in this match's mode."""
     game, setup = match.game, match.setup
     for name, setting in game.settings.items():
         if setup.mode in (setting.modes or game.modes):
-            yield Dial(name, setup.settings[name], setting.range)
+            yield Variable(name, setup.settings[name], setting.range)
     for name, table in game.tables.items():
         for row in match.rulebook.tables[name] if setup.mode in (table.modes or game.modes) else ():
             for column in (column for column in table.columns if column not in table.key):
-                yield Dial(f"{name}.{row.id}.{column}", row[column], table.columns[column].range)
+                yield Variable(f"{name}.{row.id}.{column}", row[column], table.columns[column].range)
     for entrant, strategy in {one.label: (one, own) for one, own in zip(setup.strategies, match.strategies)}.values():
         for name, setting in strategy.parameters.items():
-            yield Dial(f"strategy.{entrant.label}.{name}", entrant.parameters[name], setting.range)
+            yield Variable(f"strategy.{entrant.label}.{name}", entrant.parameters[name], setting.range)
 
 
-def varied(match: Match, texts: Sequence[str]) -> dict[str, Dial]:
+def varied(match: Match, texts: Sequence[str]) -> dict[str, Variable]:
     """From `--vary`. A `*` in a key stands for any text, and matches only what holds a number."""
-    known, found = {dial.key: dial for dial in dials_of(match)}, {}
+    known, found = {variable.key: variable for variable in variables_of(match)}, {}
     for text in texts:
         try:
             pattern, values = read_values(text)
         except BadInput as error:
             raise BadInput(f"--vary {error}") from None
-        numeric = (key for key, dial in known.items() if dial.range and dial.range.low is not None)
+        numeric = (key for key, variable in known.items() if variable.range and variable.range.low is not None)
         keys = [pattern] if pattern in known else [key for key in numeric if fnmatch.fnmatchcase(key, pattern)]
         if not keys:
             raise BadInput(f"--vary {text}: matches nothing: {unknown('setting, cell or parameter', pattern, known)}")
@@ -83,5 +83,5 @@ def varied(match: Match, texts: Sequence[str]) -> dict[str, Dial]:
                 read = [allowed.read(value) if allowed else value for value in values]
             except BadInput as error:
                 raise BadInput(f"--vary {text}: {key}: {str(error).rstrip('.')}.") from None
-            found[key] = Dial(key, known[key].now, allowed, list(dict.fromkeys(read)))
+            found[key] = Variable(key, known[key].now, allowed, list(dict.fromkeys(read)))
     return found

@@ -1,68 +1,19 @@
-"""The result of a simulation, and the parts that other experiments' documents share with it."""
+"""The result of a simulation."""
 
-import json
-from collections.abc import Collection, Mapping
 from typing import Literal
 
 import pydantic
 
-from evenhand import __version__
 from evenhand.experiments.options.legend import Legend
 from evenhand.experiments.options.options import Resolved
+from evenhand.experiments.results.documents import Document
+from evenhand.experiments.results.rates import group_of
 from evenhand.simcore.kernel.counting import CAPS, FINISHED, STALLS
 from evenhand.simcore.kit.board import Board, PlaceCount
 from evenhand.simcore.running.engine import Engine
 from evenhand.simcore.setups.setup import Frozen, Setup
 from evenhand.simcore.stats.estimates import Estimate
-from evenhand.simcore.stats.keys import members_of
 from evenhand.simcore.stats.tally import Tally
-
-SCHEMA = 1
-# A gap below two points changes the winner of fewer than one game in fifty: no table would notice it.
-FAIR_GAP = 0.02
-
-
-class Document(Frozen):
-    """What `--json` prints and `--out` stores."""
-
-    format: int = pydantic.Field(default=SCHEMA, alias="schema")
-    version: str = __version__
-
-    def to_json(self) -> str:
-        return json.dumps(self.model_dump(by_alias=True), indent=2, allow_nan=False) + "\n"
-
-
-class Cell(Frozen):
-    """What one setup of a larger experiment gave."""
-
-    games: int
-    estimates: dict[str, Estimate]
-
-
-class Experiment(Document):
-    """A document of many setups. `setup` is the one that they are changes of."""
-
-    command: str
-    setup: Setup
-    assumptions: list[str]
-    legend: Legend
-
-
-def context_of(resolved: Resolved, varied: Collection[str] = ()) -> dict[str, object]:
-    """The fields of an Experiment. What it varied is no longer something that it rests on."""
-    sources = {name: source for name, source in resolved.legend.sources.items() if name not in varied}
-    legend = resolved.legend.model_copy(update={"sources": sources})
-    return {"setup": resolved.match.setup, "legend": legend, "assumptions": list(legend.with_status("assumed"))}
-
-
-def group_of(estimates: Mapping[str, Estimate], kind: str, measure: str = "win_rate") -> dict[str, Estimate]:
-    """The estimates named `kind.ID.measure`, by ID."""
-    return {member: estimates[name] for member, name in members_of(estimates, kind, measure).items()}
-
-
-def decided(estimates: dict[str, Estimate]) -> float:
-    """The share of games that anyone wins."""
-    return sum(rate.value or 0 for rate in group_of(estimates, "seat").values())
 
 
 class Timing(Frozen):
@@ -80,7 +31,7 @@ class Map(Frozen):
     counts: dict[str, PlaceTotals]
 
 
-class Result(Document):
+class Simulation(Document):
     kind: Literal["simulate"] = "simulate"
     setup: Setup
     games: int
@@ -108,10 +59,10 @@ class Result(Document):
         return group_of(self.estimates, kind, measure)
 
 
-def result_of(resolved: Resolved, engine: Engine, tally: Tally, seconds: float, partial: bool) -> Result:
+def result_of(resolved: Resolved, engine: Engine, tally: Tally, seconds: float, partial: bool) -> Simulation:
     setup = resolved.match.setup
     games = tally.blocks * setup.block_size
-    return Result(
+    return Simulation(
         setup=setup,
         games=games,
         finished=tally.sums[FINISHED],

@@ -8,9 +8,11 @@ from typing import Literal
 
 from evenhand.experiments.options.options import MAX_SEED, Options, within
 from evenhand.experiments.options.targets import Target
-from evenhand.experiments.results.simulation import FAIR_GAP, Cell, Experiment, context_of, decided, group_of
+from evenhand.experiments.results.documents import Cell, Experiment, context_of
+from evenhand.experiments.results.rates import FAIR_GAP, decided, group_of
 from evenhand.experiments.robustness.worlds import drawn, factors_of
-from evenhand.experiments.session.session import Effort, Lab
+from evenhand.experiments.session.effort import Effort
+from evenhand.experiments.session.session import Session
 from evenhand.simcore.errors import BadInput
 from evenhand.simcore.inputs.values import Value
 from evenhand.simcore.setups.setup import Frozen
@@ -36,7 +38,7 @@ class Effect(Frozen):
     spread: float  # their standard deviation, less what sampling explains
 
 
-class Finding(Frozen):
+class TestedClaim(Frozen):
     claim: str
     target: Target  # what it takes to hold
     plain: Estimate
@@ -57,22 +59,22 @@ class Robustness(Experiment):
     rejected: int
     varied: dict[str, int]  # how many values of each setting or table
     not_varied: list[str]
-    findings: list[Finding]
+    findings: list[TestedClaim]
 
 
-def robustness(options: Options, vary: Sequence[str], worlds: int, effort: Effort, lab: Lab) -> Robustness:
-    base = lab.resolve(options)
+def robustness(options: Options, vary: Sequence[str], worlds: int, effort: Effort, session: Session) -> Robustness:
+    base = session.resolve(options)
     factors, not_varied = factors_of(base, vary)
     if not factors:
         raise BadInput(f"{base.match.game.title} has no stand-in or reading left to vary. Name something with --vary.")
     within("--worlds", worlds, 4, MAX_WORLDS)
-    plans = {"": drawn([dial for dials in factors.values() for dial in dials], worlds, options.seed)}
-    for name, dials in factors.items():
-        is_short = len(dials) == 1 and len(dials[0].values) <= WORLDS_A_FACTOR
-        every = [{dials[0].key: value} for value in dials[0].values]
-        plans[name] = every if is_short else drawn(dials, WORLDS_A_FACTOR, options.seed)
-    lab.expect((PLAIN_GAMES + sum(map(len, plans.values()))) * effort.likely)
-    plain = lab.cell(options, effort if effort.precision else Effort(PLAIN_GAMES * effort.games))
+    plans = {"": drawn([variable for variables in factors.values() for variable in variables], worlds, options.seed)}
+    for name, variables in factors.items():
+        is_short = len(variables) == 1 and len(variables[0].values) <= WORLDS_A_FACTOR
+        every = [{variables[0].key: value} for value in variables[0].values]
+        plans[name] = every if is_short else drawn(variables, WORLDS_A_FACTOR, options.seed)
+    session.progress.expect((PLAIN_GAMES + sum(map(len, plans.values()))) * effort.likely)
+    plain = session.cell(options, effort if effort.precision else Effort(PLAIN_GAMES * effort.games))
 
     seeds, refusals = iter(range(options.seed + 1, 2 * MAX_SEED)), []
 
@@ -81,12 +83,12 @@ def robustness(options: Options, vary: Sequence[str], worlds: int, effort: Effor
         changes = [f"{key}={value}" for key, value in world.items()]
         case = replace(options, changes=changes, seed=next(seeds) % (MAX_SEED + 1))
         try:
-            lab.resolve(case)
+            session.resolve(case)
         except BadInput as error:
             refusals.append(str(error))
-            lab.claim(effort.likely)
+            session.progress.claim(effort.likely)
         else:
-            yield lab.cell(case, effort)
+            yield session.cell(case, effort)
 
     cells = {name: [cell for world in plan for cell in played(world)] for name, plan in plans.items()}
     together = cells.pop("")
@@ -99,7 +101,7 @@ def robustness(options: Options, vary: Sequence[str], worlds: int, effort: Effor
             "games": together[0].games,
             "worlds": len(together),
             "rejected": worlds - len(together),
-            "varied": {name: len(dials) for name, dials in factors.items()},
+            "varied": {name: len(variables) for name, variables in factors.items()},
             "not_varied": not_varied,
             "findings": [_finding(*claim, plain, together, cells) for claim in _claims(plain)],
             **context_of(base, factors),
@@ -140,7 +142,7 @@ def _claims(plain: Cell) -> Iterator[Claim]:
 
 def _finding(
     claim: str, target: Target, plain: Cell, cells: Sequence[Cell], alone: Mapping[str, list[Cell]]
-) -> Finding:
+) -> TestedClaim:
     def measured(group: Sequence[Cell]) -> list[Estimate]:
         found = ((cell, cell.estimates.get(target.metric)) for cell in group)
         known = [(cell, one) for cell, one in found if one and one.margin < math.inf]
@@ -162,7 +164,7 @@ def _finding(
         )
         for name, group in alone.items()
     ]
-    return Finding(
+    return TestedClaim(
         claim=claim,
         target=target,
         plain=plain.estimates[target.metric],

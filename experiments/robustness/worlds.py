@@ -6,26 +6,26 @@ from dataclasses import replace
 from fnmatch import fnmatchcase
 
 from evenhand.experiments.options.options import Resolved
-from evenhand.experiments.options.variables import Dial, dials_of, varied
+from evenhand.experiments.options.variables import Variable, variables_of, varied
 from evenhand.simcore.inputs.values import Range, Value
 
 FLOAT_STEPS = 20
 
-Factors = dict[str, list[Dial]]  # a setting's one dial, or a table's many, by its name
+Factors = dict[str, list[Variable]]  # a setting's one variable, or a table's many, by its name
 
 
 def factors_of(base: Resolved, vary: Sequence[str]) -> tuple[Factors, list[str]]:
     """What is varied; and the stand-ins and readings that are not, for want of a range."""
     match, game = base.match, base.match.game
-    dials: dict[str, Dial] = {}
+    variables: dict[str, Variable] = {}
     unranged: dict[str, None] = {}
     own_rows = {(name, row.id): row for name, rows in match.code.tables.items() for row in rows}
     rows = {(name, row.id): row for name, table in match.rulebook.tables.items() for row in table}
-    for dial in dials_of(match):
-        name, *cell = dial.key.split(".")
+    for variable in variables_of(match):
+        name, *cell = variable.key.split(".")
         if name in game.settings and not cell:
             setting = game.settings[name]
-            if setting.source == "rulebook" or name in base.supplied or dial.now != setting.default:
+            if setting.source == "rulebook" or name in base.supplied or variable.now != setting.default:
                 continue
             values = _numbers(setting.range, setting.plausible)
             values += list(setting.range.words) if setting.range.low is None or values else []
@@ -38,20 +38,20 @@ def factors_of(base: Resolved, vary: Sequence[str]) -> tuple[Factors, list[str]]
             if any(fnmatchcase(".".join(cell), pattern) for pattern in game.tables[name].printed):
                 continue
             slack = column.give_or_take
-            ends = (float(dial.now) - slack, float(dial.now) + slack) if slack else column.plausible
+            ends = (float(variable.now) - slack, float(variable.now) + slack) if slack else column.plausible
             values = _numbers(column.range, ends) if column.range else []
         else:
             continue
         if values:
-            dials[dial.key] = replace(dial, values=values)
+            variables[variable.key] = replace(variable, values=values)
         else:
             unranged[f"{name}.*.{cell[-1]}" if cell else name] = None
-    dials |= varied(match, vary)
+    variables |= varied(match, vary)
     factors: Factors = {}
-    for key, dial in dials.items():
+    for key, variable in variables.items():
         name = key.split(".")[0]
-        factors.setdefault(name if name in game.tables else key, []).append(dial)
-    patterns = {key if key in factors else f"{key.split('.')[0]}.*.{key.split('.')[-1]}" for key in dials}
+        factors.setdefault(name if name in game.tables else key, []).append(variable)
+    patterns = {key if key in factors else f"{key.split('.')[0]}.*.{key.split('.')[-1]}" for key in variables}
     return factors, [name for name in unranged if name not in patterns]
 
 
@@ -64,9 +64,12 @@ def _numbers(allowed: Range, ends: tuple[float, float] | None) -> list[Value]:
     return [float(f"{low + (high - low) * step / FLOAT_STEPS:.6g}") for step in range(FLOAT_STEPS + 1)]
 
 
-def drawn(dials: Sequence[Dial], count: int, seed: int) -> list[dict[str, Value]]:
+def drawn(variables: Sequence[Variable], count: int, seed: int) -> list[dict[str, Value]]:
     """Worlds from a scrambled Sobol sequence, which covers the ranges more evenly than chance would."""
     from scipy.stats import qmc
 
-    shares = qmc.Sobol(len(dials), rng=seed).random_base2(math.ceil(math.log2(count)))[:count]
-    return [{dial.key: dial.values[int(share * len(dial.values))] for dial, share in zip(dials, row)} for row in shares]
+    shares = qmc.Sobol(len(variables), rng=seed).random_base2(math.ceil(math.log2(count)))[:count]
+    return [
+        {variable.key: variable.values[int(share * len(variable.values))] for variable, share in zip(variables, row)}
+        for row in shares
+    ]

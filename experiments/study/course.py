@@ -15,7 +15,7 @@ SAMPLE = 20_000  # the first games, which the curves are drawn from
 FEWEST = 30  # games still going, for a point of a curve
 
 
-class Point(Frozen):
+class AfterRound(Frozen):
     """After a round, over the games that went on, and that someone won and someone lost."""
 
     round: int
@@ -25,9 +25,9 @@ class Point(Frozen):
     leader_wins: Estimate  # how often a sole leader is among the winners
 
 
-class Shape(Frozen):
+class Course(Frozen):
     games: int
-    points: list[Point]
+    points: list[AfterRound]
     lead_changes: Estimate
     margin: Estimate  # the winner's last progress, less the best loser's
 
@@ -66,7 +66,7 @@ class Observer:
         order = ("typical", "shortest", "longest", "biggest comeback", "unfinished")
         return [self._records[why][1] for why in order if why in self._records]
 
-    def shape(self) -> Shape | None:
+    def course(self) -> Course | None:
         every = self._rows()
         rows = GameRows(every.match, every.cells[every.won.any(axis=1) & ~every.won.all(axis=1)])
         if len(rows) < FEWEST or not rows.match.game.has_progress:
@@ -78,7 +78,7 @@ class Observer:
                 points.append(_point((index + 1) * self.stride, rows.trace[going, index], rows.won[going], size))
         best = (np.where(side, rows.scores, -np.inf).max(axis=1) for side in (rows.won, ~rows.won))
         changes, margin = _mean(rows.cells[:, LEAD_CHANGES], size), _mean(next(best) - next(best), size)
-        return Shape(games=len(rows), points=points, lead_changes=changes, margin=margin)
+        return Course(games=len(rows), points=points, lead_changes=changes, margin=margin)
 
     def _rows(self) -> GameRows:
         return GameRows(self._sample[0].match, np.concatenate([rows.cells for rows in self._sample]))
@@ -94,7 +94,7 @@ class Observer:
             self._records[why] = merit[best], Notable.model_validate(game)
 
 
-def _point(number: int, progress: NDArray[np.float64], won: NDArray[np.bool_], block_size: int) -> Point:
+def _point(number: int, progress: NDArray[np.float64], won: NDArray[np.bool_], block_size: int) -> AfterRound:
     leads = progress == progress.max(axis=1, keepdims=True)
     outcomes = won[leads & (leads.sum(axis=1, keepdims=True) == 1)]
     rate = Estimate()
@@ -102,7 +102,7 @@ def _point(number: int, progress: NDArray[np.float64], won: NDArray[np.bool_], b
         low, high = wilson(float(outcomes.mean()), len(outcomes) / block_size, quantile(ALPHA, math.inf))
         rate = Estimate(value=float(outcomes.mean()), low=low, high=high)
     winners, losers = (_mean((progress * side).sum(axis=1) / side.sum(axis=1), block_size) for side in (won, ~won))
-    return Point(round=number, games=len(won), winners=winners, losers=losers, leader_wins=rate)
+    return AfterRound(round=number, games=len(won), winners=winners, losers=losers, leader_wins=rate)
 
 
 def _mean(values: NDArray[np.float64], block_size: int) -> Estimate:

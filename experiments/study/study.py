@@ -10,10 +10,13 @@ import numpy as np
 
 from evenhand.experiments.options.lineups import spec_of
 from evenhand.experiments.options.options import Options, Resolved
-from evenhand.experiments.results.simulation import Cell, Document, Result, context_of
-from evenhand.experiments.session.session import SEARCH_GAMES, Effort, Lab, Trial
+from evenhand.experiments.results.documents import Cell, Document, context_of
+from evenhand.experiments.results.simulation import Simulation
+from evenhand.experiments.session.effort import Effort
+from evenhand.experiments.session.session import Session
+from evenhand.experiments.session.trial import SLOW_GAMES
 from evenhand.experiments.simulate import note_rounding
-from evenhand.experiments.study.course import Notable, Observer, Shape
+from evenhand.experiments.study.course import Course, Notable, Observer
 from evenhand.experiments.tournament.tournament import Tournament, entrants_of, restrictions, splits, strategy_matchups
 from evenhand.simcore.kernel.recording import MAX_POINTS, MOVES, ROUNDS
 from evenhand.simcore.running.engine import Keep
@@ -38,12 +41,12 @@ class Rung(Frozen):
 class Study(Document):
     command: str
     replay_command: str  # but for its index
-    result: Result
+    result: Simulation
     by_players: dict[int, Cell]
     matchups: Tournament | None
     move_kinds: Tournament | None
     ladder: list[Rung]
-    shape: Shape | None
+    course: Course | None
     notables: list[Notable]
 
 
@@ -56,28 +59,28 @@ class _Budget:
         return Effort(int(float(f"{games:.1g}")))
 
 
-def study(options: Options, effort: Effort, lab: Lab) -> Study:
+def study(options: Options, effort: Effort, session: Session) -> Study:
     """`effort` is for the main run. If it is the default, that too is cut to the budget."""
-    base = lab.resolve(options)
+    base = session.resolve(options)
     match, command = base.match, options.command("report", *effort.arguments())
     game, setup = match.game, match.setup
     searches = any(strategy.is_slow for strategy in match.strategies)
-    note_rounding(lab, effort, setup.block_size)
-    budget, long_game = _pilot(base, 8 if searches else PILOT, lab)
+    note_rounding(session, effort, setup.block_size)
+    budget, long_game = _pilot(base, 8 if searches else PILOT, session)
     if searches:
         budget.moves = math.inf
     if effort.is_default:
-        effort = Effort(SEARCH_GAMES) if searches else budget.games(MAIN, least=1000, most=GAMES)
+        effort = Effort(SLOW_GAMES) if searches else budget.games(MAIN, least=1000, most=GAMES)
     is_fixed = options.players is not None or len(options.strategies) > 1
     counts = [] if is_fixed else [n for n in game.players if n != setup.players and n >= len(options.factions)]
     each_count = budget.games(COUNTS, sum(counts) / setup.players or 1)
-    lab.expect(effort.likely + len(counts) * each_count.games)
+    session.progress.expect(effort.likely + len(counts) * each_count.games)
 
     observer = Observer(stride=math.ceil(long_game / MAX_POINTS))
     keep = Keep(rows=True, points=long_game // observer.stride, stride=observer.stride)
-    trial = Trial(lab, base, keep=keep, each=lambda chunk: observer.take(GameRows(match, chunk.rows)))
+    trial = session.trial(base, keep=keep, each=lambda chunk: observer.take(GameRows(match, chunk.rows)))
     result = trial.play(effort).result()
-    by_players = {count: lab.cell(replace(options, players=count), each_count) for count in counts}
+    by_players = {count: session.cell(replace(options, players=count), each_count) for count in counts}
     by_players[setup.players] = Cell(games=result.games, estimates=result.estimates)
 
     free = replace(options, players=setup.players, factions=(), fixed_seats=False)
@@ -89,10 +92,10 @@ def study(options: Options, effort: Effort, lab: Lab) -> Study:
     entrants = len(entrants_of(free, base))
     if result.finished and setup.players > 1 and entrants > 1:
         each = budget.games(MATCHUPS, math.comb(entrants, 2) * len(splits(setup.players)))
-        matchups = Tournament.model_validate(head | strategy_matchups(free, base, each, lab, with_alone=False))
+        matchups = Tournament.model_validate(head | strategy_matchups(free, base, each, session, with_alone=False))
     if result.finished and setup.players > 1 and game.kinds and not searches:
         each = budget.games(KINDS, len(game.kinds))
-        kinds = Tournament.model_validate(head | restrictions(free, base, list(game.kinds), each, lab))
+        kinds = Tournament.model_validate(head | restrictions(free, base, list(game.kinds), each, session))
     return Study(
         command=command,
         replay_command=options.command("replay"),
@@ -100,21 +103,21 @@ def study(options: Options, effort: Effort, lab: Lab) -> Study:
         by_players=dict(sorted(by_players.items())),
         matchups=matchups,
         move_kinds=kinds,
-        ladder=_ladder(free, base, budget, lab) if result.finished and not searches else [],
-        shape=observer.shape(),
+        ladder=_ladder(free, base, budget, session) if result.finished and not searches else [],
+        course=observer.course(),
         notables=observer.notables(),
     )
 
 
-def _pilot(base: Resolved, games: int, lab: Lab) -> tuple[_Budget, int]:
+def _pilot(base: Resolved, games: int, session: Session) -> tuple[_Budget, int]:
     """What a game costs, and how many rounds a long one takes."""
     chunks = []
-    Trial(lab, base, keep=Keep(rows=True), each=lambda chunk: chunks.append(chunk.rows)).play_to(games)
+    session.trial(base, keep=Keep(rows=True), each=lambda chunk: chunks.append(chunk.rows)).play_to(games)
     cells = np.concatenate(chunks)
     return _Budget(float(cells[:, MOVES].mean())), max(1, int(np.percentile(cells[:, ROUNDS], 95)))
 
 
-def _ladder(options: Options, base: Resolved, budget: _Budget, lab: Lab) -> list[Rung]:
+def _ladder(options: Options, base: Resolved, budget: _Budget, session: Session) -> list[Rung]:
     """Luck against skill: `random`, the first player's script and `search`, each against the next."""
     match, players = base.match, base.match.setup.players
     own = match.setup.strategies[0]
@@ -129,7 +132,7 @@ def _ladder(options: Options, base: Resolved, budget: _Budget, lab: Lab) -> list
         is_search = player.startswith("search:")
         effort = budget.games(SEARCH, imagined * decisions / 2, 40, 4000) if is_search else budget.games(LADDER, 4)
         table = replace(options, strategies=[f"_alone={specs.get(player, player)}", specs.get(among, among)][:players])
-        cell = lab.cell(table, effort)
+        cell = session.cell(table, effort)
         rate = cell.estimates["strategy._alone.win_rate"]
         rungs.append(Rung(player=player, among=among if players > 1 else None, games=cell.games, win_rate=rate))
     return rungs

@@ -4,7 +4,7 @@ import itertools
 import statistics
 from collections.abc import Sequence
 
-from evenhand.experiments.results.simulation import FAIR_GAP
+from evenhand.experiments.results.rates import FAIR_GAP
 from evenhand.simcore.stats.estimates import Estimate
 
 Matrix = dict[str, dict[str, Estimate]]

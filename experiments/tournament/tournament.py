@@ -7,8 +7,9 @@ from typing import Literal
 
 from evenhand.experiments.options.lineups import line_up, spec_of
 from evenhand.experiments.options.options import Options, Resolved
-from evenhand.experiments.results.simulation import Experiment, context_of
-from evenhand.experiments.session.session import Effort, Lab
+from evenhand.experiments.results.documents import Experiment, context_of
+from evenhand.experiments.session.effort import Effort
+from evenhand.experiments.session.session import Session
 from evenhand.experiments.tournament.matchups import Matrix, cycle_in, dominant_in, equilibrium_of, mean_of
 from evenhand.simcore.errors import BadInput
 from evenhand.simcore.inputs.values import id_of
@@ -48,7 +49,7 @@ class _Side:
 
 
 def tournament(
-    options: Options, effort: Effort, lab: Lab, factions: bool = False, restrict: bool = False
+    options: Options, effort: Effort, session: Session, factions: bool = False, restrict: bool = False
 ) -> Tournament:
     if factions and restrict:
         raise BadInput("--factions and --restrict are separate tournaments: give one.")
@@ -56,20 +57,20 @@ def tournament(
         raise BadInput(f"--strategy: with --{'factions' if factions else 'restrict'}, all play one. Give at most one.")
     if options.fixed_seats or (options.factions and not restrict):
         raise BadInput(f"--{'fixed-seats' if options.fixed_seats else 'faction'}: a tournament seats its own players.")
-    game = lab.code(options.game).game
+    game = session.code(options.game).game
     if factions and not game.shared_factions and options.players is None and 2 in game.players:
         options = replace(options, players=2)
-    base = lab.resolve(replace(options, strategies=options.strategies[:1]))
+    base = session.resolve(replace(options, strategies=options.strategies[:1]))
     if base.match.setup.players < 2:
         raise BadInput("--players: a tournament needs two or more. Use compare or sweep for a solo game.")
     flags = ["--factions"] * factions + ["--restrict"] * restrict
     head = {"command": options.command("tournament", *flags, *effort.arguments()), **context_of(base)}
     if restrict:
-        body = restrictions(options, base, [*game.kinds, *base.match.rulebook.items], effort, lab)
+        body = restrictions(options, base, [*game.kinds, *base.match.rulebook.items], effort, session)
     elif factions:
-        body = _faction_matchups(options, base, effort, lab)
+        body = _faction_matchups(options, base, effort, session)
     else:
-        body = strategy_matchups(options, base, effort, lab)
+        body = strategy_matchups(options, base, effort, session)
     return Tournament.model_validate(head | body)
 
 
@@ -82,20 +83,20 @@ def entrants_of(options: Options, base: Resolved) -> dict[str, Entrant]:
 
 
 def strategy_matchups(
-    options: Options, base: Resolved, effort: Effort, lab: Lab, with_alone: bool = True
+    options: Options, base: Resolved, effort: Effort, session: Session, with_alone: bool = True
 ) -> dict[str, object]:
     sides = {label: _Side(spec_of(entrant)) for label, entrant in entrants_of(options, base).items()}
     if len(sides) < 2:
         raise BadInput("--strategy: a tournament needs two different strategies, such as -s search -s random.")
-    return {"of": "strategies", **_matchups(options, base, sides, effort, lab, with_alone)}
+    return {"of": "strategies", **_matchups(options, base, sides, effort, session, with_alone)}
 
 
-def _faction_matchups(options: Options, base: Resolved, effort: Effort, lab: Lab) -> dict[str, object]:
+def _faction_matchups(options: Options, base: Resolved, effort: Effort, session: Session) -> dict[str, object]:
     game, entrant = base.match.game, base.match.setup.strategies[0]
     if len(game.factions) < 2:
         raise BadInput(f"--factions: {game.title} has none to compare.")
     sides = {name: _Side(_relabelled(entrant, name), name) for name in map(id_of, game.factions)}
-    return {"of": "factions", **_matchups(options, base, sides, effort, lab, game.shared_factions)}
+    return {"of": "factions", **_matchups(options, base, sides, effort, session, game.shared_factions)}
 
 
 def splits(players: int) -> list[int]:
@@ -104,7 +105,7 @@ def splits(players: int) -> list[int]:
 
 
 def _matchups(
-    options: Options, base: Resolved, sides: Mapping[str, _Side], effort: Effort, lab: Lab, with_alone: bool
+    options: Options, base: Resolved, sides: Mapping[str, _Side], effort: Effort, session: Session, with_alone: bool
 ) -> dict[str, object]:
     if len(sides) > MAX_ENTRANTS:
         raise BadInput(f"a tournament has at most {MAX_ENTRANTS} entrants, not {len(sides)}.")
@@ -114,7 +115,7 @@ def _matchups(
     is_dealt = any(side.faction for side in sides.values()) and not base.match.game.shared_factions
     even = [1] if is_dealt else splits(players)
     counts = sorted({*even, *([1, players - 1] if with_alone and not is_dealt else [])})
-    lab.expect(len(counts) * len(sides) * (len(sides) - 1) // 2 * effort.likely)
+    session.progress.expect(len(counts) * len(sides) * (len(sides) - 1) // 2 * effort.likely)
     matrix: Matrix = {name: {} for name in sides}
     alone: Matrix = {name: {} for name in sides} if with_alone and players > 2 else {}
     games = 0
@@ -125,7 +126,7 @@ def _matchups(
             table = [sides[name] for name, seats in held.items() for _ in range(seats)]
             specs = [side.spec for side in table] + [_relabelled(setup.strategies[0], "_rest")] * (players - len(table))
             named = [side.faction for side in table if side.faction]
-            cell = lab.cell(replace(options, players=players, strategies=specs, factions=named), effort)
+            cell = session.cell(replace(options, players=players, strategies=specs, factions=named), effort)
             games += cell.games
             for name, rival in ((one, other), (other, one)):
                 rate = cell.estimates[win_rate_of("strategy", name)]
@@ -146,18 +147,20 @@ def _matchups(
     }
 
 
-def restrictions(options: Options, base: Resolved, names: Sequence[str], effort: Effort, lab: Lab) -> dict[str, object]:
+def restrictions(
+    options: Options, base: Resolved, names: Sequence[str], effort: Effort, session: Session
+) -> dict[str, object]:
     """One seat does without each move kind or item in turn, against the same strategy unrestricted."""
     game, setup = base.match.game, base.match.setup
     if not names:
         raise BadInput(f"--restrict: {game.title} declares no move kinds and no items.")
     entrant, names = setup.strategies[0], list(dict.fromkeys(names))
-    lab.expect(len(names) * effort.likely)
+    session.progress.expect(len(names) * effort.likely)
     found, games = [], 0
     for name in names:
         habits = {"never": sorted({*entrant.never, name}), "always": [one for one in entrant.always if one != name]}
         specs = [_relabelled(entrant.model_copy(update=habits), "_without"), spec_of(entrant)]
-        cell = lab.cell(replace(options, players=setup.players, strategies=specs), effort)
+        cell = session.cell(replace(options, players=setup.players, strategies=specs), effort)
         rate, rest = (cell.estimates[win_rate_of("strategy", label)] for label in ("_without", entrant.label))
         games += cell.games
         found.append(

@@ -9,18 +9,19 @@ from evenhand.experiments.compare import Comparison, compared
 from evenhand.experiments.export import variant_files
 from evenhand.experiments.options.options import MAX_SEED, Options, metrics_of
 from evenhand.experiments.options.targets import Target, read_targets
-from evenhand.experiments.options.variables import dials_of, varied
-from evenhand.experiments.results.saved import TUNED_FILE, TUNED_SIGN
-from evenhand.experiments.results.simulation import Experiment, context_of
-from evenhand.experiments.session.session import Effort, Lab
+from evenhand.experiments.options.variables import variables_of, varied
+from evenhand.experiments.results.documents import Experiment, context_of
+from evenhand.experiments.session.effort import Effort
+from evenhand.experiments.session.session import Session
 from evenhand.experiments.tune.tuner import FIRST_STAGE, Tuner
 from evenhand.simcore.errors import BadInput
 from evenhand.simcore.inputs.values import Value
 from evenhand.simcore.setups.setup import Frozen
 
 GAMES = 200_000
-MAX_DIALS = 500
+MAX_VARIABLES = 500
 FINALISTS = 3
+TUNED_FILE, TUNED_SIGN = "tuned.toml", "Written by evenhand tune"
 
 
 class Finalist(Frozen):
@@ -39,31 +40,33 @@ class Tuning(Experiment):
     files: dict[str, str]  # the first finalist as a variant
 
 
-def tune(options: Options, vary: Sequence[str], wanted: Sequence[str], effort: Effort, lab: Lab) -> Tuning:
-    base = lab.resolve(options)
+def tune(options: Options, vary: Sequence[str], wanted: Sequence[str], effort: Effort, session: Session) -> Tuning:
+    base = session.resolve(options)
     if not vary:
         raise BadInput('--vary: say what may change, such as "target=50..150" or "costs.*=0..4".')
-    dials = list(varied(base.match, vary).values())
-    if len(dials) > MAX_DIALS:
-        raise BadInput(f"--vary: {len(dials):,} values, more than the limit of {MAX_DIALS}.")
+    variables = list(varied(base.match, vary).values())
+    if len(variables) > MAX_VARIABLES:
+        raise BadInput(f"--vary: {len(variables):,} values, more than the limit of {MAX_VARIABLES}.")
     targets = read_targets(wanted, metrics_of(base.match))
     if all(target.metric != "unfinished" for target in targets):  # games that never end would make any gap 0
-        today = lab.cell(options, Effort(min(effort.games, FIRST_STAGE))).estimates["unfinished"]
+        today = session.cell(options, Effort(min(effort.games, FIRST_STAGE))).estimates["unfinished"]
         targets.append(Target(metric="unfinished", high=round(min(1, today.bounds[1] + 0.01), 3)))
-    tuner = Tuner(options, dials, targets, effort.likely, lab)
+    tuner = Tuner(options, variables, targets, effort.likely, session)
     points = {" + ".join(tuner.changes(point)) or "no change": point for point in tuner.best(FINALISTS)}
 
     fresh = replace(options, seed=(options.seed + 1) % (MAX_SEED + 1))
-    cases = {name: lab.resolve(replace(fresh, changes=tuner.changes(point))) for name, point in points.items()}
+    cases = {name: session.resolve(replace(fresh, changes=tuner.changes(point))) for name, point in points.items()}
     again = fresh.command("compare", *(name for name in cases if name != "no change"), *effort.arguments())
-    comparison = compared(lab.resolve(fresh), cases, effort, lab, again)
+    comparison = compared(session.resolve(fresh), cases, effort, session, again)
     if comparison.baseline.partial:
         raise KeyboardInterrupt
     finalists, order = [], {}
     for candidate in comparison.candidates:
         point, estimates = points[candidate.name], candidate.result.estimates
         meets = all(target.is_met(estimates[target.metric]) for target in targets)
-        changes = {dial.key: (dial.now, value) for dial, value in zip(dials, point) if value != dial.now}
+        changes = {
+            variable.key: (variable.now, value) for variable, value in zip(variables, point) if value != variable.now
+        }
         finalists.append(Finalist(name=candidate.name, changes=changes, meets_targets=meets))
         values = {name: math.nan if one.value is None else one.value for name, one in estimates.items()}
         order[candidate.name] = not meets, 0 if meets else tuner.cost(point, values)
@@ -74,7 +77,7 @@ def tune(options: Options, vary: Sequence[str], wanted: Sequence[str], effort: E
     ]
     command, winner = options.command("tune", *asked, *effort.arguments()), finalists[0]
     verdict = "It meets the targets" if winner.meets_targets else "It is the nearest, and does not meet the targets"
-    parameters = {d.key: d.now for d in dials_of(cases[winner.name].match) if d.key.startswith("strategy.")}
+    parameters = {d.key: d.now for d in variables_of(cases[winner.name].match) if d.key.startswith("strategy.")}
     files = variant_files(
         TUNED_FILE,
         f"{TUNED_SIGN}. {verdict} of: {command}",
@@ -82,5 +85,5 @@ def tune(options: Options, vary: Sequence[str], wanted: Sequence[str], effort: E
         {key: value for key, value in parameters.items() if key in winner.changes},
     )
     fields = {"targets": targets, "tried": tuner.tried, "rejected": len(tuner.rejected), "finalists": finalists}
-    context = context_of(base, [dial.key for dial in dials])
+    context = context_of(base, [variable.key for variable in variables])
     return Tuning.model_validate({"command": command, "comparison": comparison, "files": files, **fields, **context})

@@ -7,32 +7,33 @@ from dataclasses import replace
 
 from evenhand.experiments.options.options import Options
 from evenhand.experiments.options.targets import Target
-from evenhand.experiments.options.variables import Dial
-from evenhand.experiments.results.simulation import Cell
-from evenhand.experiments.session.session import Effort, Lab
+from evenhand.experiments.options.variables import Variable
+from evenhand.experiments.results.documents import Cell
+from evenhand.experiments.session.effort import Effort
+from evenhand.experiments.session.session import Session
 from evenhand.simcore.errors import BadInput, needs_extra
 from evenhand.simcore.inputs.values import Value
 from evenhand.simcore.stats.keys import key_of
 
-FEW_DIALS = 4
+FEW_VARIABLES = 4
 TRIALS, STEPS = 60, 12
 FIRST_STAGE, GROWTH = 2000, 4
 # Costs are in points of a rate, or in fiftieths of another metric's value today.
 MISS, CHANGE, STEP = 10.0, 1.0, 0.1  # for a point outside a target, a changed value, and each step that it moves
 GOAL = 100.0  # for a point of a metric to be made least or greatest
 
-Point = tuple[Value, ...]  # a value for each dial
+Point = tuple[Value, ...]  # a value for each variable
 Values = Mapping[str, float]
 
 
 class Tuner:
     def __init__(
-        self, options: Options, dials: Sequence[Dial], targets: Sequence[Target], games: int, lab: Lab
+        self, options: Options, variables: Sequence[Variable], targets: Sequence[Target], games: int, session: Session
     ) -> None:
-        self.options, self.dials, self.targets, self.lab = options, dials, targets, lab
+        self.options, self.variables, self.targets, self.session = options, variables, targets, session
         count = 1 + max(0, math.ceil(math.log(games / FIRST_STAGE, GROWTH)))
         self.stages = [min(games, FIRST_STAGE * GROWTH**stage) for stage in range(count)]
-        self.today: Point = tuple(dial.now for dial in dials)
+        self.today: Point = tuple(variable.now for variable in variables)
         self.rejected: set[Point] = set()
         self._measured: dict[tuple[Point, int], Values] = {}
         first = self._cell(self.today, self.stages[0])
@@ -49,10 +50,10 @@ class Tuner:
         return len({point for point, _ in self._measured})
 
     def changes(self, point: Point) -> list[str]:
-        return [f"{dial.key}={value}" for dial, value in zip(self.dials, point) if value != dial.now]
+        return [f"{variable.key}={value}" for variable, value in zip(self.variables, point) if value != variable.now]
 
     def best(self, count: int) -> list[Point]:
-        self._descend(self._race(self._explore(), 0)[0] if len(self.dials) <= FEW_DIALS else self.today)
+        self._descend(self._race(self._explore(), 0)[0] if len(self.variables) <= FEW_VARIABLES else self.today)
         most_played = dict(sorted(self._measured, key=lambda seen: seen[1]))
         ranked = sorted(most_played, key=lambda point: (-most_played[point], self._cost_at(point, most_played[point])))
         return sorted(ranked[: 2 * count], key=lambda point: self._cost_at(point, self.stages[-1]))[:count]
@@ -65,9 +66,9 @@ class Tuner:
                 return math.inf
             total += MISS * target.miss(value, safety) / unit * (GOAL if any(t.goal for t in self.targets) else 1)
             total += GOAL * {"min": 1, "max": -1, None: 0}[target.goal] * value / unit
-        for dial, setting in zip(self.dials, point):
-            if setting != dial.now:
-                total += CHANGE + STEP * abs(_place(dial, setting) - _place(dial, dial.now))
+        for variable, setting in zip(self.variables, point):
+            if setting != variable.now:
+                total += CHANGE + STEP * abs(_place(variable, setting) - _place(variable, variable.now))
         return total
 
     def _explore(self) -> list[Point]:
@@ -77,9 +78,12 @@ class Tuner:
         optuna.logging.set_verbosity(optuna.logging.ERROR)
         study = optuna.create_study(sampler=optuna.samplers.TPESampler(seed=self.options.seed % 2**32))
         costs = {self.today: self._cost_at(self.today, self.stages[0])}
-        for _ in range(TRIALS * max(1, len(self.dials) // 2)):
+        for _ in range(TRIALS * max(1, len(self.variables) // 2)):
             trial = study.ask()
-            point = tuple(dial.values[trial.suggest_int(dial.key, 0, len(dial.values) - 1)] for dial in self.dials)
+            point = tuple(
+                variable.values[trial.suggest_int(variable.key, 0, len(variable.values) - 1)]
+                for variable in self.variables
+            )
             costs[point] = self._cost_at(point, self.stages[0])
             study.tell(trial, min(costs[point], 1e12))
         return sorted(costs, key=costs.__getitem__)[:32]
@@ -102,11 +106,11 @@ class Tuner:
             point = winner
 
     def _steps(self, point: Point) -> Iterator[tuple[int, Value]]:
-        for index, (dial, value) in enumerate(zip(self.dials, point)):
-            place = _place(dial, value)
-            near = dial.values[max(0, math.ceil(place) - 1) : math.floor(place) + 2]
-            others = dial.values if isinstance(value, str) else near
-            yield from ((index, other) for other in dict.fromkeys([*others, dial.now]) if other != value)
+        for index, (variable, value) in enumerate(zip(self.variables, point)):
+            place = _place(variable, value)
+            near = variable.values[max(0, math.ceil(place) - 1) : math.floor(place) + 2]
+            others = variable.values if isinstance(value, str) else near
+            yield from ((index, other) for other in dict.fromkeys([*others, variable.now]) if other != value)
 
     def _promising(self, point: Point, here: Values, steps: Mapping[tuple[int, Value], Values]) -> list[Point]:
         def predicted(group: Sequence[tuple[int, Value]]) -> float:
@@ -146,7 +150,7 @@ class Tuner:
         """Empty for a setup that the game rejects."""
         if (point, games) not in self._measured and point not in self.rejected:
             try:
-                self.lab.resolve(self._options(point))
+                self.session.resolve(self._options(point))
             except BadInput:
                 self.rejected.add(point)
                 return {}
@@ -162,7 +166,7 @@ class Tuner:
         return replace(self.options, changes=(*self.options.changes, *self.changes(point)))
 
     def _cell(self, point: Point, games: int) -> Cell:
-        return self.lab.cell(self._options(point), Effort(games))
+        return self.session.cell(self._options(point), Effort(games))
 
 
 def _moved(point: Point, steps: Sequence[tuple[int, Value]]) -> Point:
@@ -170,10 +174,11 @@ def _moved(point: Point, steps: Sequence[tuple[int, Value]]) -> Point:
     return tuple(moves.get(index, value) for index, value in enumerate(point))
 
 
-def _place(dial: Dial, value: Value) -> float:
-    """Among the dial's values. Today's may lie between two, or outside them."""
-    if value in dial.values:
-        return dial.values.index(value)
+def _place(variable: Variable, value: Value) -> float:
+    """Among the variable's values. Today's may lie between two, or outside them."""
+    if value in variable.values:
+        return variable.values.index(value)
     return (
-        sum(not isinstance(other, str) and not isinstance(value, str) and other < value for other in dial.values) - 0.5
+        sum(not isinstance(other, str) and not isinstance(value, str) and other < value for other in variable.values)
+        - 0.5
     )

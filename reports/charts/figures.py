@@ -15,7 +15,7 @@ from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
-from evenhand.experiments.results.simulation import Result
+from evenhand.experiments.results.simulation import Simulation
 from evenhand.reports.charts.lengths import bars
 from evenhand.reports.text.numbers import share
 from evenhand.simcore.stats.estimates import Estimate
@@ -173,7 +173,7 @@ def heatmap(
 
 
 @style()
-def lengths(result: Result) -> Figure:
+def lengths(result: Simulation) -> Figure:
     figure, axes = canvas(2.6)
     drawn = bars(result.length_histogram, 50)
     centres = [drawn.first + drawn.step * bar + (drawn.step - 1) / 2 for bar in range(len(drawn.games))]

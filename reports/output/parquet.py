@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from evenhand.experiments.results.simulation import SCHEMA
+from evenhand.experiments.results.documents import SCHEMA
 from evenhand.reports.output.saving import ROWS_FILE, ROWS_SIGN
 from evenhand.simcore.errors import BadInput
 from evenhand.simcore.files import draft_of

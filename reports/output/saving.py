@@ -4,10 +4,10 @@ import contextlib
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
+from evenhand.experiments import saved
 from evenhand.experiments.check.check import Verdicts
-from evenhand.experiments.results import saved
-from evenhand.experiments.results.saved import TUNED_FILE, TUNED_SIGN
-from evenhand.experiments.results.simulation import Document
+from evenhand.experiments.results.documents import Document
+from evenhand.experiments.tune.tune import TUNED_FILE, TUNED_SIGN
 from evenhand.reports.text import verdicts
 from evenhand.reports.views import view_of
 from evenhand.simcore.errors import BadInput

@@ -7,7 +7,8 @@ from rich.columns import Columns
 from rich.console import Console
 from rich.padding import Padding
 
-from evenhand.experiments.results.simulation import Document, Result
+from evenhand.experiments.results.documents import Document
+from evenhand.experiments.results.simulation import Simulation
 from evenhand.experiments.verify import Verification
 from evenhand.reports.charts.lengths import bars
 from evenhand.reports.output.console import bullets, console, grid, plain
@@ -29,7 +30,7 @@ LEVELS, ASCII_LEVELS = " ▁▂▃▄▅▆▇█", " ...:::##"
 def show(document: Document, as_json: bool) -> None:
     if as_json:
         print(document.to_json(), end="")
-    elif isinstance(document, Result):  # without pandas and matplotlib, so that a short run stays short
+    elif isinstance(document, Simulation):  # without pandas and matplotlib, so that a short run stays short
         show_result(document)
     else:
         show_view(view_of(document))
@@ -68,7 +69,7 @@ def _fitted(frame: "pd.DataFrame", width: int) -> Iterator["pd.DataFrame"]:
     yield frame.iloc[:, start:]
 
 
-def show_result(result: Result) -> None:
+def show_result(result: Simulation) -> None:
     out = console()
     out.print(plain(f"{findings.headline(result)}: {counted(result.games, 'game')}, seed {result.setup.seed}", "bold"))
     if result.partial:
@@ -96,7 +97,7 @@ def _caveats(out: Console, subject: findings.Subject) -> None:
         out.print(plain(line, "yellow" if line.startswith("Assumed") else ""))
 
 
-def _histogram(out: Console, result: Result) -> None:
+def _histogram(out: Console, result: Simulation) -> None:
     room = max(10, min(out.width, 80) - 8)
     drawn = bars(result.length_histogram, room)
     width, tallest = min(4, room // len(drawn.games)), max(drawn.games)

@@ -5,13 +5,15 @@ from dataclasses import dataclass
 
 from evenhand.experiments.options.legend import Legend
 from evenhand.experiments.options.lineups import options_of, spec_of
-from evenhand.experiments.results.simulation import FAIR_GAP, Experiment, Result, decided
+from evenhand.experiments.results.documents import Experiment
+from evenhand.experiments.results.rates import FAIR_GAP, decided
+from evenhand.experiments.results.simulation import Simulation
 from evenhand.reports.text.naming import sentence
 from evenhand.reports.text.numbers import Digits, share
 from evenhand.simcore.stats.estimates import Estimate, gap
 from evenhand.simcore.wording import counted, listing
 
-Subject = Result | Experiment
+Subject = Simulation | Experiment
 
 
 @dataclass(frozen=True)
@@ -35,7 +37,7 @@ class Finding:
     size: float
 
 
-def groups(result: Result) -> list[Group]:
+def groups(result: Simulation) -> list[Group]:
     """Those with more than one member, except that seats are always there."""
     found, entrants = [], result.setup.strategies
     details = {
@@ -51,7 +53,7 @@ def groups(result: Result) -> list[Group]:
     return found
 
 
-def findings(result: Result) -> list[Finding]:
+def findings(result: Simulation) -> list[Finding]:
     """Largest first."""
     if result.games == 0:
         return []
@@ -80,7 +82,7 @@ def line_up(result: Subject) -> str:
     return f"Taking each seat equally often: {listing(players)}."
 
 
-def completion(result: Result) -> str:
+def completion(result: Simulation) -> str:
     if result.finished == result.games:
         return "Every game finished."
     reasons = [f"{result.stalled:,} stalled (they could never end)"] if result.stalled else []
@@ -107,7 +109,7 @@ def caveats(result: Subject) -> list[str]:
     return [f"{labels[status]}: {', '.join(names)}." for status, names in parts.items() if names]
 
 
-def _together(result: Result) -> list[Finding]:
+def _together(result: Simulation) -> list[Finding]:
     """Of a game in which all win or all lose."""
     shared, seats = result.estimates["shared_win"], [rate.value or 0 for rate in result.group("seat").values()]
     if len(seats) == 1 or len(set(seats)) > 1 or abs(sum(seats) - (shared.value or 0)) > 1e-12 or result.games < 20:
@@ -115,7 +117,7 @@ def _together(result: Result) -> list[Finding]:
     return [Finding(f"The players win together in {Digits.of([shared], most=1).value(shared)} of games.", "length", 1)]
 
 
-def _balance(result: Result, group: Group) -> Finding:
+def _balance(result: Simulation, group: Group) -> Finding:
     known = {name: rate for name, rate in group.rates.items() if rate.value is not None}
     ranked = sorted(known, key=lambda name: -(known[name].value or 0))
     digits = Digits.of(known.values(), most=1)
@@ -149,7 +151,7 @@ def _balance(result: Result, group: Group) -> Finding:
     return Finding(text, group.kind, size)
 
 
-def _tied_to(result: Result, kind: str) -> list[str]:
+def _tied_to(result: Simulation, kind: str) -> list[str]:
     """What the options keep together with a seat, a faction or a strategy, so that neither can take the credit."""
     setup = result.setup
     held = {"seat": setup.seating == "fixed", "faction": bool(setup.factions), "strategy": len(setup.labels) > 1}
@@ -157,7 +159,7 @@ def _tied_to(result: Result, kind: str) -> list[str]:
     return [words.get(other, other) for other in held if other != kind and held[other] and held[kind]]
 
 
-def _unfinished(result: Result) -> Finding:
+def _unfinished(result: Simulation) -> Finding:
     count = result.games - result.finished
     reasons = ["stall, and can never end"] if result.stalled else []
     reasons += [f"are still going at the limit of {counted(result.setup.max_rounds, 'round')}"] if result.capped else []
@@ -165,7 +167,7 @@ def _unfinished(result: Result) -> Finding:
     return Finding(text, "length", count / result.games)
 
 
-def _outcomes(result: Result) -> list[Finding]:
+def _outcomes(result: Simulation) -> list[Finding]:
     words = {"shared_win": "The win is shared in {} of games.", "no_winner": "Nobody wins {} of games."}
     rates = {name: result.estimates[name] for name in words}
     return [
@@ -175,7 +177,7 @@ def _outcomes(result: Result) -> list[Finding]:
     ]
 
 
-def _length(result: Result) -> Finding:
+def _length(result: Simulation) -> Finding:
     mean, short, long = (result.estimates[f"length.{name}"] for name in ("mean", "p5", "p95"))
     if len(result.length_histogram) == 1:
         return Finding(f"Every finished game lasted {counted(min(result.length_histogram), 'round')}.", "length", -1)

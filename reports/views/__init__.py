@@ -3,7 +3,7 @@
 import importlib
 from typing import TYPE_CHECKING
 
-from evenhand.experiments.results.simulation import Document
+from evenhand.experiments.results.documents import Document
 
 if TYPE_CHECKING:
     from evenhand.reports.views.view import View

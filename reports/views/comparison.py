@@ -6,7 +6,7 @@ from functools import partial
 import pandas as pd
 
 from evenhand.experiments.compare import Candidate, Comparison
-from evenhand.experiments.results.simulation import Result
+from evenhand.experiments.results.simulation import Simulation
 from evenhand.reports.charts import figures
 from evenhand.reports.text import findings, tables
 from evenhand.reports.text.findings import Finding
@@ -36,7 +36,7 @@ def frames(comparison: Comparison) -> dict[str, pd.DataFrame]:
     return {"differences": tables.tidy(differences), "sides": tables.tidy(sides)}
 
 
-def verdict(base: Result, candidate: Candidate) -> str:
+def verdict(base: Simulation, candidate: Candidate) -> str:
     changes, legend = candidate.differences, candidate.result.legend
     if candidate.result.setup == base.setup:
         return f"{candidate.name}: changes nothing, so every difference is exactly 0."
@@ -58,7 +58,7 @@ def verdict(base: Result, candidate: Candidate) -> str:
     return f"{candidate.name}: {'; '.join(parts)}."
 
 
-def section(base: Result, candidate: Candidate, name: str) -> Section:
+def section(base: Simulation, candidate: Candidate, name: str) -> Section:
     changes, legend = candidate.differences, candidate.result.legend
     ranked = [metric for metric in _by_size(base, changes) if _is_headline(metric, base)]
     moved, still = ([metric for metric in ranked if changes[metric].significant == kind] for kind in (True, False))
@@ -109,7 +109,7 @@ def _missed(changes: Mapping[str, Difference], still: list[str]) -> list[str]:
     return [sentence(f"no change was seen, but one could have been missed, in: {'; '.join(parts)}.")] if parts else []
 
 
-def _is_headline(metric: str, base: Result) -> bool:
+def _is_headline(metric: str, base: Simulation) -> bool:
     kind = key_of(metric).kind
     if kind == "strategy" and len(base.setup.labels) == 1:
         return False
@@ -120,7 +120,7 @@ def _is_headline(metric: str, base: Result) -> bool:
     )
 
 
-def _by_size(base: Result, changes: Mapping[str, Difference]) -> list[str]:
+def _by_size(base: Simulation, changes: Mapping[str, Difference]) -> list[str]:
     """Rates by their points, then length, then the game's own measures by their relative change."""
 
     def size(metric: str) -> tuple[int, float]:

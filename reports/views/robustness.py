@@ -4,8 +4,7 @@ from functools import partial
 
 import pandas as pd
 
-from evenhand.experiments.robustness import robustness
-from evenhand.experiments.robustness.robustness import Robustness
+from evenhand.experiments.robustness.robustness import Robustness, TestedClaim
 from evenhand.reports.charts import figures
 from evenhand.reports.text import findings, tables
 from evenhand.reports.text.findings import Finding
@@ -61,7 +60,7 @@ def view(study: Robustness) -> View:
     return View("Robustness", study, intro, found, [section], _frames(study), study.command)
 
 
-def _claim(study: Robustness, one: robustness.Finding) -> str:
+def _claim(study: Robustness, one: TestedClaim) -> str:
     metric = one.target.metric
     if one.claim in ("ahead", "behind"):
         return f"{owner(metric, study.legend)} wins {'more' if one.claim == 'ahead' else 'less'} than a fair share"

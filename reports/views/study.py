@@ -4,16 +4,15 @@ from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 
-from evenhand.experiments.results.simulation import FAIR_GAP, group_of
-from evenhand.experiments.study.course import Shape
+from evenhand.experiments.results.rates import FAIR_GAP, group_of
+from evenhand.experiments.study.course import Course
 from evenhand.experiments.study.study import Rung, Study
 from evenhand.reports.charts import figures
 from evenhand.reports.text import findings, tables
 from evenhand.reports.text.findings import Finding
 from evenhand.reports.text.naming import sentence
 from evenhand.reports.text.numbers import Digits
-from evenhand.reports.views import result as single
-from evenhand.reports.views import tournament
+from evenhand.reports.views import simulation, tournament
 from evenhand.reports.views.view import Chart, Section, View
 from evenhand.simcore.stats.estimates import Estimate
 from evenhand.simcore.wording import counted
@@ -25,20 +24,26 @@ def view(study: Study) -> View:
     result = study.result
     colours = figures.colours_of([*(study.matchups.matrix if study.matchups else []), *result.setup.labels, "search"])
     sections = [
-        *single.win_rates(result, colours),
+        *simulation.win_rates(result, colours),
         *_by_players(study),
         _length(study),
         *(tournament.matchups(study.matchups, colours) if study.matchups else []),
         *(tournament.restrictions(study.move_kinds) if study.move_kinds else []),
         *_skill(study, colours),
-        *(_shape(study.shape, result.setup.players) if study.shape else []),
-        *single.items(result),
-        *single.board(result),
-        *single.measures(result),
+        *(_course(study.course, result.setup.players) if study.course else []),
+        *simulation.items(result),
+        *simulation.board(result),
+        *simulation.measures(result),
         _notables(study),
     ]
     return View(
-        "Balance report", result, single.intro(result), _findings(study), sections, single.frames(result), study.command
+        "Balance report",
+        result,
+        simulation.intro(result),
+        _findings(study),
+        sections,
+        simulation.frames(result),
+        study.command,
     )
 
 
@@ -94,7 +99,7 @@ def _by_players(study: Study) -> list[Section]:
 
 
 def _length(study: Study) -> Section:
-    section, rows = single.length(study.result), {}
+    section, rows = simulation.length(study.result), {}
     for count, cell in study.by_players.items():
         mean, short, long = (cell.estimates[f"length.{name}"] for name in ("mean", "p5", "p95"))
         unfinished, minutes = cell.estimates["unfinished"], findings.minutes(study.result.legend, cell.estimates, count)
@@ -149,29 +154,29 @@ def _skill_findings(study: Study) -> list[Finding]:
 
 def _lead_findings(study: Study) -> list[Finding]:
     half = (study.result.estimates["length.p50"].value or 0) / 2
-    points = [point for point in (study.shape.points if study.shape else []) if point.leader_wins.value is not None]
-    if not points or not study.shape:
+    points = [point for point in (study.course.points if study.course else []) if point.leader_wins.value is not None]
+    if not points or not study.course:
         return []
     point = min(points, key=lambda point: abs(point.round - half))
-    wins, changes = Digits.of([point.leader_wins], most=0).value(point.leader_wins), study.shape.lead_changes.value
+    wins, changes = Digits.of([point.leader_wins], most=0).value(point.leader_wins), study.course.lead_changes.value
     text = f"Whoever leads after round {point.round} goes on to win {wins} of games; "
     text += f"the lead changes {changes:.1f} times a game."
     return [Finding(text, "shape", 0.001)]
 
 
-def _shape(shape: Shape, players: int) -> list[Section]:
-    rounds, charts = [point.round for point in shape.points], []
+def _course(course: Course, players: int) -> list[Section]:
+    rounds, charts = [point.round for point in course.points], []
     if rounds:
-        sides = {"winners": [p.winners for p in shape.points], "losers": [p.losers for p in shape.points]}
+        sides = {"winners": [p.winners for p in course.points], "losers": [p.losers for p in course.points]}
         draw = partial(figures.lines, sides, rounds, ("After round", "Progress"), "")
         charts.append(Chart("progress", "Line chart of the mean progress of winners and of losers, by round.", draw))
-    if any(point.leader_wins.value is not None for point in shape.points):
-        leader, fair = {"the leader": [point.leader_wins for point in shape.points]}, [1 / players] * len(rounds)
+    if any(point.leader_wins.value is not None for point in course.points):
+        leader, fair = {"the leader": [point.leader_wins for point in course.points]}, [1 / players] * len(rounds)
         draw = partial(figures.lines, leader, rounds, ("After round", "Goes on to win"), "%", fair)
         charts.append(Chart("leader", "Line chart of how often the leader after each round goes on to win.", draw))
-    means = {"lead changes": shape.lead_changes, "winning margin, in progress": shape.margin}
+    means = {"lead changes": course.lead_changes, "winning margin, in progress": course.margin}
     text = (
-        f"From {shape.games:,} games that had winners and losers. Progress is the game's own measure of how a player "
+        f"From {course.games:,} games that had winners and losers. Progress is the game's own measure of how a player "
         "is doing. Each point counts only the games that went on past that round, so late points are the close games."
     )
     table = tables.with_intervals(means, "In a game", "Mean", rates=False, align=False)

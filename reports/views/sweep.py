@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import partial
 
-from evenhand.experiments.sweep import Point, Sweep
+from evenhand.experiments.sweep import GridCell, Sweep
 from evenhand.reports.charts import figures
 from evenhand.reports.text import findings, tables
 from evenhand.reports.text.findings import Finding
@@ -50,7 +50,7 @@ def _usual(sweep: Sweep) -> list[str]:
     return [*strategies, *balance, *others, "length.mean"]
 
 
-def _of(cell: Point, metric: str) -> Estimate:
+def _of(cell: GridCell, metric: str) -> Estimate:
     return cell.estimates.get(metric, Estimate())
 
 

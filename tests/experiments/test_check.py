@@ -9,7 +9,9 @@ import evenhand as api
 from evenhand.experiments.check import check as gate
 from evenhand.experiments.check.balance_file import checks_of
 from evenhand.experiments.check.baselines import Lock
-from evenhand.experiments.session.session import Lab
+from evenhand.experiments.options.options import code_of
+from evenhand.experiments.session.progress import Progress
+from evenhand.experiments.session.session import Session
 from evenhand.simcore.running.workers import HERE, Workers
 from tests import exact_pig
 from tests.table import SHOWDOWN
@@ -32,14 +34,14 @@ tolerance = 0.04
 
 def outcomes(*entries):
     """How a whole file ends, over many seeds."""
-    lab, seen = Lab(Workers(backend=HERE)), Counter()
+    session, seen = Session(Workers(backend=HERE)), Counter()
     for seed in range(SEEDS):
         checks = [
             one
             for number, entry in enumerate(entries)
-            for one in checks_of({**SHORT, "name": str(number), "seed": seed, **entry}, "", Path(), lab)
+            for one in checks_of({**SHORT, "name": str(number), "seed": seed, **entry}, "", Path(), session)
         ]
-        seen[gate.judged(checks, len(checks), Lock(), lab).status] += 1
+        seen[gate.judged(checks, len(checks), Lock(), session).status] += 1
     return seen
 
 
@@ -69,7 +71,7 @@ def run(evenhand, text, *options):
 
 def test_a_clear_case_takes_few_games_and_checks_on_one_setup_share_them(evenhand, monkeypatch):
     played = []
-    monkeypatch.setattr(Lab, "count", lambda lab, **counts: played.append(counts.get("played", 0)))
+    monkeypatch.setattr(Progress, "count", lambda session, **counts: played.append(counts.get("played", 0)))
     text = (
         FIRST + "min = 0.45\nmax = 0.55\n" + FIRST.replace("First", "Each").replace("seat.1", "seat.*") + "max = 0.56"
     )
@@ -120,15 +122,13 @@ def test_a_changed_cost_fails_for_that_reason_and_the_command_shows_it(evenhand)
 
 
 def test_the_projects_own_gate_fails_on_a_changed_cost(evenhand, monkeypatch):
-    from evenhand.experiments.session import session as lab
-
-    def with_dearer_barracks(game, code_of=lab.code_of):
+    def with_dearer_barracks(game, code_of=code_of):
         code = code_of(game)
         for row in code.tables["costs"] if game == "manresa" else ():
             row.cells["wood"] += row.id == "army.1"
         return code
 
-    monkeypatch.setattr(lab, "code_of", with_dearer_barracks)
+    monkeypatch.setattr("evenhand.experiments.session.session.code_of", with_dearer_barracks)
     ran = evenhand("check", ROOT / "balance.toml", "--only", "Manresa's classes keep their shares")
     assert ran.status == 1
     assert "table costs, row army.1: was wood 0, is wood 1" in ran.out

@@ -7,7 +7,9 @@ import pytest
 import evenhand as api
 from evenhand.experiments.options.options import Options
 from evenhand.experiments.options.variables import read_values
-from evenhand.experiments.session.session import Effort, Lab, Trial
+from evenhand.experiments.session.effort import Effort
+from evenhand.experiments.session.progress import Progress
+from evenhand.experiments.session.session import Session
 from evenhand.simcore.running.workers import HERE, Workers
 from tests import exact_pig
 
@@ -37,20 +39,22 @@ def test_each_cell_of_two_keys_matches_pigs_exact_value():
 
 @pytest.mark.parametrize("line", ["sweep pig target=20..60:10", "tournament manresa -p 2"])
 def test_an_interrupted_run_goes_on_from_its_cells_to_the_same_result(evenhand, monkeypatch, line):
-    arguments, cell, played = [*line.split(), "-n", 300, "--json"], Lab.cell, []
+    arguments, cell, played = [*line.split(), "-n", 300, "--json"], Session.cell, []
     whole = evenhand(*arguments).json
 
-    def interrupted(lab, *given):
+    def interrupted(session, *given):
         if len(list(Path("run/.cells").glob("*.json"))) == 3:
             raise KeyboardInterrupt
-        return cell(lab, *given)
+        return cell(session, *given)
 
     with monkeypatch.context() as patch:
-        patch.setattr(Lab, "cell", interrupted)
+        patch.setattr(Session, "cell", interrupted)
         stopped = evenhand(*arguments, "--out", "run")
     assert (stopped.status, Path("run/result.json").exists()) == (130, False)
     assert "same command goes on" in stopped.err
-    monkeypatch.setattr(Lab, "count", lambda lab, played_now=0, **counts: played.append(counts.get("played", 0)))
+    monkeypatch.setattr(
+        Progress, "count", lambda session, played_now=0, **counts: played.append(counts.get("played", 0))
+    )
     assert evenhand(*arguments, "--out", "run").json == whole == json.loads(Path("run/result.json").read_text())
     assert sum(played) == whole.get("games", 5 * 300) - 3 * 300
     assert not Path("run/.cells").exists()
@@ -87,9 +91,10 @@ def test_with_a_precision_games_is_the_most_to_play(evenhand):
 
 def test_stopping_at_a_precision_keeps_the_intervals_coverage():
 
-    lab, truth, runs = Lab(Workers(backend=HERE)), exact_pig.seat_wins([exact_pig.hold(20)] * 2)[0], 600
+    session, truth, runs = Session(Workers(backend=HERE)), exact_pig.seat_wins([exact_pig.hold(20)] * 2)[0], 600
     trials = (
-        Trial(lab, lab.resolve(Options(game="pig", seed=seed))).play(Effort(10**6, 0.025)) for seed in range(runs)
+        session.trial(session.resolve(Options(game="pig", seed=seed))).play(Effort(10**6, 0.025))
+        for seed in range(runs)
     )
     rates = [trial.sample().estimate("seat.1.win_rate") for trial in trials]
     assert sum(rate.low <= truth <= rate.high for rate in rates) == pytest.approx(

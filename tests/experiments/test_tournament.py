@@ -3,7 +3,7 @@ import itertools
 import pytest
 
 import evenhand
-from evenhand.experiments.session.session import Lab
+from evenhand.experiments.session.session import Session
 from evenhand.experiments.tournament.matchups import cycle_in, dominant_in
 from evenhand.simcore.running.engine import Engine
 from evenhand.simcore.stats.estimates import Estimate
@@ -60,14 +60,14 @@ def test_an_edge_that_is_doubtful_or_too_small_to_matter_is_no_dominance():
 
 
 def test_every_pairing_gets_the_same_deals(monkeypatch):
-    deals, cell = [], Lab.cell
+    deals, cell = [], Session.cell
 
-    def noting(lab, options, effort):
-        states = Engine(lab.resolve(options).match, "fast").last_states(0, 20)
+    def noting(session, options, effort):
+        states = Engine(session.resolve(options).match, "fast").last_states(0, 20)
         deals.append([list(state.faction) for state in states])
-        return cell(lab, options, effort)
+        return cell(session, options, effort)
 
-    monkeypatch.setattr(Lab, "cell", noting)
+    monkeypatch.setattr(Session, "cell", noting)
     evenhand.tournament("manresa", strategies=["needs", "safe", "random"], players=2, games=2)
     assert deals == [deals[0]] * 3
     assert len(set(map(tuple, deals[0]))) > 1

@@ -95,7 +95,7 @@ def test_worlds_with_unfinished_games_do_not_hide_who_is_ahead():
 
 def test_printed_cells_of_a_stand_in_table_stay_fixed():
     factors, unranged = factors_of(resolve(Options(game="dynasty")), [])
-    amounts = {dial.key.split(".")[1] for dial in factors["buildings"] if dial.key.endswith(".amount")}
+    amounts = {variable.key.split(".")[1] for variable in factors["buildings"] if variable.key.endswith(".amount")}
     assert "church" in amounts
     assert amounts.isdisjoint({"farm", "mill", "mine"})
     assert "buildings.*.copies_4" not in unranged

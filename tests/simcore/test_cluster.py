@@ -14,7 +14,9 @@ import pytest
 
 import evenhand as api
 from evenhand.experiments.options.options import Options
-from evenhand.experiments.session.session import Effort, Lab, Watcher
+from evenhand.experiments.session.effort import Effort
+from evenhand.experiments.session.progress import Watcher
+from evenhand.experiments.session.session import Session
 from evenhand.experiments.simulate import simulate
 from evenhand.simcore.errors import BadInput
 from evenhand.simcore.running.workers import Workers
@@ -101,13 +103,13 @@ def test_a_users_files_reach_the_workers_without_a_shared_disk(cluster, tmp_path
         "@strategy\ndef mine(state, rules, mind, moves):\n    return last(moves)\n"
     )
     options = Options(game=str(tmp_path / "night_market.py"), strategies=[f"{tmp_path / 'mine.py'}:mine", "thrifty"])
-    lab, effort = Lab(), Effort(4000)
-    resolved = lab.resolve(options.changed(f"cards={tmp_path / 'deck.csv'}"))
-    lab.resolve = lambda options: resolved
-    local = simulate(options, effort, lab)
+    session, effort = Session(), Effort(4000)
+    resolved = session.resolve(options.changed(f"cards={tmp_path / 'deck.csv'}"))
+    session.resolve = lambda options: resolved
+    local = simulate(options, effort, session)
     shutil.rmtree(tmp_path)
-    with Workers(scheduler=cluster[0]) as lab.workers:
-        assert simulate(options, effort, lab).estimates == local.estimates
+    with Workers(scheduler=cluster[0]) as session.workers:
+        assert simulate(options, effort, session).estimates == local.estimates
 
 
 def test_a_worker_killed_mid_run_changes_nothing(cluster):
@@ -123,9 +125,9 @@ def test_a_worker_killed_mid_run_changes_nothing(cluster):
                     self.killed_at = played
                     process.kill()
 
-        result = simulate(options, effort, Lab(workers, killer := Killer()))
+        result = simulate(options, effort, Session(workers, killer := Killer()))
     assert killer.killed_at < effort.games
-    assert result.estimates == simulate(options, effort, Lab()).estimates
+    assert result.estimates == simulate(options, effort, Session()).estimates
 
 
 def test_a_worker_with_another_version_is_refused_by_name(cluster, tmp_path):

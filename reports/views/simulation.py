@@ -5,7 +5,7 @@ from functools import partial
 
 import pandas as pd
 
-from evenhand.experiments.results.simulation import Result
+from evenhand.experiments.results.simulation import Simulation
 from evenhand.reports.charts import figures, maps
 from evenhand.reports.text import findings, tables
 from evenhand.reports.text.naming import sentence
@@ -18,7 +18,7 @@ from evenhand.simcore.wording import counted, listing
 SHOWN_ITEMS, COMMON = 14, 0.01
 
 
-def view(result: Result) -> View:
+def view(result: Simulation) -> View:
     colours = figures.colours_of(result.setup.labels)
     sections = [*win_rates(result, colours), length(result), *board(result), *measures(result), *items(result)]
     return View(
@@ -33,17 +33,17 @@ def view(result: Result) -> View:
     )
 
 
-def intro(result: Result) -> str:
+def intro(result: Simulation) -> str:
     return f"{counted(result.games, 'simulated game')}. {findings.line_up(result)}"
 
 
-def frames(result: Result) -> dict[str, pd.DataFrame]:
+def frames(result: Simulation) -> dict[str, pd.DataFrame]:
     estimates = tables.tidy(tables.by_metric(result.estimates)).assign(games=result.games, partial=result.partial)
     lengths = pd.DataFrame(result.length_histogram.items(), columns=["rounds", "games"])
     return {"estimates": estimates, "lengths": lengths.assign(share=lengths.games / max(1, result.finished))}
 
 
-def win_rates(result: Result, colours: Mapping[str, str]) -> list[Section]:
+def win_rates(result: Simulation, colours: Mapping[str, str]) -> list[Section]:
     sections, players = [], result.setup.players
     for group in findings.groups(result) if result.finished else ():
         table = tables.with_intervals(group.rates, sentence(group.word), "Wins")
@@ -56,7 +56,7 @@ def win_rates(result: Result, colours: Mapping[str, str]) -> list[Section]:
     return sections
 
 
-def length(result: Result) -> Section:
+def length(result: Simulation) -> Section:
     words = {"shared_win": "shared win", "no_winner": "no winner", "unfinished": "unfinished"}
     endings = _named(result, "ending")
     outcomes = (endings if len(endings) > 1 else {}) | {text: result.estimates[name] for name, text in words.items()}
@@ -73,7 +73,7 @@ def length(result: Result) -> Section:
     return Section("length", "Game length", text, [chart], [table, outcome_table])
 
 
-def board(result: Result) -> list[Section]:
+def board(result: Simulation) -> list[Section]:
     if not result.map:
         return []
     layout = result.map.board
@@ -89,7 +89,7 @@ def board(result: Result) -> list[Section]:
     return [Section("board", "The board", charts=charts)]
 
 
-def measures(result: Result) -> list[Section]:
+def measures(result: Simulation) -> list[Section]:
     rows = {}
     for metric, about in result.legend.named("metric").items():
         heading = f"{about}, per player" if result.group("seat", metric) else about
@@ -99,7 +99,7 @@ def measures(result: Result) -> list[Section]:
     return [Section("metrics", "The game's own measures", text, tables=[table])] if rows else []
 
 
-def items(result: Result) -> list[Section]:
+def items(result: Simulation) -> list[Section]:
     held, wins = _named(result, "item", "rate"), _named(result, "item", "win_rate")
     ranked = sorted(held, key=lambda name: -(wins[name].value or 0))
     common = [name for name in ranked if (held[name].value or 0) >= COMMON]
@@ -122,6 +122,6 @@ def items(result: Result) -> list[Section]:
     return [Section("items", "Items", [text], charts, [table])] if held else []
 
 
-def _named(result: Result, kind: str, measure: str = "") -> dict[str, Estimate]:
+def _named(result: Simulation, kind: str, measure: str = "") -> dict[str, Estimate]:
     estimates = result.group(kind, measure)
     return {name: estimates.get(member, Estimate()) for member, name in result.legend.named(kind).items()}

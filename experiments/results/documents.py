@@ -1,0 +1,47 @@
+"""What all the documents that experiments give have in common."""
+
+import json
+from collections.abc import Collection
+
+import pydantic
+
+from evenhand import __version__
+from evenhand.experiments.options.legend import Legend
+from evenhand.experiments.options.options import Resolved
+from evenhand.simcore.setups.setup import Frozen, Setup
+from evenhand.simcore.stats.estimates import Estimate
+
+SCHEMA = 1
+
+
+class Document(Frozen):
+    """What `--json` prints and `--out` stores."""
+
+    format: int = pydantic.Field(default=SCHEMA, alias="schema")
+    version: str = __version__
+
+    def to_json(self) -> str:
+        return json.dumps(self.model_dump(by_alias=True), indent=2, allow_nan=False) + "\n"
+
+
+class Cell(Frozen):
+    """What one setup of a larger experiment gave."""
+
+    games: int
+    estimates: dict[str, Estimate]
+
+
+class Experiment(Document):
+    """A document of many setups. `setup` is the one that they are changes of."""
+
+    command: str
+    setup: Setup
+    assumptions: list[str]
+    legend: Legend
+
+
+def context_of(resolved: Resolved, varied: Collection[str] = ()) -> dict[str, object]:
+    """The fields of an Experiment. What it varied is no longer something that it rests on."""
+    sources = {name: source for name, source in resolved.legend.sources.items() if name not in varied}
+    legend = resolved.legend.model_copy(update={"sources": sources})
+    return {"setup": resolved.match.setup, "legend": legend, "assumptions": list(legend.with_status("assumed"))}

@@ -1,0 +1,42 @@
+"""Reading a document from a JSON file, with errors that name the place."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import pydantic
+
+from evenhand.experiments.results.documents import SCHEMA
+from evenhand.simcore.errors import BadInput
+from evenhand.simcore.inputs import sheets
+
+MAX_BYTES = 500_000_000
+
+
+class OtherFormat(BadInput):
+    """A file is sound, but from a later Evenhand."""
+
+
+def read_json(file: Path, what: str) -> dict[str, Any]:
+    """A document of ours, in a format that this version knows."""
+    try:
+        content = json.loads(sheets.decode(sheets.read_bytes(file, MAX_BYTES), file))
+    except (json.JSONDecodeError, RecursionError) as error:
+        raise BadInput(f"{file}: not valid JSON: {error}.") from None
+    if not isinstance(content, dict) or not isinstance(content.get("schema"), int):
+        raise BadInput(f"{file}: not a {what} saved by Evenhand.")
+    if content["schema"] != SCHEMA:
+        writer = f" by Evenhand {content['version']}" if "version" in content else ""
+        raise OtherFormat(
+            f"{file}: saved in format {content['schema']}{writer}; this one reads format {SCHEMA}. Upgrade Evenhand."
+        )
+    return content
+
+
+def validated(model: type[pydantic.BaseModel], content: object, file: Path) -> Any:
+    try:
+        return model.model_validate(content)
+    except pydantic.ValidationError as error:
+        first = error.errors()[0]
+        problem = first["msg"].removeprefix("Value error, ")
+        raise BadInput(f"{file}: {'.'.join(map(str, first['loc']))}: {problem}.") from None

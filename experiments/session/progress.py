@@ -1,0 +1,41 @@
+"""Telling the user how an experiment is going."""
+
+
+class Watcher:
+    """What an experiment tells its caller as it goes. This one ignores it all."""
+
+    def note(self, text: str) -> None: ...
+
+    def compiling(self) -> None: ...
+
+    def progress(self, played: int, expected: int) -> None: ...
+
+
+class Progress:
+    """One count of games for all of an experiment's trials, and each note said once."""
+
+    def __init__(self, watcher: Watcher) -> None:
+        self.watcher = watcher
+        self._said: set[str] = set()
+        self._played = self._expected = self._unclaimed = 0
+
+    def note(self, text: str) -> None:
+        if text not in self._said:
+            self._said.add(text)
+            self.watcher.note(text)
+
+    def expect(self, games: int) -> None:
+        """Tell the progress bar of games that later trials will play."""
+        self._unclaimed += games
+        self.count(expected=games)
+
+    def claim(self, games: int) -> None:
+        """A trial takes its share of the expected games, and will count its own."""
+        share = min(games, self._unclaimed)
+        self._unclaimed -= share
+        self._expected -= share
+
+    def count(self, played: int = 0, expected: int = 0) -> None:
+        self._played += played
+        self._expected += expected
+        self.watcher.progress(self._played, self._expected)

@@ -1,0 +1,89 @@
+"""Playing one setup, or several on the same luck."""
+
+from collections.abc import Callable, Iterable, Sequence
+
+from evenhand.experiments.options.options import Resolved
+from evenhand.experiments.results.simulation import Simulation, result_of
+from evenhand.experiments.session.effort import Effort
+from evenhand.experiments.session.progress import Progress
+from evenhand.simcore.running.engine import Engine, Keep
+from evenhand.simcore.running.jobs import Batch, Job
+from evenhand.simcore.running.runner import run
+from evenhand.simcore.running.workers import Workers
+from evenhand.simcore.stats.estimates import Estimate, Sample
+from evenhand.simcore.stats.keys import key_of
+
+SLOW_GAMES = 200  # by default, where a seat has a slow strategy
+FIRST_LOOK, LOOK_GROWTH = 1000, 1.2
+
+
+class Trial:
+    """One setup, or several on the same luck, played from block 0 as far as it is asked to go."""
+
+    def __init__(
+        self,
+        workers: Workers,
+        progress: Progress,
+        cases: Sequence[Resolved],
+        keep: Keep | None,
+        each: Callable[[Batch], None],
+    ) -> None:
+        self.cases, self._workers, self._progress, self._each = cases, workers, progress, each
+        self.job = Job(*(Engine(case.match, case.build, progress.watcher.compiling) for case in cases), keep=keep)
+        self.batch, self.seconds, self.partial = self.job.nothing(), 0.0, False
+        self.block_size = cases[0].match.setup.block_size
+
+    @property
+    def games(self) -> int:
+        return self.batch.blocks * self.block_size
+
+    def sample(self, side: int = 0) -> Sample:
+        return self.job.engines[side].sample(self.batch.tallies[side])
+
+    def result(self, side: int = 0) -> Simulation:
+        games = self.batch.blocks * self.job.games_per_block
+        seconds = self.seconds * self.cases[side].match.setup.block_size * self.batch.blocks / max(1, games)
+        return result_of(self.cases[side], self.job.engines[side], self.batch.tallies[side], seconds, self.partial)
+
+    def play(self, effort: Effort, watched: Callable[[], Iterable[Estimate]] | None = None) -> "Trial":
+        """For a precision, look at fixed counts until the `watched` intervals, or the win rates', are narrow enough."""
+        self._progress.claim(effort.likely * len(self.cases))
+        is_slow = any(strategy.is_slow for case in self.cases for strategy in case.match.strategies)
+        if effort.precision is None:
+            return self.play_to(min(effort.games, SLOW_GAMES) if is_slow and effort.is_default else effort.games)
+        look = FIRST_LOOK // (10 if is_slow else 1)
+        while True:
+            self.play_to(min(effort.games, look))
+            widest = max(rate.margin for rate in (watched or self.win_rates)())
+            if widest <= effort.precision:
+                return self
+            if self.games >= effort.games:
+                self._progress.note(f"Stopped at {effort.games:,} games, short of a precision of {effort.precision}.")
+                return self
+            needed = self.games * (min(1, widest) / effort.precision) ** 2
+            while look <= max(self.games, needed / LOOK_GROWTH):
+                look = round(look * LOOK_GROWTH)
+
+    def win_rates(self) -> list[Estimate]:
+        """Of seats, strategies and factions, but not of a faction that nobody can get."""
+        samples = [self.sample(side) for side in range(len(self.cases))]
+        rates = [sample.estimate(name) for sample in samples for name in sample.ratios if key_of(name).is_main_rate]
+        return [rate for rate in rates if rate.value is not None]
+
+    def play_to(self, games: int) -> "Trial":
+        """After Ctrl-C this raises KeyboardInterrupt, and the trial holds the games that were finished."""
+        blocks = range(self.batch.blocks, -(-games // self.block_size))
+        self._progress.count(expected=len(blocks) * self.job.games_per_block)
+
+        def each(chunk: Batch) -> None:
+            self._each(chunk)
+            self._progress.count(played=chunk.blocks * self.job.games_per_block)
+
+        if blocks:
+            played = run(self.job, blocks, self._workers, each)
+            self.batch += played.batch
+            self.seconds += played.seconds
+            if played.batch.blocks < len(blocks):
+                self.partial = True
+                raise KeyboardInterrupt
+        return self
