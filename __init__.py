@@ -13,8 +13,20 @@ if TYPE_CHECKING:
 
 __version__ = "0.1.0"
 
-_ANALYSIS = ("simulate", "compare", "sweep", "tournament", "tune", "robustness", "load", "plot", "assert_balanced")
-_HOMES = dict.fromkeys([*_ANALYSIS, "Result"], "reports.api") | {"PlayError": "simcore.errors"}
+_COMMANDS = (
+    "describe",
+    "simulate",
+    "replay",
+    "report",
+    "compare",
+    "sweep",
+    "tournament",
+    "tune",
+    "robustness",
+    "check",
+)
+_ANALYSIS = (*_COMMANDS, "load", "plot", "assert_balanced", "Result", "CheckResult")
+_HOMES = dict.fromkeys(_ANALYSIS, "reports.api") | {"PlayError": "simcore.errors"}
 _MODULES = ("cli", "reports", "experiments", "strategies", "simcore")
 
 if not TYPE_CHECKING:  # mypy would take this as leave to import any name

@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from benchmarks.timing import command, seconds
-from evenhand.experiments.options.options import Options, resolve
+from evenhand.experiments.options.options import read_options
+from evenhand.experiments.options.resolving import resolve
 from evenhand.simcore.kernel.recording import MOVES
 from evenhand.simcore.running.engine import Build, Engine, Keep
 from evenhand.simcore.running.jobs import Job
@@ -28,7 +29,7 @@ class Speed(NamedTuple):
 
 
 def engine_of(game: str, *strategies: str, build: Build = "fast", **options: Any) -> Engine:
-    return Engine(resolve(Options(game=game, strategies=strategies, **options)).match, build)
+    return Engine(resolve(read_options(game, strategies=strategies, **options)).match, build)
 
 
 def playing(engine: Engine, blocks: int, jobs: int = 1) -> Callable[[], object]:

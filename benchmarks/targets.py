@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from benchmarks import baselines, duel
 from benchmarks.games import CONNECT_FOUR, blocks_in, engine_of, playing
 from benchmarks.timing import command, on_one_core, peak_megabytes, seconds
-from evenhand.experiments.options.options import Options
+from evenhand.experiments.options.options import read_options
 from evenhand.experiments.session.session import Session
 from evenhand.simcore.kernel.counting import LENGTH
 from evenhand.simcore.running.jobs import Job
@@ -114,7 +114,7 @@ def pairing() -> Iterator[Measure]:
         ("manresa", "costs.army.3.wood=2", "faction.army.win_rate"),
         ("manresa", "pairs", "seat.1.win_rate"),
     ):
-        options = Options(game=game)
+        options = read_options(game)
         trial = session.trial(session.resolve(options), session.resolve(options.changed(change))).play_to(50_000)
         paired = Pairing(trial.sample(), trial.sample(1), trial.batch.crosses[0]).differences(ALPHA)[metric]
         apart = math.hypot(*(trial.sample(side).estimate(metric).margin for side in (0, 1)))

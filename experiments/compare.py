@@ -1,12 +1,14 @@
 """What would these rule changes do?"""
 
 import contextlib
-import functools
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Literal
 
-from evenhand.experiments.options.options import Options, Resolved
+from evenhand.experiments.options.assignments import Change, read_change
+from evenhand.experiments.options.options import Options
+from evenhand.experiments.options.resolving import Resolved
 from evenhand.experiments.results.documents import Document
 from evenhand.experiments.results.simulation import Simulation
 from evenhand.experiments.session.effort import Effort
@@ -22,6 +24,14 @@ from evenhand.simcore.stats.keys import key_of
 GAMES = 100_000
 
 
+@dataclass(frozen=True)
+class Alternative:
+    """Changes that are made together, to be compared with the baseline."""
+
+    name: str
+    changes: Sequence[Change | str]
+
+
 class Candidate(Frozen):
     name: str
     result: Simulation
@@ -35,26 +45,28 @@ class Comparison(Document):
     candidates: list[Candidate]
 
 
-def compare(options: Options, changes: Sequence[str], effort: Effort, session: Session) -> Comparison:
+def compare(options: Options, alternatives: Sequence[Alternative], effort: Effort, session: Session) -> Comparison:
     """Each change against the baseline, on the same luck. After Ctrl-C, the results are marked as partial."""
-    if not changes:
+    if not alternatives:
         raise BadInput("name at least one change: a variant, a .toml file, another game file, or KEY=VALUE.")
     baseline = session.resolve(options)
     cases = {}
-    for change in changes:
+    for one in alternatives:
         try:
-            cases[change] = session.resolve(functools.reduce(Options.changed, _parts(change), options))
+            cases[one.name] = session.resolve(options.changed(*one.changes))
         except BadInput as error:
-            raise BadInput(str(error) if change in str(error) else f"{change}: {error}") from error.__cause__
+            raise BadInput(str(error) if one.name in str(error) else f"{one.name}: {error}") from error.__cause__
     note_rounding(session, effort, baseline.match.setup.block_size)
-    return compared(baseline, cases, effort, session, options.command("compare", *changes, *effort.arguments()))
+    return compared(baseline, cases, effort, session, options.command("compare", *cases, *effort.arguments()))
 
 
-def _parts(change: str) -> list[str]:
-    parts = change.split(" + ")
-    if not all(map(str.strip, parts)) or re.match(r"[\w-]+\+[\w.-]+(=|$)(?<!\.toml)(?<!\.py)", change):
-        raise BadInput(f'{change}: join changes as in "one + other", with a space on each side of the +.')
-    return parts
+def read_alternative(given: str | Change) -> Alternative:
+    if isinstance(given, Change):
+        return Alternative(str(given), [given])
+    parts = given.split(" + ")
+    if not all(map(str.strip, parts)) or re.match(r"[\w-]+\+[\w.-]+(=|$)(?<!\.toml)(?<!\.py)", given):
+        raise BadInput(f'{given}: join changes as in "one + other", with a space on each side of the +.')
+    return Alternative(given, [read_change(part) for part in parts])
 
 
 def compared(

@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
-from evenhand.experiments.options.options import Options, code_of, resolve
+from evenhand.experiments.options.options import Options
+from evenhand.experiments.options.resolving import code_of, resolve
 from evenhand.simcore.kit.settings import Setting
 from evenhand.simcore.records.record import ArrayOf
 from evenhand.simcore.setups import loading

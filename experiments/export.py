@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from evenhand.experiments.options.changes import VARIANT_SCHEMA
-from evenhand.experiments.options.options import code_of
+from evenhand.experiments.options.resolving import code_of
 from evenhand.simcore.files import write_new
 from evenhand.simcore.inputs.sheets import escaped
 from evenhand.simcore.inputs.tables import Rows, Table

@@ -8,7 +8,9 @@ import string
 import textwrap
 from pathlib import Path
 
-from evenhand.experiments.options.options import Options, quoted, resolve
+from evenhand.experiments.options.options import Options
+from evenhand.experiments.options.resolving import resolve
+from evenhand.experiments.options.spelling import bad, quoted
 from evenhand.simcore.errors import BadInput
 from evenhand.simcore.files import write_new
 from evenhand.simcore.inputs.values import id_of
@@ -28,9 +30,9 @@ def new(kind: str, name: str, game: str | None, force: bool) -> tuple[Path, str]
     if not re.fullmatch(r"\w[\w -]*", path.stem) or path.stem == "evenhand":
         raise BadInput(f"{name!r} won't do as a name. Use letters, digits, - and _, and not evenhand itself.")
     if kind == "game" and game:
-        raise BadInput("--game: that is for a new strategy or check.")
+        raise bad("game", "that is for a new strategy or check.")
     if kind == "strategy" and not game:
-        raise BadInput("--game: say which game the strategy is for.")
+        raise bad("game", "say which game the strategy is for.")
     file = quoted(path.as_posix())
     words = {"file": file, "title": re.sub(r"[-_]", " ", path.stem).capitalize(), "next": f"evenhand simulate {file}"}
     if kind != "game":

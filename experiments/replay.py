@@ -2,9 +2,11 @@
 
 from pathlib import Path
 
-from evenhand.experiments.options.options import MAX_GAMES, Options, within
+from evenhand.experiments.options.options import Options
+from evenhand.experiments.options.spelling import within
 from evenhand.experiments.results.simulation import Simulation
 from evenhand.experiments.saved import is_saved_run, load
+from evenhand.experiments.session.effort import MAX_GAMES
 from evenhand.experiments.session.session import Session
 from evenhand.simcore.errors import BadInput
 from evenhand.simcore.kernel.seating import Seating
@@ -60,7 +62,7 @@ def narrate(match: Match, index: int, lines: list[str] | None = None, session: S
         lines.append(f"  {line}")
 
     engine = Engine(match, "python", (session or Session()).progress.watcher.compiling)
-    state = engine.replay(within("--index", index, 0, MAX_GAMES), listen)
+    state = engine.replay(within("index", index, 0, MAX_GAMES), listen)
     lines += [*position(state), "", _outcome(state)]
     return lines
 

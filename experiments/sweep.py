@@ -1,13 +1,15 @@
 """How does the game change along one or two settings?"""
 
-import functools
 import itertools
 import math
 from collections.abc import Sequence
 from typing import Literal
 
-from evenhand.experiments.options.options import Options, check_metrics, metrics_of
-from evenhand.experiments.options.variables import read_values
+from evenhand.experiments.options.assignments import Change
+from evenhand.experiments.options.metrics import check_metrics, metrics_of
+from evenhand.experiments.options.options import Options
+from evenhand.experiments.options.spelling import spelt
+from evenhand.experiments.options.variables import Axis
 from evenhand.experiments.results.documents import Cell, Experiment, context_of
 from evenhand.experiments.session.effort import Effort
 from evenhand.experiments.session.session import Session
@@ -29,31 +31,31 @@ class Sweep(Experiment):
     cells: list[GridCell]
 
 
-def sweep(options: Options, axes: Sequence[str], metrics: Sequence[str], effort: Effort, session: Session) -> Sweep:
+def sweep(options: Options, axes: Sequence[Axis], metrics: Sequence[str], effort: Effort, session: Session) -> Sweep:
     """Every cell is played on the same luck."""
-    keys = dict(map(read_values, axes))
+    keys, texts = {axis.key: list(map(str, axis.values)) for axis in axes}, [axis.text for axis in axes]
     if not 1 <= len(axes) <= 2 or len(keys) < len(axes):
         raise BadInput("a sweep takes one KEY=VALUES, or two with different keys.")
     size = math.prod(map(len, keys.values()))
     if size > MAX_CELLS:
         raise BadInput(
-            f"{' by '.join(axes)}: {size:,} cells, more than the limit of {MAX_CELLS:,}. Give a larger step."
+            f"{' by '.join(texts)}: {size:,} cells, more than the limit of {MAX_CELLS:,}. Give a larger step."
         )
     grid = [dict(zip(keys, values)) for values in itertools.product(*keys.values())]
-    cases = [functools.reduce(Options.changed, map("=".join, values.items()), options) for values in grid]
+    cases = [options.changed(*map(Change, keys, values)) for values in itertools.product(*(a.values for a in axes))]
     known: dict[str, None] = {}
     players = []
     for case in cases:  # all are checked before any is played, and none is kept
         match = session.resolve(case).match
         known |= dict.fromkeys(metrics_of(match))
         players.append(match.setup.players)
-    shown = check_metrics("--metric", metrics, known)
+    shown = check_metrics(spelt("metric"), metrics, known)
     session.progress.expect(size * effort.likely)
     cells = [
         GridCell(values=values, players=count, **dict(session.cell(case, effort)))
         for values, case, count in zip(grid, cases, players)
     ]
     chosen = (word for metric in metrics for word in ("--metric", metric))
-    command = options.command("sweep", *axes, *chosen, *effort.arguments())
+    command = options.command("sweep", *texts, *chosen, *effort.arguments())
     context = context_of(session.resolve(cases[0]), keys)
     return Sweep.model_validate({"command": command, "keys": keys, "shown": shown, "cells": cells, **context})

@@ -5,8 +5,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from evenhand.experiments.options.lineups import spec_of
-from evenhand.experiments.options.options import Options, Resolved, game_count
+from evenhand.experiments.options.lineups import StrategySpec
+from evenhand.experiments.options.options import Options
+from evenhand.experiments.options.resolving import Resolved
+from evenhand.experiments.session.effort import game_count
 from evenhand.experiments.session.session import Session
 from evenhand.simcore.errors import PlayError
 from evenhand.simcore.kernel.auditing import Cheat, Leak
@@ -17,7 +19,7 @@ from evenhand.simcore.kit.state import BaseState
 from evenhand.simcore.records.record import ArrayOf, Kind
 from evenhand.simcore.running.engine import Engine
 from evenhand.simcore.setups.code import GameCode
-from evenhand.simcore.setups.setup import Frozen
+from evenhand.simcore.setups.setup import Entrant, Frozen
 
 DEFAULT_GAMES = 200
 TURNS_A_GAME = 40  # where games are longer than this, fewer are audited
@@ -81,7 +83,7 @@ def verify(options: Options, games: int | str = DEFAULT_GAMES, session: Session 
             in_python = len(setup.labels) > 1 or (setup.mode, setup.players) not in mixed
             played += _examine(case, checked, usual, -(-count // setup.block_size), in_python)
         except _Failure as found:
-            line_up = " ".join(f'-s "{spec_of(entrant)}"' for entrant in setup.strategies)
+            line_up = " ".join(f'-s "{entrant.spec}"' for entrant in setup.strategies)
             failure = replace(found, problem=f"{found.problem}\nWith --mode {setup.mode} {line_up}")
             break
         setups += 1
@@ -110,8 +112,10 @@ def _cases(options: Options, code: GameCode) -> Iterator[Options]:
     if options.players is None and len(options.strategies) < 2:
         counts = [count for count in code.game.players if count >= len(options.factions)] or counts
     for mode, players in itertools.product(modes, counts):
-        names = list(code.strategies(mode))
-        line_ups: list[Sequence[str]] = [options.strategies] if options.strategies else [[name] for name in names]
+        names = [StrategySpec(name) for name in code.strategies(mode)]
+        line_ups: list[Sequence[StrategySpec | Entrant]] = (
+            [options.strategies] if options.strategies else [[name] for name in names]
+        )
         if not options.strategies and players and min(players, len(names)) > 1:
             line_ups += [(names * players)[start : start + players] for start in range(0, len(names), players)]
         for line_up in line_ups:

@@ -2,7 +2,8 @@
 
 from pathlib import Path
 
-from evenhand.experiments.options.options import Options, resolve
+from evenhand.experiments.options.options import read_options
+from evenhand.experiments.options.resolving import resolve
 from evenhand.experiments.session.effort import Effort
 from evenhand.experiments.session.session import Session
 from evenhand.experiments.simulate import simulate
@@ -23,7 +24,7 @@ EXAMPLES = Path(__file__).parents[1] / "examples"
 
 def match_of(game, *strategies, settings=None, **options):
     changes = [f"{key}={value}" for key, value in (settings or {}).items()]
-    return resolve(Options(game=str(game), strategies=strategies, set=changes, **options)).match
+    return resolve(read_options(str(game), strategies=strategies, set=changes, **options)).match
 
 
 def fix(stream, *pips):
@@ -86,7 +87,7 @@ class Table:
 
 def play(game, *strategies, games, settings=None, **options):
     changes = [f"{key}={value}" for key, value in (settings or {}).items()]
-    return simulated(Options(game=str(game), strategies=strategies, set=changes, **options), games)
+    return simulated(read_options(str(game), strategies=strategies, set=changes, **options), games)
 
 
 def simulated(options, games):

@@ -1,6 +1,5 @@
 """Reading a balance file into checks, each of one metric in one setup."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -8,23 +7,30 @@ from typing import Annotated, Any
 
 import pydantic
 
-from evenhand.experiments.options.changes import flattened, read_toml
-from evenhand.experiments.options.lineups import rebased
-from evenhand.experiments.options.options import Options, Resolved, check_metrics, game_count, metrics_of
+from evenhand.experiments.options.assignments import Change
+from evenhand.experiments.options.declarations import SetupOptions, options_in
+from evenhand.experiments.options.lineups import StrategySpec
+from evenhand.experiments.options.metrics import check_metrics, metrics_of
+from evenhand.experiments.options.options import Options, read_options
+from evenhand.experiments.options.resolving import Resolved
+from evenhand.experiments.options.spelling import spelling
+from evenhand.experiments.session.effort import game_count
 from evenhand.experiments.session.session import Session
 from evenhand.simcore.errors import BadInput
+from evenhand.simcore.inputs.toml import flattened, read_toml
 from evenhand.simcore.setups import loading
 from evenhand.simcore.setups.setup import Frozen
 from evenhand.simcore.stats.keys import key_of
 from evenhand.simcore.wording import counted, unknown
 
 SCHEMA = 1
-_Words = Annotated[list[str], pydantic.BeforeValidator(lambda given: [given] if isinstance(given, str) else given)]
+_SPELLINGS = {"strategy": "strategies", "faction": "factions", "games": "max_games"}
+_SETUP_KEYS = [_SPELLINGS.get(name, name) for name in options_in(SetupOptions) if name != "players"]
 _Counts = Annotated[list[int], pydantic.BeforeValidator(lambda given: given if isinstance(given, list) else [given])]
 
 
 class Entry(Frozen):
-    """One [[check]], as written."""
+    """One [[check]] as written, but for the options that say what is played."""
 
     model_config = pydantic.ConfigDict(strict=True)
 
@@ -34,15 +40,7 @@ class Entry(Frozen):
     min: float | None = None
     max: float | None = None
     tolerance: float | None = None
-    mode: str | None = None
     players: _Counts = pydantic.Field(default=[], min_length=1)
-    strategies: _Words = []
-    factions: _Words = []
-    variant: _Words = []
-    set: dict[str, Any] = {}
-    seed: int = 0
-    fixed_seats: bool = False
-    max_rounds: int | None = None
     max_games: int | float | str = 1_000_000
     max_unfinished: float = 0.01
 
@@ -63,8 +61,8 @@ def read_checks(path: Path, session: Session) -> list[Check]:
     content = read_toml(path)
     if (schema := content.pop("schema", SCHEMA)) != SCHEMA:
         raise BadInput(f"{path}: check format {schema!r} is not one that this Evenhand reads ({SCHEMA}).")
-    for key in content.keys() - {"check"}:
-        raise BadInput(f"{path}: {unknown('key', key, ['check', 'schema'])}")
+    if others := content.keys() - {"check"}:
+        raise BadInput(f"{path}: {unknown('key', min(others), ['check', 'schema'])}")
     entries = content.get("check")
     if not entries or not isinstance(entries, list) or not all(isinstance(entry, dict) for entry in entries):
         raise BadInput(f"{path}: no checks. Begin each with a line that says [[check]].")
@@ -80,16 +78,17 @@ def read_checks(path: Path, session: Session) -> list[Check]:
 def checks_of(given: Mapping[str, Any], place: str, folder: Path, session: Session) -> list[Check]:
     """Paths are relative to `folder`."""
     try:
-        return list(_expanded(_entry(given), folder, session))
+        with spelling(lambda option: _SPELLINGS.get(option, option)):
+            entry = _entry({key: value for key, value in given.items() if key not in _SETUP_KEYS})
+            setup = {key: value for key, value in given.items() if key in _SETUP_KEYS}
+            return list(_expanded(entry, _options(entry.game, setup, folder, session), session))
     except BadInput as error:
-        keys = {"strategy": "strategies", "faction": "factions", "games": "max_games", "max-rounds": "max_rounds"}
-        problem = re.sub(r"^--([a-z-]+)", lambda option: keys.get(option[1], option[1]), str(error))
-        raise BadInput(f"{place}: {problem}") from error.__cause__
+        raise BadInput(f"{place}: {error}") from error.__cause__
 
 
 def _entry(given: Mapping[str, Any]) -> Entry:
-    for key in sorted(given.keys() - Entry.model_fields.keys()):
-        raise BadInput(unknown("key", key, Entry.model_fields))
+    if others := given.keys() - Entry.model_fields.keys():
+        raise BadInput(unknown("key", min(others), [*Entry.model_fields, *_SETUP_KEYS]))
     try:
         entry = Entry.model_validate(given)
     except pydantic.ValidationError as error:
@@ -108,31 +107,37 @@ def _entry(given: Mapping[str, Any]) -> Entry:
     return entry.model_copy(update={"name": " ".join(entry.name.split()) or f"{entry.game} {entry.metric}"})
 
 
-def _expanded(entry: Entry, folder: Path, session: Session) -> Iterator[Check]:
-    options = _options(entry, folder, session)
+def _expanded(entry: Entry, options: Options, session: Session) -> Iterator[Check]:
     counts: Sequence[int | None] = entry.players or [None]
     for players in dict.fromkeys(counts):
         resolved = session.resolve(replace(options, players=players))
         for metric in check_metrics("metric", [entry.metric], metrics_of(resolved.match)):
             _refuse_unprovable(entry, metric)
-            details = [counted(players or 0, "player")] * (len(counts) > 1) + [metric] * ("*" in entry.metric)
+            details = [counted(players or 0, "player")] if len(counts) > 1 else []
+            if "*" in entry.metric:
+                details.append(metric)
             name = f"{entry.name} ({', '.join(details)})" if details else entry.name
             yield Check(name, entry, metric, replace(options, players=players), resolved, game_count(entry.max_games))
 
 
-def _options(entry: Entry, folder: Path, session: Session) -> Options:
-    game = str(folder / entry.game) if loading.is_file(entry.game) else entry.game
-    tables = session.code(game).game.tables
-    return Options(
-        game=game,
-        mode=entry.mode,
-        strategies=[rebased(spec, folder) for spec in entry.strategies],
-        factions=entry.factions,
-        variants=[str(folder / name) if name.lower().endswith(".toml") else name for name in entry.variant],
-        set=[f"{key}={folder / str(value) if key in tables else value}" for key, value in flattened(entry.set)],
-        seed=entry.seed,
-        fixed_seats=entry.fixed_seats,
-        max_rounds=entry.max_rounds,
+def _options(game: str, given: dict[str, Any], folder: Path, session: Session) -> Options:
+    if isinstance(given.get("set"), dict):
+        given["set"] = dict(flattened(given["set"]))
+    try:
+        options = read_options(folder / game if loading.is_file(game) else game, **given)
+    except TypeError as error:
+        raise BadInput(str(error)) from None
+    tables = session.code(options.game).game.tables
+
+    def placed(change: Change) -> Change:
+        is_path = change.key in tables and isinstance(change.value, str)
+        return replace(change, value=str(folder / str(change.value))) if is_path else change
+
+    return replace(
+        options,
+        strategies=[one.beside(folder) for one in options.strategies if isinstance(one, StrategySpec)],
+        variants=[str(folder / name) if name.lower().endswith(".toml") else name for name in options.variants],
+        set=[placed(change) for change in options.set],
     )
 
 

@@ -10,7 +10,6 @@ from typing import Self
 import pydantic
 
 from evenhand import __version__
-from evenhand.experiments.options.lineups import spec_of
 from evenhand.experiments.results.documents import SCHEMA
 from evenhand.experiments.results.reading import OtherFormat, read_json, validated
 from evenhand.simcore.errors import BadInput
@@ -54,8 +53,9 @@ def read_lock(path: Path) -> Lock:
     try:
         content = read_json(path, "baseline")
         lock: Lock = validated(Lock, {key: part for key, part in content.items() if key != "schema"}, path)
-        for name in (name for name, baseline in lock.checks.items() if baseline.setup not in lock.setups):
-            raise BadInput(f"{path}: checks.{name}: its setup is not among the setups.")
+        for name, baseline in lock.checks.items():
+            if baseline.setup not in lock.setups:
+                raise BadInput(f"{path}: checks.{name}: its setup is not among the setups.")
     except OtherFormat:
         raise
     except BadInput as error:
@@ -86,12 +86,12 @@ def recorded(lock: Lock, name: str, metric: str, estimate: Estimate, games: int,
 def facts_of(match: Match) -> Facts:
     """All that could explain a change, in words that are the same in any folder."""
     setup = match.setup
-    specs = (one.model_copy(update={"file": one.file and Path(one.file).name}) for one in setup.strategies)
+    entrants = (one.model_copy(update={"file": one.file and Path(one.file).name}) for one in setup.strategies)
     facts = {
         "Evenhand's version": __version__,
         "the code's fingerprint": setup.fingerprint,
         "game": Path(setup.game).name,
-        "strategies": " ".join(map(spec_of, specs)),
+        "strategies": " ".join(entrant.spec for entrant in entrants),
         "factions": " ".join(setup.factions) or "dealt",
         **{name: str(getattr(setup, name)) for name in ("mode", "players", "seating", "max_rounds")},
         **{f"setting {name}": str(value) for name, value in setup.settings.items()},

@@ -8,6 +8,7 @@ from typing import Literal
 from evenhand.experiments.check import baselines
 from evenhand.experiments.check.balance_file import Check, read_checks
 from evenhand.experiments.check.baselines import Baseline, Lock
+from evenhand.experiments.options.spelling import bad
 from evenhand.experiments.results.documents import Document
 from evenhand.experiments.session.session import Session
 from evenhand.experiments.session.trial import Trial
@@ -57,8 +58,9 @@ class Verdicts(Document):
 def check(path: Path, only: Sequence[str], update: bool, session: Session) -> Verdicts:
     everything = read_checks(path, session)
     names = dict.fromkeys(name for one in everything for name in (one.entry.name, one.name))
-    for name in (name for name in only if name not in names):
-        raise BadInput(f"--only: {unknown('check', name, names)}")
+    for name in only:
+        if name not in names:
+            raise bad("only", unknown("check", name, names))
     checks = [one for one in everything if not only or {one.name, one.entry.name} & {*only}]
     lock_file = baselines.lock_path(path)
     lock = baselines.read_lock(lock_file)

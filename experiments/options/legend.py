@@ -62,7 +62,7 @@ def legend_of(match: Match, components: Components) -> Legend:
     for name, setting in game.settings.items():
         if mode in (setting.modes or game.modes):
             changed = components.settings[name] != setting.default
-            status = _status(setting.source, changed, supplied=changed or name in components.typed)
+            status = _status(setting.source, changed, supplied=changed or name in components.supplied)
             is_default = not changed and status == setting.source
             value = str(components.settings[name])
             sources[name] = Provenance(status=status, value=value, about=setting.about, is_default=is_default)

@@ -1,11 +1,13 @@
-"""Reading `--strategy`: [LABEL=][FILE.py:]NAME[:key=value,...]."""
+"""Reading a strategy: [LABEL=][FILE.py:]NAME[:key=value,...]."""
 
 import itertools
 import re
 from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from evenhand.experiments.options.changes import Change
+from evenhand.experiments.options.assignments import Change, read_assignment
+from evenhand.experiments.options.spelling import bad
 from evenhand.simcore.errors import BadInput
 from evenhand.simcore.inputs.values import id_of
 from evenhand.simcore.setups.code import GameCode
@@ -16,14 +18,51 @@ _SPEC = re.compile(r"((?P<label>[^=:/\\]*)=)?((?P<file>.+?\.py):)?(?P<name>[^:]*
 HABITS = ("always", "never")
 
 
-def line_up(code: GameCode, mode: str, players: int, specs: Sequence[str], habits: Collection[str]) -> list[Entrant]:
+@dataclass(frozen=True)
+class StrategySpec:
+    """A strategy as asked for, before it is checked against a game."""
+
+    name: str
+    label: str | None = None
+    file: str | None = None
+    options: Sequence[Change] = ()
+
+    @property
+    def spec(self) -> str:
+        label = "" if self.label is None else f"{self.label}="
+        return label + ":".join(filter(None, [self.file, self.name, ",".join(map(str, self.options))]))
+
+    def beside(self, folder: Path) -> "StrategySpec":
+        """With its file taken as relative to a folder."""
+        return replace(self, file=str(folder / self.file)) if self.file else self
+
+
+def read_spec(text: str) -> StrategySpec:
+    parts = _SPEC.fullmatch(text.strip())
+    assert parts, "the pattern takes any text"
+    label, name = parts["label"], parts["name"].strip()
+    if name.lower().endswith(".py"):
+        raise bad("strategy", f"name a strategy in the file, as in {name}:NAME.", text)
+    if label is not None and not re.fullmatch(r"[a-z0-9_-]+", label):
+        raise bad("strategy", f"a label has only a-z, 0-9, _ and -, not {label!r}.", text)
+    options = []
+    for option in filter(str.strip, (parts["options"] or "").split(",")):
+        if "=" not in option:
+            raise bad("strategy", f"expected key=value, not {option!r}.", text)
+        options.append(read_assignment(option))
+    return StrategySpec(name, label, parts["file"], options)
+
+
+def line_up(
+    code: GameCode, mode: str, players: int, wanted: Sequence[StrategySpec | Entrant], habits: Collection[str]
+) -> list[Entrant]:
     """An entrant for each player. `habits` are the move kinds and items that `always=` and `never=` take."""
     entrants = []
-    for spec in specs or [next(iter(code.strategies(mode)))]:
+    for one in wanted or [StrategySpec(next(iter(code.strategies(mode))))]:
         try:
-            entrants.append(_entrant(code, mode, spec, habits))
+            entrants.append(one if isinstance(one, Entrant) else _entrant(code, mode, one, habits))
         except BadInput as error:
-            raise BadInput(f"--strategy {spec}: {error}") from error.__cause__
+            raise bad("strategy", error, one.spec) from error.__cause__
     entrants = _labelled(entrants)
     return entrants + entrants[-1:] * (players - len(entrants))
 
@@ -47,44 +86,16 @@ def with_parameter(code: GameCode, mode: str, entrants: Sequence[Entrant], chang
     return [one.model_copy(update={"parameters": parameters}) if one.label == label else one for one in entrants]
 
 
-def options_of(entrant: Entrant) -> str:
-    options = [f"{key}={value}" for key, value in entrant.parameters.items()]
-    return ",".join(options + [f"{habit}={name}" for habit in HABITS for name in getattr(entrant, habit)])
-
-
-def spec_of(entrant: Entrant) -> str:
-    """The `--strategy` that gives this entrant."""
-    label = "" if entrant.label == entrant.name else f"{entrant.label}="
-    return label + ":".join(filter(None, [entrant.file, entrant.name, options_of(entrant)]))
-
-
-def rebased(spec: str, folder: Path) -> str:
-    """With any file in it taken as relative to a folder."""
-    parts = _SPEC.fullmatch(spec.strip())
-    if not parts or not parts["file"]:
-        return spec
-    return f"{spec.strip()[: parts.start('file')]}{folder / parts['file']}{spec.strip()[parts.end('file') :]}"
-
-
-def _entrant(code: GameCode, mode: str, spec: str, habits: Collection[str]) -> Entrant:
-    parts = _SPEC.fullmatch(spec.strip())
-    assert parts, "the pattern takes any text"
-    label, name = parts["label"], parts["name"].strip()
-    if name.lower().endswith(".py"):
-        raise BadInput(f"name a strategy in the file, as in {name}:NAME.")
-    if label is not None and not re.fullmatch(r"[a-z0-9_-]+", label):
-        raise BadInput(f"a label has only a-z, 0-9, _ and -, not {label!r}.")
-    declared = code.strategy(mode, name, parts["file"]).parameters
+def _entrant(code: GameCode, mode: str, spec: StrategySpec, habits: Collection[str]) -> Entrant:
+    declared = code.strategy(mode, spec.name, spec.file).parameters
     given = {}
     chosen: dict[str, set[str]] = {habit: set() for habit in HABITS}
-    for option in filter(str.strip, (parts["options"] or "").split(",")):
-        key, equals, value = (part.strip() for part in option.partition("="))
-        if not equals:
-            raise BadInput(f"expected key=value, not {option!r}.")
+    for option in spec.options:
+        key, value = option.key, option.value
         if key in HABITS:
-            if id_of(value) not in habits:
+            if id_of(str(value)) not in habits:
                 raise BadInput(unknown(f"move kind or item of the {mode} mode", value, habits))
-            chosen[key].add(id_of(value))
+            chosen[key].add(id_of(str(value)))
         elif key not in declared:
             raise BadInput(unknown("parameter", key, [*declared, *HABITS]))
         elif key in given:
@@ -97,9 +108,9 @@ def _entrant(code: GameCode, mode: str, spec: str, habits: Collection[str]) -> E
     if both := chosen["always"] & chosen["never"]:
         raise BadInput(f"{min(both)} can't be both always and never.")
     return Entrant(
-        label=label or "",
-        name=name,
-        file=parts["file"],
+        label=spec.label or "",
+        name=spec.name,
+        file=spec.file,
         parameters={key: given.get(key, setting.default) for key, setting in declared.items()},
         always=sorted(chosen["always"]),
         never=sorted(chosen["never"]),
@@ -111,11 +122,11 @@ def _labelled(entrants: Sequence[Entrant]) -> list[Entrant]:
     taken: dict[str, Entrant] = {}
     for entrant in entrants:
         if entrant.label and taken.setdefault(entrant.label, entrant) != entrant:
-            raise BadInput(f"--strategy: the label {entrant.label} is given to two different strategies.")
+            raise bad("strategy", f"the label {entrant.label} is given to two different strategies.")
     labelled = []
     for entrant in entrants:
         base = id_of(entrant.name)
         labels = [entrant.label] if entrant.label else (f"{base}-{n}" if n > 1 else base for n in itertools.count(1))
-        named = (entrant.model_copy(update={"label": label}) for label in labels)
+        named = (entrant.labelled(label) for label in labels)
         labelled.append(next(one for one in named if taken.setdefault(one.label, one) == one))
     return labelled

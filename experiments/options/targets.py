@@ -1,12 +1,12 @@
-"""Reading `--target`, and how far some measurements are from it."""
+"""Reading a target, and how far some measurements are from it."""
 
 import math
 import re
 from collections.abc import Collection, Mapping
 from typing import Literal
 
-from evenhand.experiments.options.options import check_metrics
-from evenhand.simcore.errors import BadInput
+from evenhand.experiments.options.metrics import check_metrics
+from evenhand.experiments.options.spelling import bad, spelt
 from evenhand.simcore.setups.setup import Frozen
 from evenhand.simcore.stats.estimates import Estimate
 from evenhand.simcore.stats.keys import gap_members, key_of
@@ -48,23 +48,19 @@ class Target(Frozen):
 
 def read_targets(texts: Collection[str], known: Collection[str]) -> list[Target]:
     if not texts:
-        raise BadInput('--target: give at least one, such as "seat_gap<=0.02", "length.mean=8..10" or "seat_gap=min".')
+        raise bad("target", 'give at least one, such as "seat_gap<=0.02", "length.mean=8..10" or "seat_gap=min".')
     targets = []
     for text in texts:
         parts = _TARGET.fullmatch("".join(text.split()))
         if not parts:
-            raise BadInput(
-                f"--target {text}: expected METRIC<=X, METRIC>=X, METRIC=LOW..HIGH, METRIC=min or METRIC=max."
-            )
+            raise bad("target", "expected METRIC<=X, METRIC>=X, METRIC=LOW..HIGH, METRIC=min or METRIC=max.", text)
         limits = {"low": parts["least"] or parts["low"], "high": parts["most"] or parts["high"], "goal": parts["goal"]}
-        for metric in check_metrics(f"--target {text}", [parts["metric"]], known):
+        for metric in check_metrics(f"{spelt('target')} {text}", [parts["metric"]], known):
             target = Target.model_validate({"metric": metric, **limits})
             low, high = target.limits
             if low > high:
-                raise BadInput(f"--target {text}: the range is empty. Write the lower end first.")
+                raise bad("target", "the range is empty. Write the lower end first.", text)
             if key_of(metric).is_rate and (low >= 1 or high <= 0 or 1 < high < math.inf):
-                raise BadInput(
-                    f"--target {text}: {metric} lies between 0 and 1. For 2%, write 0.02; for the least, =min."
-                )
+                raise bad("target", f"{metric} lies between 0 and 1. For 2%, write 0.02; for the least, =min.", text)
             targets.append(target)
     return targets

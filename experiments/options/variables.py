@@ -2,10 +2,13 @@
 
 import fnmatch
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from typing import Any, cast
 
+from evenhand.experiments.options.assignments import Change, value_of
+from evenhand.experiments.options.spelling import bad
 from evenhand.simcore.errors import BadInput
 from evenhand.simcore.inputs.values import Range, Value
 from evenhand.simcore.setups.match import Match
@@ -18,7 +21,7 @@ _SPAN = re.compile(rf"{_NUMBER}\.\.{_NUMBER}(?::{_NUMBER})?")
 
 @dataclass(frozen=True)
 class Variable:
-    """A setting, a table's cell or a strategy's parameter, by its key for `--set`."""
+    """A setting, a table's cell or a strategy's parameter, by the key that sets it."""
 
     key: str
     now: Value
@@ -26,16 +29,37 @@ class Variable:
     values: Sequence[Value] = ()
 
 
-def read_values(text: str) -> tuple[str, list[str]]:
-    """From KEY=a,b,c or KEY=low..high[:step]. The usual step is the last decimal place that is written."""
-    key, equals, given = (part.strip() for part in text.partition("="))
-    if not (key and equals and given):
+@dataclass(frozen=True)
+class Axis:
+    """A key and the values to try, as asked for."""
+
+    key: str
+    values: Sequence[object]
+    text: str  # as it is written in a command
+
+
+def read_axis(given: str | Change) -> Axis:
+    """From KEY=a,b,c or KEY=low..high[:step], or from an entry of a dict, whose value may be a list."""
+    if isinstance(given, str):
+        key, _, written = (part.strip() for part in given.partition("="))
+        text, listed = given, list[object]([written])
+    else:
+        is_many = isinstance(given.value, Iterable) and not isinstance(given.value, str)
+        key, listed = given.key, [value_of(one) for one in cast(Any, given.value if is_many else [given.value])]
+        text = f"{key}={','.join(map(str, listed))}"
+    if not key or listed in ([], [""]):
         raise BadInput(f"{text}: expected KEY=a,b,c or KEY=low..high[:step].")
-    values = [value for part in given.split(",") for value in _spanned(text, part.strip())]
-    return key, list(dict.fromkeys(values))
+    values: list[object] = []
+    for one in listed:
+        if isinstance(one, str):
+            values += [value for part in one.split(",") for value in _spanned(text, part.strip())]
+        else:
+            values.append(one)
+    return Axis(key, list({str(value): value for value in values}.values()), text)
 
 
 def _spanned(text: str, part: str) -> list[str]:
+    """The usual step is the last decimal place that is written."""
     span = _SPAN.fullmatch(part)
     if not part or (not span and re.search(r"\.\.(?![/\\])", part)):
         raise BadInput(f"{text}: expected values such as 1,2,3 or 1..10 or 0.1..0.9:0.2.")
@@ -65,23 +89,20 @@ def variables_of(match: Match) -> Iterator[Variable]:
             yield Variable(f"strategy.{entrant.label}.{name}", entrant.parameters[name], setting.range)
 
 
-def varied(match: Match, texts: Sequence[str]) -> dict[str, Variable]:
-    """From `--vary`. A `*` in a key stands for any text, and matches only what holds a number."""
+def varied(match: Match, axes: Sequence[Axis]) -> dict[str, Variable]:
+    """A `*` in a key stands for any text, and matches only what holds a number."""
     known, found = {variable.key: variable for variable in variables_of(match)}, {}
-    for text in texts:
-        try:
-            pattern, values = read_values(text)
-        except BadInput as error:
-            raise BadInput(f"--vary {error}") from None
+    for axis in axes:
+        pattern, text = axis.key, axis.text
         numeric = (key for key, variable in known.items() if variable.range and variable.range.low is not None)
         keys = [pattern] if pattern in known else [key for key in numeric if fnmatch.fnmatchcase(key, pattern)]
         if not keys:
-            raise BadInput(f"--vary {text}: matches nothing: {unknown('setting, cell or parameter', pattern, known)}")
+            raise bad("vary", f"matches nothing: {unknown('setting, cell or parameter', pattern, known)}", text)
         for key in keys:
             allowed = known[key].range
             try:
-                read = [allowed.read(value) if allowed else value for value in values]
+                read = [allowed.read(value) if allowed else str(value) for value in axis.values]
             except BadInput as error:
-                raise BadInput(f"--vary {text}: {key}: {str(error).rstrip('.')}.") from None
+                raise bad("vary", f"{key}: {str(error).rstrip('.')}.", text) from None
             found[key] = Variable(key, known[key].now, allowed, list(dict.fromkeys(read)))
     return found

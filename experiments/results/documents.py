@@ -7,7 +7,7 @@ import pydantic
 
 from evenhand import __version__
 from evenhand.experiments.options.legend import Legend
-from evenhand.experiments.options.options import Resolved
+from evenhand.experiments.options.resolving import Resolved
 from evenhand.simcore.setups.setup import Frozen, Setup
 from evenhand.simcore.stats.estimates import Estimate
 

@@ -5,7 +5,7 @@ from typing import Literal
 import pydantic
 
 from evenhand.experiments.options.legend import Legend
-from evenhand.experiments.options.options import Resolved
+from evenhand.experiments.options.resolving import Resolved
 from evenhand.experiments.results.documents import Document
 from evenhand.experiments.results.rates import group_of
 from evenhand.simcore.kernel.counting import CAPS, FINISHED, STALLS

@@ -6,8 +6,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Literal
 
-from evenhand.experiments.options.options import MAX_SEED, Options, within
+from evenhand.experiments.options.assignments import Change
+from evenhand.experiments.options.options import Options
+from evenhand.experiments.options.resolving import MAX_SEED
+from evenhand.experiments.options.spelling import spelt, within
 from evenhand.experiments.options.targets import Target
+from evenhand.experiments.options.variables import Axis
 from evenhand.experiments.results.documents import Cell, Experiment, context_of
 from evenhand.experiments.results.rates import FAIR_GAP, decided, group_of
 from evenhand.experiments.robustness.worlds import drawn, factors_of
@@ -62,12 +66,14 @@ class Robustness(Experiment):
     findings: list[TestedClaim]
 
 
-def robustness(options: Options, vary: Sequence[str], worlds: int, effort: Effort, session: Session) -> Robustness:
+def robustness(options: Options, vary: Sequence[Axis], worlds: int, effort: Effort, session: Session) -> Robustness:
     base = session.resolve(options)
     factors, not_varied = factors_of(base, vary)
     if not factors:
-        raise BadInput(f"{base.match.game.title} has no stand-in or reading left to vary. Name something with --vary.")
-    within("--worlds", worlds, 4, MAX_WORLDS)
+        raise BadInput(
+            f"{base.match.game.title} has no stand-in or reading left to vary. Name something with {spelt('vary')}."
+        )
+    within("worlds", worlds, 4, MAX_WORLDS)
     plans = {"": drawn([variable for variables in factors.values() for variable in variables], worlds, options.seed)}
     for name, variables in factors.items():
         is_short = len(variables) == 1 and len(variables[0].values) <= WORLDS_A_FACTOR
@@ -80,7 +86,7 @@ def robustness(options: Options, vary: Sequence[str], worlds: int, effort: Effor
 
     def played(world: Mapping[str, Value]) -> Iterator[Cell]:
         """Each has luck of its own, so that noise adds to the spread in a way that can be taken off again."""
-        changes = [f"{key}={value}" for key, value in world.items()]
+        changes = [Change(key, value) for key, value in world.items()]
         case = replace(options, changes=changes, seed=next(seeds) % (MAX_SEED + 1))
         try:
             session.resolve(case)
@@ -93,8 +99,12 @@ def robustness(options: Options, vary: Sequence[str], worlds: int, effort: Effor
     cells = {name: [cell for world in plan for cell in played(world)] for name, plan in plans.items()}
     together = cells.pop("")
     if len(together) < 2:
-        raise BadInput(f"the game rejects nearly every sampled setup. Narrow the ranges with --vary. {refusals[0]}")
-    asked = [word for text in vary for word in ("--vary", text)] + ["--worlds", str(worlds)] * (worlds != WORLDS)
+        raise BadInput(
+            f"the game rejects nearly every sampled setup. Narrow the ranges with {spelt('vary')}. {refusals[0]}"
+        )
+    asked = [word for axis in vary for word in ("--vary", axis.text)]
+    if worlds != WORLDS:
+        asked += ["--worlds", str(worlds)]
     return Robustness.model_validate(
         {
             "command": options.command("robustness", *asked, *effort.arguments()),

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from fnmatch import fnmatchcase
 
-from evenhand.experiments.options.options import Resolved
-from evenhand.experiments.options.variables import Variable, variables_of, varied
+from evenhand.experiments.options.resolving import Resolved
+from evenhand.experiments.options.variables import Axis, Variable, variables_of, varied
 from evenhand.simcore.inputs.values import Range, Value
 
 FLOAT_STEPS = 20
@@ -14,7 +14,7 @@ FLOAT_STEPS = 20
 Factors = dict[str, list[Variable]]  # a setting's one variable, or a table's many, by its name
 
 
-def factors_of(base: Resolved, vary: Sequence[str]) -> tuple[Factors, list[str]]:
+def factors_of(base: Resolved, vary: Sequence[Axis]) -> tuple[Factors, list[str]]:
     """What is varied; and the stand-ins and readings that are not, for want of a range."""
     match, game = base.match, base.match.game
     variables: dict[str, Variable] = {}

@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from evenhand.experiments.options.options import Options, Resolved, code_of, resolve
+from evenhand.experiments.options.options import Options
+from evenhand.experiments.options.resolving import Resolved, code_of, resolve
 from evenhand.experiments.results.documents import Cell
 from evenhand.experiments.session.checkpoints import Checkpoints
 from evenhand.experiments.session.effort import Effort

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
-from evenhand.experiments.options.options import Resolved
+from evenhand.experiments.options.resolving import Resolved
 from evenhand.experiments.results.simulation import Simulation, result_of
 from evenhand.experiments.session.effort import Effort
 from evenhand.experiments.session.progress import Progress

@@ -8,8 +8,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from evenhand.experiments.options.lineups import spec_of
-from evenhand.experiments.options.options import Options, Resolved
+from evenhand.experiments.options.assignments import Change
+from evenhand.experiments.options.lineups import StrategySpec, line_up
+from evenhand.experiments.options.options import Options
+from evenhand.experiments.options.resolving import Resolved
 from evenhand.experiments.results.documents import Cell, Document, context_of
 from evenhand.experiments.results.simulation import Simulation
 from evenhand.experiments.session.effort import Effort
@@ -20,8 +22,9 @@ from evenhand.experiments.study.course import Course, Notable, Observer
 from evenhand.experiments.tournament.tournament import Tournament, entrants_of, restrictions, splits, strategy_matchups
 from evenhand.simcore.kernel.recording import MAX_POINTS, MOVES, ROUNDS
 from evenhand.simcore.running.engine import Keep
-from evenhand.simcore.setups.setup import Frozen
+from evenhand.simcore.setups.setup import Entrant, Frozen
 from evenhand.simcore.stats.estimates import Estimate
+from evenhand.simcore.stats.keys import win_rate_of
 from evenhand.simcore.stats.rows import GameRows
 
 MOVE_BUDGET = 200_000_000
@@ -86,8 +89,10 @@ def study(options: Options, effort: Effort, session: Session) -> Study:
     free = replace(options, players=setup.players, factions=(), fixed_seats=False)
     if len(options.strategies) == 1:  # it meets the game's own scripts
         own = setup.strategies[0]
-        rivals = [name for name in match.code.strategies(setup.mode) if name != own.label and not searches]
-        free = replace(free, strategies=[spec_of(own), *rivals] if rivals else ())
+        rivals = [
+            StrategySpec(name) for name in match.code.strategies(setup.mode) if name != own.label and not searches
+        ]
+        free = replace(free, strategies=[own, *rivals] if rivals else ())
     head, matchups, kinds = {"command": command, **context_of(base)}, None, None
     entrants = len(entrants_of(free, base))
     if result.finished and setup.players > 1 and entrants > 1:
@@ -121,18 +126,24 @@ def _ladder(options: Options, base: Resolved, budget: _Budget, session: Session)
     """Luck against skill: `random`, the first player's script and `search`, each against the next."""
     match, players = base.match, base.match.setup.players
     own = match.setup.strategies[0]
-    script, specs = own.label, {own.label: spec_of(own.model_copy(update={"label": own.name}))}
     if own.name == "random":
-        script, specs = next(iter(match.code.strategies(match.setup.mode))), {}
+        own = _entrant(base, StrategySpec(next(iter(match.code.strategies(match.setup.mode)))))
     decisions = budget.moves / players / 2  # each of which costs about half a game for each one imagined
     imagined = int(float(f"{min(400, max(20, MOVE_BUDGET * SEARCH / (400 * decisions * budget.moves / 2))):.1g}"))
-    steps = [("random", script), (script, "random")] if script != "random" or players == 1 else []
+    random = _entrant(base, StrategySpec("random"))
+    search = StrategySpec("search", options=[Change("budget", imagined)])
+    scripted, searched = budget.games(LADDER, 4), budget.games(SEARCH, imagined * decisions / 2, 40, 4000)
+    steps = [("random", random, own, scripted)] if own.name != "random" or players == 1 else []
+    if own.name != "random":
+        steps.append((own.label, own, random, scripted))
+    steps.append((search.spec, _entrant(base, search), own, searched))
     rungs = []
-    for player, among in dict.fromkeys([*steps, (f"search:budget={imagined}", script)]):
-        is_search = player.startswith("search:")
-        effort = budget.games(SEARCH, imagined * decisions / 2, 40, 4000) if is_search else budget.games(LADDER, 4)
-        table = replace(options, strategies=[f"_alone={specs.get(player, player)}", specs.get(among, among)][:players])
-        cell = session.cell(table, effort)
-        rate = cell.estimates["strategy._alone.win_rate"]
-        rungs.append(Rung(player=player, among=among if players > 1 else None, games=cell.games, win_rate=rate))
+    for name, player, among, effort in steps:
+        cell = session.cell(replace(options, strategies=[player.labelled("_alone"), among][:players]), effort)
+        rate = cell.estimates[win_rate_of("strategy", "_alone")]
+        rungs.append(Rung(player=name, among=among.label if players > 1 else None, games=cell.games, win_rate=rate))
     return rungs
+
+
+def _entrant(base: Resolved, spec: StrategySpec) -> Entrant:
+    return line_up(base.match.code, base.match.setup.mode, 1, [spec], ())[0]

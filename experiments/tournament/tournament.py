@@ -5,8 +5,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from evenhand.experiments.options.lineups import line_up, spec_of
-from evenhand.experiments.options.options import Options, Resolved
+from evenhand.experiments.options.lineups import StrategySpec, line_up
+from evenhand.experiments.options.options import Options
+from evenhand.experiments.options.resolving import Resolved
+from evenhand.experiments.options.spelling import bad, spelt
 from evenhand.experiments.results.documents import Experiment, context_of
 from evenhand.experiments.session.effort import Effort
 from evenhand.experiments.session.session import Session
@@ -44,7 +46,7 @@ class Tournament(Experiment):
 
 @dataclass(frozen=True)
 class _Side:
-    spec: str
+    entrant: Entrant
     faction: str | None = None
 
 
@@ -52,18 +54,18 @@ def tournament(
     options: Options, effort: Effort, session: Session, factions: bool = False, restrict: bool = False
 ) -> Tournament:
     if factions and restrict:
-        raise BadInput("--factions and --restrict are separate tournaments: give one.")
+        raise BadInput(f"{spelt('factions')} and {spelt('restrict')} are separate tournaments: give one.")
     if (factions or restrict) and len(options.strategies) > 1:
-        raise BadInput(f"--strategy: with --{'factions' if factions else 'restrict'}, all play one. Give at most one.")
+        raise bad("strategy", f"with {spelt('factions' if factions else 'restrict')}, all play one. Give at most one.")
     if options.fixed_seats or (options.factions and not restrict):
-        raise BadInput(f"--{'fixed-seats' if options.fixed_seats else 'faction'}: a tournament seats its own players.")
+        raise bad("fixed_seats" if options.fixed_seats else "faction", "a tournament seats its own players.")
     game = session.code(options.game).game
     if factions and not game.shared_factions and options.players is None and 2 in game.players:
         options = replace(options, players=2)
     base = session.resolve(replace(options, strategies=options.strategies[:1]))
     if base.match.setup.players < 2:
-        raise BadInput("--players: a tournament needs two or more. Use compare or sweep for a solo game.")
-    flags = ["--factions"] * factions + ["--restrict"] * restrict
+        raise bad("players", "a tournament needs two or more. Use compare or sweep for a solo game.")
+    flags = [flag for flag, is_on in (("--factions", factions), ("--restrict", restrict)) if is_on]
     head = {"command": options.command("tournament", *flags, *effort.arguments()), **context_of(base)}
     if restrict:
         body = restrictions(options, base, [*game.kinds, *base.match.rulebook.items], effort, session)
@@ -77,7 +79,7 @@ def tournament(
 def entrants_of(options: Options, base: Resolved) -> dict[str, Entrant]:
     """The strategies that were given, or else every script and `random`."""
     code, mode = base.match.code, base.match.setup.mode
-    specs = options.strategies or list(code.strategies(mode))
+    specs = options.strategies or [StrategySpec(name) for name in code.strategies(mode)]
     habits = [*code.game.kinds, *base.match.rulebook.items]
     return {entrant.label: entrant for entrant in line_up(code, mode, len(specs), specs, habits)}
 
@@ -85,17 +87,17 @@ def entrants_of(options: Options, base: Resolved) -> dict[str, Entrant]:
 def strategy_matchups(
     options: Options, base: Resolved, effort: Effort, session: Session, with_alone: bool = True
 ) -> dict[str, object]:
-    sides = {label: _Side(spec_of(entrant)) for label, entrant in entrants_of(options, base).items()}
+    sides = {label: _Side(entrant) for label, entrant in entrants_of(options, base).items()}
     if len(sides) < 2:
-        raise BadInput("--strategy: a tournament needs two different strategies, such as -s search -s random.")
+        raise bad("strategy", "a tournament needs two different strategies, such as search and random.")
     return {"of": "strategies", **_matchups(options, base, sides, effort, session, with_alone)}
 
 
 def _faction_matchups(options: Options, base: Resolved, effort: Effort, session: Session) -> dict[str, object]:
     game, entrant = base.match.game, base.match.setup.strategies[0]
     if len(game.factions) < 2:
-        raise BadInput(f"--factions: {game.title} has none to compare.")
-    sides = {name: _Side(_relabelled(entrant, name), name) for name in map(id_of, game.factions)}
+        raise bad("factions", f"{game.title} has none to compare.")
+    sides = {name: _Side(entrant.labelled(name), name) for name in map(id_of, game.factions)}
     return {"of": "factions", **_matchups(options, base, sides, effort, session, game.shared_factions)}
 
 
@@ -124,9 +126,11 @@ def _matchups(
         for count in counts:
             held = {one: count, other: 1 if is_dealt else players - count}
             table = [sides[name] for name, seats in held.items() for _ in range(seats)]
-            specs = [side.spec for side in table] + [_relabelled(setup.strategies[0], "_rest")] * (players - len(table))
+            entrants = [side.entrant for side in table] + [setup.strategies[0].labelled("_rest")] * (
+                players - len(table)
+            )
             named = [side.faction for side in table if side.faction]
-            cell = session.cell(replace(options, players=players, strategies=specs, factions=named), effort)
+            cell = session.cell(replace(options, players=players, strategies=entrants, factions=named), effort)
             games += cell.games
             for name, rival in ((one, other), (other, one)):
                 rate = cell.estimates[win_rate_of("strategy", name)]
@@ -153,14 +157,14 @@ def restrictions(
     """One seat does without each move kind or item in turn, against the same strategy unrestricted."""
     game, setup = base.match.game, base.match.setup
     if not names:
-        raise BadInput(f"--restrict: {game.title} declares no move kinds and no items.")
+        raise bad("restrict", f"{game.title} declares no move kinds and no items.")
     entrant, names = setup.strategies[0], list(dict.fromkeys(names))
     session.progress.expect(len(names) * effort.likely)
     found, games = [], 0
     for name in names:
         habits = {"never": sorted({*entrant.never, name}), "always": [one for one in entrant.always if one != name]}
-        specs = [_relabelled(entrant.model_copy(update=habits), "_without"), spec_of(entrant)]
-        cell = session.cell(replace(options, players=setup.players, strategies=specs), effort)
+        entrants = [entrant.model_copy(update=habits).labelled("_without"), entrant]
+        cell = session.cell(replace(options, players=setup.players, strategies=entrants), effort)
         rate, rest = (cell.estimates[win_rate_of("strategy", label)] for label in ("_without", entrant.label))
         games += cell.games
         found.append(
@@ -184,7 +188,3 @@ def _shortfall(rate: Estimate, rest: Estimate, players: int) -> Estimate:
     others = (players - 1) / players
     ends = (others * (rest.bounds[end] - rate.bounds[1 - end]) for end in (0, 1))
     return Estimate(value=others * ((rest.value or 0) - (rate.value or 0)), low=next(ends), high=next(ends))
-
-
-def _relabelled(entrant: Entrant, label: str) -> str:
-    return spec_of(entrant.model_copy(update={"label": label}))

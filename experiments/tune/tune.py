@@ -7,14 +7,16 @@ from typing import Literal
 
 from evenhand.experiments.compare import Comparison, compared
 from evenhand.experiments.export import variant_files
-from evenhand.experiments.options.options import MAX_SEED, Options, metrics_of
+from evenhand.experiments.options.metrics import metrics_of
+from evenhand.experiments.options.options import Options
+from evenhand.experiments.options.resolving import MAX_SEED
+from evenhand.experiments.options.spelling import bad
 from evenhand.experiments.options.targets import Target, read_targets
-from evenhand.experiments.options.variables import variables_of, varied
+from evenhand.experiments.options.variables import Axis, variables_of, varied
 from evenhand.experiments.results.documents import Experiment, context_of
 from evenhand.experiments.session.effort import Effort
 from evenhand.experiments.session.session import Session
 from evenhand.experiments.tune.tuner import FIRST_STAGE, Tuner
-from evenhand.simcore.errors import BadInput
 from evenhand.simcore.inputs.values import Value
 from evenhand.simcore.setups.setup import Frozen
 
@@ -40,19 +42,19 @@ class Tuning(Experiment):
     files: dict[str, str]  # the first finalist as a variant
 
 
-def tune(options: Options, vary: Sequence[str], wanted: Sequence[str], effort: Effort, session: Session) -> Tuning:
+def tune(options: Options, vary: Sequence[Axis], wanted: Sequence[str], effort: Effort, session: Session) -> Tuning:
     base = session.resolve(options)
     if not vary:
-        raise BadInput('--vary: say what may change, such as "target=50..150" or "costs.*=0..4".')
+        raise bad("vary", 'say what may change, such as "target=50..150" or "costs.*=0..4".')
     variables = list(varied(base.match, vary).values())
     if len(variables) > MAX_VARIABLES:
-        raise BadInput(f"--vary: {len(variables):,} values, more than the limit of {MAX_VARIABLES}.")
+        raise bad("vary", f"{len(variables):,} values, more than the limit of {MAX_VARIABLES}.")
     targets = read_targets(wanted, metrics_of(base.match))
     if all(target.metric != "unfinished" for target in targets):  # games that never end would make any gap 0
         today = session.cell(options, Effort(min(effort.games, FIRST_STAGE))).estimates["unfinished"]
         targets.append(Target(metric="unfinished", high=round(min(1, today.bounds[1] + 0.01), 3)))
     tuner = Tuner(options, variables, targets, effort.likely, session)
-    points = {" + ".join(tuner.changes(point)) or "no change": point for point in tuner.best(FINALISTS)}
+    points = {" + ".join(map(str, tuner.changes(point))) or "no change": point for point in tuner.best(FINALISTS)}
 
     fresh = replace(options, seed=(options.seed + 1) % (MAX_SEED + 1))
     cases = {name: session.resolve(replace(fresh, changes=tuner.changes(point))) for name, point in points.items()}
@@ -72,9 +74,8 @@ def tune(options: Options, vary: Sequence[str], wanted: Sequence[str], effort: E
         order[candidate.name] = not meets, 0 if meets else tuner.cost(point, values)
     finalists.sort(key=lambda finalist: order[finalist.name])
 
-    asked = [
-        word for flag, texts in (("--vary", vary), ("--target", wanted)) for text in texts for word in (flag, text)
-    ]
+    asked = [word for axis in vary for word in ("--vary", axis.text)]
+    asked += [word for text in wanted for word in ("--target", text)]
     command, winner = options.command("tune", *asked, *effort.arguments()), finalists[0]
     verdict = "It meets the targets" if winner.meets_targets else "It is the nearest, and does not meet the targets"
     parameters = {d.key: d.now for d in variables_of(cases[winner.name].match) if d.key.startswith("strategy.")}

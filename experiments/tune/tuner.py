@@ -5,6 +5,7 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
+from evenhand.experiments.options.assignments import Change
 from evenhand.experiments.options.options import Options
 from evenhand.experiments.options.targets import Target
 from evenhand.experiments.options.variables import Variable
@@ -49,8 +50,8 @@ class Tuner:
     def tried(self) -> int:
         return len({point for point, _ in self._measured})
 
-    def changes(self, point: Point) -> list[str]:
-        return [f"{variable.key}={value}" for variable, value in zip(self.variables, point) if value != variable.now]
+    def changes(self, point: Point) -> list[Change]:
+        return [Change(variable.key, value) for variable, value in zip(self.variables, point) if value != variable.now]
 
     def best(self, count: int) -> list[Point]:
         self._descend(self._race(self._explore(), 0)[0] if len(self.variables) <= FEW_VARIABLES else self.today)

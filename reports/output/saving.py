@@ -1,17 +1,19 @@
 """Where `--out` writes. A run replaces our own earlier output, and nothing else."""
 
 import contextlib
+import shutil
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from evenhand.experiments import saved
 from evenhand.experiments.check.check import Verdicts
+from evenhand.experiments.options.spelling import bad, spelt
 from evenhand.experiments.results.documents import Document
 from evenhand.experiments.tune.tune import TUNED_FILE, TUNED_SIGN
 from evenhand.reports.text import verdicts
 from evenhand.reports.views import view_of
 from evenhand.simcore.errors import BadInput
-from evenhand.simcore.files import check_writable, write_together, write_whole
+from evenhand.simcore.files import check_writable, draft_of, write_together, write_whole
 from evenhand.simcore.inputs.sheets import escaped
 
 GENERATOR = '<meta name="generator" content="Evenhand">'
@@ -71,8 +73,24 @@ def save(document: Document, partial: bool, folder: Path, rows: Path | None = No
     if folder / ROWS_FILE in stale and _untimed(_held_in(folder)) == _untimed(document):
         stale.remove(folder / ROWS_FILE)  # they are these very games
     write_together({folder / Path(name).name: content for name, content in files.items()}, removing=stale)
-    removed = ", and removed an earlier run's rows" * (folder / ROWS_FILE in stale)
-    return f"Saved {'the partial result ' * partial}in {folder}{removed}"
+    removed = ", and removed an earlier run's rows" if folder / ROWS_FILE in stale else ""
+    return f"Saved {'the partial result ' if partial else ''}in {folder}{removed}"
+
+
+def save_copy(document: Document, partial: bool, folder: Path, rows: Path | None) -> None:
+    """As `save`, with rows that stay where they are too."""
+    if rows is None or rows.resolve() == (folder / ROWS_FILE).resolve():
+        save(document, partial, folder)
+        return
+    draft = draft_of(folder / ROWS_FILE)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        save(document, partial, folder, shutil.copyfile(rows, draft))
+    except OSError as error:
+        raise BadInput(f"{folder / ROWS_FILE}: can't write it: {error.strerror}.") from None
+    finally:
+        with contextlib.suppress(OSError):
+            draft.unlink()
 
 
 def save_tuned(files: Mapping[str, str]) -> str:
@@ -89,11 +107,11 @@ def save_page(document: Document, path: Path) -> str:
 
 def check_verdict_files(junit: Path | None, markdown: Path | None) -> None:
     if junit and markdown and junit.resolve() == markdown.resolve():
-        raise BadInput("--junit and --markdown need a file each.")
+        raise BadInput(f"{spelt('junit')} and {spelt('markdown')} need a file each.")
     if junit:
-        _check(junit, '<testsuite name="evenhand"', "--junit")
+        _check(junit, '<testsuite name="evenhand"', "junit")
     if markdown:
-        _check(markdown, verdicts.HEADING, "--markdown")
+        _check(markdown, verdicts.HEADING, "markdown")
 
 
 def save_verdicts(found: Verdicts, junit: Path | None, markdown: Path | None) -> None:
@@ -122,7 +140,7 @@ def _holds_complete_run(folder: Path) -> bool:
     return not getattr(document, "baseline", document).model_dump(include={"partial"}).get("partial")
 
 
-def _check(path: Path, sign: str, option: str = "--out") -> None:
+def _check(path: Path, sign: str, option: str = "out") -> None:
     try:
         check_writable(path)
         if path.exists() and path.stat().st_size:
@@ -133,6 +151,6 @@ def _check(path: Path, sign: str, option: str = "--out") -> None:
             if sign.encode() not in start:
                 raise BadInput(f"{path} is not Evenhand's output, so it is not replaced. Move it, or write elsewhere.")
     except OSError as error:
-        raise BadInput(f"{option}: {path}: {error.strerror}.") from None
+        raise bad(option, f"{path}: {error.strerror}.") from None
     except BadInput as error:
-        raise BadInput(f"{option}: {error}") from None
+        raise bad(option, error) from None

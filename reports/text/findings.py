@@ -4,7 +4,6 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 from evenhand.experiments.options.legend import Legend
-from evenhand.experiments.options.lineups import options_of, spec_of
 from evenhand.experiments.results.documents import Experiment
 from evenhand.experiments.results.rates import FAIR_GAP, decided
 from evenhand.experiments.results.simulation import Simulation
@@ -41,9 +40,9 @@ def groups(result: Simulation) -> list[Group]:
     """Those with more than one member, except that seats are always there."""
     found, entrants = [], result.setup.strategies
     details = {
-        entrant.label: f" ({options_of(entrant)})"
+        entrant.label: f" ({entrant.options})"
         for entrant in entrants
-        if options_of(entrant) and any(other.name == entrant.name and other != entrant for other in entrants)
+        if entrant.options and any(other.name == entrant.name and other != entrant for other in entrants)
     }
     for kind, word in (("strategy", "strategy"), ("faction", result.legend.faction_word), ("seat", "seat")):
         rates = {result.legend.name_of(kind, name): rate for name, rate in result.group(kind).items()}
@@ -72,7 +71,7 @@ def headline(result: Subject, varies: Collection[str] = ()) -> str:
 
 def line_up(result: Subject) -> str:
     setup = result.setup
-    players = [spec_of(entrant) for entrant in setup.strategies]
+    players = [entrant.spec for entrant in setup.strategies]
     for index, faction in enumerate(setup.factions):
         players[index] += f" as {faction}"
     if len(set(players)) == 1:

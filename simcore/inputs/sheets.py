@@ -2,11 +2,13 @@
 
 import codecs
 import csv
+import hashlib
 import io
 import re
 import warnings
 import zipfile
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -32,6 +34,24 @@ _MARKS = {
 
 class Unreadable(str):
     """A cell that holds no usable value. The text says why; it matters only if the column does."""
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """A table that is given in memory. Its headings are row 1, as they would be in a file."""
+
+    grid: Grid
+
+    @classmethod
+    def of(cls, frame: Any) -> "Sheet":
+        """From a DataFrame. An index that has a name counts as a column."""
+        if any(name is not None and name not in frame.columns for name in frame.index.names):
+            frame = frame.reset_index()
+        cells = frame.convert_dtypes().astype(object).where(frame.notna(), None)  # 3.0 beside a gap is 3
+        return cls(_grid([frame.columns, *cells.itertuples(index=False)], Path("the DataFrame")))
+
+    def __str__(self) -> str:
+        return f"<DataFrame {hashlib.sha256(repr(self.grid).encode()).hexdigest()[:6]}>"
 
 
 def escaped(cell: object) -> object:

@@ -130,8 +130,8 @@ class Table:
         if missing := [name for name in self.key if name not in self.columns]:
             raise ValueError(f"a table's key is a list of its columns, and it has no column {missing[0]!r}")
 
-    def read(self, path: Path | None = None, sheet: str | None = None) -> Rows:
-        """The rows of a user's file, or the built-in ones."""
+    def read(self, path: Path | sheets.Sheet | None = None, sheet: str | None = None) -> Rows:
+        """The rows of a user's file or DataFrame, or the built-in ones."""
         place, grid, header = self._find_header(path or self.data, sheet)
         names = [_column_name(cell) for cell in grid[header][1]]
         problems = [
@@ -175,7 +175,7 @@ class Table:
                 except BadInput as error:
                     problems.append(f"{place}, column {name}: {str(error).rstrip('.')}.")
             if all(name in cells for name in self.key):
-                parts = [id_of(v) if isinstance(v := cells[name], str) else str(v) for name in self.key]
+                parts = [_id_part(cells[name]) for name in self.key]
                 row = Row(".".join(parts), cells, place)
                 if not all(parts):
                     problems.append(f"{place}: {self._name(row)} needs a letter or a digit in it.")
@@ -191,11 +191,16 @@ class Table:
         ranges = ((self.columns[name].range, row[name]) for name in self.key)
         return [values.number(cell) if values else id_of(cell) for values, cell in ranges]
 
-    def _find_header(self, data: Path | str, sheet: str | None) -> tuple[str, sheets.Grid, int]:
+    def _find_header(self, data: Path | str | sheets.Sheet, sheet: str | None) -> tuple[str, sheets.Grid, int]:
         """The reading of the file, and the first row in it, that has most of our columns."""
-        found, path = {}, data if isinstance(data, Path) else Path("the game's own table")
-        is_text = isinstance(data, str)
-        readings = sheets.text_readings(str(data).strip(), path) if is_text else sheets.readings(path, sheet)
+        if isinstance(data, Path):
+            path, readings = data, sheets.readings(data, sheet)
+        elif isinstance(data, str):
+            path = Path("the game's own table")
+            readings = sheets.text_readings(data.strip(), path)
+        else:
+            path, readings = Path("the DataFrame"), {"": data.grid}
+        found = {}
         for reading, grid in readings.items():
             scores = [len(self.columns.keys() & map(_column_name, cells)) for _, cells in grid[:100]]
             if any(scores):
@@ -209,6 +214,10 @@ class Table:
         if len(fitting) > 1:
             raise BadInput(f"{path}: several sheets have these columns. Give {listing(fitting, 'or')}.")
         return f"{path}{best}", *found[best][1:]
+
+
+def _id_part(cell: Value) -> str:
+    return id_of(cell) if isinstance(cell, str) else str(cell)
 
 
 def _column_name(cell: object) -> str:

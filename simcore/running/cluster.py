@@ -25,7 +25,7 @@ def refuse_other_version(theirs: str) -> None:
 @contextlib.contextmanager
 def connected(scheduler: str | None, jobs: int) -> Iterator[Any]:
     """A client of the scheduler at an address, or of a cluster started here on loopback."""
-    with needs_extra("--backend dask", "cluster"):
+    with needs_extra("The dask backend", "cluster"):
         import distributed
     with contextlib.ExitStack() as stack:
         stack.callback(logging.disable, logging.root.manager.disable)
@@ -43,7 +43,7 @@ def connected(scheduler: str | None, jobs: int) -> Iterator[Any]:
             with warnings.catch_warnings(action="ignore"):  # about other packages' versions
                 client = stack.enter_context(distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False))
         except (OSError, ValueError, AssertionError, TypeError) as error:
-            raise BadInput(f"--scheduler: no Dask scheduler answers at {scheduler}: {error}.") from None
+            raise BadInput(f"no Dask scheduler answers at {scheduler}: {error}.") from None
         _check_workers(client, scheduler)
         yield client
 
@@ -57,12 +57,12 @@ def _check_workers(client: Any, scheduler: str | None) -> None:
     try:
         client.wait_for_workers(1, timeout=WORKER_SECONDS)
     except TimeoutError:
-        raise BadInput(f"--scheduler: no worker joined {scheduler} within {WORKER_SECONDS} seconds.") from None
+        raise BadInput(f"no worker joined {scheduler} within {WORKER_SECONDS} seconds.") from None
     workers = client.scheduler_info(n_workers=-1)["workers"]
     for address, found in client.run(installed).items():
         if found != f"Evenhand {__version__}":
             name = workers.get(address, {}).get("name", address)
-            raise BadInput(f"--scheduler: the worker {name} at {address} has {found}, and this is {__version__}.")
+            raise BadInput(f"the worker {name} at {address} has {found}, and this is {__version__}.")
 
 
 @contextlib.contextmanager

@@ -14,10 +14,8 @@ from typing import Any
 import joblib
 
 from evenhand import __version__
-from evenhand.simcore.errors import BadInput
 from evenhand.simcore.kernel.workspace import Signal
 from evenhand.simcore.running import cluster
-from evenhand.simcore.wording import unknown
 
 BACKENDS = ("threads", "processes", "dask")
 HERE = "here"  # on the calling thread, where a debugger can stop it
@@ -38,12 +36,6 @@ class Workers(contextlib.ExitStack):
     def __init__(self, jobs: int | None = None, backend: str | None = None, scheduler: str | None = None) -> None:
         super().__init__()
         backend = backend or ("dask" if scheduler else "threads")
-        if backend not in (*BACKENDS, HERE):
-            raise BadInput(f"--backend: {unknown('backend', backend, BACKENDS)}")
-        if scheduler is not None and backend != "dask":
-            raise BadInput(f"--scheduler: only --backend dask has one, not {backend}.")
-        if jobs is not None and not 1 <= jobs <= MAX_JOBS:
-            raise BadInput(f"--jobs: expected 1 to {MAX_JOBS:,}, not {jobs}.")
         self.jobs, self.backend, self.scheduler = jobs or joblib.cpu_count(), backend, scheduler
 
     @functools.cached_property

@@ -21,6 +21,20 @@ class Entrant(Frozen):
     always: list[str]
     never: list[str]
 
+    @property
+    def options(self) -> str:
+        habits = [("always", name) for name in self.always] + [("never", name) for name in self.never]
+        return ",".join(f"{key}={value}" for key, value in [*self.parameters.items(), *habits])
+
+    @property
+    def spec(self) -> str:
+        """What a user would write to get this entrant."""
+        label = "" if self.label == self.name else f"{self.label}="
+        return label + ":".join(filter(None, [self.file, self.name, self.options]))
+
+    def labelled(self, label: str) -> "Entrant":
+        return self.model_copy(update={"label": label})
+
 
 class Setup(Frozen):
     game: str  # a built-in game's name, or a file's path as the user gave it

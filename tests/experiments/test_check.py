@@ -9,7 +9,7 @@ import evenhand as api
 from evenhand.experiments.check import check as gate
 from evenhand.experiments.check.balance_file import checks_of
 from evenhand.experiments.check.baselines import Lock
-from evenhand.experiments.options.options import code_of
+from evenhand.experiments.options.resolving import code_of
 from evenhand.experiments.session.progress import Progress
 from evenhand.experiments.session.session import Session
 from evenhand.simcore.running.workers import HERE, Workers

@@ -7,7 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from evenhand.experiments.export import table_text
-from evenhand.experiments.options.options import Options, resolve
+from evenhand.experiments.options.options import read_options
+from evenhand.experiments.options.resolving import resolve
 from evenhand.simcore.kit import Table, number, text
 from evenhand.simcore.setups.loading import built_in_games
 
@@ -15,7 +16,7 @@ from evenhand.simcore.setups.loading import built_in_games
 @pytest.mark.parametrize("game", built_in_games())
 def test_an_unedited_export_is_the_built_in_game_with_the_same_assumptions(evenhand, game):
     assert evenhand("export", game, "box").status == 0
-    own, exported = (resolve(Options(game=game, variants=variants)) for variants in ([], ["box/variant.toml"]))
+    own, exported = (resolve(read_options(game, variants=variants)) for variants in ([], ["box/variant.toml"]))
     assert (exported.match.setup, exported.legend, exported.notes) == (own.match.setup, own.legend, own.notes)
     assert bytes(exported.match.rulebook.rules) == bytes(own.match.rulebook.rules)
     listed = tomllib.loads(Path("box/variant.toml").read_text(encoding="utf-8"))

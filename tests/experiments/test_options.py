@@ -1,7 +1,8 @@
 import pytest
 
-from evenhand.experiments.options.lineups import spec_of
-from evenhand.experiments.options.options import Options, game_count, resolve
+from evenhand.experiments.options.options import read_options
+from evenhand.experiments.options.resolving import resolve
+from evenhand.experiments.session.effort import game_count
 from evenhand.simcore.errors import BadInput
 from evenhand.simcore.games.manresa.tables import TABLES
 from tests.table import match_of, play
@@ -17,7 +18,7 @@ def test_game_counts_are_read_as_written(text, games):
 
 @pytest.mark.parametrize("text", ["0", "-5", "1.5", "many", "", "1,000", "1.000", "1e99", "nan"])
 def test_other_game_counts_are_refused(text):
-    with pytest.raises(BadInput, match="--games"):
+    with pytest.raises(BadInput, match=r"^games"):
         game_count(text)
 
 
@@ -38,7 +39,7 @@ def test_a_label_is_numbered_only_for_other_parameters():
 
 def test_an_entrant_is_written_as_the_option_that_gives_it():
     entrants = match_of("pig", "bold=hold:at=30,never=hold", "random").setup.strategies
-    assert [spec_of(entrant) for entrant in entrants] == ["bold=hold:at=30,never=hold", "random"]
+    assert [entrant.spec for entrant in entrants] == ["bold=hold:at=30,never=hold", "random"]
 
 
 def test_a_strategy_from_a_file_plays_as_the_same_built_in_one(tmp_path):
@@ -79,7 +80,7 @@ def test_a_change_that_changes_nothing_gives_the_same_setup_and_games():
 
 
 def statuses(*changes, **options):
-    sources = resolve(Options(game="manresa", set=changes, **options)).legend.sources
+    sources = resolve(read_options("manresa", set=changes, **options)).legend.sources
     return {name: source.status for name, source in sources.items()}
 
 

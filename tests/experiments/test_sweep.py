@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 import evenhand as api
-from evenhand.experiments.options.options import Options
-from evenhand.experiments.options.variables import read_values
+from evenhand.experiments.options.options import read_options
+from evenhand.experiments.options.variables import read_axis
 from evenhand.experiments.session.effort import Effort
 from evenhand.experiments.session.progress import Progress
 from evenhand.experiments.session.session import Session
@@ -25,7 +25,8 @@ from tests import exact_pig
     ],
 )
 def test_values_are_a_list_or_a_range(text, values):
-    assert read_values(text) == ("a", values.split())
+    axis = read_axis(text)
+    assert (axis.key, axis.values) == ("a", values.split())
 
 
 def test_each_cell_of_two_keys_matches_pigs_exact_value():
@@ -93,7 +94,7 @@ def test_stopping_at_a_precision_keeps_the_intervals_coverage():
 
     session, truth, runs = Session(Workers(backend=HERE)), exact_pig.seat_wins([exact_pig.hold(20)] * 2)[0], 600
     trials = (
-        session.trial(session.resolve(Options(game="pig", seed=seed))).play(Effort(10**6, 0.025))
+        session.trial(session.resolve(read_options("pig", seed=seed))).play(Effort(10**6, 0.025))
         for seed in range(runs)
     )
     rates = [trial.sample().estimate("seat.1.win_rate") for trial in trials]

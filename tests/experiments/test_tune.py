@@ -5,7 +5,8 @@ from pathlib import Path
 import pytest
 
 import evenhand as api
-from evenhand.experiments.options.options import Options, resolve
+from evenhand.experiments.options.options import read_options
+from evenhand.experiments.options.resolving import resolve
 from evenhand.experiments.robustness.worlds import factors_of
 from tests import exact_pig
 from tests.table import HANDS, SHOWDOWN
@@ -94,7 +95,7 @@ def test_worlds_with_unfinished_games_do_not_hide_who_is_ahead():
 
 
 def test_printed_cells_of_a_stand_in_table_stay_fixed():
-    factors, unranged = factors_of(resolve(Options(game="dynasty")), [])
+    factors, unranged = factors_of(resolve(read_options("dynasty")), [])
     amounts = {variable.key.split(".")[1] for variable in factors["buildings"] if variable.key.endswith(".amount")}
     assert "church" in amounts
     assert amounts.isdisjoint({"farm", "mill", "mine"})

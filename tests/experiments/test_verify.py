@@ -2,13 +2,13 @@
 
 import pytest
 
-from evenhand.experiments.options.options import Options
+from evenhand.experiments.options.options import read_options
 from evenhand.experiments.verify import verify
 from tests.table import FLAWED
 
 
 def test_the_unbroken_game_passes():
-    assert verify(Options(game=str(FLAWED))).passed
+    assert verify(read_options(str(FLAWED))).passed
 
 
 @pytest.mark.parametrize(
@@ -31,7 +31,7 @@ def test_the_unbroken_game_passes():
     ],
 )
 def test_a_flaw_fails_its_own_check(flaw, check, words):
-    found = verify(Options(game=str(FLAWED), set=[f"flaw={flaw}"], seed=3))
+    found = verify(read_options(str(FLAWED), set=[f"flaw={flaw}"], seed=3))
     (failed,) = [verdict for verdict in found.checks if verdict.status == "fail"]
     assert failed.name == check
     assert words in failed.problem

@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 
 import evenhand as api
-from evenhand.experiments.options.options import Options
+from evenhand.experiments.options.options import read_options
 from evenhand.experiments.session.effort import Effort
 from evenhand.experiments.session.progress import Watcher
 from evenhand.experiments.session.session import Session
@@ -102,7 +102,7 @@ def test_a_users_files_reach_the_workers_without_a_shared_disk(cluster, tmp_path
         "from evenhand import strategy\nfrom picking import last\n"
         "@strategy\ndef mine(state, rules, mind, moves):\n    return last(moves)\n"
     )
-    options = Options(game=str(tmp_path / "night_market.py"), strategies=[f"{tmp_path / 'mine.py'}:mine", "thrifty"])
+    options = read_options(str(tmp_path / "night_market.py"), strategies=[f"{tmp_path / 'mine.py'}:mine", "thrifty"])
     session, effort = Session(), Effort(4000)
     resolved = session.resolve(options.changed(f"cards={tmp_path / 'deck.csv'}"))
     session.resolve = lambda options: resolved
@@ -114,7 +114,7 @@ def test_a_users_files_reach_the_workers_without_a_shared_disk(cluster, tmp_path
 
 def test_a_worker_killed_mid_run_changes_nothing(cluster):
     address, worker = cluster
-    options, effort = Options(game="pig"), Effort(6_000_000)
+    options, effort = read_options("pig"), Effort(6_000_000)
     with worker("doomed") as process, Workers(scheduler=address) as workers:
 
         class Killer(Watcher):

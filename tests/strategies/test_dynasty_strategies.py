@@ -1,6 +1,6 @@
 import pytest
 
-from evenhand.experiments.options.options import Options
+from evenhand.experiments.options.options import read_options
 from evenhand.experiments.verify import verify
 from evenhand.simcore.games.dynasty.components import Trait
 from evenhand.simcore.games.dynasty.state import Move
@@ -63,5 +63,5 @@ def test_greedy_prestige_explores_where_the_closer_has_a_baby():
 def test_the_largest_families_pass_every_check():
     changes = ["cards_per_trait=15", "suitor_gold=0", "deadly_generations=20", "long_items=5", "deal_size=20"]
     line_up = ["big-family:never=buy-item", "trader:never=buy-item"]
-    found = verify(Options(game="dynasty", mode="long", players=2, strategies=line_up, set=changes, max_rounds=16), 4)
+    found = verify(read_options("dynasty", mode="long", players=2, strategies=line_up, set=changes, max_rounds=16), 4)
     assert found.passed, found

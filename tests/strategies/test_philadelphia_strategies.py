@@ -2,7 +2,7 @@ import csv
 
 import pytest
 
-from evenhand.experiments.options.options import Options
+from evenhand.experiments.options.options import read_options
 from evenhand.experiments.verify import verify
 from evenhand.simcore.games.philadelphia.tables import TABLES
 from tests.table import play
@@ -55,5 +55,5 @@ def test_a_table_that_can_afford_nothing_is_stalled():
 
 
 def test_building_on_any_neighborhood_passes_every_check():
-    found = verify(Options(game="philadelphia", players=3, set=["build_on=any"]), 20)
+    found = verify(read_options("philadelphia", players=3, set=["build_on=any"]), 20)
     assert found.passed, found

@@ -1,6 +1,6 @@
 import pytest
 
-from evenhand.experiments.options.options import Options
+from evenhand.experiments.options.options import read_options
 from evenhand.experiments.replay import narrate
 from evenhand.experiments.verify import verify
 from evenhand.simcore.running.engine import Engine
@@ -30,7 +30,7 @@ def test_it_pushes_its_luck_further_than_one_roll_beyond_the_script():
 
 @pytest.mark.parametrize("spec", ["search:budget=30", "search:budget=30,guided=off"])
 def test_its_choice_depends_on_neither_hidden_cards_nor_dice_to_come(spec):
-    found = verify(Options(game=str(MARKET), strategies=[spec, "random", "thrifty"]), 30)
+    found = verify(read_options(str(MARKET), strategies=[spec, "random", "thrifty"]), 30)
     assert found.passed, found
 
 

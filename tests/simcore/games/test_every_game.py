@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from evenhand.experiments.describe import games
-from evenhand.experiments.options.options import Options
+from evenhand.experiments.options.options import read_options
 from evenhand.experiments.replay import narrate
 from evenhand.experiments.verify import verify
 from tests.table import match_of
@@ -16,7 +16,7 @@ COUNTS = {game["game"]: game["players"] for game in games()}
 
 @pytest.mark.parametrize(("game", "mode"), MODES)
 def test_verify_passes_for_every_player_count_and_strategy(game, mode):
-    found = verify(Options(game=game, mode=mode), games=40)
+    found = verify(read_options(game, mode=mode), games=40)
     assert found.passed, found
     assert found.setups >= 2 * len(COUNTS[game])
 

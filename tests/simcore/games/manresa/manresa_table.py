@@ -1,6 +1,6 @@
 """A table of Manresa whose costs and dice are the test's own, so that no test rests on the stand-in costs."""
 
-from evenhand.experiments.options.options import Options
+from evenhand.experiments.options.options import read_options
 from evenhand.simcore.games.manresa.components import CLASSES, RESOURCES, SALT, WATER, WOOD
 from evenhand.simcore.games.manresa.state import Move, Phase
 from evenhand.simcore.kit.state import PLAYING
@@ -28,7 +28,7 @@ def priced(*stages, banner=None, classes=CLASSES):
 
 
 def options_of(settings, **options):
-    return Options(game="manresa", set=[f"{key}={value}" for key, value in settings.items()], **options)
+    return read_options("manresa", set=[f"{key}={value}" for key, value in settings.items()], **options)
 
 
 class Manresa(Table):

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from evenhand.experiments.options.options import resolve
+from evenhand.experiments.options.resolving import resolve
 from evenhand.experiments.verify import verify
 from evenhand.simcore.games.manresa.components import MODES
 from evenhand.simcore.kit.state import STALLED

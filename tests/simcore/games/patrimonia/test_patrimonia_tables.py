@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from evenhand.experiments.options.options import Options
+from evenhand.experiments.options.options import read_options
 from evenhand.experiments.verify import verify
 from evenhand.simcore.errors import BadInput
 from evenhand.simcore.games.patrimonia import GAME
@@ -145,6 +145,6 @@ def test_the_largest_settings_and_tables_pass_every_check(tmp_path, mode):
     assert settings["blockers"] == 40
     changes = [f"{key}={value}" for key, value in settings.items()]
     found = verify(
-        Options(game="patrimonia", mode=mode, players=6, strategies=["random"], set=changes, max_rounds=8), 24
+        read_options("patrimonia", mode=mode, players=6, strategies=["random"], set=changes, max_rounds=8), 24
     )
     assert found.passed, [check.problem for check in found.checks]

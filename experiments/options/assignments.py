@@ -1,0 +1,63 @@
+"""KEY=VALUE, typed as text or given as a dict, and what else an option that repeats may be given as."""
+
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from evenhand.experiments.options.spelling import bad
+from evenhand.simcore.inputs.sheets import Sheet
+
+
+@dataclass(frozen=True)
+class Change:
+    """A new value for a setting, a table, a cell or a strategy's parameter."""
+
+    key: str
+    value: object
+    origin: str = ""  # how an error names it, if not by its key
+    folder: Path = Path()  # what a path in it is relative to
+    is_direct: bool = True  # given by itself, not found in a variant
+
+    def __str__(self) -> str:
+        return f"{self.key}={self.value}"
+
+
+def parts_in(given: Any) -> Iterator[str | Change]:
+    """Each text, path and entry of a dict, however they are nested in lists."""
+    if isinstance(given, str | PathLike):
+        yield os.fspath(given)
+    elif isinstance(given, Mapping):
+        yield from (Change(str(key).strip(), value_of(value)) for key, value in given.items())
+    elif isinstance(given, Iterable):
+        yield from (part for inner in given for part in parts_in(inner))
+    else:
+        raise TypeError(f"expected text, as on the command line, not {given!r}.")
+
+
+def texts_in(given: Any) -> list[str]:
+    """For what is written in a syntax of its own, where an entry of a dict stands for KEY=VALUE."""
+    return [str(part) for part in parts_in(given)]
+
+
+def value_of(given: object) -> object:
+    if hasattr(given, "itertuples"):  # a DataFrame, told without importing pandas
+        return Sheet.of(given)
+    return os.fspath(given).strip() if isinstance(given, str | PathLike) else given
+
+
+def read_assignment(given: str | Change) -> Change:
+    if isinstance(given, Change):
+        return given
+    key, equals, value = (part.strip() for part in given.partition("="))
+    if not equals:
+        raise bad("set", "expected KEY=VALUE.", given)
+    return Change(key, value)
+
+
+def read_change(text: str) -> Change | str:
+    """KEY=VALUE, or else the name of a variant or a game file."""
+    text = text.strip()
+    return read_assignment(text) if "=" in text and not text.lower().endswith((".toml", ".py")) else text

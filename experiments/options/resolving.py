@@ -1,0 +1,117 @@
+"""From options to one validated match."""
+
+import importlib.util
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+
+from evenhand import strategies
+from evenhand.experiments.options.changes import Components, apply_changes, in_order
+from evenhand.experiments.options.legend import Legend, legend_of
+from evenhand.experiments.options.lineups import line_up, with_parameter
+from evenhand.experiments.options.options import Options
+from evenhand.experiments.options.spelling import bad, within
+from evenhand.simcore.inputs.values import id_of
+from evenhand.simcore.kit.game import Game
+from evenhand.simcore.running.engine import Build
+from evenhand.simcore.setups import loading
+from evenhand.simcore.setups.code import GameCode
+from evenhand.simcore.setups.match import Match
+from evenhand.simcore.setups.setup import Setup
+from evenhand.simcore.wording import listing, unknown
+
+MAX_SEED = 2**63 - 1
+MAX_ROUNDS = 100_000
+
+
+@dataclass(frozen=True)
+class Resolved:
+    match: Match
+    legend: Legend
+    notes: Sequence[str]
+    build: Build
+    supplied: Collection[str]  # settings that the user gave, even if as they were
+
+
+def code_of(game: str) -> GameCode:
+    ref = loading.game_ref(game)
+    own = [] if loading.is_file(game) else [f"{strategies.__name__}.{game}"]
+    return GameCode(ref, [*filter(importlib.util.find_spec, own), *strategies.FOR_ANY_GAME])
+
+
+def resolve(options: Options, code: GameCode | None = None) -> Resolved:
+    code = code or code_of(options.game)
+    game = code.game
+    mode = (game.default_mode or game.modes[0]) if options.mode is None else options.mode
+    if mode not in game.modes:
+        raise bad("mode", unknown("mode", mode, game.modes))
+    players = _players(game, options)
+    max_rounds = game.max_rounds if options.max_rounds is None else options.max_rounds
+    within("max_rounds", max_rounds, 1, MAX_ROUNDS)
+    within("seed", options.seed, 0, MAX_SEED)
+    components = apply_changes(code, in_order(game, options.variants, options.set, options.changes))
+    tables = {
+        name: [dict(row.cells) for row in rows]
+        for name, rows in components.tables.items()
+        if not code.is_own(name, rows)
+    }
+    rulebook = code.rulebook(mode, players, components.settings, components.tables)
+    entrants = line_up(code, mode, players, options.strategies, [*game.kinds, *rulebook.items])
+    for change in components.parameters:
+        entrants = with_parameter(code, mode, entrants, change)
+    setup = Setup(
+        game=options.game,
+        mode=mode,
+        players=players,
+        seed=options.seed,
+        strategies=entrants,
+        factions=_factions(game, options.factions, players),
+        seating="fixed" if options.fixed_seats else "rotated",
+        max_rounds=max_rounds,
+        settings=components.settings,
+        tables=tables,
+        fingerprint=code.fingerprint(entrant.file for entrant in entrants if entrant.file),
+    )
+    match = Match(code, setup, rulebook)
+    notes = _idle_changes(game, mode, components, tables)
+    return Resolved(match, legend_of(match, components), notes, _build(options), components.supplied)
+
+
+def _build(options: Options) -> Build:
+    if options.debug or options.unchecked:
+        return "python" if options.debug else "unchecked"
+    return "checked" if loading.is_file(options.game) else "fast"
+
+
+def _players(game: Game, options: Options) -> int:
+    given = len(options.strategies)
+    counts = f"{game.title} takes {listing(game.players, 'or')} players"
+    if options.players is None:
+        if given > 1 and given not in game.players:
+            raise bad("strategy", f"{given} strategies mean {given} players, but {counts}.")
+        return given if given > 1 else game.default_players or game.players[0]
+    if options.players not in game.players:
+        raise bad("players", f"{counts}, not {options.players}.")
+    if given > options.players:
+        raise bad("strategy", f"{given} strategies for {options.players} players. Give at most one a player.")
+    return options.players
+
+
+def _factions(game: Game, given: Sequence[str], players: int) -> list[str]:
+    known, chosen = [id_of(name) for name in game.factions], [id_of(name) for name in given]
+    if given and not known:
+        raise bad("faction", f"{game.title} has no factions.")
+    for name, faction in zip(given, chosen):
+        if faction not in known:
+            raise bad("faction", unknown(game.faction_word, name, known))
+        if chosen.count(faction) > 1 and not game.shared_factions:
+            raise bad("faction", f"only one player can have the {game.faction_word} {faction}.")
+    if len(chosen) > players:
+        raise bad("faction", f"{len(chosen)} given for {players} players. Give at most one a player.")
+    return chosen
+
+
+def _idle_changes(game: Game, mode: str, components: Components, tables: Iterable[str]) -> list[str]:
+    modes = {name: part.modes for parts in (game.settings, game.tables) for name, part in parts.items()}
+    changed = {name for name, setting in game.settings.items() if components.settings[name] != setting.default}
+    idle = [name for name in sorted(changed | set(tables)) if modes[name] and mode not in modes[name]]
+    return [f"{name} has no effect in the {mode} mode." for name in idle]

@@ -1,0 +1,35 @@
+"""The public functions, which the command line calls too. docs/api.md describes them."""
+
+from evenhand.reports.api.functions import (
+    compare,
+    describe,
+    load,
+    plot,
+    replay,
+    report,
+    robustness,
+    simulate,
+    sweep,
+    tournament,
+    tune,
+)
+from evenhand.reports.api.gate import CheckResult, assert_balanced, check
+from evenhand.reports.api.result import Result
+
+__all__ = [
+    "CheckResult",
+    "Result",
+    "assert_balanced",
+    "check",
+    "compare",
+    "describe",
+    "load",
+    "plot",
+    "replay",
+    "report",
+    "robustness",
+    "simulate",
+    "sweep",
+    "tournament",
+    "tune",
+]

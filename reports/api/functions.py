@@ -1,0 +1,155 @@
+"""A function for each command that plays or describes a game."""
+
+import contextlib
+import json
+import operator
+import os
+import tempfile
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Unpack
+
+from evenhand.experiments import compare as comparing
+from evenhand.experiments import describe as describing
+from evenhand.experiments import replay as replaying
+from evenhand.experiments import saved
+from evenhand.experiments import simulate as simulating
+from evenhand.experiments import sweep as sweeping
+from evenhand.experiments.options.assignments import parts_in, texts_in
+from evenhand.experiments.options.declarations import ExperimentOptions, Name, Names, PlayOptions, SetupOptions, checked
+from evenhand.experiments.options.variables import Axis, read_axis
+from evenhand.experiments.results.documents import SCHEMA
+from evenhand.experiments.results.simulation import Simulation
+from evenhand.experiments.robustness import robustness as stressing
+from evenhand.experiments.study import study as studying
+from evenhand.experiments.tournament import tournament as pairing
+from evenhand.experiments.tune import tune as tuning
+from evenhand.reports.api.calls import Call, refuse_options, with_options_listed
+from evenhand.reports.api.result import Result, StoredRows
+from evenhand.reports.output import saving
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+@with_options_listed
+def simulate(game: Name, *, rows: bool = False, **given: Unpack[ExperimentOptions]) -> Result:
+    """Win rates and game length. With `rows`, the result has a row for each game too, and `out` saves them."""
+    with Call(given, ExperimentOptions) as call:
+        options, effort = call.options(game), call.effort(simulating.GAMES)
+        if not rows:
+            return call.ended(simulating.simulate(options, effort, call.session))
+        from evenhand.reports.output.parquet import RowFile
+
+        temporary = tempfile.TemporaryDirectory(prefix="evenhand-", ignore_cleanup_errors=True)
+        file = call.enter_context(contextlib.closing(RowFile(call.out or Path(temporary.name))))
+        simulation = simulating.simulate(options, effort, call.session, file.take)
+        draft = file.finished(simulation.games)
+        if call.out or not draft:
+            temporary.cleanup()
+            return call.ended(simulation, draft)
+        return Result(simulation, StoredRows(draft.replace(draft.with_name(saving.ROWS_FILE)), temporary))
+
+
+@with_options_listed
+def compare(game: Name, *changes: Names, **given: Unpack[ExperimentOptions]) -> Result:
+    """Each change against the baseline, on the same luck."""
+    with Call(given, ExperimentOptions) as call:
+        alternatives = [comparing.read_alternative(part) for part in parts_in(changes)]
+        return call.ended(
+            comparing.compare(call.options(game), alternatives, call.effort(comparing.GAMES), call.session)
+        )
+
+
+@with_options_listed
+def sweep(game: Name, *axes: Names, metric: Names = (), **given: Unpack[ExperimentOptions]) -> Result:
+    """One or two keys over their values: "target=50..150:10", or {"target": [50, 100]}."""
+    with Call(given, ExperimentOptions) as call:
+        options, effort = call.options(game), call.effort(sweeping.GAMES)
+        return call.ended(sweeping.sweep(options, _axes(axes), texts_in(metric), effort, call.session))
+
+
+@with_options_listed
+def tournament(game: Name, *, restrict: bool = False, **given: Unpack[ExperimentOptions]) -> Result:
+    """Strategies against one another; or with `factions=True` factions; or with `restrict`, what each move is worth."""
+    factions = bool(given.pop("factions")) if isinstance(given.get("factions"), bool) else False
+    with Call(given, ExperimentOptions) as call:
+        options, effort = call.options(game), call.effort(pairing.GAMES)
+        return call.ended(pairing.tournament(options, effort, call.session, factions, restrict))
+
+
+@with_options_listed
+def tune(game: Name, *, vary: Names = (), target: Names = (), **given: Unpack[ExperimentOptions]) -> Result:
+    """The smallest change to the values in `vary` that meets each `target`."""
+    with Call(given, ExperimentOptions) as call:
+        options, effort = call.options(game), call.effort(tuning.GAMES)
+        return call.ended(tuning.tune(options, _axes(vary), texts_in(target), effort, call.session))
+
+
+@with_options_listed
+def robustness(
+    game: Name, *, vary: Names = (), worlds: int = stressing.WORLDS, **given: Unpack[ExperimentOptions]
+) -> Result:
+    """Which findings survive other values of what was assumed."""
+    with Call(given, ExperimentOptions) as call:
+        options, effort = call.options(game), call.effort(stressing.GAMES)
+        return call.ended(stressing.robustness(options, _axes(vary), worlds, effort, call.session))
+
+
+@with_options_listed
+def report(game: Name, *, out: Name | None = "report.html", **given: Unpack[PlayOptions]) -> Result:
+    """The full balance report of a game, or the page of a saved run. It is written to `out`, unless that is None."""
+    with Call(given, PlayOptions) as call:
+        note = call.session.progress.note
+        if out is not None:
+            saving.check_page(Path(out))
+        if saved.is_saved_run(os.fspath(game)):
+            refuse_options(game, call.given)
+            result = load(game)
+        else:
+            if Path(game).is_dir():
+                note(f"Playing the game {game}. For a run saved in that folder, write ./{game}")
+            result = Result(studying.study(call.options(game), call.effort(studying.GAMES), call.session))
+        if out is not None:
+            note(saving.save_page(result._document, Path(out)))
+        return result
+
+
+@with_options_listed
+def replay(game: Name, *, index: int = 0, **given: Unpack[SetupOptions]) -> list[str]:
+    """The lines that tell one game: number `index`, from 0, of the run with these options, or of a saved one."""
+    return told(game, operator.index(index), checked(given, SetupOptions), [])
+
+
+def told(game: Name, index: int, given: Mapping[str, Any], lines: list[str]) -> list[str]:
+    """If the game fails, `lines` holds what was told until then."""
+    with Call(given, PlayOptions) as call:
+        if saved.is_saved_run(os.fspath(game)):
+            refuse_options(game, call.given)
+        match = replaying.match_to_replay(call.options(game), index, call.session)
+        return replaying.narrate(match, index, lines, call.session)
+
+
+def describe(game: Name, *, mode: str | None = None) -> dict[str, Any]:
+    """A game's settings, tables, strategies and metrics, as `evenhand describe --json` prints them."""
+    found: dict[str, Any] = json.loads(json.dumps({"schema": SCHEMA, **describing.describe(os.fspath(game), mode)}))
+    return found
+
+
+def load(folder: Name) -> Result:
+    """A run that was saved with `out`."""
+    path = Path(folder)
+    rows = StoredRows((path if path.is_dir() else path.parent) / saving.ROWS_FILE)
+    document = saved.load(path)
+    return Result(document, rows if rows.is_intact and isinstance(document, Simulation) else None)
+
+
+def plot(result: Result) -> dict[str, "Figure"]:
+    """The result's matplotlib figures, by name."""
+    if not isinstance(result, Result):
+        raise TypeError(f"expected a Result, as from simulate() or load(), not a {type(result).__name__}.")
+    return {chart.name: chart.draw() for chart in result._view.charts}
+
+
+def _axes(given: Names) -> list[Axis]:
+    return [read_axis(part) for part in parts_in(given)]

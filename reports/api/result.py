@@ -1,0 +1,110 @@
+"""What the public functions return."""
+
+import functools
+import json
+import tempfile
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from evenhand.experiments.options.declarations import Name
+from evenhand.experiments.results.documents import Document
+from evenhand.experiments.study.study import Study
+from evenhand.reports.output import saving
+from evenhand.reports.views import view_of
+from evenhand.simcore.errors import BadInput
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from evenhand.reports.views.view import View
+
+
+class StoredRows:
+    """A Parquet file of rows, read only if asked for. A temporary folder that holds it lasts as long as this does."""
+
+    def __init__(self, path: Path, temporary: tempfile.TemporaryDirectory[str] | None = None) -> None:
+        self.path, self._temporary = path.absolute(), temporary
+        self._stamp = self._stamp_now()
+
+    @property
+    def is_intact(self) -> bool:
+        """A later run in the same folder may have replaced it."""
+        return self._stamp is not None and self._stamp == self._stamp_now()
+
+    def _stamp_now(self) -> object:
+        try:
+            status = self.path.stat()
+        except OSError:
+            return None
+        return status.st_ino, status.st_mtime_ns, status.st_size
+
+
+class Result:
+    """What an experiment found."""
+
+    def __init__(self, document: Document, rows: StoredRows | None = None) -> None:
+        self._document, self._rows = document, rows
+        self._stored = document.result if isinstance(document, Study) else document  # a full report keeps its main run
+
+    @property
+    def partial(self) -> bool:
+        """Whether Ctrl-C cut it short."""
+        return bool(getattr(getattr(self._document, "baseline", self._document), "partial", False))
+
+    @property
+    def findings(self) -> list[str]:
+        return [finding.text for finding in self._view.findings]
+
+    @property
+    def tables(self) -> dict[str, "pd.DataFrame"]:
+        """Tidy DataFrames, under the names of the CSV files that `out` saves."""
+        return {name: frame.copy() for name, frame in self._view.frames.items()}
+
+    @property
+    def table(self) -> "pd.DataFrame":
+        """The main one."""
+        return next(iter(self.tables.values()))
+
+    @functools.cached_property
+    def rows(self) -> "pd.DataFrame":
+        """A row for each game, from `simulate(rows=True)`."""
+        import pandas as pd
+
+        if self._rows is None:
+            raise AttributeError("this result has no rows: ask for them with simulate(rows=True).")
+        if not self._rows.is_intact:
+            raise AttributeError(f"{self._rows.path} was replaced or removed, so these rows are gone.")
+        return pd.read_parquet(self._rows.path)
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `--json` prints."""
+        document: dict[str, Any] = json.loads(self._stored.to_json())
+        return document
+
+    def save(self, folder: Name) -> None:
+        rows = self._rows.path if self._rows and self._rows.is_intact else None
+        saving.save_copy(self._stored, self.partial, Path(folder), rows)
+
+    def report(self, file: Name = "report.html") -> None:
+        saving.check_page(Path(file))
+        saving.save_page(self._document, Path(file))
+
+    @functools.cached_property
+    def _view(self) -> "View":
+        return view_of(self._document)
+
+    def __repr__(self) -> str:
+        return "\n".join([self._view.intro, *(f"- {text}" for text in self.findings)])
+
+    def _repr_html_(self) -> str:
+        from evenhand.reports.output import html
+
+        return html.fragment(self._view)
+
+
+class NotSaved(BadInput):
+    """The games were played, so the result comes with the error."""
+
+    def __init__(self, cause: BadInput, result: Result) -> None:
+        super().__init__(*cause.args)
+        self.result = result
