@@ -18,7 +18,7 @@ benchmark: .venv/installed-benchmark
 	$(BIN)/python -m benchmarks
 
 $(BIN)/pip:
-	@$(PYTHON) -c "import sys; sys.exit('Evenhand needs Python 3.11 or later: try make PYTHON=python3.11' * (sys.version_info < (3, 11)) or 0)"
+	@$(PYTHON) -c "import sys; sys.exit(0 if sys.version_info >= (3, 11) else 'Evenhand needs Python 3.11 or later: try make PYTHON=python3.11')"
 	$(PYTHON) -m venv .venv
 
 .venv/typed: | $(BIN)/pip

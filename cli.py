@@ -146,7 +146,7 @@ def replay(
 ) -> None:
     """Tell one game, move by move."""
     from evenhand.reports.api.functions import told
-    from evenhand.reports.output.console import printable
+    from evenhand.reports.text.escaping import printable
 
     lines: list[str] = []
     try:
@@ -239,14 +239,14 @@ def check(
 ) -> None:
     """Test that games stay within their limits, for CI."""
     from evenhand.reports import api
-    from evenhand.reports.text import verdicts
+    from evenhand.reports.output import terminal
 
     result = api.check(file, update=update, only=only or (), junit=junit, markdown=markdown, progress=True, **given)
     found = result._verdicts
     if as_json:
         print(found.to_json(), end="")
     else:
-        verdicts.show(found)
+        terminal.show_verdicts(found)
     raise typer.Exit({"pass": 0, "fail": FAILED, "inconclusive": INCONCLUSIVE}[found.status])
 
 

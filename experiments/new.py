@@ -58,12 +58,12 @@ def _for_strategy(path: Path, game: str) -> dict[str, str]:
         "favourite": list(kinds)[-1],
         "function": function,
     }
-    rival = f" -s {words['rival']}" * (2 in match.game.players)
+    rival = f" -s {words['rival']}" if 2 in match.game.players else ""
     return words | {"rival": rival, "next": f"evenhand simulate {words['game']} -s {words['spec']}{rival}"}
 
 
 def _for_check(path: Path, game: str) -> dict[str, str]:
     players = resolve(Options(game=game)).match.setup.players
     beside = Path(os.path.relpath(game, path.parent)).as_posix() if loading.is_file(game) else game
-    command = "evenhand check" + f" {quoted(path.as_posix())}" * (path != Path("balance.toml"))
+    command = "evenhand check" + (f" {quoted(path.as_posix())}" if path != Path("balance.toml") else "")
     return {"game": quoted(game), "quoted_game": json.dumps(beside), "players": str(players), "next": command}

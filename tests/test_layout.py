@@ -1,7 +1,9 @@
-"""Imports run one way, and games use only what a user's game can."""
+"""Imports run one way, a name means one thing, and games use only what a user's game can."""
 
 import ast
+import graphlib
 import re
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -11,32 +13,64 @@ from evenhand.simcore.setups.loading import built_in_games
 ROOT = Path(__file__).parents[1]
 LAYERS = ["cli", "reports", "experiments", "strategies", "simcore"]
 SOURCES = [ROOT / "cli.py", *(file for layer in LAYERS for file in sorted((ROOT / layer).rglob("*.py")))]
+MODULES = {
+    ".".join(["evenhand", *file.relative_to(ROOT).with_suffix("").parts]).removesuffix(".__init__"): file
+    for file in SOURCES
+}
+
+
+def nodes(file):
+    return ast.walk(ast.parse(file.read_text(encoding="utf-8")))
 
 
 def imports(file):
-    nodes = list(ast.walk(ast.parse(file.read_text(encoding="utf-8"))))
-    modules = [alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names]
-    return modules + [node.module for node in nodes if isinstance(node, ast.ImportFrom)]
+    """Also those inside functions, and those for type checking."""
+    found = set()
+    for node in nodes(file):
+        if isinstance(node, ast.Import):
+            found |= {alias.name for alias in node.names}
+        elif isinstance(node, ast.ImportFrom):
+            names = (f"{node.module}.{alias.name}" for alias in node.names)
+            found |= {name if name in MODULES else node.module for name in names}
+    return found
+
+
+def ours(file):
+    return imports(file) & MODULES.keys()
 
 
 def test_imports_run_one_way():
-    for file in SOURCES:
-        above = LAYERS[: LAYERS.index(file.relative_to(ROOT).parts[0].removesuffix(".py"))]
-        assert not [name for name in imports(file) if name.split(".")[0] in above], file
+    for module, file in MODULES.items():
+        above = LAYERS[: LAYERS.index(module.split(".")[1])]
+        assert not [name for name in ours(file) if name.split(".")[1] in above], file
+
+
+@pytest.mark.parametrize("depth", [3, None], ids=["folders", "modules"])
+def test_no_imports_run_in_a_circle(depth):
+    def unit(module):
+        return ".".join(module.split(".")[:depth])
+
+    graph = {unit(module): set() for module in MODULES}
+    for module, file in MODULES.items():
+        graph[unit(module)] |= set(map(unit, ours(file))) - {unit(module)}
+    assert set(graphlib.TopologicalSorter(graph).static_order()) == set(graph)
+
+
+def test_outside_the_games_no_two_classes_share_a_name():
+    engine = [file for file in SOURCES if not {file.stem, file.parent.name} & {*built_in_games()}]
+    names = Counter(node.name for file in engine for node in nodes(file) if isinstance(node, ast.ClassDef))
+    assert [name for name, count in names.items() if count > 1] == []
 
 
 def test_only_the_native_package_reaches_into_numba():
     for file in SOURCES:
-        assert file.parent.name == "native" or not [name for name in imports(file) if re.match("numba|llvm", name)], (
-            file
-        )
+        assert "native" in file.parts or not [name for name in imports(file) if re.match("numba|llvm", name)], file
 
 
 @pytest.mark.parametrize("game", built_in_games())
-def test_a_game_uses_only_the_kit_and_no_other_module_names_it(game):
+def test_a_game_uses_only_the_public_names_and_no_other_module_names_it(game):
     for file in SOURCES:
         if game in (file.stem, file.parent.name):
-            ours = [name for name in imports(file) if name.split(".")[0] in LAYERS]
-            assert all(re.match(rf"simcore\.kit|(simcore\.games|strategies)\.{game}", name) for name in ours), file
+            assert all(re.match(rf"evenhand\.(simcore\.games|strategies)\.{game}", name) for name in ours(file)), file
         else:
             assert not re.search(rf"\b{game}\b", file.read_text(encoding="utf-8"), re.I), file

@@ -93,7 +93,7 @@ def robustness(
     """Which findings survive other values of what was assumed."""
     with Call(given, ExperimentOptions) as call:
         options, effort = call.options(game), call.effort(stressing.GAMES)
-        return call.ended(stressing.robustness(options, _axes(vary), worlds, effort, call.session))
+        return call.ended(stressing.robustness(options, _axes(vary), operator.index(worlds), effort, call.session))
 
 
 @with_options_listed

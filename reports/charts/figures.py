@@ -133,7 +133,7 @@ def lines(
     else:
         _name_ticks(axes.xaxis, [str(step) for step in steps])
         axes.set_xlim(-0.5, len(steps) - 0.5)
-    names = [*map(_short, series), *["fair share"] * (fair is not None)]
+    names = [*map(_short, series), *(["fair share"] if fair is not None else [])]
     if len(names) > 1:
         figure.legend(handles, names, loc="outside upper center", ncols=2 if max(map(len, names)) > 14 else 3)
     _scale(axes.yaxis, unit)
@@ -228,7 +228,7 @@ def _mark(axes: Axes, mark: Mark | None) -> None:
 def _scale(axis: Axis, unit: str) -> None:
     """The unit is "%" for a rate, "points" for a difference of rates, or nothing."""
     axis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
-    factor, sign = 100 if unit else 1, "%" * (unit == "%")
+    factor, sign = 100 if unit else 1, "%" if unit == "%" else ""
     axis.set_major_formatter(FuncFormatter(lambda value, _: f"{round(value * factor, 9):z,g}{sign}"))
 
 

@@ -32,7 +32,7 @@ def show_description(game: Mapping[str, Any]) -> None:
     _section(out, "Variants (--variant NAME)", [(0, f"{key}: {one['about']}") for key, one in game["variants"].items()])
     lines = []
     for name, script in game["strategies"].items():
-        default = " (default)" * (name == game["default_strategy"])
+        default = " (default)" if name == game["default_strategy"] else ""
         lines.append((0, f"{name}{default}{_only(script)}: {script['about']}"))
         lines += [
             (1, f"{key}={one['default']}: {one['about']}; {one['range']}") for key, one in script["parameters"].items()
@@ -67,7 +67,8 @@ def _metrics(game: Mapping[str, Any]) -> list[str]:
     lines += [", ".join(["unfinished", "shared_win", "no_winner", *(f"ending.{name}" for name in game["endings"])])]
     lines += ["item.ID.rate, item.ID.win_rate"] if game["items"] else []
     lines += [
-        f"metric.{name}: {one['about']}{', per player' * one['each_player']}" for name, one in game["metrics"].items()
+        f"metric.{name}: {one['about']}{', per player' if one['each_player'] else ''}"
+        for name, one in game["metrics"].items()
     ]
     if any(one["each_player"] for one in game["metrics"].values()):
         lines.append("A metric kept for each player is also seat.N.ID and strategy.LABEL.ID.")
@@ -89,4 +90,6 @@ def _players(game: Mapping[str, Any]) -> str:
 
 def _modes(game: Mapping[str, Any]) -> str:
     several = len(game["modes"]) > 1
-    return ", ".join(mode + " (default)" * (several and mode == game["default_mode"]) for mode in game["modes"])
+    return ", ".join(
+        mode + (" (default)" if several and mode == game["default_mode"] else "") for mode in game["modes"]
+    )

@@ -11,8 +11,7 @@ from rich.table import Table
 from rich.text import Text
 
 from evenhand.experiments.session.progress import Watcher
-
-_CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ufffe\uffff]")
+from evenhand.reports.text.escaping import printable
 
 
 class _Console(Console):
@@ -34,10 +33,6 @@ def console(stderr: bool = False) -> Console:
 def plain(text: object, style: str = "") -> Text:
     """Text that stays text: no markup, and no control characters for the terminal to obey."""
     return Text(printable(text), style)
-
-
-def printable(text: object) -> str:
-    return _CONTROLS.sub(lambda found: ascii(found[0])[1:-1], str(text))
 
 
 def grid(headings: Sequence[str], rows: Sequence[Sequence[object]], numeric: bool = False) -> Table:

@@ -7,7 +7,6 @@ import jinja2
 import pandas as pd
 
 from evenhand.reports.charts import figures
-from evenhand.reports.output.saving import GENERATOR
 from evenhand.reports.text import findings
 from evenhand.reports.views.view import Chart, View
 
@@ -20,10 +19,10 @@ _PAGES = jinja2.Environment(
 )
 
 
-def page(view: View, version: str) -> str:
+def page(view: View, version: str, generator: str) -> str:
     tables = view.subject.setup.tables
     return _PAGES.get_template("report.html").render(
-        generator=GENERATOR,
+        generator=generator,
         view=view,
         version=version,
         headline=findings.headline(view.subject, view.varies),

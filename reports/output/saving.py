@@ -101,7 +101,7 @@ def save_tuned(files: Mapping[str, str]) -> str:
 def save_page(document: Document, path: Path) -> str:
     from evenhand.reports.output import html
 
-    write_whole(path, html.page(view_of(document), document.version))
+    write_whole(path, html.page(view_of(document), document.version, GENERATOR))
     return f"Wrote {path}"
 
 

@@ -7,6 +7,7 @@ from rich.columns import Columns
 from rich.console import Console
 from rich.padding import Padding
 
+from evenhand.experiments.check.check import Verdicts
 from evenhand.experiments.results.documents import Document
 from evenhand.experiments.results.simulation import Simulation
 from evenhand.experiments.verify import Verification
@@ -14,6 +15,7 @@ from evenhand.reports.charts.lengths import bars
 from evenhand.reports.output.console import bullets, console, grid, plain
 from evenhand.reports.text import findings
 from evenhand.reports.text.numbers import Digits
+from evenhand.reports.text.verdicts import explanation, measured, summary
 from evenhand.reports.views import view_of
 from evenhand.simcore.wording import counted
 
@@ -23,6 +25,7 @@ if TYPE_CHECKING:
     from evenhand.reports.views.view import View
 
 PARTIAL = "PARTIAL: interrupted. These are the games finished so far."
+_STYLES = {"pass": "green", "fail": "bold red", "inconclusive": "yellow"}
 HEIGHT = 4  # lines of histogram
 LEVELS, ASCII_LEVELS = " ▁▂▃▄▅▆▇█", " ...:::##"
 
@@ -126,3 +129,13 @@ def show_verification(verification: Verification) -> None:
     problems = [check.problem for check in verification.checks if check.problem]
     played = f"{counted(verification.games, 'game')} in {counted(verification.setups, 'setup')}"
     out.print(plain("\n" + (problems[0] if problems else f"{verification.game} passes: {played}.")), soft_wrap=True)
+
+
+def show_verdicts(verdicts: Verdicts) -> None:
+    out = console()
+    for check in verdicts.checks:
+        detail = f": {measured(check)} in {counted(check.games, 'game')}" if check.status == "pass" else ""
+        out.print(plain(f"{check.status:<13}", _STYLES[check.status]) + plain(check.name + detail), soft_wrap=True)
+        for line in explanation(check) if check.status != "pass" else ():
+            out.print(plain(f"    {line}"), soft_wrap=True)
+    out.print(Padding(plain(summary(verdicts), "bold") + plain(" Intervals are 99%, all at once."), (1, 0, 0, 0)))

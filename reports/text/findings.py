@@ -66,7 +66,7 @@ def findings(result: Simulation) -> list[Finding]:
 def headline(result: Subject, varies: Collection[str] = ()) -> str:
     setup = result.setup
     mode = "" if setup.mode == "standard" or "mode" in varies else f", {setup.mode} mode"
-    return result.legend.title + mode + f", {counted(setup.players, 'player')}" * ("players" not in varies)
+    return result.legend.title + mode + (f", {counted(setup.players, 'player')}" if "players" not in varies else "")
 
 
 def line_up(result: Subject) -> str:

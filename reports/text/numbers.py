@@ -26,7 +26,7 @@ class Digits:
         return f"{number * (100 if self.rates else 1):z,.{self.decimals}f}"
 
     def value(self, estimate: Estimate) -> str:
-        return NOTHING if estimate.value is None else self.bare(estimate.value) + "%" * self.rates
+        return NOTHING if estimate.value is None else self.bare(estimate.value) + ("%" if self.rates else "")
 
     def with_margin(self, estimate: Estimate) -> str:
         return self.value(estimate) + (f" ± {self.up(estimate.margin)}" if estimate.margin < math.inf else "")

@@ -1,13 +1,10 @@
-"""The gate's verdicts: in sentences, on the screen, as Markdown and as JUnit XML."""
+"""The gate's verdicts: in sentences, as Markdown and as JUnit XML."""
 
-import re
 from collections import Counter
 from xml.etree import ElementTree
 
-from rich.padding import Padding
-
 from evenhand.experiments.check.check import Verdict, Verdicts
-from evenhand.reports.output.console import console, plain, printable
+from evenhand.reports.text.escaping import in_markdown, printable
 from evenhand.reports.text.numbers import Digits
 from evenhand.simcore.stats.estimates import Estimate
 from evenhand.simcore.stats.keys import key_of
@@ -15,7 +12,6 @@ from evenhand.simcore.wording import counted
 
 HEADING = "## Balance checks"
 MOST_CHANGES = 12
-_STYLES = {"pass": "green", "fail": "bold red", "inconclusive": "yellow"}
 _MARKS = {"pass": "✅ pass", "fail": "❌ fail", "inconclusive": "⚠️ inconclusive"}
 
 
@@ -53,28 +49,20 @@ def explanation(check: Verdict) -> list[str]:
         what = f"{check.metric} {moved} {measured(check)}. It must be {limits(check)}."
     lines = [what]
     if check.status == "inconclusive":
-        advice = f"It is too near a limit{', or the baseline is too rough' * (check.cause == 'drift')}."
+        advice = f"It is too near a limit{', or the baseline is too rough' if check.cause == 'drift' else ''}."
         advice = "No game has given it a value." if check.value is None else advice
         if check.more_games:
             advice = f"If the value stays put, about {check.more_games:,} more would: raise max_games."
         lines.append(f"{counted(check.games, 'game')} can't tell. {advice}")
     more = len(check.changes) - MOST_CHANGES
     lines += [f"Changed since the baseline: {change}." for change in check.changes[:MOST_CHANGES]]
-    lines += [f"And {counted(more, 'more change')}, which --json lists."] * (more > 0)
-    lines += ["Nothing in the setup or the code differs from the baseline's."] * (
-        check.baseline is not None and not check.changes
+    lines += [f"And {counted(more, 'more change')}, which --json lists."] if more > 0 else []
+    lines += (
+        ["Nothing in the setup or the code differs from the baseline's."]
+        if check.baseline is not None and not check.changes
+        else []
     )
     return [*lines, f"To see it: `{check.command}`"]
-
-
-def show(verdicts: Verdicts) -> None:
-    out = console()
-    for check in verdicts.checks:
-        detail = f": {measured(check)} in {counted(check.games, 'game')}" if check.status == "pass" else ""
-        out.print(plain(f"{check.status:<13}", _STYLES[check.status]) + plain(check.name + detail), soft_wrap=True)
-        for line in explanation(check) if check.status != "pass" else ():
-            out.print(plain(f"    {line}"), soft_wrap=True)
-    out.print(Padding(plain(summary(verdicts), "bold") + plain(" Intervals are 99%, all at once."), (1, 0, 0, 0)))
 
 
 def markdown(verdicts: Verdicts) -> str:
@@ -87,17 +75,17 @@ def markdown(verdicts: Verdicts) -> str:
         "|---|---|---|---|--:|",
     ]
     for check in sorted(verdicts.checks, key=lambda check: check.status == "pass"):
-        cells = _MARKS[check.status], _escaped(check.name), measured(check), limits(check), f"{check.games:,}"
+        cells = _MARKS[check.status], in_markdown(check.name), measured(check), limits(check), f"{check.games:,}"
         if check.cause == "unfinished":
             found, limit = f"{check.unfinished or 0:.1%} unfinished", f"at most {100 * check.max_unfinished:g}%"
             cells = *cells[:2], found, limit, cells[4]
         lines.append(f"| {' | '.join(cells)} |")
     for check in (check for check in verdicts.checks if check.status != "pass"):
-        lines += ["", f"### {_MARKS[check.status]}: {_escaped(check.name)}", ""]
+        lines += ["", f"### {_MARKS[check.status]}: {in_markdown(check.name)}", ""]
         if check.cause == "no baseline":
             lines += explanation(check)
         else:
-            lines += [f"- {_escaped(line)}" for line in explanation(check)[:-1]]
+            lines += [f"- {in_markdown(line)}" for line in explanation(check)[:-1]]
             lines += ["", "To see it:", "", f"    {printable(check.command).replace(chr(10), ' ')}"]
     return "\n".join(lines) + "\n"
 
@@ -131,9 +119,3 @@ def _digits(check: Verdict) -> Digits:
 
 def _number(check: Verdict, value: float) -> str:
     return f"{100 * value:.4g}%" if key_of(check.metric).is_rate else f"{value:.5g}"
-
-
-def _escaped(text: str) -> str:
-    """Markdown shows it as typed. An entity keeps @ and # from becoming a mention or a link."""
-    marked = re.sub(r"[\\`*_\[\]<>|~&$!]", r"\\\g<0>", " ".join(printable(text).split()))
-    return re.sub(r"[@#]|:(?=\S)", lambda found: f"&#{ord(found[0])};&#8203;", marked)

@@ -67,11 +67,14 @@ def section(base: Simulation, candidate: Candidate, name: str) -> Section:
         digits, change = Digits.of([changes[metric]], key_of(metric).is_rate, least=1), changes[metric]
         sides = {"Baseline": base.estimates[metric], "Changed": candidate.result.estimates[metric]}
         rows[label(metric, legend)] = {side: digits.value(estimate) for side, estimate in sides.items()} | {
-            "Difference": "+" * ((change.value or 0) > 0) + digits.bare(change.value or 0),
+            "Difference": ("+" if (change.value or 0) > 0 else "") + digits.bare(change.value or 0),
             "Interval": digits.interval(change),
         }
     others = sum(change.significant for change in changes.values()) - len(rows)
-    text = [*_missed(changes, still), *[f"{counted(others, 'more metric')} moved: see --json or --out."] * bool(others)]
+    text = [
+        *_missed(changes, still),
+        *([f"{counted(others, 'more metric')} moved: see --json or --out."] if others else []),
+    ]
     if candidate.result.setup == base.setup:
         return Section(name, candidate.name, ["These are the very same games as the baseline's."])
     if (players := candidate.result.setup.players) != base.setup.players:

@@ -16,7 +16,7 @@ from evenhand.simcore.wording import counted, listing
 
 
 def view(study: Robustness) -> View:
-    rejected = f"; the game rejected {study.rejected:,} more" * bool(study.rejected)
+    rejected = f"; the game rejected {study.rejected:,} more" if study.rejected else ""
     intro = (
         f"{counted(study.worlds, 'world')} of {counted(study.games, 'game')} each{rejected}. {findings.line_up(study)}"
     )
@@ -25,13 +25,13 @@ def view(study: Robustness) -> View:
         metric, claim = one.target.metric, _claim(study, one)
         digits, cause = Digits(1, key_of(metric).is_rate), next((e.name for e in one.effects if e.spread), "")
         span = (
-            f"{digits.bare(min(one.values))} to {digits.bare(max(one.values))}{'%' * digits.rates}"
+            f"{digits.bare(min(one.values))} to {digits.bare(max(one.values))}{'%' if digits.rates else ''}"
             if one.values
             else "n/a"
         )
         because = " No one assumption clearly moves it alone." if one.spread else ""
         because = f" It is moved most by {cause}." if cause else because
-        more = " More games would tell." * (one.verdict == "unclear")
+        more = " More games would tell." if one.verdict == "unclear" else ""
         where = f"That holds in {one.holds:.0%} of worlds ({label(metric, study.legend)}: {span} over all of them)."
         found.append(Finding(f"{sentence(one.verdict)}: {claim}. {where}{because}{more}", "worlds", 0))
         rows[label(metric, study.legend)] = {
@@ -44,10 +44,12 @@ def view(study: Robustness) -> View:
         if len(set(one.values)) > 1:
             dots = {"all at once": one.values} | {effect.name: effect.values for effect in one.effects}
             mark = (one.plain.value or 0, "plain run")
-            draw = partial(figures.spreads, dots, sentence(label(metric, study.legend)), mark, "%" * digits.rates)
+            draw = partial(
+                figures.spreads, dots, sentence(label(metric, study.legend)), mark, "%" if digits.rates else ""
+            )
             alt = f"Dot plot of {label(metric, study.legend)} in each world, and with each assumption varied alone."
             charts.append(Chart(f"finding-{number}", alt, draw, f"{sentence(claim)}: {one.verdict}."))
-    varied = listing(name + f" ({count:,} cells)" * (count > 1) for name, count in study.varied.items())
+    varied = listing(name + (f" ({count:,} cells)" if count > 1 else "") for name, count in study.varied.items())
     fixed = [*study.not_varied, "printed values", "values that you gave", "the fixed readings", "the scripts"]
     text = [
         "Spread is the standard deviation between worlds, once the noise of sampling within one is taken off.",

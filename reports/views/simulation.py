@@ -106,7 +106,7 @@ def items(result: Simulation) -> list[Section]:
     shown = common if len(common) <= SHOWN_ITEMS else common[: SHOWN_ITEMS // 2] + common[-SHOWN_ITEMS // 2 :]
     charts = []
     if shown and result.finished:
-        caption = "The highest and the lowest, of those that at least 1% of players have." * (shown != ranked)
+        caption = "The highest and the lowest, of those that at least 1% of players have." if shown != ranked else ""
         fair = (1 / result.setup.players, "fair share")
         draw = partial(figures.estimates, {n: wins[n] for n in shown}, "Win rate with it", fair, as_bars=False)
         charts.append(

@@ -186,7 +186,7 @@ def _course(course: Course, players: int) -> list[Section]:
 def _notables(study: Study) -> Section:
     commands = {}
     for game in study.notables:
-        behind = f", won from {game.comeback:g} behind in progress" * (game.why == "biggest comeback")
+        behind = f", won from {game.comeback:g} behind in progress" if game.why == "biggest comeback" else ""
         commands[f"{sentence(game.why)}: {counted(game.rounds, 'round')}{behind}."] = (
             f"{study.replay_command} --index {game.index}"
         )

@@ -22,7 +22,11 @@ def view(sweep: Sweep) -> View:
     metrics = sweep.shown or _usual(sweep)
     games = sum(cell.games for cell in sweep.cells)
     intro = f"{counted(len(sweep.cells), 'setup')} and {counted(games, 'game')}, on the same luck. "
-    intro += findings.line_up(sweep) * all(key != "players" and not key.startswith("strategy.") for key in sweep.keys)
+    intro += (
+        findings.line_up(sweep)
+        if all(key != "players" and not key.startswith("strategy.") for key in sweep.keys)
+        else ""
+    )
     names = {metric: label(metric, sweep.legend) for metric in metrics}
     rows = {", ".join(cell.values.values()): {names[m]: _of(cell, m) for m in metrics} for cell in sweep.cells}
     table = tables.with_margins(
@@ -90,7 +94,9 @@ def _lines(sweep: Sweep) -> list[Chart]:
         series = {label(m, sweep.legend).removesuffix(" wins"): [_of(cell, m) for cell in sweep.cells] for m in metrics}
         has_share = key_of(metrics[0]).is_main_rate and sweep.setup.players > 1
         fair = [1 / cell.players for cell in sweep.cells] if has_share else None
-        draw = partial(figures.lines, series, steps, (key, sentence(title)), "%" * key_of(metrics[0]).is_rate, fair)
+        draw = partial(
+            figures.lines, series, steps, (key, sentence(title)), "%" if key_of(metrics[0]).is_rate else "", fair
+        )
         charts.append(Chart(f"sweep-{number}", f"Line chart of {title} against {key}, with 95% intervals.", draw))
     return charts
 
@@ -100,6 +106,6 @@ def _heatmap(sweep: Sweep, metric: str) -> Chart:
     cells: dict[str, dict[str, float | None]] = {}
     for cell in sweep.cells:
         cells.setdefault(cell.values[down], {})[cell.values[across]] = _of(cell, metric).value
-    draw = partial(figures.heatmap, cells, (across, down), "%" * key_of(metric).is_rate)
+    draw = partial(figures.heatmap, cells, (across, down), "%" if key_of(metric).is_rate else "")
     caption = sentence(title) + (", in percent." if key_of(metric).is_rate else ".")
     return Chart(f"sweep-{metric}", f"Heatmap of {title}, by {down} and {across}.", draw, caption)

@@ -139,7 +139,7 @@ def restrictions(played: Tournament) -> list[Section]:
             f"{played.setup.strategies[0].name} freely. Its worth is the points of win rate that this costs. That is "
             "cause, but for this script: it may not know how to use a thing, or how to make up for it."
         )
-        lines = [text, *[f"No result changed without: {', '.join(idle)}."] * bool(idle)]
+        lines = [text, *([f"No result changed without: {', '.join(idle)}."] if idle else [])]
         parts = ([chart], [tables.text(rows, "Without")]) if group else ([], [])
         sections.append(Section(f"worth-{kind}", f"What each {what} is worth", lines, *parts))
     return sections

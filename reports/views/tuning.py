@@ -17,7 +17,7 @@ from evenhand.simcore.wording import counted, listing
 def view(tuning: Tuning) -> View:
     base, winner = tuning.comparison.baseline, tuning.finalists[0]
     candidates = {candidate.name: candidate for candidate in tuning.comparison.candidates}
-    rejected = f", and the game rejected {tuning.rejected:,}" * bool(tuning.rejected)
+    rejected = f", and the game rejected {tuning.rejected:,}" if tuning.rejected else ""
     intro = (
         f"{counted(tuning.tried, 'candidate')} tried{rejected}. All figures are from {base.games:,} games on fresh "
         f"seeds. {findings.line_up(tuning)}"

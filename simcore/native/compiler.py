@@ -95,7 +95,7 @@ def _explained(function: Any, error: Exception) -> str:
         cause = next(part for part in text.splitlines() if "zeros() needs" in part).split("Error: ")[-1]
     elif signature := re.search(r">>> (\w+)(\(.*\))", text):
         cause = f"{signature[1]} doesn't work on {signature[2]}"
-        cause += ": does a function lack a return?" * bool(re.search(r"\bnone\b", signature[2]))
+        cause += ": does a function lack a return?" if re.search(r"\bnone\b", signature[2]) else ""
     return (
         f"{code.co_filename}, line {line}: can't compile {function.__name__}(): {cause.strip()}\n"
         f"    {linecache.getline(code.co_filename, line).strip()}"

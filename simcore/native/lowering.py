@@ -153,7 +153,7 @@ def _store(context: Any, builder: Any, kind: Kind, pointer: Any, given: Any, val
 def _refuse_misfit(kind: np.dtype[Any], given: Any, name: str) -> None:
     is_fraction = given in types.real_domain
     if not isinstance(given, types.Integer | types.Boolean) and not (kind.kind == "f" and is_fraction):
-        hint = FRACTION_HINT * is_fraction
+        hint = FRACTION_HINT if is_fraction else ""
         raise TypingError(f"can't store {given} in {name}, which holds {kind.name}{hint}")
 
 

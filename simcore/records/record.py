@@ -254,7 +254,7 @@ def _store(kind: Kind, buffer: memoryview, at: int, value: Any, name: str) -> No
         try:
             buffer[at : at + kind.itemsize] = struct.pack(kind.char, value)
         except struct.error:
-            hint = FRACTION_HINT * isinstance(value, float)
+            hint = FRACTION_HINT if isinstance(value, float) else ""
             raise OverflowError(f"{value!r} doesn't fit {name}, which holds {kind.name}{hint}") from None
     elif isinstance(kind, ArrayOf):
         if len(value) != kind.length:

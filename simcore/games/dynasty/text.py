@@ -28,7 +28,7 @@ def move_text(state: State, rules: Rules, move: int) -> str:
         case Move.DRAFT:
             return f"drafts {GOODS[first]}"
         case Move.HARVEST:
-            return f"harvests {GOODS[first]}" + f" at seat {second + 1}'s" * (second != state.seat)
+            return f"harvests {GOODS[first]}" + (f" at seat {second + 1}'s" if second != state.seat else "")
         case Move.SELL:
             return f"sells {GOODS[first]}"
         case Move.BUILD | Move.IMPROVE:
@@ -60,7 +60,7 @@ def state_text(state: State, rules: Rules) -> str:
     for seat, house in zip(range(state.players), state.house):
         goods = [f"{count} {name}" for name, count in zip(GOODS, house.goods) if count]
         owned = [
-            "improved " * improved + building(rules, index)
+            ("improved " if improved else "") + building(rules, index)
             for index in range(rules.buildings)
             for improved in range(2)
             for _ in range(house.owned[index][improved])
@@ -80,7 +80,7 @@ def family(state: State, seat: int) -> str:
 
     def short(index: int) -> str:
         member = state.person[index]
-        return f"{TRAITS[member.trait]}{'*' * member.dominant} #{index + 1}"
+        return f"{TRAITS[member.trait]}{'*' if member.dominant else ''} #{index + 1}"
 
     rows: dict[int, list[str]] = {}
     for index in state.house[seat].family:

@@ -43,14 +43,14 @@ def production(state: State, site: int, rolls: int, harvests: int) -> str:
     if site == STONE or state.worker[2 * site] == state.worker[2 * site + 1] == NOBODY:
         return ""
     if site == state.protected_site:
-        return f"{SITE_NAMES[site]} is protected{' and prosperous' * (site == state.prosperous_site)}."
-    faces = [RESOURCES[site]] * harvests + [MISFORTUNES[site]] * (rolls - harvests)
+        return f"{SITE_NAMES[site]} is protected{' and prosperous' if site == state.prosperous_site else ''}."
+    faces = ([RESOURCES[site]] if harvests else []) + [MISFORTUNES[site]] * (rolls - harvests)
     return f"{SITE_NAMES[site]} rolls {' and '.join(faces)}."
 
 
 def gathering(state: State, seat: int, box: int, earned: int, cards: int) -> str:
-    bought = ", bought early" * (box == state.bought_box)
-    short = f", but the pile has {cards or 'none'} left" * (cards < earned)
+    bought = ", bought early" if box == state.bought_box else ""
+    short = f", but the pile has {cards or 'none'} left" if cards < earned else ""
     return f"Seat {seat + 1} earns {earned} {RESOURCES[box // 2]}{bought}{short}." if earned else ""
 
 

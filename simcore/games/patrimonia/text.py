@@ -46,16 +46,16 @@ def move_text(state: State, rules: Rules, move: int) -> str:
             steps = state.chart.steps[first]
             return f"sails {steps or 'round'} to {section(rules, first)}"
         case Move.LIFT_BLOCKER:
-            role = " as Bridge keeper" * (state.phase == Phase.BRIDGE_KEEPER)
+            role = " as Bridge keeper" if state.phase == Phase.BRIDGE_KEEPER else ""
             return f"lifts the blocker at {section(rules, first)}{role}"
         case Move.PLACE_BLOCKER:
             return f"blocks {section(rules, first)}"
         case Move.EMPTY_DEPOT:
             return f"finds in the Depot: {_holdings(state, DEPOT)}"
         case Move.RENOVATE | Move.CONTRACT:
-            return f"renovates {monument(rules, first)}{' as Contractor' * (kind == Move.CONTRACT)}"
+            return f"renovates {monument(rules, first)}{' as Contractor' if kind == Move.CONTRACT else ''}"
         case Move.RESTORE | Move.REINSTATE:
-            return f"restores {monument(rules, first)}{' as Mayor' * (kind == Move.REINSTATE)}"
+            return f"restores {monument(rules, first)}{' as Mayor' if kind == Move.REINSTATE else ''}"
         case Move.VISIT:
             return f"visits {monument(rules, first)}"
         case Move.PAY | Move.HAND_OVER:
@@ -86,8 +86,10 @@ def state_text(state: State, rules: Rules) -> str:
         player = state.player[seat]
         facts = [f"{player.face_up} of {rules.quota} done", f"holds {monuments(rules, state.hand[seat])}"]
         if rules.mode != QUICK:
-            facts[0] += f", {state.points[seat]} points" + f", {player.face_down} face down" * (player.face_down > 0)
-            facts += [_holdings(state, seat)] + [PROFESSIONS[player.profession]] * (player.profession != NONE)
+            facts[0] += f", {state.points[seat]} points" + (
+                f", {player.face_down} face down" if player.face_down > 0 else ""
+            )
+            facts += [_holdings(state, seat)] + ([PROFESSIONS[player.profession]] if player.profession != NONE else [])
         lines.append(f"Seat {seat + 1} at {section(rules, player.place)}: {'; '.join(facts)}.")
     return "\n".join(lines)
 
@@ -112,12 +114,12 @@ def values(cards: Iterable[int]) -> str:
 
 def luck(rules: Rules, index: int) -> str:
     row, card = rules.tables["luck"][index], rules.luck_card[index]
-    cards = f"{card.amount} {GOODS[card.good]} card{'s' * (card.amount > 1)}"
+    cards = f"{card.amount} {GOODS[card.good]} card{'s' if card.amount > 1 else ''}"
     orders = {
         Effect.GAIN: f"take {cards}",
         Effect.HAND_OVER: f"hand {cards} over to the Depot",
         Effect.RELOCATE: f"go to {row['place']}",
-        Effect.MISS_TURN: f"miss {card.amount} turn{'s' * (card.amount > 1)}",
+        Effect.MISS_TURN: f"miss {card.amount} turn{'s' if card.amount > 1 else ''}",
         Effect.EXTRA_STEPS: f"sail up to {card.amount} further",
     }
     return f"Luck, {row['name']}: {orders[card.effect]}."

@@ -14,8 +14,8 @@ def move_text(state: State, rules: Rules, move: int) -> str:
     if kind <= Move.EVENT:
         row = rules.tables["cards"][first]
         facts = [row["component"] or row["needs"] or row["type"], f"cost {row['cost']}"]
-        facts += [f"pays {row['resources']}"] * bool(row["resources"])
-        facts += [f"{row['effect']} {row['amount']}"] * bool(row["amount"])
+        facts += [f"pays {row['resources']}"] if row["resources"] else []
+        facts += [f"{row['effect']} {row['amount']}"] if row["amount"] else []
         place = f" on {_site(state, rules, second)}" if kind == Move.COMPONENT else ""
         return f"plays {row['name']} ({', '.join(facts)}){place}"
     match kind:
@@ -59,5 +59,5 @@ def _names(rules: Rules, pile: Pile) -> str:
 
 
 def _site(state: State, rules: Rules, site: int) -> str:
-    whose = f"seat {owner_of(site) + 1}'s " * (owner_of(site) != state.seat)
+    whose = f"seat {owner_of(site) + 1}'s " if owner_of(site) != state.seat else ""
     return whose + _name(rules, state.site[site].card)
