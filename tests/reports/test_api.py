@@ -1,3 +1,9 @@
+import importlib.metadata
+import inspect
+import json
+import re
+from pathlib import Path
+
 import pandas as pd
 import pytest
 from matplotlib.figure import Figure
@@ -58,3 +64,93 @@ def test_a_misspelt_option_and_bad_input_name_their_cause():
         api.simulate("pig", strategy="hold", strategies=["random"])
     with pytest.raises(api.BadInput, match="Did you mean target"):
         api.simulate("pig", set={"targt": 3})
+
+
+def test_an_error_names_an_option_as_its_user_wrote_it(evenhand):
+    with pytest.raises(api.BadInput, match=r"^max_rounds: expected 1 to"):
+        api.simulate("pig", max_rounds=0)
+    assert "--max-rounds: expected 1 to" in evenhand("simulate", "pig", "--max-rounds", 0).err
+    Path("balance.toml").write_text('[[check]]\ngame = "pig"\nmetric = "seat_gap"\nmax = 0.5\nstrategies = "hodl"')
+    assert "check 1: strategies hodl: unknown strategy" in evenhand("check").err
+
+
+@pytest.mark.parametrize(
+    "name", ["simulate", "compare", "sweep", "tournament", "tune", "robustness", "report", "replay", "check"]
+)
+def test_help_lists_every_option_of_the_command(evenhand, name):
+    parameters = inspect.signature(getattr(api, name)).parameters
+    flags = set(re.findall(r"--([a-z-]+)", evenhand(name, "--help").out)) - {"help", "json"}
+    assert {flag.replace("-", "_") for flag in flags} <= parameters.keys()
+    assert inspect.Parameter.VAR_KEYWORD not in [parameter.kind for parameter in parameters.values()]
+
+
+def test_the_version_is_the_installed_one():
+    assert api.__version__ == importlib.metadata.version("evenhand")
+
+
+def costs():
+    return pd.DataFrame(api.describe("manresa")["tables"]["costs"]["rows"].values())
+
+
+def test_a_dataframe_is_a_table_like_the_file_that_it_would_write(tmp_path):
+    frame = costs()
+    frame.loc[0, "wood"] = 4
+    frame.to_csv(tmp_path / "costs.csv", index=False)
+    forms = [tmp_path / "costs.csv", frame, frame.set_index(["class", "stage"]), frame.astype({"wood": float})[::-1]]
+    first, *others = (api.simulate("manresa", set={"costs": form}, games=200).to_dict() for form in forms)
+    assert first["setup"]["tables"]["costs"]
+    assert all(untimed(other) == untimed(first) for other in others)
+
+
+def test_dataframes_are_compared_and_swept_under_names_of_their_own():
+    frames = [costs().assign(wood=wood) for wood in (1, 2)]
+    compared = api.compare("manresa", [{"costs": frame} for frame in frames], games=50).to_dict()
+    swept = api.sweep("manresa", {"costs": frames}, games=50).to_dict()
+    assert [cell["estimates"] for cell in swept["cells"]] == [c["result"]["estimates"] for c in compared["candidates"]]
+    assert swept["cells"][0]["estimates"] != swept["cells"][1]["estimates"]
+
+
+def test_a_gap_in_a_dataframe_is_an_empty_cell():
+    frame = costs().astype({"wood": float})
+    frame.loc[1, "wood"] = None
+    with pytest.raises(api.BadInput, match="the DataFrame, row 3, column wood: empty"):
+        api.simulate("manresa", set={"costs": frame})
+
+
+def test_rows_need_no_folder_and_are_saved_and_loaded_with_the_result(evenhand):
+    result = api.simulate("pig", games=500, rows=True)
+    assert list(Path().iterdir()) == []
+    assert result.rows.win_1.mean() == result.to_dict()["estimates"]["seat.1.win_rate"]["value"]
+    result.save("kept")
+    pd.testing.assert_frame_equal(api.load("kept").rows, result.rows)
+    pd.testing.assert_frame_equal(api.simulate("pig", games=500, rows=True, out="run").rows, result.rows)
+
+
+def test_rows_that_were_never_kept_or_were_replaced_are_not_made_up(evenhand):
+    with pytest.raises(AttributeError, match="rows=True"):
+        len(api.simulate("pig", games=10).rows)
+    earlier = api.simulate("pig", games=10, rows=True, out="run")
+    api.simulate("pig", games=20, rows=True, out="run")
+    with pytest.raises(AttributeError, match="was replaced"):
+        len(earlier.rows)
+
+
+def test_describe_replay_and_check_give_what_their_commands_give(evenhand):
+    assert api.describe("manresa", mode="family") == evenhand("describe", "manresa", "--mode", "family", "--json").json
+    told = evenhand("replay", "pig", "--index", 3, "-p", 3, "--json").json["lines"]
+    assert api.replay("pig", index=3, players=3) == told
+    Path("balance.toml").write_text('[[check]]\ngame = "pig"\nmetric = "seat.1.win_rate"\nmax = 0.4')
+    found = api.check(markdown="summary.md")
+    assert (found.status, bool(found), list(found.table.status)) == ("fail", False, ["fail"])
+    assert found.to_dict() == json.loads(evenhand("check", "--json").out)
+    assert "fail" in Path("summary.md").read_text(encoding="utf-8")
+
+
+def test_report_writes_the_commands_page_and_saves_its_main_run(evenhand, monkeypatch):
+    monkeypatch.setattr("evenhand.experiments.study.study.MOVE_BUDGET", 300_000)
+    result = api.report("pig", players=2, out="api.html")
+    evenhand("report", "pig", "-p", 2)
+    assert Path("api.html").read_bytes() == Path("report.html").read_bytes()
+    assert "skill" in api.plot(result)
+    result.save("run")
+    assert api.load("run").to_dict() == result.to_dict()
