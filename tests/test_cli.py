@@ -223,9 +223,8 @@ def test_help_loads_no_heavy_library():
     )
 
 
-def test_import_says_plainly_when_a_users_module_hides_ours(tmp_path):
-    (tmp_path / "simcore.py").touch()
-    ran = subprocess.run(
-        [sys.executable, "-c", "from evenhand import Game"], cwd=tmp_path, capture_output=True, text=True
-    )
-    assert "simcore.py hides Evenhand's own" in ran.stderr
+def test_a_users_own_modules_and_ours_never_meet(tmp_path):
+    for name in ("simcore", "strategies", "experiments", "reports", "cli"):
+        (tmp_path / f"{name}.py").write_text("MINE = 1")
+    script = "import evenhand; evenhand.simulate('pig', games=1); import reports, cli; print(reports.MINE + cli.MINE)"
+    assert subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, text=True) == "2\n"

@@ -25,7 +25,7 @@ def pairings(seeds, blocks, *matches, build="fast"):
     job = Job(*(Engine(match, build) for match in matches))
     for seed in range(seeds):
         for engine in job.engines:
-            engine._plan.seed_key = mix(seed ^ salt_of("seed"))
+            engine._blank.schedule.seed_key = mix(seed ^ salt_of("seed"))
         batch = job.play(0, blocks, Signal())
         yield Pairing(*(engine.sample(tally) for engine, tally in zip(job.engines, batch.tallies)), batch.crosses[0])
 

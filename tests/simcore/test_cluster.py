@@ -13,6 +13,7 @@ from pathlib import Path
 import pytest
 
 import evenhand as api
+from evenhand.experiments.options.assignments import Change
 from evenhand.experiments.options.options import read_options
 from evenhand.experiments.session.effort import Effort
 from evenhand.experiments.session.progress import Watcher
@@ -104,7 +105,7 @@ def test_a_users_files_reach_the_workers_without_a_shared_disk(cluster, tmp_path
     )
     options = read_options(str(tmp_path / "night_market.py"), strategies=[f"{tmp_path / 'mine.py'}:mine", "thrifty"])
     session, effort = Session(), Effort(4000)
-    resolved = session.resolve(options.changed(f"cards={tmp_path / 'deck.csv'}"))
+    resolved = session.resolve(options.changed(Change("cards", str(tmp_path / "deck.csv"))))
     session.resolve = lambda options: resolved
     local = simulate(options, effort, session)
     shutil.rmtree(tmp_path)

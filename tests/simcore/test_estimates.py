@@ -22,7 +22,7 @@ SEEDS = 2000
 def coverage(match, build, blocks, truths):
     engine, covered = Engine(match, build), Counter()
     for seed in range(SEEDS):
-        engine._plan.seed_key = mix(seed ^ salt_of("seed"))  # as a new engine would have, only sooner
+        engine._blank.schedule.seed_key = mix(seed ^ salt_of("seed"))  # as a new engine would have, only sooner
         tally = engine.tally(0, blocks)
         found = engine.sample(tally).estimates()
         covered.update(name for name, truth in truths.items() if found[name].low <= truth <= found[name].high)
