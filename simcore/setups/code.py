@@ -1,9 +1,12 @@
 """A game's code with its strategies'."""
 
+import contextlib
 import functools
 import hashlib
 import pickle
+import uuid
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 from evenhand.simcore.errors import BadInput
@@ -14,16 +17,26 @@ from evenhand.simcore.kit.strategies import Strategy
 from evenhand.simcore.setups import loading
 from evenhand.simcore.setups.loading import Module
 from evenhand.simcore.setups.rulebook import Rulebook, prepare
-from evenhand.simcore.setups.shipping import placed
+from evenhand.simcore.setups.shipping import Parts, placed
 from evenhand.simcore.wording import unknown
 
 
 class GameCode:
     """A game with the strategies that are compiled into its kernel, those made for it, and any from users' files."""
 
-    def __init__(self, game: str, scripts: Sequence[str], files: Mapping[str, str] | None = None) -> None:
-        """`game` and `scripts` are references, as `loading.load` takes them. `files` says where a path now lies."""
-        self.module = loading.load(game)
+    def __init__(
+        self,
+        game: str,
+        scripts: Sequence[str],
+        files: Mapping[str, str] | None = None,
+        shipped: Mapping[str, Mapping[str, Path]] | None = None,
+    ) -> None:
+        """`game` and `scripts` are references, as `loading.load` takes them.
+
+        In another process, `files` says where a strategy's path now lies, and `shipped` where each file's helpers do.
+        """
+        shipped = shipped or {}
+        self.module = loading.load(game, None, shipped.get(game))
         self.game: Game = self.module.game
         self._modules = [self.module, *map(loading.load, scripts)]
         named: dict[str, Strategy] = {}
@@ -31,19 +44,33 @@ class GameCode:
             for script in module.strategies:
                 named.setdefault(script.name, script)
         self.scripts = list(named.values())
-        self._files = {given: loading.load(path) for given, path in (files or {}).items()}
+        self._files = {
+            given: loading.load(path, self.module, shipped.get(path)) for given, path in (files or {}).items()
+        }
         self._generic: dict[str, dict[str, Strategy]] = {}
         self._last_rulebook: tuple[object, Rulebook] | None = None
+        self._load_id = uuid.uuid4().hex  # a worker loads again when we have, as a data file may have changed
 
     def __reduce__(self) -> tuple[object, ...]:
         """With the contents of the user's files, so that a worker needs no shared disk."""
-        modules = [module for module in (self.module, *self._files.values()) if loading.is_file(module.ref)]
-        contents = {path.parts: content for module in modules for path, content in module.sources.items()}
-        if loading.is_file(self.module.ref):
-            contents |= {path.parts: content for path, content in self._table_files.items()}
-        game = Path(self.module.ref).parts if loading.is_file(self.module.ref) else self.module.ref
-        files = {given: Path(module.ref).parts for given, module in self._files.items()}
-        return _received, (pickle.dumps((game, [module.ref for module in self._modules[1:]], files, contents)),)
+        importers = {Path(one.ref): one.importer for one in (self.module, *self._files.values()) if one.importer}
+        sources = {path: source for importer in importers.values() for path, source in importer.sources.items()}
+        near = {path: sources[path] for path in sources if any(file.parent in path.parents for file in importers)}
+        if self.module.importer:
+            near |= self._table_files
+        parcel = _Parcel(
+            game=Path(self.module.ref).parts if self.module.importer else self.module.ref,
+            scripts=[module.ref for module in self._modules[1:]],
+            files={given: Path(module.ref).parts for given, module in self._files.items()},
+            helpers={
+                file.parts: {name: path.parts for name, path in importer.helpers.items()}
+                for file, importer in importers.items()
+            },
+            near={path.parts: content for path, content in near.items()},
+            far={path.parts: content for path, content in sources.items() if path not in near},
+            load_id=self._load_id if importers else "",
+        )
+        return _received, (pickle.dumps(parcel),)
 
     @functools.cached_property
     def tables(self) -> Tables:
@@ -54,12 +81,13 @@ class GameCode:
         """The last one is remembered, as a tournament's many setups all have the same."""
         asked = mode, players, settings, tables
         if self._last_rulebook is None or self._last_rulebook[0] != asked:
-            self._last_rulebook = asked, prepare(self.game, *asked)
+            with self.module.importer.active() if self.module.importer else contextlib.nullcontext():
+                self._last_rulebook = asked, prepare(self.game, *asked)
         return self._last_rulebook[1]
 
     def file(self, path: str) -> Module:
         if path not in self._files:
-            self._files[path] = loading.load(str(Path(path).absolute()))
+            self._files[path] = loading.load(str(Path(path).absolute()), self.module)
         return self._files[path]
 
     def strategies(self, mode: str, file: str | None = None) -> dict[str, Strategy]:
@@ -89,7 +117,7 @@ class GameCode:
         return known[name]
 
     def fingerprint(self, files: Iterable[str]) -> str:
-        """A hash of the source of the rules, their own tables and the strategies, the same on every system."""
+        """A hash of the source of the rules, the strategies, their helpers and tables, the same on every system."""
         sources = [module.sources for module in (*self._modules, *map(self.file, files))]
         texts = {text.replace(b"\r\n", b"\n") for group in (*sources, self._table_files) for text in group.values()}
         return hashlib.sha256(b"\0".join(sorted(texts))).hexdigest()[:16]
@@ -104,9 +132,24 @@ class GameCode:
         }
 
 
+@dataclass(frozen=True)
+class _Parcel:
+    game: str | Parts
+    scripts: Sequence[str]
+    files: Mapping[str, Parts]
+    helpers: Mapping[Parts, Mapping[str, Parts]]  # of each file, by name
+    near: Mapping[Parts, bytes]  # the files, their tables and their neighbours, which may be on a shared disk
+    far: Mapping[Parts, bytes]  # helpers from elsewhere
+    load_id: str
+
+
 @functools.lru_cache(maxsize=8)
-def _received(parcel: bytes) -> GameCode:
-    game, scripts, files, contents = pickle.loads(parcel)
-    place = placed(contents)
-    files = {given: place(parts) for given, parts in files.items()}
-    return GameCode(game if isinstance(game, str) else place(game), scripts, files)
+def _received(pickled: bytes) -> GameCode:
+    parcel: _Parcel = pickle.loads(pickled)
+    place = placed(parcel.near) | placed(parcel.far)
+    return GameCode(
+        parcel.game if isinstance(parcel.game, str) else str(place[parcel.game]),
+        parcel.scripts,
+        {given: str(place[file]) for given, file in parcel.files.items()},
+        {str(place[file]): {name: place[at] for name, at in own.items()} for file, own in parcel.helpers.items()},
+    )

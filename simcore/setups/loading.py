@@ -2,13 +2,12 @@
 
 import contextlib
 import importlib
-import importlib.util
 import linecache
 import os
 import pkgutil
 import sys
 import traceback
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from types import ModuleType
@@ -17,6 +16,7 @@ from evenhand.simcore import games
 from evenhand.simcore.errors import BadInput
 from evenhand.simcore.kit.game import Game
 from evenhand.simcore.kit.strategies import Maker, Strategy
+from evenhand.simcore.setups.importing import Importer
 from evenhand.simcore.wording import unknown
 
 ROOT = Path(__file__).parents[2]
@@ -30,6 +30,7 @@ class Module:
     ref: str
     namespace: ModuleType
     sources: Mapping[Path, bytes]  # as they were when it was loaded
+    importer: Importer | None = None  # of a user's file
 
     @property
     def game(self) -> Game:
@@ -67,10 +68,10 @@ def game_ref(name: str) -> str:
     return f"{games.__name__}.{name}"
 
 
-def load(ref: str) -> Module:
-    """A module by its dotted name, or a file by its path, which is read afresh each time."""
+def load(ref: str, game: Module | None = None, shipped: Mapping[str, Path] | None = None) -> Module:
+    """A module by its dotted name, or a file by its path, which is read afresh each time with all its helpers."""
     if is_file(ref):
-        return _run_file(Path(ref))
+        return _run_file(Path(ref), Importer(Path(ref), game.importer if game else None, shipped or {}))
     module = importlib.import_module(ref)
     file = Path(str(module.__file__))
     files = file.parent.glob("*.py") if file.stem == "__init__" else [file]
@@ -91,46 +92,17 @@ def is_authored(filename: str) -> bool:
     return path.is_relative_to(ROOT / "simcore" / "games") or not any(map(path.is_relative_to, _ENGINE))
 
 
-def _run_file(path: Path) -> Module:
+def _run_file(path: Path, importer: Importer) -> Module:
     try:
         source = path.read_bytes()
     except OSError as error:
         raise BadInput(f"{path}: can't read it: {error.strerror}.") from None
-    module = ModuleType(f"_evenhand_file_{path.stem}")
-    module.__file__ = str(path)
     linecache.checkcache()
-    with _beside(path.parent, module) as files:
-        try:
-            with contextlib.redirect_stdout(sys.stderr):
-                exec(compile(source, path, "exec", dont_inherit=True), vars(module))
-        except SyntaxError as error:
-            raise BadInput(f"{error.filename or path}, line {error.lineno}: {error.msg}.") from None
-        except (Exception, SystemExit) as error:
-            raise BadInput(f"{where(error) or path}: {type(error).__name__}: {error}") from error
-    return Module(str(path), module, {path: source} | {file: file.read_bytes() for file in files})
-
-
-@contextlib.contextmanager
-def _beside(folder: Path, module: ModuleType) -> Iterator[list[Path]]:
-    """Let a file import its neighbours, then forget them, so that each load sees the latest edits.
-
-    Yields a list that ends up holding the neighbours' paths.
-    """
-    before, wrote_bytecode = set(sys.modules), sys.dont_write_bytecode
-    sys.modules[module.__name__] = module
-    sys.path.insert(0, str(folder))
-    sys.dont_write_bytecode = True  # a .pyc misses an edit of the same length within the same second
-    importlib.invalidate_caches()
-    files: list[Path] = []
     try:
-        yield files
-    finally:
-        sys.path.remove(str(folder))
-        sys.dont_write_bytecode = wrote_bytecode
-        for name in set(sys.modules) - before:
-            top, file = name.split(".")[0], getattr(sys.modules[name], "__file__", None)
-            beside = top != "evenhand" and any((folder / f"{top}{end}").exists() for end in ("", ".py"))
-            if beside and file and Path(file).is_relative_to(folder):
-                files.append(Path(file))
-            if beside or top == module.__name__:
-                del sys.modules[name]
+        with contextlib.redirect_stdout(sys.stderr):
+            module = importer.run(source)
+    except SyntaxError as error:
+        raise BadInput(f"{error.filename or path}, line {error.lineno}: {error.msg}.") from None
+    except (Exception, SystemExit) as error:
+        raise BadInput(f"{where(error) or path}: {type(error).__name__}: {error}") from error
+    return Module(str(path), module, dict(importer.sources), importer)

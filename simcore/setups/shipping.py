@@ -1,7 +1,8 @@
 """Giving a worker the user's files, so that it needs no shared disk."""
 
+import functools
 import tempfile
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 
 Parts = tuple[str, ...]  # of a path, which may be another system's
@@ -9,12 +10,12 @@ Parts = tuple[str, ...]  # of a path, which may be another system's
 _unpacked: list[tempfile.TemporaryDirectory[str]] = []  # removed as the process ends
 
 
-def placed(contents: Mapping[Parts, bytes]) -> Callable[[Parts], str]:
+def placed(contents: Mapping[Parts, bytes]) -> dict[Parts, Path]:
     """Where each file is here: in its own place if all are there already, and otherwise in a temporary folder."""
     if all(_holds(Path(*parts), content) for parts, content in contents.items()):
-        return lambda parts: str(Path(*parts))
-    root = _unpack(contents)
-    return lambda parts: str(root.joinpath(*parts[1:]))
+        return {parts: Path(*parts) for parts in contents}
+    root = _unpack(tuple(contents.items()))
+    return {parts: root.joinpath(*parts[1:]) for parts in contents}
 
 
 def _holds(path: Path, content: bytes) -> bool:
@@ -24,10 +25,11 @@ def _holds(path: Path, content: bytes) -> bool:
         return False
 
 
-def _unpack(contents: Mapping[Parts, bytes]) -> Path:
+@functools.cache
+def _unpack(contents: tuple[tuple[Parts, bytes], ...]) -> Path:
     _unpacked.append(tempfile.TemporaryDirectory(prefix="evenhand-", ignore_cleanup_errors=True))
     root = Path(_unpacked[-1].name)
-    for parts, content in contents.items():
+    for parts, content in contents:
         path = root.joinpath(*parts[1:])
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(content)

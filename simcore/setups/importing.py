@@ -1,0 +1,177 @@
+"""Imports for a user's file: libraries are shared with the process, and helpers are read afresh and kept apart."""
+
+import builtins
+import contextlib
+import functools
+import importlib
+import inspect
+import sys
+import threading
+from collections.abc import Iterator, Mapping, Sequence
+from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
+from importlib.util import spec_from_file_location
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+from zipimport import zipimporter
+
+_ALIAS = "_evenhand_helper_"  # before the name of a helper that is named like a library, so that both can be loaded
+_NEVER_HELPERS = {"evenhand", "numpy", "numba", "__main__", "__mp_main__"}  # none can be run twice, wherever it lies
+_STANDARD_LIBRARY = Path(contextlib.__file__).parent
+_lock = threading.RLock()
+
+
+class Importer:
+    """One file's `sys.path` and helpers. They stand in for the process's own only while it is `active`."""
+
+    def __init__(self, file: Path, game: "Importer | None", shipped: Mapping[str, Path]) -> None:
+        """A strategy's file sees the folders that its `game` added to the path, and shares the helpers that it ran.
+
+        On a worker, `shipped` has a copy of each of the client's helpers, by name.
+        """
+        self.sources: dict[Path, bytes] = {}  # as they were when they were run
+        self.helpers: dict[str, Path] = {}
+        self._file, self._shipped = file, shipped
+        self._path: list[str] = [str(file.parent), *(game._inherited_path() if game else sys.path)]
+        self._shared: dict[tuple[str, Path], ModuleType] = game._loaded if game else {}
+        self._loaded: dict[tuple[str, Path], ModuleType] = {}
+        self._modules: dict[str, ModuleType] = {}
+        self._names = set(map(_top, shipped))  # of the top-level modules that are this file's own
+        self._is_active = False
+
+    def run(self, source: bytes) -> ModuleType:
+        module = ModuleType(f"_evenhand_file_{self._file.stem}")
+        module.__file__ = str(self._file)
+        self._modules[module.__name__] = module
+        self._names.add(_top(module.__name__))
+        importlib.invalidate_caches()
+        with self.active():
+            self._execute(module, self._file, source)
+        self._loaded = {key: self._modules[key[0]] for key in self.helpers.items() if key[0] in self._modules}
+        return module
+
+    def _inherited_path(self) -> list[str]:
+        path = list(self._path)
+        with contextlib.suppress(ValueError):
+            path.remove(str(self._file.parent))
+        return path
+
+    def _execute(self, module: ModuleType, file: Path, source: bytes) -> None:
+        """Never from a .pyc, which misses an edit of the same length within the same second."""
+        self.sources[file] = source
+        vars(module)["__builtins__"] = vars(builtins) | {"__import__": self._import}
+        exec(compile(source, file, "exec", dont_inherit=True), vars(module))
+
+    def _import(self, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0) -> Any:
+        """The `import` statement of the user's files, also inside a function that is called later."""
+        if fromlist == []:  # a library's C code, which borrows its caller's `__import__`
+            return builtins.__import__(name, globals, locals, fromlist, level)
+        with self.active():
+            if not level and self._hides_library(_top(name), (globals or {}).get("__file__")):
+                name = _ALIAS + name
+            return builtins.__import__(name, globals, locals, fromlist, level)
+
+    def _hides_library(self, name: str, importing_file: str | None) -> bool:
+        spec = _usual_spec(name, None)
+        if spec and spec.origin == importing_file:  # a calendar.py that imports calendar doesn't mean itself
+            return False
+        return _ALIAS + name in self._shipped or (self._is_helper(spec) and bool(self._library(name)))
+
+    @contextlib.contextmanager
+    def active(self) -> Iterator[None]:
+        with _lock:
+            if self._is_active:
+                yield
+                return
+            hidden = self._names | {name for name in list(sys.modules) if self._is_in_the_way(name)}
+            theirs, path = _take_modules(hidden), sys.path
+            sys.modules.update(self._modules)
+            sys.meta_path.insert(0, self)
+            sys.path, self._is_active = self._path, True
+            try:
+                yield
+            finally:
+                self._path, sys.path, self._is_active = sys.path, path, False
+                sys.meta_path.remove(self)
+                self._modules = _take_modules(self._names)
+                sys.modules.update(theirs)
+
+    def _is_in_the_way(self, name: str) -> bool:
+        """Whether a loaded module is one of the user's, which may be old or from another folder."""
+        if "." in name or name in _NEVER_HELPERS or name in sys.stdlib_module_names:
+            return False
+        spec = inspect.getattr_static(sys.modules.get(name), "__spec__", None)  # static, to wake no lazy module
+        return self._is_helper(spec if isinstance(spec, ModuleSpec) else PathFinder.find_spec(name, self._path[:1]))
+
+    def _is_helper(self, spec: ModuleSpec | None) -> bool:
+        """Whether a top-level module is Python source that no installer put there."""
+        if not spec or spec.name in _NEVER_HELPERS or (spec.origin and not _source_of(spec)):
+            return False
+        places = [Path(place) for place in spec.submodule_search_locations or filter(None, [spec.origin])]
+        return bool(places) and not any(_is_installed(place, self._file.parent) for place in places)
+
+    def _library(self, name: str) -> ModuleSpec | None:
+        specs = (PathFinder.find_spec(name, [folder]) for folder in sys.path)
+        return next((spec for spec in specs if spec and spec.origin and not self._is_helper(spec)), None)
+
+    def find_spec(self, name: str, path: Sequence[str] | None, target: object = None) -> ModuleSpec | None:
+        """Python asks this first, for the user's files and for libraries alike."""
+        spec = _usual_spec(name if "." in name else name.removeprefix(_ALIAS), path)
+        if _top(name) not in self._names:
+            if "." in name or not self._is_helper(spec):
+                return spec
+            if library := self._library(name):
+                return library
+            self._names.add(name)
+        file, copy = _source_of(spec), self._shipped.get(name)
+        if copy and not (file and file.read_bytes() == copy.read_bytes()):  # its own may have data files beside it
+            file = copy
+        if file:
+            return spec_from_file_location(name, file, loader=_HelperLoader(name, file, self))
+        if not spec and any(other.startswith(f"{name}.") for other in self._shipped):
+            return ModuleSpec(name, None, is_package=True)  # a folder with no __init__.py
+        return spec
+
+
+class _HelperLoader(SourceFileLoader):
+    def __init__(self, name: str, file: Path, importer: Importer) -> None:
+        super().__init__(name, str(file))
+        self._importer, self._shared = importer, importer._shared.get((name, file))
+
+    def create_module(self, spec: ModuleSpec) -> ModuleType | None:
+        return self._shared
+
+    def exec_module(self, module: ModuleType) -> None:
+        file = self._importer.helpers[self.name] = Path(self.path)
+        if module is not self._shared:
+            self._importer._execute(module, file, file.read_bytes())
+
+
+def _top(name: str) -> str:
+    return name.partition(".")[0]
+
+
+def _take_modules(tops: set[str]) -> dict[str, ModuleType]:
+    return {name: sys.modules.pop(name) for name in list(sys.modules) if _top(name) in tops}
+
+
+def _usual_spec(name: str, path: Sequence[str] | None) -> ModuleSpec | None:
+    finders = [finder for finder in sys.meta_path if hasattr(finder, "find_spec") and not isinstance(finder, Importer)]
+    return next(filter(None, (finder.find_spec(name, path) for finder in finders)), None)
+
+
+def _source_of(spec: ModuleSpec | None) -> Path | None:
+    """None for compiled and zipped modules, and for a folder with no __init__.py."""
+    if spec and spec.origin and spec.origin.endswith(".py") and not isinstance(spec.loader, zipimporter):
+        return Path(spec.origin)
+    return None
+
+
+@functools.cache
+def _is_installed(place: Path, beside: Path) -> bool:
+    """Of a top-level module or package. `beside` is the folder of the user's file, which may itself be installed."""
+    folder = place.parent
+    if folder == _STANDARD_LIBRARY or (folder != beside and {"site-packages", "dist-packages"} & set(folder.parts)):
+        return True
+    lines = (line for record in folder.glob("*.dist-info/RECORD") for line in record.read_text("utf-8").splitlines())
+    return any(line.startswith((f"{place.name}/", f"{place.name},")) for line in lines)  # pip install --target
