@@ -25,7 +25,7 @@ def describe(name: str, mode: str | None = None) -> dict[str, Any]:
             "source": table.source,
             "modes": list(table.modes),
             "key": list(table.key),
-            "columns": {column: str(kind.range or "text") for column, kind in table.columns.items()},
+            "columns": {column: str(kind) for column, kind in table.columns.items()},
             "rows": {row.id: dict(row.cells) for row in resolved.match.rulebook.tables[key]},
         }
         for key, table in game.tables.items()

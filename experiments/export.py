@@ -81,7 +81,7 @@ def _variant_text(game: Game) -> str:
     for key, table in game.tables.items():
         lines += ["", *comment(_about(table)), *toml_lines({key: f"{key}.csv"})]
         for name, column in table.columns.items():
-            lines += [f"#   {name}: {column.range or 'text'}{', or empty' if column.blank is not None else ''}"]
+            lines += [f"#   {name}: {column}{', or empty' if column.blank is not None else ''}"]
     for key, setting in game.settings.items():
         lines += ["", *comment(f"{_about(setting)} Takes {setting.range}."), *toml_lines({key: setting.default})]
     return "\n".join(lines) + "\n"

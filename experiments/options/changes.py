@@ -46,18 +46,27 @@ def in_order(
 def apply_changes(code: GameCode, changes: Sequence[Change]) -> Components:
     game = code.game
     components = Components({name: setting.default for name, setting in game.settings.items()}, dict(code.tables))
+    naming_rows = {}  # these wait until the tables are as they will be played
     for change in changes:
         name, *cell = change.key.split(".")
         if name == "strategy":
             components.parameters.append(change)
         elif name in game.tables and not cell:
             components.tables[name] = _table(game, name, change)
+        elif change.key in game.settings and game.settings[name].table:
+            naming_rows[name] = change
         else:
-            try:
-                _assign(game, components, name, cell, change)
-            except BadInput as error:
-                raise BadInput(f"{change.origin}: {str(error).rstrip('.')}.") from None
+            _apply(game, components, change)
+    for change in naming_rows.values():
+        _apply(game, components, change)
     return components
+
+
+def _apply(game: Game, components: Components, change: Change) -> None:
+    try:
+        _assign(game, components, change)
+    except BadInput as error:
+        raise BadInput(f"{change.origin}: {str(error).rstrip('.')}.") from None
 
 
 def _table(game: Game, name: str, change: Change) -> Rows:
@@ -72,9 +81,10 @@ def _table(game: Game, name: str, change: Change) -> Rows:
     return game.tables[name].read(change.folder / Path(file).expanduser(), sheet)
 
 
-def _assign(game: Game, components: Components, name: str, cell: Sequence[str], change: Change) -> None:
+def _assign(game: Game, components: Components, change: Change) -> None:
+    name, *cell = change.key.split(".")
     if name in game.settings and not cell:
-        components.settings[name] = game.settings[name].range.read(change.value)
+        components.settings[name] = game.settings[name].range_in(components.tables).read(change.value)
         if change.is_direct:
             components.supplied.add(name)
         return

@@ -2,15 +2,19 @@
 
 import itertools
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from evenhand.experiments.options.assignments import Change, read_assignment
 from evenhand.experiments.options.spelling import bad
 from evenhand.simcore.errors import BadInput
+from evenhand.simcore.inputs.tables import Tables
 from evenhand.simcore.inputs.values import id_of
+from evenhand.simcore.kit.rows import fill, reads_tables
 from evenhand.simcore.setups.code import GameCode
+from evenhand.simcore.setups.match import Match
+from evenhand.simcore.setups.rulebook import Rulebook
 from evenhand.simcore.setups.setup import Entrant
 from evenhand.simcore.wording import unknown
 
@@ -54,20 +58,22 @@ def read_spec(text: str) -> StrategySpec:
 
 
 def line_up(
-    code: GameCode, mode: str, players: int, wanted: Sequence[StrategySpec | Entrant], habits: Collection[str]
+    code: GameCode, mode: str, players: int, wanted: Sequence[StrategySpec | Entrant], rulebook: Rulebook
 ) -> list[Entrant]:
-    """An entrant for each player. `habits` are the move kinds and items that `always=` and `never=` take."""
+    """An entrant for each player."""
     entrants = []
     for one in wanted or [StrategySpec(next(iter(code.strategies(mode))))]:
         try:
-            entrants.append(one if isinstance(one, Entrant) else _entrant(code, mode, one, habits))
+            entrants.append(one if isinstance(one, Entrant) else _entrant(code, mode, one, rulebook))
         except BadInput as error:
             raise bad("strategy", error, one.spec) from error.__cause__
     entrants = _labelled(entrants)
     return entrants + entrants[-1:] * (players - len(entrants))
 
 
-def with_parameter(code: GameCode, mode: str, entrants: Sequence[Entrant], change: Change) -> list[Entrant]:
+def with_parameter(
+    code: GameCode, mode: str, entrants: Sequence[Entrant], change: Change, tables: Tables
+) -> list[Entrant]:
     """After a change whose key is strategy.LABEL.KEY."""
     by_label = {entrant.label: entrant for entrant in entrants}
     try:
@@ -80,13 +86,21 @@ def with_parameter(code: GameCode, mode: str, entrants: Sequence[Entrant], chang
         declared = code.strategy(mode, entrant.name, entrant.file).parameters
         if key not in declared:
             raise BadInput(unknown("parameter", key, declared))
-        parameters = entrant.parameters | {key: declared[key].range.read(change.value)}
+        parameters = entrant.parameters | {key: declared[key].range_in(tables).read(change.value)}
     except BadInput as error:
         raise BadInput(f"{change.origin}: {str(error).rstrip('.')}.") from None
     return [one.model_copy(update={"parameters": parameters}) if one.label == label else one for one in entrants]
 
 
-def _entrant(code: GameCode, mode: str, spec: StrategySpec, habits: Collection[str]) -> Entrant:
+def check_rows(match: Match) -> None:
+    """Refuse tables that lack a row which a strategy names, in its code or as a parameter's default."""
+    for entrant, strategy in zip(match.setup.strategies, match.strategies):
+        if reads_tables(strategy.mind):
+            fill(strategy.mind(), entrant.parameters, match.game.tables, match.rulebook.tables)
+
+
+def _entrant(code: GameCode, mode: str, spec: StrategySpec, rulebook: Rulebook) -> Entrant:
+    habits = [*code.game.kinds, *rulebook.items]
     declared = code.strategy(mode, spec.name, spec.file).parameters
     given = {}
     chosen: dict[str, set[str]] = {habit: set() for habit in HABITS}
@@ -102,7 +116,7 @@ def _entrant(code: GameCode, mode: str, spec: StrategySpec, habits: Collection[s
             raise BadInput(f"{key} is given twice.")
         else:
             try:
-                given[key] = declared[key].range.read(value)
+                given[key] = declared[key].range_in(rulebook.tables).read(value)
             except BadInput as error:
                 raise BadInput(f"{key}: {str(error).rstrip('.')}.") from None
     if both := chosen["always"] & chosen["never"]:

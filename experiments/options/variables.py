@@ -76,17 +76,17 @@ def _spanned(text: str, part: str) -> list[str]:
 
 def variables_of(match: Match) -> Iterator[Variable]:
     """All that has an effect in this match's mode."""
-    game, setup = match.game, match.setup
+    game, setup, tables = match.game, match.setup, match.rulebook.tables
     for name, setting in game.settings.items():
         if setup.mode in (setting.modes or game.modes):
-            yield Variable(name, setup.settings[name], setting.range)
+            yield Variable(name, setup.settings[name], setting.range_in(tables))
     for name, table in game.tables.items():
-        for row in match.rulebook.tables[name] if setup.mode in (table.modes or game.modes) else ():
+        for row in tables[name] if setup.mode in (table.modes or game.modes) else ():
             for column in (column for column in table.columns if column not in table.key):
                 yield Variable(f"{name}.{row.id}.{column}", row[column], table.columns[column].range)
     for entrant, strategy in {one.label: (one, own) for one, own in zip(setup.strategies, match.strategies)}.values():
         for name, setting in strategy.parameters.items():
-            yield Variable(f"strategy.{entrant.label}.{name}", entrant.parameters[name], setting.range)
+            yield Variable(f"strategy.{entrant.label}.{name}", entrant.parameters[name], setting.range_in(tables))
 
 
 def varied(match: Match, axes: Sequence[Axis]) -> dict[str, Variable]:

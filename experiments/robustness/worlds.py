@@ -28,7 +28,7 @@ def factors_of(base: Resolved, vary: Sequence[Axis]) -> tuple[Factors, list[str]
             if setting.source == "rulebook" or name in base.supplied or variable.now != setting.default:
                 continue
             values = _numbers(setting.range, setting.plausible)
-            values += list(setting.range.words) if setting.range.low is None or values else []
+            values += list(setting.range_in(match.rulebook.tables).words) if setting.range.low is None or values else []
         elif name in game.tables and game.tables[name].source != "rulebook":
             row, column = (name, ".".join(cell[:-1])), game.tables[name].columns[cell[-1]]
             if row not in own_rows or own_rows[row][cell[-1]] != rows[row][cell[-1]]:

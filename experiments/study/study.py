@@ -146,4 +146,4 @@ def _ladder(options: Options, base: Resolved, budget: _Budget, session: Session)
 
 
 def _entrant(base: Resolved, spec: StrategySpec) -> Entrant:
-    return line_up(base.match.code, base.match.setup.mode, 1, [spec], ())[0]
+    return line_up(base.match.code, base.match.setup.mode, 1, [spec], base.match.rulebook)[0]

@@ -80,8 +80,7 @@ def entrants_of(options: Options, base: Resolved) -> dict[str, Entrant]:
     """The strategies that were given, or else every script and `random`."""
     code, mode = base.match.code, base.match.setup.mode
     specs = options.strategies or [StrategySpec(name) for name in code.strategies(mode)]
-    habits = [*code.game.kinds, *base.match.rulebook.items]
-    return {entrant.label: entrant for entrant in line_up(code, mode, len(specs), specs, habits)}
+    return {entrant.label: entrant for entrant in line_up(code, mode, len(specs), specs, base.match.rulebook)}
 
 
 def strategy_matchups(

@@ -1,9 +1,10 @@
 """Tables of costs, cards or places: their declaration, and checking a user's rows against it."""
 
+import re
 import sys
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,7 @@ from evenhand.simcore.wording import listing, unknown
 
 MAX_TEXT = 200
 MAX_PROBLEMS = 30
+NO_ROW = -1  # what compiled code sees of an empty cell
 
 
 @dataclass(frozen=True)
@@ -22,6 +24,14 @@ class Column:
     blank: Value | None  # what an empty cell means, if it is allowed
     plausible: tuple[float, float] | None = None
     give_or_take: float | None = None
+    table: str | None = None  # whose rows its text names
+
+    def __str__(self) -> str:
+        return str(RowRange(table=self.table) if self.table else self.range or "text")
+
+    @property
+    def is_free_text(self) -> bool:
+        return not self.range and not self.table
 
     def read(self, cell: object) -> Value:
         if isinstance(cell, sheets.Unreadable):
@@ -65,9 +75,9 @@ def switch() -> Column:
     return Column(Range(words=YES_NO), "no")
 
 
-def text(*, blank: str | None = None) -> Column:
-    """A column of names or other free text."""
-    return Column(None, blank)
+def text(*, blank: str | None = None, table: str | None = None) -> Column:
+    """A column of names or other free text. With `table`, each cell must name a row of that table."""
+    return Column(None, blank, table=table)
 
 
 @dataclass(frozen=True)
@@ -103,6 +113,37 @@ class Rows(list[Row]):
 
 
 Tables = Mapping[str, Rows]
+
+
+@dataclass(frozen=True)
+class RowRange(Range):
+    """The rows of a table, by id, and any other words. Until `among` gives it the rows, it takes any name."""
+
+    table: str = ""
+    ids: frozenset[str] = frozenset()
+
+    def __str__(self) -> str:
+        return listing([f"a row of {self.table}", *(word for word in self.words if word not in self.ids)], "or")
+
+    def among(self, tables: Tables) -> "RowRange":
+        numbers = {row.id: number for number, row in enumerate(rows_in(tables, self.table, "table="))}
+        return replace(self, words={**numbers, **self.words}, ids=frozenset(numbers))
+
+    def read(self, given: object) -> str:
+        """An id is taken as it is, since that of a key with several columns has dots, which `id_of` would replace."""
+        name = str(given).strip()
+        if not self.ids:
+            return name if re.fullmatch(r"[a-z0-9_.-]+", name) else id_of(name)
+        for known in (name, name.lower(), id_of(name)):
+            if known in self.words:
+                return known
+        raise BadInput(unknown(f"row of {self.table}", name, self.words))
+
+
+def rows_in(tables: Tables, name: str, asker: str) -> Rows:
+    if name not in tables:
+        raise BadInput(f"{asker} names an {unknown('table', name, tables)}")
+    return tables[name]
 
 
 @dataclass(frozen=True)
@@ -214,6 +255,22 @@ class Table:
         if len(fitting) > 1:
             raise BadInput(f"{path}: several sheets have these columns. Give {listing(fitting, 'or')}.")
         return f"{path}{best}", *found[best][1:]
+
+
+def check_references(declared: Mapping[str, Table], tables: Tables) -> None:
+    """Refuse every cell of a `text(table=...)` column that names no row of that table."""
+    problems = []
+    for name, table in declared.items():
+        for heading, column in table.columns.items():
+            if column.table:
+                rows_in(tables, column.table, f"{tables[name].place}: column {heading}")
+                allowed = RowRange(table=column.table).among(tables)
+                for row in (row for row in tables[name] if row[heading]):
+                    try:
+                        allowed.read(row[heading])
+                    except BadInput as error:
+                        problems.append(f"{row.place}, column {heading}: {error}")
+    _refuse(problems)
 
 
 def _id_part(cell: Value) -> str:

@@ -9,6 +9,7 @@ from evenhand.simcore.kit.game import Game, Variant
 from evenhand.simcore.kit.moves import Moves, kind_of, pack, unpack
 from evenhand.simcore.kit.offers import Offer
 from evenhand.simcore.kit.piles import Pile
+from evenhand.simcore.kit.rows import from_table, row_of
 from evenhand.simcore.kit.secrets import Secrets
 from evenhand.simcore.kit.settings import setting
 from evenhand.simcore.kit.state import EVERYONE, NOBODY, BaseRules, BaseState, metric
@@ -44,12 +45,14 @@ __all__ = [
     "Tables",
     "Variant",
     "choice",
+    "from_table",
     "id_of",
     "kind_of",
     "metric",
     "number",
     "pack",
     "place_count",
+    "row_of",
     "setting",
     "size",
     "strategy",

@@ -14,6 +14,7 @@ from evenhand.simcore.inputs.values import names_of
 from evenhand.simcore.kit.board import Board, PlaceCount
 from evenhand.simcore.kit.chance import Stream
 from evenhand.simcore.kit.moves import MAX_KINDS, Moves, unpack
+from evenhand.simcore.kit.rows import reads_tables
 from evenhand.simcore.kit.settings import Setting, settings_of
 from evenhand.simcore.kit.state import MAX_FACTIONS, MAX_PLAYERS, BaseRules, BaseState, Metric
 from evenhand.simcore.records.record import ArrayOf, Field
@@ -100,6 +101,8 @@ class Game:
             raise ValueError(f"a game has at most {MAX_FACTIONS} factions")
         if not all(0 <= kind < MAX_KINDS for kind in self.kinds.values()):
             raise ValueError(f"move kinds must lie between 0 and {MAX_KINDS - 1}")
+        if reads_tables(self.state):
+            raise TypeError("a field that is filled from a table belongs in the rules, not in the state")
         for name, part in self.metrics.items():
             if part.kind not in (np.dtype(np.int32), ArrayOf(np.dtype(np.int32), MAX_PLAYERS)):
                 raise TypeError(f"the metric {name} must be an int or an Array[int]")

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from typing import Any
 
+from evenhand.simcore.inputs.tables import RowRange, Tables
 from evenhand.simcore.inputs.values import SWITCH, Range, Source, Value, names_of
 from evenhand.simcore.records.record import Declaration, Record
 
@@ -18,6 +19,15 @@ class Setting(Declaration):
     plausible: tuple[float, float] | None = None
     modes: Sequence[str] = ()
 
+    @property
+    def table(self) -> str | None:
+        """The table whose rows it names, if any."""
+        return self.range.table if isinstance(self.range, RowRange) else None
+
+    def range_in(self, tables: Tables) -> Range:
+        """What it takes in a run with these tables."""
+        return self.range.among(tables) if isinstance(self.range, RowRange) else self.range
+
 
 def setting(
     default: int | float | str,
@@ -29,14 +39,18 @@ def setting(
     plausible: tuple[float, float] | None = None,
     words: Mapping[str, int] | None = None,
     modes: Sequence[str] = (),
+    table: str | None = None,
 ) -> Any:
     """Declare a field that users can change: a number from `low` to `high`, a `bool` or an `IntEnum`.
 
     `source` is "rulebook" if the default is printed, "reading" if the text allows several, and "assumed"
     for a stand-in, whose true value lies in `plausible`. `words` name special numbers. `modes` lists the
-    modes that use it, if not all do.
+    modes that use it, if not all do. With `table`, it takes the name of one of that table's rows, and
+    holds the row's number.
     """
-    if isinstance(default, IntEnum):
+    if table:
+        values: Range = RowRange(words=words or {}, table=table)
+    elif isinstance(default, IntEnum):
         values = Range(words=names_of(type(default), "_"))
         default = default.name.lower()
     elif isinstance(default, bool):
@@ -55,6 +69,10 @@ def settings_of(record: type[Record]) -> dict[str, Setting]:
 
 
 def configure(record: Record, values: Mapping[str, Value]) -> None:
-    """Store validated values in a record; settings that are left out take their defaults."""
+    """Store validated values in a record; settings that are left out take their defaults.
+
+    Those that name a row are left to `rows.fill`.
+    """
     for name, declared in settings_of(type(record)).items():
-        setattr(record, name, declared.range.number(values.get(name, declared.default)))
+        if not declared.table:
+            setattr(record, name, declared.range.number(values.get(name, declared.default)))

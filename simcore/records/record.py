@@ -33,6 +33,10 @@ class Declaration:
     shape: tuple[int, ...] = ()
     initial: Any = None
 
+    def stored_as(self, hint: Any) -> Any:
+        """The type that lays out a field with this annotation."""
+        return hint
+
 
 def size(*shape: int, fill: int | None = None) -> Any:
     """Give an array its lengths, outermost first, or a pile its capacity."""
@@ -96,7 +100,7 @@ class Record:
             declared = cls.__dict__.get(name)
             if not isinstance(declared, Declaration):
                 declared = Declaration(initial=declared)
-            parts[name] = hint, _kind_of(hint, declared.shape, f"{cls.__name__}.{name}"), declared
+            parts[name] = hint, _kind_of(declared.stored_as(hint), declared.shape, f"{cls.__name__}.{name}"), declared
         for name, value in cls.__dict__.items():
             if isinstance(value, Declaration) and name not in parts:
                 raise TypeError(f"{cls.__name__}.{name} needs a type, as in `{name}: int = ...`")

@@ -7,6 +7,7 @@ from evenhand.simcore.kernel.counting import Counting
 from evenhand.simcore.kernel.seating import Player, Seating
 from evenhand.simcore.kernel.workspace import Workspace
 from evenhand.simcore.kit.chance import salt_of
+from evenhand.simcore.kit.rows import fill
 from evenhand.simcore.kit.settings import configure
 from evenhand.simcore.kit.state import NOBODY
 from evenhand.simcore.kit.strategies import Mind, Planner
@@ -61,6 +62,7 @@ def _enter(match: Match, seating: Seating, player: Player, index: int) -> None:
     player.faction = factions.index(setup.factions[index]) if index < len(setup.factions) else NOBODY
     mind = strategy.mind()
     configure(mind, entrant.parameters)
+    fill(mind, entrant.parameters, game.tables, match.rulebook.tables)
     habits = dict.fromkeys(entrant.always, 1) | dict.fromkeys(entrant.never, -1)
     player.has_habits = bool(habits)
     for name, kind in game.kinds.items():

@@ -4,10 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from evenhand.simcore.errors import BadInput
-from evenhand.simcore.inputs.tables import Tables
+from evenhand.simcore.inputs.tables import Tables, check_references
 from evenhand.simcore.inputs.values import Value, id_of
 from evenhand.simcore.kit.board import Board
 from evenhand.simcore.kit.game import Game
+from evenhand.simcore.kit.rows import fill
 from evenhand.simcore.kit.settings import configure
 from evenhand.simcore.kit.state import MAX_ITEMS, BaseRules
 from evenhand.simcore.setups import loading
@@ -27,6 +28,8 @@ def prepare(game: Game, mode: str, players: int, settings: Mapping[str, Value], 
     rules = game.rules()
     rules.players, rules.mode = players, list(game.modes).index(mode)
     configure(rules, settings)
+    check_references(game.tables, tables)
+    fill(rules, settings, game.tables, tables)
     vars(rules)["tables"] = tables
     try:
         game.prepare(rules, tables)
