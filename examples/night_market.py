@@ -13,11 +13,13 @@ from evenhand import (
     Game,
     Mind,
     Pile,
+    Record,
     Secrets,
     Stream,
     Table,
     Variant,
     choice,
+    from_table,
     metric,
     number,
     pack,
@@ -42,9 +44,8 @@ class Rules(BaseRules):
     rounds: int = setting(6, "prizes in a game", 1, 50)
     hand_size: int = setting(3, "cards in a hand", 1, 10)
     guild_bonus: int = setting(2, "what a guild adds to a bid in its suit", 0, 20)
-    deck: Pile = size(CARDS)
-    bid: Array[int] = size(KINDS)
-    suit: Array[int] = size(KINDS)
+    cards: Array[Record] = from_table("cards", KINDS, columns=COLUMNS)
+    deck: Pile = from_table("cards", CARDS, copies="copies")
 
 
 class State(BaseState):
@@ -61,13 +62,6 @@ class State(BaseState):
 
 
 def prepare(rules, tables):
-    rows = tables["cards"]
-    if len(rows) > KINDS or sum(row["copies"] for row in rows) > CARDS:
-        raise rows.error(f"at most {KINDS} rows and {CARDS} cards.")
-    for card, row in enumerate(rows):
-        rules.bid[card], rules.suit[card] = row["bid"], SUITS.index(row["suit"])
-        for _ in range(row["copies"]):
-            rules.deck.add(card)
     if len(rules.deck) < rules.players * (rules.hand_size + rules.rounds - 1):
         raise BadInput("the deck is too small for so many rounds.")
 
@@ -125,7 +119,7 @@ def award_prize(state, rules):
 
 
 def bid_of(state, rules, seat, card):
-    return rules.bid[card] + rules.guild_bonus * (rules.suit[card] == state.faction[seat])
+    return rules.cards[card].bid + rules.guild_bonus * (rules.cards[card].suit == state.faction[seat])
 
 
 def redeal(state, rules, seat, stream):
