@@ -2,7 +2,7 @@
 
 from enum import IntEnum
 
-from evenhand import Array, BaseRules, Int8, Pile, Record, setting, size
+from evenhand import Array, BaseRules, Int8, Pile, Record, from_table, setting, size
 
 SEATS = 5
 MODES = ("short", "long")
@@ -173,7 +173,7 @@ class Rules(BaseRules):
     item: Array[Item] = size(MAX_ITEMS)
     tiles_in_play: int
     tiles: Pile = size(MAX_CARDS)  # the building that each can take, or NONE
-    events: Pile = size(MAX_CARDS)
+    events: Pile = from_table("events", MAX_CARDS, copies="copies")
     event: Array[Event] = size(MAX_CARDS)
-    suitors: Pile = size(MAX_SUITORS)
+    suitors: Pile = from_table("suitors", MAX_SUITORS, copies="copies")
     suitor: Array[Suitor] = size(4 * TRAITS)

@@ -1,9 +1,8 @@
 """Dynasty's tables: checking them, and working out the rules' arrays from them once a run."""
 
-from collections.abc import Sequence
 from pathlib import Path
 
-from evenhand import BadInput, Pile, Rows, Table, Tables, choice, id_of, number, text, unknown, words_of
+from evenhand import BadInput, Rows, Table, Tables, choice, id_of, number, text, words_of
 from evenhand.simcore.games.dynasty.components import (
     LONG,
     MAX_BUILDINGS,
@@ -41,7 +40,7 @@ TABLES = {
     "tiles": Table(
         "the map tiles, and the building that each can take",
         DATA / "tiles.csv",
-        {"name": text(), "copies": number(0, MAX_CARDS, give_or_take=2), "building": text(blank="")},
+        {"name": text(), "copies": number(0, MAX_CARDS, give_or_take=2), "building": text(blank="", table="buildings")},
         key=["name"],
         source="assumed",
     ),
@@ -89,7 +88,6 @@ def prepare(rules: Rules, tables: Tables) -> None:
     for suitor, row in zip(rules.suitor, tables["suitors"]):
         suitor.trait = TRAITS.index(row["trait"])
         suitor.female, suitor.dominant = row["gender"] == "female", row["dominance"] == "dominant"
-    stack(rules.suitors, tables["suitors"], range(len(tables["suitors"])), MAX_SUITORS)
     for item, row in zip(rules.item, tables["items"]):
         item.gold, item.prestige = row["gold"], row["prestige"]
     rules.items = len(tables["items"])
@@ -115,14 +113,14 @@ def read_buildings(rules: Rules, rows: Rows) -> None:
 
 def read_tiles(rules: Rules, tables: Tables) -> None:
     buildings = [row.id for row in tables["buildings"]]
-    takes = []
-    for row in tables["tiles"]:
-        if row["building"] and id_of(row["building"]) not in buildings:
-            raise row.error(f"column building: {unknown('building', row['building'], buildings)}")
-        takes.append(buildings.index(id_of(row["building"])) if row["building"] else NONE)
+    takes = [buildings.index(id_of(row["building"])) if row["building"] else NONE for row in tables["tiles"]]
     for index, building in zip(range(rules.buildings), rules.building):
         building.needs_tile = rules.needs_tile and (index in takes or building.effect <= Effect.HARVEST_STONE)
-    stack(rules.tiles, tables["tiles"], takes, MAX_CARDS)
+    if sum(row["copies"] for row in tables["tiles"]) > MAX_CARDS:
+        raise tables["tiles"].error(f"more than the limit of {MAX_CARDS} cards.")
+    for row, taken in zip(tables["tiles"], takes):
+        for _ in range(row["copies"]):
+            rules.tiles.add(taken)
     rules.tiles_in_play = rules.tiles_per_player * rules.players + rules.extra_tiles
     if rules.tiles_in_play > len(rules.tiles):
         raise tables["tiles"].error(f"the game needs {rules.tiles_in_play} tiles, and there are {len(rules.tiles)}.")
@@ -135,15 +133,6 @@ def read_events(rules: Rules, rows: Rows) -> None:
         if row["what"] not in allowed:
             raise row.error(f"with the effect {row['effect']}, column what must be {' or '.join(allowed) or 'empty'}.")
         event.good = allowed.index(row["what"])
-    stack(rules.events, rows, range(len(rows)), MAX_CARDS)
-
-
-def stack(pile: Pile, rows: Rows, cards: Sequence[int], limit: int) -> None:
-    if sum(row["copies"] for row in rows) > limit:
-        raise rows.error(f"more than the limit of {limit} cards.")
-    for row, card in zip(rows, cards):
-        for _ in range(row["copies"]):
-            pile.add(card)
 
 
 def check_settings(rules: Rules) -> None:

@@ -2,7 +2,7 @@
 
 from enum import IntEnum
 
-from evenhand import Array, BaseRules, Int8, Int16, Pile, Record, setting, size
+from evenhand import Array, BaseRules, Int8, Int16, Pile, Record, row_of, setting, size
 
 SEATS = 6
 MODES = ("standard", "experienced", "quick")
@@ -142,8 +142,8 @@ class Rules(BaseRules):
     sections: int
     section: Array[Section] = size(MAX_SECTIONS)
     bridges: Pile = size(MAX_SECTIONS)
-    start: int
-    stopera: int
+    start: int = row_of("board", "Centraal Station")
+    stopera: int = row_of("board", "Stopera")
     police: int
     distance: Array[Array[Int16]] = size(MAX_SECTIONS, MAX_SECTIONS)  # in steps, were there no blockers
     toward: Array[Array[Int16]] = size(MAX_SECTIONS, MAX_SECTIONS)  # [goal][section]: the next step on such a way

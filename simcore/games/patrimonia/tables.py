@@ -7,22 +7,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from evenhand import (
-    BadInput,
-    Board,
-    Place,
-    Row,
-    Rows,
-    Table,
-    Tables,
-    choice,
-    id_of,
-    number,
-    switch,
-    text,
-    unknown,
-    words_of,
-)
+from evenhand import BadInput, Board, Place, Rows, Table, Tables, choice, id_of, number, switch, text, words_of
 from evenhand.simcore.games.patrimonia.components import (
     CATEGORIES,
     FULL,
@@ -41,9 +26,6 @@ from evenhand.simcore.games.patrimonia.components import (
 
 DATA = Path(__file__).parent / "data"
 COSTS = ("foundations", "materials", "permits")  # by Good
-START, STOPERA = "Centraal Station", "Stopera"
-
-
 KINDS, EFFECTS, GOODS = words_of(Kind), words_of(Effect), words_of(Good)[: Good.PROFESSION]
 COLOURS = dict(
     zip(
@@ -65,7 +47,7 @@ TABLES = {
     "links": Table(
         "which sections are one step apart",
         DATA / "links.csv",
-        {"from": text(), "to": text()},
+        {"from": text(table="board"), "to": text(table="board")},
         key=["from", "to"],
         source="assumed",
     ),
@@ -99,7 +81,7 @@ TABLES = {
             "effect": choice(EFFECTS),
             "amount": number(0, 10, blank=0),
             "what": choice(GOODS, blank=""),
-            "place": text(blank=""),
+            "place": text(blank="", table="board"),
             "quick": switch(),
         },
         key=["name"],
@@ -132,7 +114,6 @@ def prepare(rules: Rules, tables: Tables) -> None:
 def lay_board(rules: Rules, tables: Tables, sections: Mapping[str, int]) -> None:
     rows = tables["board"]
     rules.sections = len(rows)
-    rules.start, rules.stopera = (named(rows, sections, name) for name in (START, STOPERA))
     _, rules.police = (only(rows, kind) for kind in (Kind.DEPOT, Kind.POLICE))
     for kind in (Kind.M, Kind.P, Kind.YELLOW, Kind.BLUE, Kind.WHITE_AND_GREEN):
         if rules.mode != QUICK and all(row["kind"] != KINDS[kind] for row in rows):
@@ -182,7 +163,7 @@ def links_of(tables: Tables, sections: Mapping[str, int]) -> list[tuple[int, int
     """Each link once, however many ways round the table gives it."""
     links = set()
     for row in tables["links"]:
-        one, other = sorted(section_in(row, column, sections) for column in ("from", "to"))
+        one, other = sorted(sections[id_of(row[column])] for column in ("from", "to"))
         if one == other:
             raise row.error(f"{row['from']} is linked to itself.")
         links.add((one, other))
@@ -232,7 +213,7 @@ def stack_luck(rules: Rules, rows: Rows, sections: Mapping[str, int]) -> None:
             raise row.error(f"the quick game has no {row['what']} cards, so column quick must be no.")
         card.effect, card.amount = effect, row["amount"]
         card.good = Good(GOODS.index(row["what"]) if moves_cards else 0)
-        card.section = section_in(row, "place", sections) if row["place"] else 0
+        card.section = sections[id_of(row["place"])] if row["place"] else 0
         for _ in range(row["copies"] if rules.mode != QUICK or row["quick"] == "yes" else 0):
             rules.luck_deck.add(index)
 
@@ -253,12 +234,6 @@ def check_enough_to_start(rules: Rules) -> None:
         raise BadInput(f"blockers={rules.blockers} must be fewer than the board's {len(rules.bridges)} bridges.")
 
 
-def named(rows: Rows, sections: Mapping[str, int], name: str) -> int:
-    if id_of(name) not in sections:
-        raise rows.error(f"no row for the section {name}.")
-    return sections[id_of(name)]
-
-
 def only(rows: Rows, kind: Kind) -> int:
     found = [index for index, row in enumerate(rows) if row["kind"] == KINDS[kind]]
     if not found:
@@ -266,12 +241,6 @@ def only(rows: Rows, kind: Kind) -> int:
     if len(found) > 1:
         raise rows[found[1]].error(f"{rows[found[0]]['name']} is already the board's one {KINDS[kind]} section.")
     return found[0]
-
-
-def section_in(row: Row, column: str, sections: Mapping[str, int]) -> int:
-    if id_of(row[column]) not in sections:
-        raise row.error(f"column {column}: {unknown('section', row[column], sections)}")
-    return sections[id_of(row[column])]
 
 
 def board(rules: Rules, tables: Tables) -> Board:

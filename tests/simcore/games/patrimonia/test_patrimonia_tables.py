@@ -38,7 +38,9 @@ def test_a_board_that_is_cut_in_two_is_refused_at_a_section_of_the_smaller_part(
 @pytest.mark.parametrize("name", ["Stopera", START])
 def test_a_board_without_the_stopera_or_the_station_is_refused(tmp_path, name):
     tables = town([[section for section in canal if section != name] for canal in CANALS])
-    assert refusal(tmp_path, tables) == f"{tmp_path / 'board.csv'}: no row for the section {name}."
+    assert re.match(
+        f"{re.escape(str(tmp_path / 'board.csv'))}: .*unknown row of board '{name}'", refusal(tmp_path, tables)
+    )
 
 
 @pytest.mark.parametrize("kind", ["yellow", "blue", "white-and-green", "m", "p", "depot", "police"])
