@@ -10,6 +10,7 @@ from evenhand import __version__
 from evenhand.experiments.results.documents import Cell
 from evenhand.experiments.session.effort import Effort
 from evenhand.simcore.files import write_whole
+from evenhand.simcore.running import programs
 from evenhand.simcore.setups.match import Match
 
 CELLS = ".cells"
@@ -42,5 +43,7 @@ class Checkpoints:
             self.folder.rmdir()
 
     def _path(self, match: Match, effort: Effort) -> Path:
-        name = hashlib.sha256(f"{__version__} {effort} {match.setup.model_dump_json()}".encode()).hexdigest()
+        """The setup alone would miss an edit to a file that the game reads by itself."""
+        played = f"{match.setup.model_dump_json()} {match.digest()} {programs.keys_of(match)}"
+        name = hashlib.sha256(f"{__version__} {effort} {played}".encode()).hexdigest()
         return self.folder / f"{name[:32]}.json"

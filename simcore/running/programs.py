@@ -10,6 +10,7 @@ from evenhand.simcore.kernel.workspace import Signal, Workspace
 from evenhand.simcore.kit.moves import Moves
 from evenhand.simcore.native import cache
 from evenhand.simcore.setups.code import GameCode
+from evenhand.simcore.setups.match import Match
 from evenhand.simcore.setups.setup import Entrant
 
 # A program's key in the cache is slow to work out, and holds for as long as its code is loaded.
@@ -26,6 +27,13 @@ def strategy(
     return _load(code, _strategy_program, (mode, entrant.name, entrant.file), checked, on_compile)
 
 
+def keys_of(match: Match) -> list[str]:
+    """Hashes of all the code and constants that a match can reach. Nothing is compiled."""
+    code, setup = match.code, match.setup
+    own = [_key(code, _strategy_program, (setup.mode, one.name, one.file), False) for one in setup.strategies]
+    return [_key(code, _kernel_program, (False,), False), *own]
+
+
 def _load(
     code: GameCode,
     make: Callable[..., cache.Program],
@@ -33,11 +41,15 @@ def _load(
     checked: bool,
     on_compile: Callable[[], None],
 ) -> cache.Routine:
-    program, name = functools.partial(make, code, *arguments), (make, arguments, checked)
-    keys = _keys.setdefault(code, {})
+    request = cache.Request(functools.partial(make, code, *arguments), checked)
+    return cache.load(_key(code, make, arguments, checked), request, on_compile)
+
+
+def _key(code: GameCode, make: Callable[..., cache.Program], arguments: tuple[object, ...], checked: bool) -> str:
+    keys, name = _keys.setdefault(code, {}), (make, arguments, checked)
     if name not in keys:
-        keys[name] = cache.fingerprint(program(), checked)
-    return cache.load(keys[name], cache.Request(program, checked), on_compile)
+        keys[name] = cache.fingerprint(make(code, *arguments), checked)
+    return keys[name]
 
 
 def _kernel_program(code: GameCode, checked: bool) -> cache.Program:
