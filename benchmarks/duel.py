@@ -27,7 +27,7 @@ def _duel(budget: int, games: int) -> tuple[float, float, float]:
 
     match, theirs = engine_of(CONNECT_FOUR, "search", build="checked").match, pyspiel.load_game("connect_four")
     game, rules, setup = match.game, match.rulebook.rules, match.setup
-    search = programs.strategy(match.code, setup.mode, setup.strategies[0], True, lambda: None)
+    search = programs.strategy(match, setup.strategies[0], True, lambda: None)
     times: dict[bool, list[float]] = {True: [], False: []}
     wins = 0
     for index in range(games):
@@ -44,7 +44,7 @@ def _duel(budget: int, games: int) -> tuple[float, float, float]:
             moves, is_ours = Moves(), state.seat == seat
             game.legal(state, rules, moves)
             start = time.perf_counter()
-            column = unpack(search(state, rules, mind, moves) or 0)[1] if is_ours else bot.step(board)
+            column = unpack(search(state, rules, mind, moves))[1] if is_ours else bot.step(board)
             times[is_ours].append(time.perf_counter() - start)
             game.apply(state, rules, pack(0, column))
             board.apply_action(column)

@@ -16,7 +16,7 @@ from evenhand.simcore.kernel.choosing import IllegalMove
 from evenhand.simcore.kernel.loop import NoLegalMove
 from evenhand.simcore.kit.piles import Pile
 from evenhand.simcore.kit.state import BaseState
-from evenhand.simcore.records.record import ArrayOf, Kind
+from evenhand.simcore.records.record import ArrayOf, Kind, ReadOnly
 from evenhand.simcore.running.engine import Engine
 from evenhand.simcore.setups.code import GameCode
 from evenhand.simcore.setups.setup import Entrant, Frozen
@@ -155,6 +155,8 @@ def _games_within(states: Sequence[BaseState], turns: int) -> int:
 
 
 def _check_of(cause: BaseException | None) -> str:
+    if isinstance(cause, ReadOnly):
+        return "repeatable" if cause.is_of_rules else "hidden"
     if isinstance(cause, Cheat | Leak):
         return "hidden"
     if isinstance(cause, NoLegalMove | IllegalMove):

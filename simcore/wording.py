@@ -17,10 +17,16 @@ def counted(count: int, noun: str) -> str:
 def unknown(what: str, name: object, known: Iterable[str]) -> str:
     """Say that a name is not known, which names are, and which is nearest."""
     names = list(known)
-    nearest = difflib.get_close_matches(str(name).lower(), names, cutoff=0.5)
+    by_lower = {known.lower(): known for known in names}
+    nearest = [by_lower[near] for near in difflib.get_close_matches(str(name).lower(), by_lower, cutoff=0.5)]
     nearest.sort(key=lambda known: known[:1].lower() != str(name)[:1].lower())  # a slip is rarely the first letter
     hint = f" Did you mean {nearest[0]}?" if nearest else ""
     if not names:
         return f"unknown {what} {name!r}: there are none."
     shown = names if len(names) <= 16 else [*names[:12], f"one of {len(names) - 12} more"]
     return f"unknown {what} {name!r}.{hint} Expected {listing(shown, 'or')}."
+
+
+def place_of(file: str, line: int, function: str) -> str:
+    """Where in a user's code."""
+    return f"{file}, line {line}" if function.startswith("<") else f"{file}, line {line}, in {function}()"

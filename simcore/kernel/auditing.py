@@ -12,7 +12,7 @@ from evenhand.simcore.kit.moves import Moves
 from evenhand.simcore.kit.state import BaseState
 from evenhand.simcore.kit.strategies import Mind
 from evenhand.simcore.records.primitives import copy_bytes, part, same
-from evenhand.simcore.records.record import Record
+from evenhand.simcore.records.record import Int64, Record
 
 
 class Leak(Exception):
@@ -20,13 +20,13 @@ class Leak(Exception):
 
 
 class Cheat(Exception):
-    """A strategy used what its seat can't see, or changed the game."""
+    """A strategy used what its seat can't see."""
 
 
 class Audit(Record):
     is_on: bool
-    copies_at: int  # room for three states
-    spare_mind_at: int  # from the seating, as every mind is
+    copies_at: Int64  # room for three states
+    spare_mind_at: Int64  # from the seating, as every mind is
     luck: Stream
     moves: Moves
 
@@ -66,12 +66,8 @@ def auditor(
         if len(moves) == 1:
             return moves[0]
 
-        before = part(audit, audit.copies_at + state_size, State)
-        copy_bytes(before, state, state_size)
         copy_bytes(part(seating, audit.spare_mind_at, Mind), part(seating, player.mind_at, Mind), player.mind_size)
         move = choose(seating, player.script, state, rules, player.mind_at, moves)
-        if not same(before, state):
-            raise Cheat("changed the state, or drew from one of its streams")
         if move != choose(seating, player.script, other, rules, audit.spare_mind_at, others):
             raise Cheat("chose another move once hidden cards were redealt and future dice reseeded")
         return move

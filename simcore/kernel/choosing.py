@@ -1,5 +1,6 @@
 """From the legal moves to one move, through a seat's habits and strategy."""
 
+import operator
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -7,8 +8,9 @@ from evenhand.simcore.kernel.seating import Player, Seating
 from evenhand.simcore.kit.game import Game
 from evenhand.simcore.kit.moves import Moves, kind_of
 from evenhand.simcore.kit.state import BaseState
-from evenhand.simcore.kit.strategies import Mind, Strategy
-from evenhand.simcore.records.primitives import call, part
+from evenhand.simcore.kit.strategies import ChooseMove, Mind, Strategy
+from evenhand.simcore.records.primitives import RULES, STATE, call, number_from, part, read_only
+from evenhand.simcore.records.record import Int64
 
 Dispatch = Callable[[Seating, int, Any, Any, int, Moves], int]
 
@@ -28,22 +30,34 @@ def _script_or(strategy: Strategy, number: int, otherwise: Dispatch) -> Dispatch
     own, mind = strategy.choose, strategy.mind
     trusted = own.__module__ == "evenhand.strategies.random"  # it can only pick from the list
 
-    def choose(seating: Seating, script: int, state: Any, rules: Any, mind_at: int, moves: Moves) -> int:
+    def choose(seating: Seating, script: int, state: Any, rules: Any, mind_at: Int64, moves: Moves) -> int:
         if script != number:
             return otherwise(seating, script, state, rules, mind_at, moves)
-        move = own(state, rules, part(seating, mind_at, mind), moves)
-        return move if trusted else _allowed(seating, state, mind_at, move, moves)
+        if trusted:
+            return own(state, rules, part(seating, mind_at, mind), moves)
+        move = number_from(own, own(read_only(state, STATE), rules, part(seating, mind_at, mind), moves))
+        return _allowed(seating, state, mind_at, move, moves)
 
     return choose
 
 
-def outside(seating: Seating, script: int, state: Any, rules: Any, mind_at: int, moves: Moves) -> int:
-    """The choice of a strategy from a user's file."""
+def on_its_own(strategy: Strategy) -> ChooseMove:
+    """What `outside` calls."""
+    own = strategy.choose
+
+    def choose(state: Any, rules: Any, mind: Any, moves: Moves) -> int:
+        return operator.index(number_from(own, own(read_only(state, STATE), read_only(rules, RULES), mind, moves)))
+
+    return choose
+
+
+def outside(seating: Seating, script: int, state: Any, rules: Any, mind_at: Int64, moves: Moves) -> int:
+    """The choice of a strategy that was compiled apart."""
     address = seating.player_in(state.seat).address
     return _allowed(seating, state, mind_at, call(address, state, rules, part(seating, mind_at, Mind), moves), moves)
 
 
-def _allowed(seating: Seating, state: BaseState, mind_at: int, move: int, moves: Moves) -> int:
+def _allowed(seating: Seating, state: BaseState, mind_at: Int64, move: int, moves: Moves) -> int:
     """A script may name a legal move without looking at the list. If a habit rules that out, luck picks another."""
     if move in moves:
         return move
@@ -59,7 +73,9 @@ def narrower(game: Game) -> Callable[[Player, Any, Any, Moves], None]:
     def liking(player: Player, state: BaseState, rules: Any, move: int) -> int:
         liked = player.kind_habit[kind_of(move)]
         for index in range(player.item_habits):
-            if liked >= 0 and move_has_item(state, rules, move, player.item_habit[index][0]):
+            if liked >= 0 and number_from(
+                move_has_item, move_has_item(state, rules, move, player.item_habit[index][0])
+            ):
                 liked = player.item_habit[index][1]
         return liked
 

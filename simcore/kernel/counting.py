@@ -6,7 +6,7 @@ from typing import Any
 from evenhand.simcore.kernel.seating import Seating
 from evenhand.simcore.kit.game import Game
 from evenhand.simcore.kit.state import NOBODY, STALLED, BaseState
-from evenhand.simcore.records.primitives import peek
+from evenhand.simcore.records.primitives import number_from, peek
 from evenhand.simcore.records.record import Array, Int16, Int64, Record, expect, size
 
 MAX_METRICS = 64
@@ -98,7 +98,7 @@ def counter(game: Game) -> Callable[[Counting, Seating, Any, Any, Counts], None]
                 block[columns.faction_seats + faction] += 1
                 block[columns.faction_wins + faction] += won
             for item in range(counting.items):
-                held = int(has_item(state, rules, seat, item) != 0)
+                held = int(number_from(has_item, has_item(state, rules, seat, item)) != 0)
                 block[columns.item_holders + item] += held
                 block[columns.item_wins + item] += held * won
         add_metrics(counting, seating, state, counts)

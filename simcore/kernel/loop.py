@@ -16,8 +16,8 @@ from evenhand.simcore.kit.game import Game
 from evenhand.simcore.kit.moves import Moves
 from evenhand.simcore.kit.state import CAPPED, PLAYING, BaseState
 from evenhand.simcore.kit.strategies import Strategy
-from evenhand.simcore.records.primitives import copy_bytes, mix, part, peek, tell
-from evenhand.simcore.records.record import expect, parts_of
+from evenhand.simcore.records.primitives import RULES, copy_bytes, mix, part, peek, read_only, tell
+from evenhand.simcore.records.record import Int64, expect, parts_of
 
 # A round is capped once it has lasted between one and two times this many moves.
 MOVES_IN_A_ROUND = 10_000
@@ -44,7 +44,7 @@ def kernel(game: Game, scripts: Sequence[Strategy], audits: bool) -> Kernel:
 
     audited_choice = auditor(game, list_moves, narrow, choose)
 
-    def with_habits(seating: Seating, script: int, state: BaseState, rules: Any, mind_at: int, moves: Moves) -> int:
+    def with_habits(seating: Seating, script: int, state: BaseState, rules: Any, mind_at: Int64, moves: Moves) -> int:
         player = seating.player_in(state.seat)
         narrow(player, state, rules, moves)
         return moves[0] if len(moves) == 1 else choose(seating, player.script, state, rules, mind_at, moves)
@@ -94,6 +94,7 @@ def kernel(game: Game, scripts: Sequence[Strategy], audits: bool) -> Kernel:
     def play_blocks(work: Workspace, state: BaseState, rules: Any, counts: Counts, signal: Signal) -> int:
         """Play a slice, and return how many of its blocks are complete."""
         schedule, seating, recording = work.schedule, work.seating, work.recording
+        rules = read_only(rules, RULES)
         for block in range(schedule.blocks):
             key = mix(schedule.seed_key ^ schedule.first_block + block)
             draw_order(seating, rules.players, key)

@@ -7,8 +7,8 @@ from evenhand.simcore.kernel.counting import MAX_METRICS, Counting
 from evenhand.simcore.kernel.seating import Seating
 from evenhand.simcore.kit.game import Game
 from evenhand.simcore.kit.state import MAX_PLAYERS, NOBODY, BaseState
-from evenhand.simcore.records.primitives import copy_bytes, part, peek
-from evenhand.simcore.records.record import Array, Record, size
+from evenhand.simcore.records.primitives import copy_bytes, number_from, part, peek
+from evenhand.simcore.records.record import Array, Int64, Record, size
 
 # The first cells of a game's row. Each seat's label, faction and score follow, then the metrics, then the trace.
 ROUNDS, ENDING, WINNERS, MOVES, LEAD_CHANGES, COMEBACK, SEAT_COLUMNS = range(7)
@@ -22,10 +22,10 @@ class GameRow(Record):
 class Recording(Record):
     """What has an offset of 0 is not kept."""
 
-    states_at: int
-    blocks_at: int
+    states_at: Int64
+    blocks_at: Int64
     block_width: int  # how many of a block's counts are kept
-    rows_at: int
+    rows_at: Int64
     row_width: int
     trace_column: int
     points: int  # the trace has each seat's progress after so many rounds,
@@ -49,7 +49,7 @@ def tracker(game: Game) -> Callable[[Recording, Any, Any, int], None]:
         cell, scores = recording.row.cell, SEAT_COLUMNS + 2 * state.players
         top, leader = 0.0, NOBODY
         for seat in range(state.players):
-            score = cell[scores + seat] = float(progress(state, rules, seat))
+            score = cell[scores + seat] = float(number_from(progress, progress(state, rules, seat)))
             if seat == 0 or score > top:
                 top, leader = score, seat
             elif score == top:

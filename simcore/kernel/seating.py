@@ -19,8 +19,8 @@ class Player(Record):
     label: int
     faction: int
     # Offsets from the seating: the mind in use, and the one that it is reset to.
-    mind_at: int
-    fresh_mind_at: int
+    mind_at: Int64
+    fresh_mind_at: Int64
     mind_size: int
     has_habits: bool
     listed: int  # how many moves were legal before its habits last narrowed them
@@ -33,7 +33,7 @@ class Seat(Record):
     """What the loop needs at each move, copied from the seat's player."""
 
     script: int  # INDIRECT if the player has habits
-    mind_at: int
+    mind_at: Int64
     label: int
 
 

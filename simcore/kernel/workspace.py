@@ -27,7 +27,7 @@ class Workspace(Record):
     """
 
     schedule: Schedule
-    fresh_state_at: int
+    fresh_state_at: Int64
     seating: Seating
     counting: Counting
     recording: Recording

@@ -1,6 +1,7 @@
 """Random streams: one for each die, deck and seat."""
 
 import hashlib
+import operator
 from collections.abc import Sequence
 
 from evenhand.simcore.records.primitives import advance, mix, scale
@@ -26,10 +27,10 @@ class Stream(Record):
         """An index into whole-number weights, each as likely as its weight."""
         total = 0
         for weight in weights:
-            total += weight
+            total += operator.index(weight)  # NumPy's small integers would overflow
         left, index = self.below(total), 0
         while left >= weights[index]:
-            left -= weights[index]
+            left -= operator.index(weights[index])
             index += 1
         return index
 

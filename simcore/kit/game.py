@@ -19,6 +19,9 @@ from evenhand.simcore.kit.settings import Setting, settings_of
 from evenhand.simcore.kit.state import MAX_FACTIONS, MAX_PLAYERS, BaseRules, BaseState, Metric
 from evenhand.simcore.records.record import ArrayOf, Field
 
+# Of a game's functions, those that are compiled, and those that may hold any Python.
+COMPILED = ("setup", "legal", "apply", "progress", "redeal", "invariants", "move_has_item", "has_item")
+PLAIN = ("prepare", "items", "board", "move_text", "state_text")
 _ARGUMENTS = {
     **dict.fromkeys(["setup", "invariants", "state_text"], "state rules"),
     **dict.fromkeys(["apply", "move_text"], "state rules move"),

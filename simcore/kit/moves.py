@@ -20,7 +20,7 @@ class Moves(Listing):
     def add_if(self, allowed: bool, move: int) -> None:
         """As `if allowed: add(move)`, and faster where `allowed` is hard to predict."""
         self._items[self._count] = move
-        self._count += allowed
+        self._count += bool(allowed)
 
     def add_each(self, kind: int, details: int) -> None:
         """Add `pack(kind, n)` for each bit `1 << n` set in `details`, lowest first, eight bits at a step."""

@@ -1,7 +1,6 @@
 """Find a program's machine code on disk, or have a child process compile it, and load it."""
 
 import contextlib
-import ctypes
 import functools
 import hashlib
 import importlib.metadata
@@ -19,11 +18,11 @@ import platformdirs
 
 from evenhand.simcore.errors import BadInput, PlayError
 from evenhand.simcore.files import write_whole
-from evenhand.simcore.native.digest import digest
+from evenhand.simcore.native.routine import Loaded, Needs, Routine, processor_features
 from evenhand.simcore.records.record import Record
+from evenhand.simcore.source.reach import Reach
 
-ENTRY = "entry"
-MAX_ENTRIES = 500
+MAX_ENTRIES, MAX_BYTES = 500, 2_000_000_000
 PACKAGE = Path(__file__).parents[1]
 
 
@@ -34,6 +33,9 @@ class Program:
     function: Any
     records: Sequence[type[Record]]
 
+    def reach(self) -> Reach:
+        return Reach(self.function, self.records)
+
 
 @dataclass(frozen=True)
 class Request:
@@ -43,77 +45,36 @@ class Request:
     checked: bool
 
 
-class Routine:
-    """Machine code in an execution engine of its own, where it can't meet another game's symbols."""
-
-    def __init__(self, code: bytes, needs_numba: bool) -> None:
-        if needs_numba or sys.platform != "linux":  # elsewhere numba also supplies compiler helpers
-            importlib.import_module("numba.core.registry").cpu_target.target_context.refresh()
-        mac_arm = sys.platform == "darwin" or "aarch64" in llvm.get_process_triple()
-        self._engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), target_machine(), use_lmm=mac_arm)
-        self._engine.add_object_file(llvm.ObjectFileRef.from_data(code))
-        self._engine.finalize_object()
-        self.address: int = self._engine.get_function_address(ENTRY)
-
-    def __call__(self, *records: Record) -> int | None:
-        """Run without the GIL. None means that the code raised."""
-        result, exception = ctypes.c_int64(), ctypes.c_void_p()
-        # numba's convention: a status, with the result and the exception going through two pointers.
-        function = ctypes.CFUNCTYPE(ctypes.c_int32, *[ctypes.c_void_p] * (2 + len(records)))(self.address)
-        return (
-            None if function(ctypes.byref(result), ctypes.byref(exception), *map(address_of, records)) else result.value
-        )
-
-
-def address_of(record: Record) -> int:
-    return ctypes.addressof(ctypes.c_char.from_buffer(record._buffer)) + record._at
-
-
 _loaded: dict[str, Routine] = {}
 
 
-def load(key: str, request: Request, on_compile: Callable[[], None]) -> Routine:
-    """The routine with this `fingerprint`, whose program `request` must make again in another process."""
-    if key not in _loaded:
+def load(reach: Reach, request: Request, on_compile: Callable[[], None]) -> Loaded:
+    """The code for a program with this reach. `request` must make the same program again in another process."""
+    key = hashlib.sha256(repr([reach.digest, request.checked, _toolchain()]).encode()).hexdigest()
+    routine = _loaded.get(key)
+    if routine is None:
         path = folder() / f"{key}.bin"
-        entry = _read(path)
+        entry, may_keep = _read(path), True
         if entry is None:
             on_compile()
-            entry = _compile(request, key)
-            _write(path, entry)
-        _loaded[key] = Routine(entry[1:], bool(entry[0]))
-    return _loaded[key]
+            entry, may_keep = _compile(request, reach.digest)
+            if may_keep:
+                _write(path, entry)
+        routine = Routine(entry[1:], Needs(entry[0]))
+        if may_keep:
+            _loaded[key] = routine
+    return Loaded(routine, reach.functions)
 
 
 def folder() -> Path:
     return Path(os.environ.get("EVENHAND_CACHE") or platformdirs.user_cache_dir("evenhand", appauthor=False))
 
 
-def fingerprint(program: Program, checked: bool) -> str:
-    return digest(program.function, program.records, checked, _toolchain())
-
-
-def target_machine() -> Any:
-    """This processor, set up as numba sets it up for code that runs in place."""
-    llvm.initialize_native_target()
-    llvm.initialize_native_asmprinter()
-    target = llvm.Target.from_triple(llvm.get_process_triple())
-    reloc = "static" if target.name.startswith("x86") else "pic" if target.name.startswith("ppc") else "default"
-    return target.create_target_machine(llvm.get_host_cpu_name(), _features(), opt=3, reloc=reloc, jit=True)
-
-
-def _features() -> str:
-    try:
-        return str(llvm.get_host_cpu_features().flatten())
-    except RuntimeError:  # LLVM can't list them on every system
-        return ""
-
-
 @functools.cache
 def _toolchain() -> list[object]:
-    sources = sorted([*PACKAGE.glob("records/*.py"), *PACKAGE.glob("native/**/*.py")])
+    sources = sorted([*PACKAGE.glob("records/*.py"), *PACKAGE.glob("source/*.py"), *PACKAGE.glob("native/**/*.py")])
     versions = [importlib.metadata.version(name) for name in ("numba", "llvmlite", "numpy")]
-    processor = llvm.get_process_triple(), llvm.get_host_cpu_name(), _features()
+    processor = llvm.get_process_triple(), llvm.get_host_cpu_name(), processor_features()
     return [sys.version_info[:2], versions, processor, *(hashlib.sha256(p.read_bytes()).digest() for p in sources)]
 
 
@@ -136,12 +97,18 @@ def _write(path: Path, entry: bytes) -> None:
     with contextlib.suppress(OSError, BadInput):
         write_whole(path, _checksum(path, entry) + entry)
         ours = path.parent.glob("[0-9a-f]" * 64 + ".bin")
-        for old in sorted(ours, key=lambda file: -file.stat().st_mtime)[MAX_ENTRIES:]:
-            old.unlink()
+        total = 0
+        for number, file in enumerate(sorted(ours, key=lambda file: -file.stat().st_mtime)):
+            total += file.stat().st_size
+            if number >= MAX_ENTRIES or total > MAX_BYTES:
+                file.unlink()
 
 
-def _compile(request: Request, key: str) -> bytes:
-    start = f"import sys; sys.path[:] = {sys.path!r}; " + ("from evenhand.simcore.native.compiler import main; main()")
+def _compile(request: Request, digest: str) -> tuple[bytes, bool]:
+    """The entry, and whether its key says all that went into it."""
+    start = f"import sys; sys.path[:] = {sys.path!r}; " + (
+        "from evenhand.simcore.native.compiler.main import main; main()"
+    )
     environment = {name: value for name, value in os.environ.items() if not name.startswith("NUMBA_")}
     environment["NUMBA_BOUNDSCHECK"] = str(int(request.checked))
     child = subprocess.run(
@@ -153,10 +120,10 @@ def _compile(request: Request, key: str) -> bytes:
     answer = pickle.loads(child.stdout)
     if isinstance(answer, BadInput):
         raise answer
-    compiled_key, code, needs_numba = answer
-    if compiled_key != key:
+    compiled_digest, code, needs, is_described = answer
+    if compiled_digest != digest:
         raise BadInput(
             "the game's code or constants changed while it was loading. Run again; if this stays, look for "
-            "a constant that differs from one import to the next."
+            "a constant that differs from one import to the next, or that `prepare` changes: put that in the rules."
         )
-    return bytes([needs_numba, *code])
+    return bytes([needs.value]) + code, is_described

@@ -1,9 +1,10 @@
 """The few operations that can't be written once for both Python and the compiler.
 
-These are their plain-Python forms; `native.intrinsics` holds the compiled ones.
+These are their plain-Python forms; `native.compiler.meanings.intrinsics` holds the compiled ones.
 """
 
 import ctypes
+import operator
 import struct
 from collections.abc import Callable
 from contextvars import ContextVar
@@ -11,10 +12,11 @@ from typing import Any
 
 import numpy as np
 
-from evenhand.simcore.records.record import Array, ArrayOf, R, Record, view_of
+from evenhand.simcore.records.record import Array, ArrayOf, R, Record, T, plain_attributes, view_of
 
 GAMMA = 0x9E3779B97F4A7C15
 MIXERS = ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB))
+RULES, STATE = range(2)
 _BITS = 2**64 - 1
 
 listener: ContextVar[Callable[[str], None] | None] = ContextVar("listener", default=None)
@@ -27,8 +29,13 @@ def tell(text: str) -> None:
 
 
 def zeros(length: int) -> Array[int]:
-    """An array of zeros for use until this function returns. Its length must be a constant."""
+    """An array of zeros. Its length must be a constant."""
     return Array(ArrayOf(np.dtype(np.int64), length), memoryview(bytearray(8 * length)), 0, "zeros()")
+
+
+def number_from(function: Callable[..., Any], result: T) -> T:
+    """What a game's function returned. If that can't be a number, the compiler names the function."""
+    return result
 
 
 def part(record: Record, offset: int, kind: type[R]) -> R:
@@ -37,6 +44,25 @@ def part(record: Record, offset: int, kind: type[R]) -> R:
     if (offset, kind) not in views:
         views[offset, kind] = view_of(kind, record._buffer, record._at + offset)
     return views[offset, kind]
+
+
+class _Guarded(np.ndarray[Any, Any]):
+    """Bytes that can say what they are of, to a store that finds them read-only."""
+
+    is_of_rules: bool
+
+
+def read_only(record: R, role: int) -> R:
+    """The same record, where a write stops the game. The role is RULES or STATE."""
+    if record._buffer.readonly:
+        return record
+    if "_read_only" not in vars(record):
+        guarded = np.frombuffer(record._buffer, np.uint8).view(_Guarded)
+        guarded.is_of_rules = role == RULES
+        view = vars(record)["_read_only"] = view_of(type(record), guarded.data.toreadonly(), record._at)
+        vars(view).update(plain_attributes(record))
+    found: R = vars(record)["_read_only"]
+    return found
 
 
 def peek(record: Record, offset: int) -> int:
@@ -78,7 +104,7 @@ def mix(bits: int) -> int:
 
 def scale(bits: int, count: int) -> int:
     """Map 64 random bits onto 0 to count - 1. No value's chance is off by more than 2**-64."""
-    return (bits & _BITS) * count >> 64
+    return (bits & _BITS) * operator.index(count) >> 64
 
 
 def _signed(bits: int) -> int:

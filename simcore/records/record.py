@@ -1,16 +1,29 @@
 """Fixed-size records, declared as annotated classes and laid out as NumPy structured types.
 
 In plain Python a record is a view of its bytes that yields Python numbers, and refuses a negative
-index or a store that doesn't fit. Compiled code works on the same bytes: see `native.lowering`.
+index or a store that doesn't fit. Compiled code works on the same bytes: see `native.compiler.meanings.records`.
 """
 
 import functools
 import inspect
+import itertools
 import struct
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from enum import IntEnum
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Generic, TypeAlias, TypeVar, cast, get_args, get_origin
+from typing import (
+    TYPE_CHECKING,
+    Annotated,
+    Any,
+    ClassVar,
+    Generic,
+    TypeAlias,
+    TypeVar,
+    cast,
+    get_args,
+    get_origin,
+    overload,
+)
 
 import numpy as np
 
@@ -22,8 +35,31 @@ Int64: TypeAlias = Annotated[int, np.int64]
 T = TypeVar("T")
 R = TypeVar("R", bound="Record")
 
+MAX_BYTES = 1_000_000_000  # in one record
 FRACTION_HINT = ": divide with //, or round with int()"
 _SCALARS: dict[object, type[np.generic]] = {int: np.int32, bool: np.bool_, float: np.float64}
+
+
+class FromEnd(int):
+    """A negative index that is written as such. One that was computed is an error."""
+
+
+class ReadOnly(Exception):
+    """A write to the rules, or a strategy's write to the state."""
+
+    def __init__(self, is_of_rules: bool) -> None:
+        super().__init__(
+            "this changes the rules, which must stay as they are"
+            if is_of_rules
+            else "a strategy changes the state here, or draws from one of its streams"
+        )
+        self.is_of_rules = is_of_rules
+
+
+def giving_way(method: T) -> T:
+    """Mark a method whose name a field may take, as it could before the method existed."""
+    vars(method)["gives_way"] = True
+    return method
 
 
 @dataclass(frozen=True)
@@ -95,12 +131,16 @@ class Record:
         for name, hint in inspect.get_annotations(cls, eval_str=True).items():
             if cast(object, get_origin(hint)) is ClassVar:
                 continue
-            if hasattr(cls.__mro__[1], name):
+            if hasattr(cls.__mro__[1], name) and not getattr(getattr(cls.__mro__[1], name), "gives_way", False):
                 raise TypeError(f"{cls.__name__}.{name}: {cls.__mro__[1].__name__} already uses that name")
             declared = cls.__dict__.get(name)
             if not isinstance(declared, Declaration):
                 declared = Declaration(initial=declared)
-            parts[name] = hint, _kind_of(declared.stored_as(hint), declared.shape, f"{cls.__name__}.{name}"), declared
+            place = f"{cls.__name__}.{name}"
+            kind = _kind_of(declared.stored_as(hint), declared.shape, place)
+            _refuse_misfit(kind, declared, place)
+            parts[name] = hint, kind, declared
+            _refuse_if_vast(sum(dtype_of(kind).itemsize for _, kind, _ in parts.values()), place)
         for name, value in cls.__dict__.items():
             if isinstance(value, Declaration) and name not in parts:
                 raise TypeError(f"{cls.__name__}.{name} needs a type, as in `{name}: int = ...`")
@@ -121,9 +161,12 @@ class Record:
 
         def __setattr__(self, name: str, value: Any) -> None:
             field = self._fields.get(name)
-            if field is None:
+            if field is not None:
+                _store(field.kind, self._buffer, self._at + field.offset, value, name)
+            elif isinstance(getattr(type(self), name, None), property):
+                object.__setattr__(self, name, value)
+            else:
                 raise AttributeError(unknown(f"field of {type(self).__name__}", name, self._fields))
-            _store(field.kind, self._buffer, self._at + field.offset, value, name)
 
     def __bytes__(self) -> bytes:
         return bytes(self._buffer[self._at : self._at + self._dtype.itemsize])
@@ -133,7 +176,7 @@ class Record:
 
 
 class Array(Generic[T]):
-    """A fixed number of values. Indexes start at 0 and are never negative."""
+    """A fixed number of values. Indexes start at 0, and only one that is written so may be negative."""
 
     def __init__(self, kind: ArrayOf, buffer: memoryview, at: int, name: str) -> None:
         self._kind, self._buffer, self._at, self._name = kind, buffer, at, name
@@ -142,32 +185,34 @@ class Array(Generic[T]):
         if isinstance(kind.element, np.dtype):
             self._values = buffer[at : at + step * kind.length].cast(cast(Any, kind.element.char))
         else:
-            self._values = [view_of(kind.element, buffer, at + step * i, name) for i in range(kind.length)]
+            self._values = _Views(lambda index: view_of(kind.element, buffer, at + step * index, name))
 
     def _checked(self, index: int) -> int:
-        if not 0 <= index < self._kind.length:
-            raise IndexError(f"{self._name} has indexes 0 to {self._kind.length - 1}, not {index}")
-        return index
+        if 0 <= index < self._kind.length:
+            return index
+        if isinstance(index, FromEnd) and -index <= self._kind.length:
+            return self._kind.length + index
+        raise IndexError(f"{self._name} has indexes 0 to {self._kind.length - 1}, not {index}")
 
     def __len__(self) -> int:
         return self._kind.length
 
-    def __getitem__(self, index: int) -> T:
-        value: T = self._values[self._checked(index)]
-        return value
+    @overload
+    def __getitem__(self, index: int) -> T: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[T]: ...
+    def __getitem__(self, index: int | slice) -> Any:
+        return list(self)[index] if isinstance(index, slice) else self._values[self._checked(index)]
 
     def __setitem__(self, index: int, value: T) -> None:
         at = self._at + self._step * self._checked(index)
         _store(self._kind.element, self._buffer, at, value, self._name)
 
     def __iter__(self) -> Iterator[T]:
-        return iter(cast(Iterable[T], self._values))
+        return map(self._values.__getitem__, range(self._kind.length))
 
     def __contains__(self, value: T) -> bool:
-        for own in self:
-            if own == value:
-                return True
-        return False
+        return value in iter(self)
 
     def __repr__(self) -> str:
         return repr(list(self))
@@ -179,6 +224,23 @@ class Array(Generic[T]):
     def fill(self, value: T) -> None:
         for index in range(len(self)):
             self[index] = value
+
+    def count(self, value: T) -> int:
+        return sum(own == value for own in self)
+
+    def index(self, value: T) -> int:
+        return list(self).index(value)
+
+
+class _Views(dict[int, Any]):
+    """An array's records or inner arrays, each made when it is first needed."""
+
+    def __init__(self, make: Callable[[int], Any]) -> None:
+        self._make = make
+
+    def __missing__(self, index: int) -> Any:
+        view = self[index] = self._make(int(index))
+        return view
 
 
 def expect(condition: bool, problem: str) -> None:
@@ -198,21 +260,24 @@ def view_of(kind: Kind, buffer: memoryview, at: int, name: str = "") -> Any:
 
 def copy_of(record: R, spare: int = 0) -> R:
     """A copy of a record and all that follows it, with `spare` more bytes. Its plain attributes are shared."""
-    copy: R = view_of(type(record), memoryview(bytearray(record._buffer[record._at :]) + bytes(spare)), 0)
-    vars(copy).update(
-        (name, part) for name, part in vars(record).items() if name[0] != "_" and name not in copy._fields
-    )
+    copy: R = view_of(type(record), np.zeros(len(record._buffer) - record._at + spare, np.uint8).data, 0)
+    copy._buffer[: len(record._buffer) - record._at] = record._buffer[record._at :]
+    vars(copy).update(plain_attributes(record))
     return copy
+
+
+def plain_attributes(record: Record) -> dict[str, Any]:
+    return {name: part for name, part in vars(record).items() if name[0] != "_" and name not in record._fields}
 
 
 def parts_of(kind: Kind, wanted: type[Record], at: int = 0, path: str = "") -> Iterator[tuple[str, int]]:
     """Yield the path and the offset of each `wanted` record inside `kind`."""
-    if kind is wanted:
+    if isinstance(kind, type) and issubclass(kind, wanted):
         yield path, at
-    elif isinstance(kind, ArrayOf) and not isinstance(kind.element, np.dtype):
-        step = dtype_of(kind.element).itemsize
-        for index in range(kind.length):
-            yield from parts_of(kind.element, wanted, at + step * index, f"{path}.{index}")
+    elif isinstance(kind, ArrayOf):
+        step, inner = dtype_of(kind.element).itemsize, list(parts_of(kind.element, wanted))
+        for index in range(kind.length if inner else 0):
+            yield from ((f"{path}.{index}{rest}", at + step * index + offset) for rest, offset in inner)
     elif isinstance(kind, type):
         for field in kind._fields.values():
             yield from parts_of(field.kind, wanted, at + field.offset, f"{path}.{field.name}")
@@ -221,11 +286,11 @@ def parts_of(kind: Kind, wanted: type[Record], at: int = 0, path: str = "") -> I
 def _kind_of(hint: Any, shape: tuple[int, ...], place: str) -> Kind:
     is_class = isinstance(hint, type)
     if get_origin(hint) is Array or (hasattr(hint, "_element") and "_items" not in hint._fields):
-        if not shape or shape[0] < 1:
-            raise TypeError(f"{place} needs a size for each level, as in `= size(4)`")
-        if is_class:
-            return _sized(hint, shape[0])
-        return ArrayOf(_kind_of(get_args(hint)[0], shape[1:], place), shape[0])
+        if not shape or not isinstance(shape[0], int | np.integer) or shape[0] < 1:
+            raise TypeError(f"{place} needs a whole size from 1 up for each level, as in `= size(4)`")
+        element = _kind_of(hint._element if is_class else get_args(hint)[0], shape[1:], place)
+        _refuse_if_vast(dtype_of(element).itemsize * int(shape[0]), place)
+        return _sized(hint, shape[0]) if is_class else ArrayOf(element, shape[0])
     if is_class and issubclass(hint, Record):
         return cast(type[Record], hint)
     if get_origin(hint) is Annotated:
@@ -233,6 +298,33 @@ def _kind_of(hint: Any, shape: tuple[int, ...], place: str) -> Kind:
     if hint in _SCALARS or (is_class and issubclass(hint, IntEnum)):
         return np.dtype(_SCALARS.get(hint, np.int32))
     raise TypeError(f"{place}: a field is an int, bool, float, IntEnum, Array[...], Pile or Record")
+
+
+def _refuse_if_vast(count: int, place: str) -> None:
+    if count > MAX_BYTES:
+        raise TypeError(f"{place} takes its record to {count:,} bytes, past the limit of {MAX_BYTES:,}")
+
+
+def _refuse_misfit(kind: Kind, declared: Declaration, place: str) -> None:
+    while isinstance(kind, ArrayOf):
+        kind = kind.element
+    default = getattr(declared, "default", None)  # of a setting, where it may be a word
+    first = default if isinstance(default, int | float) else declared.initial
+    if first is None or not isinstance(kind, np.dtype):
+        return
+    for value in np.ravel(np.array(first, object)):
+        fits = isinstance(value, int | float | np.number | np.bool_)
+        if fits and kind.kind == "i":
+            fits = np.iinfo(kind).min <= value <= np.iinfo(kind).max and value == int(value)
+        if not fits:
+            raise TypeError(f"{place} can't start at {value!r}, as it holds {holding(kind)}")
+
+
+def holding(kind: np.dtype[Any]) -> str:
+    """What a field of this kind holds, in words."""
+    if kind.kind == "i":
+        return f"whole numbers from {np.iinfo(kind).min:,} to {np.iinfo(kind).max:,}"
+    return "numbers" if kind.kind == "f" else "True or False"
 
 
 @functools.cache
@@ -254,22 +346,32 @@ def _initialise(records: Any, record: type[Record]) -> None:
 
 
 def _store(kind: Kind, buffer: memoryview, at: int, value: Any, name: str) -> None:
+    if buffer.readonly:
+        raise ReadOnly(getattr(buffer.obj, "is_of_rules", False))
     if isinstance(kind, np.dtype):
         try:
             buffer[at : at + kind.itemsize] = struct.pack(kind.char, value)
         except struct.error:
             hint = FRACTION_HINT if isinstance(value, float) else ""
             raise OverflowError(f"{value!r} doesn't fit {name}, which holds {kind.name}{hint}") from None
-    elif isinstance(kind, ArrayOf):
-        if len(value) != kind.length:
-            raise ValueError(f"{name} holds {kind.length} values, not {len(value)}")
-        step = dtype_of(kind.element).itemsize
-        for index, part in enumerate(list(value)):
-            _store(kind.element, buffer, at + step * index, part, name)
-    elif type(value) is kind:
-        buffer[at : at + kind._dtype.itemsize] = bytes(value)
+        return
+    if type(value) is kind:
+        buffer[at : at + dtype_of(kind).itemsize] = bytes(value)
+        return
+    draft = view_of(
+        kind, memoryview(bytearray(dtype_of(kind).itemsize)), 0, name
+    )  # the values may be views of the target
+    if isinstance(draft, Array):
+        if len(value) != len(draft):
+            raise ValueError(f"{name} holds {len(draft)} values, not {len(value)}")
+        for index, part in enumerate(value):
+            draft[index] = part
+    elif isinstance(draft, Listing):
+        draft._buffer[:] = buffer[at : at + len(draft._buffer)]
+        draft._refill(value)
     else:
-        raise TypeError(f"{name} can only be given a {kind.__name__} of the same size")
+        raise TypeError(f"{name} can only be given a {type(draft).__name__}")
+    buffer[at : at + len(draft._buffer)] = draft._buffer
 
 
 class Listing(Record):
@@ -283,12 +385,25 @@ class Listing(Record):
     def __len__(self) -> int:
         return self._count
 
-    def __getitem__(self, index: int) -> int:
-        expect(0 <= index < self._count, f"index {index} is outside a list of {self._count}, which counts from 0 up")
-        return self._items[index]
+    @overload
+    def __getitem__(self, index: int) -> int: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[int]: ...
+    def __getitem__(self, index: int | slice) -> Any:
+        return list(self)[index] if isinstance(index, slice) else self._items[self._checked(index)]
+
+    def __setitem__(self, index: int, value: int) -> None:
+        self._items[self._checked(index)] = value
+
+    def _checked(self, index: int) -> int:
+        place = index + self._count if isinstance(index, FromEnd) else index
+        expect(0 <= place < self._count, f"index {index} is outside a list of {self._count}, which counts from 0 up")
+        return place
 
     def __iter__(self) -> Iterator[int]:
-        return (self._items[index] for index in range(self._count))
+        """A loop never reaches what is added meanwhile, and ends early if the list shrinks."""
+        indexes = itertools.takewhile(lambda index: index < self._count, range(self._count))
+        return map(self._items.__getitem__, indexes)
 
     def __contains__(self, value: int) -> bool:
         found = False
@@ -304,3 +419,23 @@ class Listing(Record):
         expect(self._count < len(self._items), f"this {type(self).__name__} is full at {self._count}")
         self._items[self._count] = value
         self._count += 1
+
+    @giving_way
+    def count(self, value: int) -> int:
+        found = 0
+        for own in self:
+            found += own == value
+        return found
+
+    @giving_way
+    def index(self, value: int) -> int:
+        for index in range(self._count):
+            if self._items[index] == value:
+                return index
+        raise ValueError(f"{value} is not in this {type(self).__name__}")
+
+    def _refill(self, values: Iterable[int]) -> None:
+        self._items.fill(0)  # equal lists must be equal bytes
+        self._count = 0
+        for value in values:
+            self.add(value)

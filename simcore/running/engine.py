@@ -1,6 +1,7 @@
 """Playing blocks of a match on one thread, compiled or in plain Python."""
 
 import contextlib
+import socket
 import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
@@ -9,7 +10,7 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from evenhand.simcore.errors import PlayError
+from evenhand.simcore.errors import BadInput, PlayError
 from evenhand.simcore.kernel import loop
 from evenhand.simcore.kernel.auditing import Cheat
 from evenhand.simcore.kernel.choosing import IllegalMove
@@ -18,13 +19,16 @@ from evenhand.simcore.kernel.seating import INDIRECT, Seating
 from evenhand.simcore.kernel.workspace import Signal, Workspace
 from evenhand.simcore.kit.state import BaseState
 from evenhand.simcore.kit.strategies import Strategy, Thinker
-from evenhand.simcore.native import cache
+from evenhand.simcore.native.faults import APART, Cause, Fault, fault_of
+from evenhand.simcore.native.routine import Faulted, Loaded, address_of
 from evenhand.simcore.records.primitives import listener, part
-from evenhand.simcore.records.record import copy_of
+from evenhand.simcore.records.record import ReadOnly, copy_of
 from evenhand.simcore.running import programs
 from evenhand.simcore.running.workspaces import blank_workspace
 from evenhand.simcore.setups import loading
 from evenhand.simcore.setups.match import Match
+from evenhand.simcore.source.aids import Endless
+from evenhand.simcore.source.limits import limit, too_deep
 from evenhand.simcore.stats.estimates import Sample
 from evenhand.simcore.stats.measures import Measures
 from evenhand.simcore.stats.rows import trace_column
@@ -36,7 +40,14 @@ Build = Literal["fast", "unchecked", "checked", "python"]
 
 
 class GameFailed(Exception):
-    """Compiled code raised. The first argument is the game's index."""
+    """Compiled code stopped. The arguments are a Stop, and which of a job's matches it was in."""
+
+
+@dataclass(frozen=True)
+class Stop:
+    index: int  # of the game
+    round: int
+    fault: Fault
 
 
 @dataclass(frozen=True)
@@ -64,26 +75,28 @@ class Engine:
         self.measures = Measures(match)
         code, strategies = match.code, match.strategies
         self._scripts = list(code.scripts)
-        self._addresses = [0] * len(strategies)
-        self._kernel: Callable[..., int | None]
+        self._apart: dict[int, Loaded] = {}  # by player
+        self._kernel: Callable[..., int]
         if build == "python":
             self._scripts = [_as_if_plain(match, index, on_compile) for index in range(len(strategies))]
             self._kernel = loop.kernel(code.game, self._scripts, audits=True)
         else:
-            self._kernel = programs.kernel(code, build == "checked", on_compile)
+            self._kernel = programs.kernel(match, build == "checked", on_compile)
             for index, entrant in enumerate(match.setup.strategies):
                 if entrant.file or strategies[index].compiled_apart:
                     checked = build == "checked" or (build == "fast" and bool(entrant.file))
-                    routine = programs.strategy(code, match.setup.mode, entrant, checked, on_compile)
-                    self._addresses[index] = routine.address
+                    self._apart[index] = programs.strategy(match, entrant, checked, on_compile)
+        addresses = [
+            self._apart[index].routine.address if index in self._apart else 0 for index in range(len(strategies))
+        ]
         numbers = [
             index if build == "python" else INDIRECT if address else self._scripts.index(strategy)
-            for index, (strategy, address) in enumerate(zip(strategies, self._addresses))
+            for index, (strategy, address) in enumerate(zip(strategies, addresses))
         ]
-        self._blank = blank_workspace(match, self.measures, numbers, self._addresses)
+        self._blank = blank_workspace(match, self.measures, numbers, addresses)
 
     def __reduce__(self) -> tuple[object, ...]:
-        return Engine, (self.match, self.build)
+        return _received, (self.match, self.build, programs.keys_of(self.match))
 
     def sample(self, tally: Tally) -> Sample:
         return Sample(tally, self.measures.ratios, self.match.setup.block_size, self.match.setup.max_rounds)
@@ -152,7 +165,7 @@ class Engine:
         token = listener.set(lambda line: listen(work.seating, state, line))
         try:
             with plain._explaining(work, state, lambda: index):
-                plain._kernel(work, state, copy_of(self.match.rulebook.rules), Counts(), Signal())
+                plain._kernel(work, state, self.match.rulebook.rules, Counts(), Signal())
         finally:
             listener.reset(token)
         return state
@@ -161,26 +174,32 @@ class Engine:
         def index() -> int:
             return work.schedule.first_block * work.schedule.rotations + work.schedule.game
 
-        state = self.match.game.state()
+        state, rules = self.match.game.state(), self.match.rulebook.rules
         for player, strategy in zip(work.seating.players, self.match.strategies):
             if issubclass(strategy.mind, Thinker):
-                part(work.seating, player.fresh_mind_at, Thinker)._signal = cache.address_of(signal) if signal else 0
-        with self._explaining(work, state, index):
-            done = self._kernel(work, state, copy_of(self.match.rulebook.rules), counts, signal or Signal())
-        if done is None:
-            raise GameFailed(index()) if signal else self.explain(index(), work.audit.is_on)
-        return done
-
-    def explain(self, index: int, audit: bool = False) -> PlayError:
-        """Why a game failed, found by playing it again in plain Python."""
+                part(work.seating, player.fresh_mind_at, Thinker)._signal = address_of(signal) if signal else 0
+        if not isinstance(self._kernel, Loaded):
+            with self._explaining(work, state, index):
+                return self._kernel(work, state, rules, counts, signal or Signal())
+        rules = rules if self.build == "checked" else copy_of(rules)  # only checks keep it from being written
         try:
-            self.replay(index, lambda *told: None, audit)
-        except PlayError as error:
-            return error
-        return PlayError(
-            f"{self._game_name(index)} failed when compiled, but not when played alone in plain Python. "
-            "Look for arithmetic beyond 64 bits, a change to `rules`, or chance that is not from a Stream."
-        )
+            return self._kernel(work, state, rules, counts, signal or Signal(), callees=list(self._apart.values()))
+        except Faulted as failure:
+            is_apart = failure.status > 0 and failure.status & APART
+            source = self._apart[work.seating.seated[state.seat]] if is_apart else self._kernel
+            stop = Stop(index(), state.round, fault_of(failure.status, source.functions))
+        raise GameFailed(stop) if signal else self.explain(stop, work.audit.is_on)
+
+    def explain(self, stop: Stop, audit: bool = False) -> PlayError:
+        """An error that plain Python has too is found by playing the game again there."""
+        if stop.fault.cause is Cause.ERROR:
+            try:
+                self.replay(stop.index, lambda *told: None, audit)
+            except PlayError as error:
+                return error
+        failure = PlayError(f"{self._game_name(stop.index)}, round {stop.round}: {stop.fault}")
+        failure.__cause__ = None if stop.fault.cause is Cause.ERROR else Faulted(stop.fault.cause)
+        return failure
 
     def _game_name(self, index: int) -> str:
         return f"game index {index} of seed {self.match.setup.seed}"
@@ -188,8 +207,12 @@ class Engine:
     @contextlib.contextmanager
     def _explaining(self, work: Workspace, state: BaseState, index: Callable[[], int]) -> Iterator[None]:
         """Turn a failure in plain Python into a PlayError, and keep a game's prints off standard output."""
+        functions = [self.match.game.apply, *(strategy.choose for strategy in self.match.strategies)]
+        depth = limit("MAX_CALL_DEPTH", *functions)
+        usual_depth = sys.getrecursionlimit()
+        sys.setrecursionlimit(min(2**30, usual_depth + depth))
         try:
-            with contextlib.redirect_stdout(sys.stderr) if self.build == "python" else contextlib.nullcontext():
+            with contextlib.redirect_stdout(sys.stderr):
                 yield
         except Exception as error:
             cause = str(error)
@@ -202,8 +225,26 @@ class Engine:
                 label = self.match.setup.strategies[work.seating.seated[state.seat]].label
                 cause = f"the strategy {label}, in seat {state.seat + 1}, {cause}"
             elif place := loading.where(error):
-                cause = f"{place}: {type(error).__name__}{': ' if cause else ''}{error}"
+                cause = f"{place}: {_in_words(error, depth)}"
             raise PlayError(f"{self._game_name(index())}, round {state.round}: {cause}") from error
+        finally:
+            sys.setrecursionlimit(usual_depth)
+
+
+def _in_words(error: Exception, depth: int) -> str:
+    if isinstance(error, ReadOnly):
+        return f"{error}. Another name for a pile or an array is no copy of it: list(...) makes one."
+    if isinstance(error, Endless | RecursionError):
+        return str(error) if isinstance(error, Endless) else too_deep(depth)
+    return f"{type(error).__name__}: {error}".removesuffix(": ")
+
+
+def _received(match: Match, build: Build, keys: list[str]) -> Engine:
+    if programs.keys_of(match) != keys:
+        raise BadInput(
+            f"a worker on {socket.gethostname()} has other code or constants for this game than we have here."
+        )
+    return Engine(match, build)
 
 
 def _as_if_plain(match: Match, index: int, on_compile: Callable[[], None]) -> Strategy:
@@ -212,17 +253,20 @@ def _as_if_plain(match: Match, index: int, on_compile: Callable[[], None]) -> St
     if not strategy.is_slow:
         return strategy
     checked = loading.is_file(match.setup.game)
-    routine = programs.strategy(match.code, match.setup.mode, match.setup.strategies[index], checked, on_compile)
+    routine = programs.strategy(match, match.setup.strategies[index], checked, on_compile)
 
     def choose(*records: Any) -> int:
         before = copy_of(records[2])
-        move = routine(*records)
-        if move is None:  # play the search again in Python, with no narration, to get the error
+        try:
+            return routine(*records)
+        except Faulted as failure:
+            if (fault := fault_of(failure.status, routine.functions)).cause is not Cause.ERROR:
+                raise PlayError(str(fault)) from None
+            # Play the search again in Python, with no narration, to get the error.
             token = listener.set(None)
             try:
                 return strategy.choose(records[0], records[1], before, records[3])
             finally:
                 listener.reset(token)
-        return move
 
     return replace(strategy, choose=choose)

@@ -3,53 +3,53 @@
 import functools
 import weakref
 from collections.abc import Callable
+from typing import Any
 
 from evenhand.simcore.kernel import loop
+from evenhand.simcore.kernel.choosing import on_its_own
 from evenhand.simcore.kernel.counting import Counts
 from evenhand.simcore.kernel.workspace import Signal, Workspace
 from evenhand.simcore.kit.moves import Moves
 from evenhand.simcore.native import cache
+from evenhand.simcore.native.routine import Loaded
+from evenhand.simcore.setups import loading
 from evenhand.simcore.setups.code import GameCode
 from evenhand.simcore.setups.match import Match
 from evenhand.simcore.setups.setup import Entrant
+from evenhand.simcore.source.reach import Reach
 
-# A program's key in the cache is slow to work out, and holds for as long as its code is loaded.
-_keys: weakref.WeakKeyDictionary[GameCode, dict[object, str]] = weakref.WeakKeyDictionary()
+Recipe = tuple[Any, ...]  # a function of this module that makes a program, then its arguments after the code
+
+# What a program reaches is slow to work out, and holds for as long as its code is loaded.
+_reaches: weakref.WeakKeyDictionary[GameCode, dict[Recipe, tuple[object, Reach]]] = weakref.WeakKeyDictionary()
 
 
-def kernel(code: GameCode, checked: bool, on_compile: Callable[[], None]) -> cache.Routine:
-    return _load(code, _kernel_program, (checked,), checked, on_compile)
+def kernel(match: Match, checked: bool, on_compile: Callable[[], None]) -> Loaded:
+    return _load(match, (_kernel_program, checked), checked, on_compile)
 
 
-def strategy(
-    code: GameCode, mode: str, entrant: Entrant, checked: bool, on_compile: Callable[[], None]
-) -> cache.Routine:
-    return _load(code, _strategy_program, (mode, entrant.name, entrant.file), checked, on_compile)
+def strategy(match: Match, entrant: Entrant, checked: bool, on_compile: Callable[[], None]) -> Loaded:
+    return _load(match, (_strategy_program, match.setup.mode, entrant.name, entrant.file), checked, on_compile)
 
 
 def keys_of(match: Match) -> list[str]:
-    """Hashes of all the code and constants that a match can reach. Nothing is compiled."""
-    code, setup = match.code, match.setup
-    own = [_key(code, _strategy_program, (setup.mode, one.name, one.file), False) for one in setup.strategies]
-    return [_key(code, _kernel_program, (False,), False), *own]
+    """Hashes of all the code and constants that a match can reach, the same on any machine. Nothing is compiled."""
+    recipes = [(_strategy_program, match.setup.mode, one.name, one.file) for one in match.setup.strategies]
+    return [_reach(match, recipe).digest for recipe in [(_kernel_program, loading.is_file(match.setup.game)), *recipes]]
 
 
-def _load(
-    code: GameCode,
-    make: Callable[..., cache.Program],
-    arguments: tuple[object, ...],
-    checked: bool,
-    on_compile: Callable[[], None],
-) -> cache.Routine:
-    request = cache.Request(functools.partial(make, code, *arguments), checked)
-    return cache.load(_key(code, make, arguments, checked), request, on_compile)
+def _load(match: Match, recipe: Recipe, checked: bool, on_compile: Callable[[], None]) -> Loaded:
+    request = cache.Request(functools.partial(recipe[0], match.code, *recipe[1:]), checked)
+    return cache.load(_reach(match, recipe), request, on_compile)
 
 
-def _key(code: GameCode, make: Callable[..., cache.Program], arguments: tuple[object, ...], checked: bool) -> str:
-    keys, name = _keys.setdefault(code, {}), (make, arguments, checked)
-    if name not in keys:
-        keys[name] = cache.fingerprint(make(code, *arguments), checked)
-    return keys[name]
+def _reach(match: Match, recipe: Recipe) -> Reach:
+    """A user's `prepare` may have changed a constant, so there it is worked out again for each rulebook."""
+    known = _reaches.setdefault(match.code, {})
+    rulebook = match.rulebook if loading.is_file(match.setup.game) else None
+    if recipe not in known or known[recipe][0] is not rulebook:
+        known[recipe] = rulebook, recipe[0](match.code, *recipe[1:]).reach()
+    return known[recipe][1]
 
 
 def _kernel_program(code: GameCode, checked: bool) -> cache.Program:
@@ -59,4 +59,4 @@ def _kernel_program(code: GameCode, checked: bool) -> cache.Program:
 
 def _strategy_program(code: GameCode, mode: str, name: str, file: str) -> cache.Program:
     strategy = code.strategy(mode, name, file)
-    return cache.Program(strategy.choose, (code.game.state, code.game.rules, strategy.mind, Moves))
+    return cache.Program(on_its_own(strategy), (code.game.state, code.game.rules, strategy.mind, Moves))

@@ -36,8 +36,8 @@ def run(job: Job, blocks: range, workers: Workers, each: Callable[[Batch], None]
                 for outcome in outcomes:
                     if isinstance(outcome, GameFailed):
                         stop.stop = 1
-                        index, side = outcome.args
-                        raise job.engines[side].explain(index)
+                        where, side = outcome.args
+                        raise job.engines[side].explain(where)
                     chunks.speed = outcome.batch.blocks / outcome.seconds
                     total += outcome.batch  # makes a new batch, so Ctrl-C can't leave one half added
                     each(outcome.batch)

@@ -14,13 +14,12 @@ from types import ModuleType
 
 from evenhand.simcore import games
 from evenhand.simcore.errors import BadInput
-from evenhand.simcore.kit.game import Game
+from evenhand.simcore.kit.game import COMPILED, PLAIN, Game
 from evenhand.simcore.kit.strategies import Maker, Strategy
 from evenhand.simcore.setups.importing import Importer
-from evenhand.simcore.wording import unknown
-
-ROOT = Path(__file__).parents[2]
-_ENGINE = (ROOT / "simcore", ROOT / "experiments", ROOT / "strategies" / "search")
+from evenhand.simcore.source.adapting import adapt
+from evenhand.simcore.source.origins import Origin, origin_of_file
+from evenhand.simcore.wording import place_of, unknown
 
 
 @dataclass(frozen=True)
@@ -80,16 +79,13 @@ def load(ref: str, game: Module | None = None, shipped: Mapping[str, Path] | Non
 
 def where(error: BaseException) -> str:
     """The innermost line of a game or a strategy that an error passed through."""
-    frames = [frame for frame in traceback.extract_tb(error.__traceback__) if is_authored(frame.filename)]
-    return f"{frames[-1].filename}, line {frames[-1].lineno}" if frames else ""
-
-
-def is_authored(filename: str) -> bool:
-    """Whether code belongs to a game or a strategy, and not to the engine or to Python."""
-    path = Path(filename)
-    if filename.startswith("<") or path.parent == Path(contextlib.__file__).parent:
-        return False
-    return path.is_relative_to(ROOT / "simcore" / "games") or not any(map(path.is_relative_to, _ENGINE))
+    frames = [
+        frame
+        for frame in traceback.extract_tb(error.__traceback__)
+        if not frame.filename.startswith("<") and origin_of_file(frame.filename).is_authored
+    ]
+    own = [frame for frame in frames if origin_of_file(frame.filename) is not Origin.INSTALLED] or frames
+    return place_of(own[-1].filename, own[-1].lineno or 0, own[-1].name) if own else ""
 
 
 def _run_file(path: Path, importer: Importer) -> Module:
@@ -105,4 +101,9 @@ def _run_file(path: Path, importer: Importer) -> Module:
         raise BadInput(f"{error.filename or path}, line {error.lineno}: {error.msg}.") from None
     except (Exception, SystemExit) as error:
         raise BadInput(f"{where(error) or path}: {type(error).__name__}: {error}") from error
-    return Module(str(path), module, dict(importer.sources), importer)
+    loaded = Module(str(path), module, dict(importer.sources), importer)
+    games = [value for value in vars(module).values() if isinstance(value, Game)]
+    played = [getattr(game, name) for game in games for name in ("state", "rules", *COMPILED)]
+    played += [part for one in loaded.strategies for part in (one.choose, one.mind)]
+    adapt(played, [getattr(game, name) for game in games for name in PLAIN])
+    return loaded

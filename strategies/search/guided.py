@@ -15,6 +15,7 @@ from evenhand.simcore.kit.game import Game
 from evenhand.simcore.kit.moves import Moves
 from evenhand.simcore.kit.state import BaseState
 from evenhand.simcore.kit.strategies import Strategy
+from evenhand.simcore.records.primitives import STATE, read_only
 from evenhand.strategies.search.searcher import AMPLE, MOST_MOVES, Searcher, scorer
 
 EVIDENCE = 1.5  # standard errors, and more after only a few tries
@@ -41,7 +42,11 @@ def guided_search(game: Game, script: Strategy) -> Callable[[Any, Any, Searcher,
             if played <= repeats and copy.seat == state.seat and move in options:
                 continue
             repeats = 0
-            move = options[0] if len(options) == 1 else follow(copy, rules, mind.imagined[copy.seat], options)
+            move = (
+                options[0]
+                if len(options) == 1
+                else follow(read_only(copy, STATE), rules, mind.imagined[copy.seat], options)
+            )
             if move not in options:  # the script relied on notes from the real game, which an imagined seat lacks
                 move = options[mind.dice.below(len(options))]
 
@@ -49,7 +54,7 @@ def guided_search(game: Game, script: Strategy) -> Callable[[Any, Any, Searcher,
         if not mind.has_begun:
             mind.has_begun = True
             mind.own.luck._seed(mind.luck.below(2**62), 0)
-        usual = follow(state, rules, mind.own, moves)
+        usual = follow(read_only(state, STATE), rules, mind.own, moves)
         usual = usual if usual in moves else moves[0]
         racing, tries, left = enter(mind, moves, usual), 0, mind.budget
         while True:

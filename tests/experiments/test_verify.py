@@ -21,13 +21,13 @@ def test_the_unbroken_game_passes():
         ("division", "invariants", "ZeroDivisionError"),
         ("no_move", "legal-moves", "round 3: seat 1 has no legal move"),
         ("illegal_move", "legal-moves", "chose 99"),
-        ("changed_rules", "repeatable", "in: noise"),
+        ("changed_rules", "repeatable", "line 37, in setup(): this changes the rules"),
         ("peek_at_hand", "hidden", "the strategy lowest, in seat"),
         ("peek_at_dice", "hidden", "future dice"),
-        ("meddling", "hidden", "changed the state"),
+        ("meddling", "hidden", "a strategy changes the state"),
         ("leaky_moves", "hidden", "the legal moves depend"),
         ("unsorted_redeal", "hidden", "sort before shuffling"),
-        ("wide_arithmetic", "plain-python", "in plain Python, in: noise"),
+        ("wide_arithmetic", "invariants", "more than 64 bits"),
     ],
 )
 def test_a_flaw_fails_its_own_check(flaw, check, words):

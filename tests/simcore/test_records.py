@@ -1,5 +1,6 @@
 import pytest
 
+from evenhand import setting
 from evenhand.simcore.kit import Array, BaseState, Int8, Pile, Record, size
 
 
@@ -58,7 +59,7 @@ def test_assigning_a_record_copies_it():
     ("body", "message"),
     [
         ({"__annotations__": {"names": list}}, "a field is an int"),
-        ({"__annotations__": {"hand": Array[int]}}, "needs a size"),
+        ({"__annotations__": {"hand": Array[int]}}, "needs a whole size"),
         ({"__annotations__": {"seat": int}}, "already uses that name"),
         ({"hand": size(3)}, "needs a type"),
     ],
@@ -66,3 +67,31 @@ def test_assigning_a_record_copies_it():
 def test_a_wrong_declaration_says_why(body, message):
     with pytest.raises(TypeError, match=message):
         type("State", (BaseState,), body)
+
+
+@pytest.mark.parametrize(
+    ("hint", "declared", "words"),
+    [
+        (Int8, 300, "can't start at 300, as it holds whole numbers from -128 to 127"),
+        (int, 2.5, "can't start at 2.5"),
+        (int, "many", "can't start at 'many'"),
+        (Int8, setting(200, "too many"), "can't start at 200"),
+        (Array[Int8], size(3, fill=-129), "can't start at -129"),
+        (Array[int], size(2.5), "needs a whole size"),
+        (Array[Array[int]], size(10**6, 10**6), "takes its record to 4,000,000,000,000 bytes"),
+        (Pile, size(10**12), "takes its record to"),
+    ],
+)
+def test_a_declaration_that_cannot_hold_is_refused_at_once_by_field(hint, declared, words):
+    with pytest.raises(TypeError, match=f"Ship.cargo {words}"):
+        type("Ship", (Record,), {"__annotations__": {"cargo": hint}, "cargo": declared})
+
+
+def test_a_field_may_have_the_name_of_a_method_that_piles_gained():
+    class Counted(Pile):
+        count: int = 3
+
+    class Holder(Record):
+        pile: Counted = size(2)
+
+    assert (Holder().pile.count, Holder().pile.index.__name__) == (3, "index")

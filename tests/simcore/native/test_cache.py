@@ -9,8 +9,9 @@ import pytest
 
 from evenhand.simcore.errors import BadInput
 from evenhand.simcore.native import cache
-from evenhand.simcore.native.digest import digest
+from evenhand.simcore.running import programs
 from evenhand.simcore.running.engine import Engine
+from evenhand.simcore.source.reach import Reach
 from tests.table import match_of, play
 
 GAME = """
@@ -126,7 +127,26 @@ def test_a_constant_that_differs_between_imports_is_refused(tmp_path):
         ("from enum import IntEnum\nE = IntEnum('E', 'A B')\ndef f(): return E.A", "A B", "B A"),
         ("def make(n):\n    return lambda: n\nf = make(1)", "1", "2"),
         ("def g(): return 1\ndef f():\n    def h(): return g()\n    return h()", "1", "2"),
-        ("from evenhand import *\nclass f(Record):\n    def m(self): return 1", "1", "2"),
+        ("from evenhand import *\nclass R(Record):\n    def m(self): return 1\ndef f(): return R.m", "1", "2"),
+        ("from evenhand import *\nclass R(Record):\n    m = property(lambda self: 1)\ndef f(): return R.m", "1", "2"),
+        ("from enum import Enum\nE = Enum('E', 'A B')\nT = E.A\ndef f(): return T", "E.A", "E.B"),
+        (
+            "from typing import NamedTuple\nclass N(NamedTuple):\n    a: int\n    b: int\ndef f(): return N(1, 2).a",
+            "a: int\n    b",
+            "b: int\n    a",
+        ),
+        (
+            "from types import SimpleNamespace\nS = SimpleNamespace(n=1)\ndef g(s): return s.n\ndef f(): return g(S)",
+            "1",
+            "2",
+        ),
+        (
+            "import dataclasses\n@dataclasses.dataclass\nclass C:\n    n: int\nD = {'a': [C(1)]}\ndef f(): return D",
+            "1",
+            "2",
+        ),
+        ("def f(*, x=1): return x", "1", "2"),
+        ("MAX_LOOP_TURNS = 1e8\ndef f(): pass", "8", "9"),
         ("from evenhand import *\nclass f(Record):\n    a: Array[Int8] = size(4)", "Int8", "Int16"),
         ("from math import floor as g\ndef f(x): return g(x)", "floor", "ceil"),
         ("from numpy import floor as g\ndef f(x): return g(x)", "floor", "ceil"),
@@ -135,6 +155,40 @@ def test_a_constant_that_differs_between_imports_is_refused(tmp_path):
 def test_the_key_follows_all_that_code_can_reach(source, old, new):
     def key(text):
         exec(text, names := {"__name__": "game"})
-        return digest(names["f"])
+        return Reach(names["f"]).digest
 
     assert key(source) == key("# a comment\n" + source) != key(source.replace(old, new))
+
+
+@pytest.mark.parametrize("helper", ["prices", "colorsys"])
+def test_an_edit_to_a_module_that_is_passed_on_or_named_like_a_library_changes_the_key(tmp_path, helper):
+    game = write_game(tmp_path)
+    text = game.read_text().replace("import strategies", f"import {helper}\ndef bonus(of): return of.bonus()")
+    game.write_text(text.replace("strategies.score(state)", f"bonus({helper})"))
+    keys = []
+    for bonus in (1, 1, 2):
+        (tmp_path / f"{helper}.py").write_text(f"BONUS = {bonus}\ndef bonus(): return BONUS")
+        keys.append(programs.keys_of(match_of(game)))
+    assert keys[0] == keys[1] != keys[2]
+    assert total(game) == 2
+
+
+def test_code_that_used_what_the_key_cannot_describe_is_never_kept(empty_cache, tmp_path):
+    game = write_game(tmp_path)
+    text = "import numba\n@numba.vectorize(['int64(int64)'])\ndef same(n): return n\ndef score(state): return same(7)"
+    (tmp_path / "strategies.py").write_text(text)
+    assert total(game) == 7
+    assert not list(empty_cache.glob("*.bin"))
+    assert cache._loaded == {}
+
+
+def test_prepare_may_change_what_only_narration_reads_but_no_constant(tmp_path):
+    game = write_game(tmp_path)
+    text = game.read_text().replace(
+        "GAME = Game(", "NAMES = {}\nGAME = Game(prepare=lambda r, t: NAMES.update({1: 2}), "
+    )
+    game.write_text(text.replace("    state.win(0)", "    tell(str(NAMES))\n    state.win(0)"))
+    assert total(game) == 32
+    game.write_text(text.replace("    state.win(0)", "    state.win(len(NAMES))"))
+    with pytest.raises(BadInput, match="that `prepare` changes"):
+        total(game)

@@ -1,11 +1,17 @@
 """Compiled code computes what plain Python does, and what can't compile is explained."""
 
+import re
+import subprocess
+import sys
+from pathlib import Path
+
 import pytest
 
 from evenhand.simcore.errors import BadInput, PlayError
 from evenhand.simcore.running.engine import Engine
 from tests.table import match_of, play
 
+PATCHES = "evenhand.simcore.native.compiler.patches"
 GAME = """
 import math
 from enum import IntEnum
@@ -31,9 +37,6 @@ class State(BaseState):
 
 def factorial(n):
     return 1 if n < 2 else n * factorial(n - 1)
-
-def leak():
-    return zeros(4)
 
 def setup(state, rules):
 {body}
@@ -87,28 +90,71 @@ def test_the_language_means_the_same_compiled_as_in_python(tmp_path):
         assert list(map(bytes, states)) == list(map(bytes, plain))
 
 
-@pytest.mark.parametrize(
-    ("line", "words"),
-    [
-        ("state.found[0] = state.pille[0]", "Did you mean pile?"),
-        ("state.found[0] = 7 / 2", "can't store float64"),
-        ("state.round = 7 / 2", "can't store float64 in round, which holds int32: divide with //"),
-        ("state.round = random.randint(1, 6)", "must come from a Stream"),
-        ("state.round = np.random.randint(1, 6)", "must come from a Stream"),
-        ("state.round = sum(seat for seat in range(3))", "as a loop"),
-        ("kind, detail = unpack(3)", "4 values can't go into 2 names"),
-        ("state.round += apply(state, rules, 0)", "lack a return"),
-        ("state.round = nowhere(3)", "'nowhere' is not defined"),
-        ("cards = [1, 2]; cards.append(state.seat)", "list"),
-    ],
-)
-def test_code_that_cannot_compile_gives_its_line_and_cause(tmp_path, line, words):
+MISTAKES = {
+    "state.found[0] = state.pille[0]": "Did you mean pile?",
+    "state.found[0] = 7 / 2": "can't store a float in an Array or a Pile",
+    "state.round = 7 / 2": "can't store a float in `round`, which holds whole numbers: divide with //",
+    "state.pile.add(0.5)": "can't store a float in an Array or a Pile",
+    "state.round = random.randint(1, 6)": "must come from a Stream",
+    "state.round = np.random.randint(1, 6)": "must come from a Stream",
+    "kind, detail = unpack(3)": "a tuple of 4 can't go into 2 names",
+    "state.round += apply(state, rules, 0)": "lack a return",
+    "state.round = factorail(3)": "unknown name 'factorail'. Did you mean factorial?",
+    "state.round = Suit.BLAKC": "Did you mean BLACK?",
+    "counts = {1: 2}": "a dict can't be made during a game: use a list",
+    "state.round = len(f'{state.seat}')": "text can't be made during a game",
+    "state.pile.append(3)": "has no `append`: use add",
+    "cards = [1, (2, 3)]": "a whole number here and a tuple of 2 there",
+    "state.boats[0] = Boat()": "a Boat can't be made during a game",
+    "tell(f'rolled {state.luck.roll()}')": "this one changes the game: do that on a line of its own",
+    "state.round = factorial()": "missing a required argument",
+    "state.found[2] = state.pile == state.pile": "list(one) == list(other)",
+    "STEPS[0] = 1": "a tuple of 3 can't be changed",
+}
+
+
+def test_all_that_cannot_compile_is_reported_at_once_in_the_authors_words(tmp_path):
     with pytest.raises(BadInput) as raised:
-        play(game_with(tmp_path, f"    state.round = 1\n    {line}"), games=1)
-    message = str(raised.value)
-    assert "game.py, line 32" in message
-    assert words in message
-    assert message.splitlines()[1:] == [f"    {line}"]
+        play(game_with(tmp_path, "\n".join(f"    {line}" for line in MISTAKES)), games=1)
+    first, *lines = str(raised.value).splitlines()
+    assert first == f"{len(MISTAKES)} things can't be compiled:"
+    for number, ((line, words), said, shown) in enumerate(zip(MISTAKES.items(), lines[::2], lines[1::2]), 28):
+        assert f"game.py, line {number}, in setup(): " in said
+        assert words in said
+        assert shown == f"    {line}"
+    assert not re.search(r"reflected|Dispatcher|int64|float64|Literal|\b_items|_evenhand", str(raised.value))
+
+
+def test_a_strategy_that_returns_nothing_is_named(tmp_path):
+    (tmp_path / "mine.py").write_text(
+        "from evenhand import strategy\n@strategy\ndef mine(s, r, mind, moves):\n    moves[0]"
+    )
+    with pytest.raises(BadInput, match=r"mine.py, line 3, in mine\(\): it must return a move"):
+        play("pig", f"{tmp_path / 'mine.py'}:mine", games=1)
+
+
+@pytest.mark.parametrize("backend", ["threads", "processes"])
+def test_an_endless_strategy_is_stopped_at_a_limit_that_its_file_can_raise(evenhand, backend):
+    text = "from evenhand import strategy\n@strategy\ndef mine(s, r, mind, moves):\n"
+    text += "    while s.round > 1 and mind.luck.roll() < 7:\n        pass\n    return moves[0]\n"
+    Path("mine.py").write_text(text + "MAX_LOOP_TURNS = 20_000_000")
+    ran = evenhand("simulate", "pig", "-s", "hold", "-s", "mine.py:mine", "--backend", backend, "-j", 1)
+    assert ran.status == 4
+    assert "round 2" in ran.err
+    assert "mine.py, line 4, in mine(): this loop is still going after 20,000,000 turns" in ran.err
+
+
+def test_a_strategy_that_writes_to_the_state_of_a_built_in_game_is_stopped(tmp_path):
+    text = "from evenhand import strategy\n@strategy\ndef mine(state, r, mind, moves):\n    trial = state.banked\n"
+    (tmp_path / "mine.py").write_text(text + "    trial[0] += 1\n    return moves[0]")
+    with pytest.raises(PlayError, match=r"mine.py, line 5, in mine\(\): a strategy changes the state"):
+        play("pig", f"{tmp_path / 'mine.py'}:mine", games=10)
+
+
+def test_a_patch_whose_target_is_gone_says_so():
+    script = "from numba.core import base; del base.BaseContext.make_constant_array; import " + PATCHES
+    ran = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert "this numba has no BaseContext.make_constant_array" in ran.stderr
 
 
 def test_a_function_with_the_wrong_arguments_is_named_in_the_users_file(tmp_path):
@@ -118,12 +164,7 @@ def test_a_function_with_the_wrong_arguments_is_named_in_the_users_file(tmp_path
         play(game, games=1)
 
 
-def test_a_temporary_array_cannot_outlive_its_function(tmp_path):
-    with pytest.raises(BadInput, match=r"leak\(\).*can't be returned"):
-        play(game_with(tmp_path, "    state.found[0] = leak()[0]"), games=1)
-
-
 def test_a_raise_keeps_its_own_message(tmp_path):
     body = "    if state.luck.roll() == 6:\n        raise ValueError(f'sunk at {state.boats[0].speed} knots')"
-    with pytest.raises(PlayError, match=r"game.py, line 32: ValueError: sunk at 100 knots"):
+    with pytest.raises(PlayError, match=r"game.py, line 29, in setup\(\): ValueError: sunk at 100 knots"):
         play(game_with(tmp_path, body), games=100)

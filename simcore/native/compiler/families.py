@@ -1,0 +1,105 @@
+"""Learning what a list holds from what is put in it."""
+
+import operator
+from collections.abc import Sequence
+from typing import Any
+
+from numba import types
+from numba.core import ir
+
+from evenhand.simcore.native.compiler.kinds import Bound, LocalList, library_values, words_for
+from evenhand.simcore.native.compiler.operations import operation, unified
+from evenhand.simcore.native.compiler.problems import Refusal
+from evenhand.simcore.native.compiler.steps import Step
+
+_ADDS_ONE = ("append", "insert", "add", operator.setitem)
+_ADDS_MANY = ("extend", "update", operator.iadd, operator.ior)
+
+
+class ListFamilies:
+    """Variables that refer to one list must agree on its item's type, which is learnt from what is put in it."""
+
+    def __init__(self, inferer: Any) -> None:
+        self._inferer = inferer
+        self._family: dict[str, set[str]] = {}
+        self._owners: dict[str, Any] = {}  # of each method that is read
+        self._filled: set[str] = set()  # the variables that something is added to
+        for statement in inferer.statements:
+            value = statement.value if isinstance(statement, ir.Assign) else None
+            if isinstance(value, ir.Var):
+                self._join(statement.target, value)
+            elif isinstance(value, ir.Expr) and value.op == "phi":
+                self._join(statement.target, *(one for one in value.incoming_values if one is not ir.UNDEFINED))
+            elif isinstance(value, ir.Expr) and value.op == "cast":  # of what is returned
+                self._join(statement.target, value.value, *inferer._get_return_vars())
+            elif isinstance(value, ir.Expr) and value.op == "inplace_binop":
+                self._join(statement.target, value.lhs)
+            elif isinstance(value, ir.Expr) and value.op == "getattr":
+                self._owners[statement.target.name] = value.value
+                if value.attr in (*_ADDS_ONE, *_ADDS_MANY):
+                    self._filled.add(value.value.name)
+
+    def _join(self, *variables: Any) -> None:
+        family = set().union(*(self._family.get(variable.name, {variable.name}) for variable in variables))
+        self._family |= dict.fromkeys(family, family)
+
+    def note(self, step: Step, kinds: Sequence[Any]) -> None:
+        """Widen a list that this step puts something in."""
+        target, name = step.operands[0], step.name
+        if step.name == "call" and isinstance(kinds[0], Bound) and target.name in self._owners:
+            target, name = self._owners[target.name], kinds[0].function.__name__
+        held = self._inferer.kind(target)
+        if not isinstance(held, LocalList) or len(kinds) < 2 or is_unfilled(kinds[-1]):
+            return
+        if name in _ADDS_ONE:
+            item = kinds[-1]
+        elif name in _ADDS_MANY and isinstance(kinds[-1], types.IterableType | types.BaseTuple):
+            item = operation("getiter", kinds[-1]).result.yield_type
+        else:
+            return
+        wider = unified([held, LocalList(as_item(item), held.is_set)])
+        if wider is None:
+            raise Refusal(f"{words_for(held)} can't also hold {words_for(item)}: use a tuple, or two lists")
+        if wider != held:
+            self._inferer.typevars[target.name].add_type(wider, target.loc)
+            raise Refusal("this list is being widened")  # the step is tried again, as its input has changed
+
+    def agree(self) -> None:
+        for family in {id(family): family for family in self._family.values()}.values():
+            lists = [one for one in map(self._inferer.typevars.get, family) if one and isinstance(one.type, LocalList)]
+            if lists and (common := unified([one.type for one in lists])):
+                for variable in lists:
+                    variable.type = common
+
+    def may_take_unfilled(self, statement: Any, step: Step | None) -> bool:
+        """Any other use waits for the item's type, so that no reference to the list goes where that can't follow."""
+        if step is None:
+            source = getattr(statement, "value", None)
+            return not isinstance(source, ir.Expr | ir.Yield) or (
+                isinstance(source, ir.Expr) and source.op in ("phi", "cast")
+            )
+        callee = library_values.get(self._inferer.kind(step.operands[0])) if step.name == "call" else step.name
+        return callee in ("getattr", len, bool, operator.not_)
+
+    def guess_one(self) -> bool:
+        """A list that this function puts nothing in is taken to hold whole numbers."""
+        variables = self._inferer.typevars
+        for name in sorted(variables, key=lambda name: bool(self._family.get(name, {name}) & self._filled)):
+            variable = variables[name]
+            if isinstance(variable.type, LocalList) and is_unfilled(variable.type):
+                variable.type = LocalList(types.int64, variable.type.is_set)
+                self.agree()
+                return True
+        return False
+
+
+def is_unfilled(kind: Any) -> bool:
+    kind = kind.owner if isinstance(kind, Bound) else kind
+    return isinstance(kind, LocalList) and kind.held is types.undefined
+
+
+def as_item(kind: Any) -> Any:
+    """As a list holds it."""
+    if isinstance(kind, types.BaseTuple):
+        return types.BaseTuple.from_types([as_item(part) for part in kind], getattr(kind, "instance_class", None))
+    return types.int64 if isinstance(kind, types.Integer | types.Boolean) else kind

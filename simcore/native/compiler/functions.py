@@ -1,0 +1,290 @@
+"""Compiling one function for the types of its arguments, and calling it."""
+
+import contextlib
+import functools
+import itertools
+import operator
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from types import FunctionType
+from typing import Any
+
+from numba import types
+from numba.core import (
+    analysis,
+    bytecode,
+    cgutils,
+    compiler,
+    errors,
+    funcdesc,
+    imputils,
+    ir,
+    typed_passes,
+    untyped_passes,
+)
+from numba.core.registry import cpu_target
+from numba.core.targetconfig import ConfigStack
+
+from evenhand.simcore.native.compiler.inference import Inferer
+from evenhand.simcore.native.compiler.kinds import parts_of_type, words_for
+from evenhand.simcore.native.compiler.lowering import Lowerer
+from evenhand.simcore.native.compiler.operations import (
+    ADDRESS,
+    CHECKED,
+    STATUS,
+    WORD,
+    Operand,
+    Operation,
+    Writer,
+    unchanged,
+    unified,
+)
+from evenhand.simcore.native.compiler.problems import Refusal, Refused, mixed
+from evenhand.simcore.native.compiler.scratch import Lifetimes, can_keep_temporary, holds_temporary, needs
+from evenhand.simcore.native.compiler.syntax.preparing import Prepared, source_of
+from evenhand.simcore.native.compiler.tables import constant_of
+from evenhand.simcore.native.compiler.unset import check_unset_variables
+from evenhand.simcore.native.faults import Cause, site_of
+from evenhand.simcore.native.routine import CALLS, DEPTH, STACK_BYTES, STACK_START, Needs
+from evenhand.simcore.source.limits import limit
+
+reached: list[FunctionType] = []  # all that the program can reach, in the order by which a status numbers them
+MAX_GUESSES = 6
+
+_FLAGS = compiler.Flags()
+_FLAGS.nrt = False  # with no runtime nothing can allocate, and nothing counts references
+_FLAGS.no_cpython_wrapper = _FLAGS.no_cfunc_wrapper = _FLAGS.no_compile = True
+_FLAGS.boundscheck = CHECKED
+_symbols = (f"function{number}" for number in itertools.count())
+
+
+@dataclass
+class Compiled:
+    symbol: str = field(default_factory=lambda: next(_symbols))
+    result: Any = None  # a guess, until it is done
+    is_done: bool = False
+    is_guess_used: bool = False
+    allocates: bool = False
+    library: Any = None
+    failure: Exception | None = None
+    returned: Sequence[Any] = ()  # the types that its `return`s were seen to have
+
+
+compiled: dict[tuple[FunctionType, tuple[Any, ...]], Compiled] = {}
+
+
+def compile_function(function: FunctionType, arguments: tuple[Any, ...]) -> Compiled:
+    """A function that is reached again while it is being compiled goes by a guess at its result, until that holds."""
+    key = function, arguments
+    if key not in compiled:
+        guesses, earlier = [types.int64 if source_of(function).returns_value else types.none], len(compiled)
+        for guess in itertools.islice(guesses, MAX_GUESSES):
+            for later in list(compiled)[earlier:]:  # these went by a wrong guess
+                del compiled[later]
+            attempt = compiled[key] = Compiled(result=guess)
+            try:
+                _translate(source_of(function), arguments, attempt)
+            except (Refusal, Refused) as failure:
+                attempt.failure = failure
+            attempt.is_done = True
+            if not attempt.is_guess_used or (attempt.result == guess and not attempt.failure):
+                break
+            better = attempt.returned if attempt.failure else [attempt.result]
+            attempt.failure = attempt.failure or Refusal("can't tell what this recursion returns")
+            guesses += [kind for kind in dict.fromkeys(better) if kind not in guesses]
+    found = compiled[key]
+    if found.failure:
+        raise found.failure
+    found.is_guess_used |= not found.is_done
+    return found
+
+
+def _translate(source: Prepared, arguments: tuple[Any, ...], target: Compiled) -> None:
+    with ConfigStack().enter(_FLAGS.copy()):
+        state = _untyped(source, arguments)
+        inferer = Inferer(state.func_ir)
+        with state.typingctx.callstack.register(state.targetctx.target, inferer, state.func_id, arguments):
+            inferer.infer(arguments)
+        target.returned = [types.unliteral(kind) for kind in map(inferer.kind, inferer._get_return_vars()) if kind]
+        _refuse_failures(source, inferer)
+        if not state.func_ir.is_generator:
+            _settle_result(source, inferer, target)
+        try:
+            state.typemap, state.return_type, state.calltypes = inferer.unify()
+            typed_passes.PreLowerStripPhis().run_pass(state)
+            target.result = state.return_type
+            _lower(source, state, inferer.operations, target)
+        except errors.NumbaError as error:
+            line = getattr(error.loc, "line", 0) or source.line
+            raise source.refused([(line, _cause_of(error))]) from None
+
+
+def _untyped(source: Prepared, arguments: tuple[Any, ...]) -> Any:
+    state = compiler.CompilerBase(
+        cpu_target.typing_context, cpu_target.target_context, None, arguments, None, _FLAGS, {}
+    ).state
+    function = FunctionType(source.code, source.scope | {"__name__": __name__})
+    state.func_id, state.nargs = bytecode.FunctionIdentity.from_function(function), len(arguments)
+    passes = untyped_passes
+    try:
+        for stage in (passes.ExtractByteCode, passes.TranslateByteCode, passes.IRProcessing):
+            stage().run_pass(state)
+        if source.has_inner_functions:
+            passes.InlineClosureLikes().run_pass(state)
+        _decide_tests_for_none(state.func_ir, arguments)
+        analysis.dead_branch_prune(state.func_ir, arguments)
+        passes.GenericRewrites().run_pass(state)
+        if CHECKED and source.origin.is_authored:
+            check_unset_variables(state.func_ir)
+        passes.ReconstructSSA().run_pass(state)
+    except (errors.NumbaError, errors.UnsupportedBytecodeError, NotImplementedError) as error:
+        line = getattr(getattr(error, "loc", None), "line", 0) or source.line
+        raise source.refused([(line, _cause_of(error))]) from None
+    return state
+
+
+def _decide_tests_for_none(code: Any, arguments: tuple[Any, ...]) -> None:
+    """So that only one side of `if key is None` need compile. numba sees to it only where the argument is None."""
+    for statement in (statement for block in code.blocks.values() for statement in block.find_insts(ir.Assign)):
+        test = statement.value
+        if isinstance(test, ir.Expr) and test.op == "binop" and test.fn in (operator.is_, operator.is_not):
+            match [code._definitions[variable.name] for variable in (test.lhs, test.rhs)]:
+                case [[ir.Arg(index=index)], [ir.Const(value=None)]]:
+                    if not isinstance(arguments[index], types.Optional | types.NoneType):
+                        statement.value = ir.Const(test.fn is operator.is_not, test.loc)
+                        code._definitions[statement.target.name] = [statement.value]
+
+
+def _cause_of(error: Exception) -> str:
+    if "NRT required" in str(error):
+        return "a NumPy array or a text can't be made during a game: use a list, a field or zeros()"
+    if "Cannot cast LocalList" in str(error):
+        return "this list was made elsewhere for another kind of value: start it with values like those that it gets"
+    if name := re.search(r"The compiler failed to analyze the bytecode. Variable '(\w+)'", str(error)):
+        return f"`{name[1]}` is used before it is given a value"
+    return "compiled code can't do this. docs/compiled.md lists what it can"
+
+
+def _refuse_failures(source: Prepared, inferer: Inferer) -> None:
+    inner = [error for error in inferer.failures.values() if isinstance(error, Refused)]
+    own = [(one.loc.line, inferer.explanation(one)) for one, error in inferer.failures.items() if error not in inner]
+    problems = [problem for error in inner for problem in error.problems]
+    if own and (source.origin.is_authored or not problems):
+        failure = source.refused(own)
+        if not isinstance(failure, Refused):
+            raise failure
+        problems += failure.problems
+    if problems:
+        raise Refused(problems)
+
+
+def _settle_result(source: Prepared, inferer: Inferer, target: Compiled) -> None:
+    if not target.returned:  # it only ever raises
+        return
+    result = unified(
+        [*target.returned, *([target.result] if target.is_guess_used and target.result in target.returned else [])]
+    )
+    last = max(variable.loc.line for variable in inferer._get_return_vars())
+    if result is None:
+        raise source.refused([(last, mixed("the result", list(dict.fromkeys(map(words_for, target.returned)))))])
+    if any(isinstance(part, types.IteratorType) for part in parts_of_type(result)) and not isinstance(
+        result, types.Generator
+    ):
+        raise source.refused([(last, "an iterator can't be returned: return list(...) of it")])
+    for variable in inferer._get_return_vars():
+        inferer.typevars[variable.name].type = result
+
+
+def _lower(source: Prepared, state: Any, operations: dict[Any, Operation], target: Compiled) -> None:
+    context, code = state.targetctx, state.func_ir
+    descriptor = funcdesc.PythonFunctionDescriptor.from_specialized_function(
+        code,
+        state.typemap,
+        state.return_type,
+        state.calltypes,
+        context.mangler,
+        inline=False,
+        noalias=False,
+        abi_tags=(),
+    )
+    descriptor.mangled_name = target.symbol
+    target.library = context.codegen().create_library(target.symbol)
+    lifetimes = None
+    if any(found.allocates for found in operations.values()):
+        lifetimes = Lifetimes(code, state.typemap, state.args, state.return_type)
+        target.allocates = lifetimes.outlives_call
+    with context.push_code_library(target.library):
+        lowerer = Lowerer(context, target.library, descriptor, code, metadata=state.metadata)
+        lowerer.operations, lowerer.origin, lowerer.lifetimes = operations, source.origin, lifetimes
+        site_at = functools.partial(site_of, reached, source.written) if source.origin.is_authored else lambda line: 0
+        lowerer.site_at = functools.cache(site_at)
+        lowerer.lower()
+
+
+def call_of(function: Any, kinds: Sequence[Any], keywords: Mapping[str, Any] = {}) -> Operation:
+    """The operation that calls a Python function. Its operands are the arguments in order, then the keywords'."""
+    source = source_of(function)
+    given = [types.unliteral(kind) for kind in (*kinds, *keywords.values())]
+    try:
+        bound = source.signature.bind(*range(len(kinds)), **dict(zip(keywords, itertools.count(len(kinds)))))
+    except TypeError as error:
+        raise Refusal(f"{function.__name__}(): {error}") from None
+    slots: list[Operation] = []  # for each parameter, from all the operands
+    for parameter in sorted(source.signature.parameters.values(), key=lambda one: one.kind is one.VAR_POSITIONAL):
+        if parameter.kind is parameter.VAR_POSITIONAL:
+            slots.append(_gathered(given, bound.arguments.get(parameter.name, ())))
+        elif parameter.name in bound.arguments:
+            slots.append(unchanged(given[bound.arguments[parameter.name]], bound.arguments[parameter.name]))
+        else:
+            slots.append(constant_of(parameter.default))
+    arguments = tuple(types.unliteral(slot.result) for slot in slots)
+    callee = compile_function(function, arguments)
+    result, is_recursive = callee.result, not callee.is_done
+
+    def emit(out: Writer, *values: Operand) -> Any:
+        plain = [out.cast(value, kind) for value, kind in zip(values, given)]
+        passed = [out.cast(out.do(slot, *plain), kind).llvm for slot, kind in zip(slots, arguments)]
+        prototype = out.context.call_conv.get_function_type(result, arguments)
+        declared = cgutils.get_or_insert_function(out.builder.module, prototype, callee.symbol)
+        with _deeper(out, source.written) if is_recursive and CHECKED else contextlib.nullcontext():
+            return call_through(out, declared, result, arguments, passed)
+
+    allocates = callee.allocates or (
+        is_recursive and (holds_temporary(result) or any(map(can_keep_temporary, arguments)))
+    )
+    return Operation(result, emit, allocates=allocates, is_new=source.makes_list)
+
+
+def _gathered(given: Sequence[Any], numbers: Sequence[int]) -> Operation:
+    kind = types.BaseTuple.from_types([given[number] for number in numbers])
+    return Operation(kind, lambda out, *values: out.packed(kind, [values[number] for number in numbers]))
+
+
+def call_through(
+    out: Writer, callee: Any, result: Any, kinds: Sequence[Any], values: Sequence[Any], flag: int = 0
+) -> Any:
+    status, found = out.context.call_conv.call_function(out.builder, callee, result, kinds, values)
+    with cgutils.if_unlikely(out.builder, status.is_error):
+        out.leave(out.builder.or_(status.code, STATUS(flag)))
+    return imputils.fix_returning_optional(out.context, out.builder, result(*kinds), status, found)
+
+
+@contextlib.contextmanager
+def _deeper(out: Writer, function: FunctionType) -> Iterator[None]:
+    """Every circle of calls has one that was compiled on a guess. It counts the depth, the stack and the calls."""
+    needs.add(Needs.STACK)
+    builder, (depth, calls, start) = out.builder, map(out.shared, (DEPTH, CALLS, STACK_START))
+    here = builder.ptrtoint(out.intrinsic("llvm.stacksave", ADDRESS), WORD)
+    before = builder.load(depth)
+    with builder.if_then(builder.icmp_signed("==", before, WORD(0))):
+        builder.store(here, start)
+        builder.store(WORD(0), calls)
+    builder.store(builder.add(before, WORD(1)), depth)
+    builder.store(builder.add(builder.load(calls), WORD(1)), calls)
+    is_full = builder.icmp_signed(">", builder.sub(builder.load(start), here), WORD(STACK_BYTES * 9 // 10))
+    is_deep = builder.icmp_signed(">=", before, WORD(limit("MAX_CALL_DEPTH", function)))
+    out.fail_if(builder.or_(is_deep, is_full), Cause.TOO_DEEP)
+    out.fail_if(builder.icmp_signed(">", builder.load(calls), WORD(limit("MAX_LOOP_TURNS", function))), Cause.ENDLESS)
+    yield
+    builder.store(before, depth)

@@ -1,0 +1,137 @@
+"""Giving each variable of one function a type: by our meanings where there is one, and otherwise by numba's."""
+
+import operator
+from collections.abc import Sequence
+from typing import Any
+
+from numba import types
+from numba.core import errors, ir, typeinfer, utils
+from numba.core.registry import cpu_target
+
+from evenhand.simcore.native.compiler.families import ListFamilies, is_unfilled
+from evenhand.simcore.native.compiler.kinds import library_values, words_for
+from evenhand.simcore.native.compiler.operations import Operation, ours
+from evenhand.simcore.native.compiler.problems import Refusal, Refused, mixed
+from evenhand.simcore.native.compiler.steps import Step, read_by, step_of
+from evenhand.simcore.native.compiler.tables import constant_of
+from evenhand.simcore.wording import counted, listing, unknown
+
+
+class Inferer(typeinfer.TypeInferer):
+    def __init__(self, code: Any) -> None:
+        super().__init__(cpu_target.typing_context, code, errors.WarningsFixer(errors.NumbaWarning))
+        self.operations: dict[Any, Operation] = {}  # by statement, where the meaning is ours
+        self.failures: dict[Any, Exception] = {}
+        self.statements = [statement for block in code.blocks.values() for statement in block.body]
+        self._theirs: dict[Any, tuple[list[Any], list[Any]]] = {}  # numba's constraints and calls
+        self._tried: dict[Any, list[Any]] = {}
+        self._lists = ListFamilies(self)
+
+    def infer(self, arguments: Sequence[Any]) -> None:
+        for index, (name, kind) in enumerate(zip(self.func_ir.arg_names, arguments)):
+            self.seed_argument(name, index, kind)
+        while True:
+            before = self.get_state_token()
+            for statement in self.statements:
+                self._visit(statement)
+            self._lists.agree()
+            if before == self.get_state_token() and not self._lists.guess_one():
+                break
+        self.calls = [call for one, (_, calls) in self._theirs.items() if one not in self.operations for call in calls]
+
+    def kind(self, variable: Any) -> Any:
+        return self.typevars[variable.name].type
+
+    def _visit(self, statement: Any) -> None:
+        """Unless nothing that it reads has changed."""
+        own = statement.target if isinstance(statement, ir.Assign) else None
+        inputs = [self.kind(variable) for variable in read_by(statement)]
+        if self._tried.get(statement) == inputs:
+            return
+        self._tried[statement] = inputs
+        self.failures.pop(statement, None)
+        self.operations.pop(statement, None)
+        try:
+            found, step = None, step_of(statement)
+            if step and None in inputs:
+                return
+            if step:
+                self._lists.note(step, self._kinds(step))
+            if any(map(is_unfilled, inputs)) and not self._lists.may_take_unfilled(statement, step):
+                return
+            if step:
+                found = self._operation(step)
+            elif own and isinstance(statement.value, ir.Const | ir.Global | ir.FreeVar):
+                found = self._constant(statement.value)
+            if found:
+                self.operations[statement] = found
+                if own:
+                    self.typevars[own.name].add_type(found.result, statement.loc)
+            else:
+                self._ask_numba(statement)
+        except (Refusal, Refused, errors.NumbaError, NotImplementedError) as error:
+            self.failures[statement] = error
+
+    def _constant(self, source: Any) -> Operation | None:
+        if source.value is ir.UNDEFINED:
+            hint = unknown("name", source.name, self.func_id.func.__globals__).partition(" Expected")[0]
+            raise Refusal(hint)
+        return constant_of(source.value)
+
+    def _kinds(self, step: Step) -> list[Any]:
+        kinds = [self.kind(variable) for variable in step.operands]
+        if step.spread:
+            if not isinstance(self.kind(step.spread), types.BaseTuple):
+                raise Refusal("only a tuple can follow * in a call")
+            kinds += self.kind(step.spread)
+        return kinds
+
+    def _operation(self, step: Step) -> Operation | None:
+        keywords = {name: self.kind(variable) for name, variable in step.keywords}
+        return ours(step.name, self._kinds(step), {"name": step.details[0]} if step.details else keywords)
+
+    def _ask_numba(self, statement: Any) -> None:
+        if statement not in self._theirs:
+            self.constraints.constraints, self.calls = [], []
+            self.constrain_statement(statement)
+            self._theirs[statement] = self.constraints.constraints, self.calls
+        for constraint in self._theirs[statement][0]:
+            constraint(self)
+
+    def propagate_refined_type(self, name: str, kind: Any) -> None:
+        """numba passes a type back to where its value came from. We do that only for lists."""
+
+    def explanation(self, statement: Any) -> str:
+        """In the author's words, of a failure that is this function's own."""
+        error, step = self.failures[statement], step_of(statement)
+        if isinstance(error, Refusal):
+            return str(error)
+        own = statement.target if isinstance(statement, ir.Assign) else None
+        kinds = [self.kind(variable) for variable in (step.operands if step else read_by(statement))]
+        words = [words_for(kind) for kind in kinds if kind]
+        if own and "Cannot unify" in str(error):
+            found = [self.operations[statement].result] if statement in self.operations else kinds
+            held = dict.fromkeys(words_for(kind) for kind in [self.kind(own), *found] if kind)
+            return mixed("this" if own.is_temp else f"`{own.unversioned_name}`", list(held))
+        if getattr(getattr(statement, "value", None), "op", "") == "exhaust_iter":
+            return f"{words[0]} can't go into {counted(statement.value.count, 'name')}"
+        hint = ": does a function lack a return?" if types.none in kinds else ""
+        match step:
+            case Step("call"):
+                name = getattr(library_values.get(kinds[0]), "__name__", "")
+                return (
+                    f"{name}() doesn't work on {listing(words[1:] or ['nothing'])}{hint}"
+                    if name
+                    else f"{words[0]} can't be called"
+                )
+            case Step("getattr" | "setattr", details=[name]):
+                return f"{words[0]} has no `{name}` to {step.name[:3]}{hint}"
+            case Step("getiter"):
+                return f"can't loop over {words[0]}{hint}"
+            case Step(operator.getitem):
+                return f"can't index {words[0]} with {words[1]}{hint}"
+            case Step(operator.setitem | operator.delitem):
+                return f"{words[0]} can't be changed in this way: make a list of it, or keep it in the state"
+            case Step():
+                return f"`{utils.OPERATORS_TO_BUILTINS.get(step.name, 'this')}` doesn't work on {listing(words)}{hint}"
+        return "compiled code can't do this"

@@ -1,0 +1,108 @@
+"""From one function's typed statements to LLVM's instructions."""
+
+import operator
+from collections import defaultdict
+from collections.abc import Callable
+from typing import Any
+
+from numba import types
+from numba.core import cgutils, ir, lowering
+
+from evenhand.simcore.native.compiler.kinds import LocalList
+from evenhand.simcore.native.compiler.operations import Operand, Operation, Writer
+from evenhand.simcore.native.compiler.scratch import Lifetimes
+from evenhand.simcore.native.compiler.steps import read_by, step_of
+from evenhand.simcore.native.routine import SCRATCH_TOP
+from evenhand.simcore.source.origins import Origin
+
+
+class Lowerer(lowering.Lower):
+    """numba lowers the statements that have no operation of ours, and the flow between them."""
+
+    operations: dict[Any, Operation]
+    origin: Origin
+    site_at: Callable[[int], int]
+    lifetimes: Lifetimes | None  # None if it makes nothing
+
+    def setup_function(self, descriptor: Any) -> None:
+        super().setup_function(descriptor)
+        self.out = self.builder.writer = Writer(self.context, self.builder, self.origin)
+        self._labels = {id(block): label for label, block in self.blocks.items()}
+        self._wrapped: dict[str, Any] = {}
+        self._uses, self._assignments = defaultdict(list), defaultdict(list)
+        for label, block in self.blocks.items():
+            for statement in block.body:
+                for variable in read_by(statement):
+                    self._uses[variable.name].append((label, statement))
+                if isinstance(statement, ir.Assign):
+                    self._assignments[statement.target.name].append((label, statement))
+        # Where the scratch space ended as the function began, and as each loop did.
+        self._marks = {loop.header: self._mark() for loop in self.lifetimes.loops_that_free} if self.lifetimes else {}
+        self._first_mark = self._mark() if self.lifetimes and not self.lifetimes.outlives_call else None
+
+    def _mark(self) -> Any:
+        return cgutils.alloca_once_value(self.builder, self.builder.load(self.out.shared(SCRATCH_TOP)))
+
+    def _free_from(self, mark: Any) -> None:
+        self.builder.store(self.builder.load(mark), self.out.shared(SCRATCH_TOP))
+
+    def pre_block(self, block: Any) -> None:
+        super().pre_block(block)
+        self._label = self._labels[id(block)]
+        self.out.may_use_stack = bool(self.lifetimes and self.lifetimes.dies_in_time(self._label))
+        if self._label in self._marks:
+            self._free_from(self._marks[self._label])
+
+    def lower_inst(self, statement: Any) -> None:
+        self.out.site = self.site_at(statement.loc.line)
+        if isinstance(statement, ir.Return) and self._first_mark:
+            self._free_from(self._first_mark)
+        elif statement.is_terminator and self.lifetimes:
+            for loop in self.lifetimes.loops_that_free:
+                if self._label in loop.entries:
+                    self.builder.store(self.builder.load(self.out.shared(SCRATCH_TOP)), self._marks[loop.header])
+        if found := self.operations.get(statement):
+            result = self.out.do(found, *self._operands(statement, found))
+            if isinstance(statement, ir.Assign):
+                self._assign(statement.target, result, found.is_new)
+        elif isinstance(statement, ir.Assign) and isinstance(statement.value, ir.Var):
+            self._assign(statement.target, self._value(statement.value), is_new=False)
+        else:
+            super().lower_inst(statement)
+
+    def _operands(self, statement: Any, found: Operation) -> list[Operand]:
+        step = step_of(statement)
+        if step is None:
+            return []
+        if step.name in (operator.getitem, operator.setitem):
+            sources = [source.value for _, source in self._assignments[step.operands[1].name]]
+            self.out.index_is_written = step.operands[1].is_temp and all(isinstance(one, ir.Const) for one in sources)
+        values = [self._value(variable) for variable in step.operands]
+        values += self.out.items(self._value(step.spread)) if step.spread else []
+        values += [self._value(variable) for _, variable in step.keywords]
+        return values if found.takes_wrapped else [self.out.settled(value) for value in values]
+
+    def _value(self, variable: Any) -> Operand:
+        return Operand(self.typeof(variable.name), self.loadvar(variable.name), self._wrapped.get(variable.name))
+
+    def _assign(self, target: Any, value: Operand, is_new: bool) -> None:
+        kind = self.typeof(target.name)
+        if value.has_wrapped is not None and kind == types.int64 and self._may_stay_wrapped(target):
+            self._wrapped[target.name] = value.has_wrapped
+        else:
+            value = self.out.settled(value)
+        if is_new and value.type != kind and isinstance(kind, LocalList):
+            value = self.out.apply("widen", value, Operand(kind, None))
+        self.storevar(self.out.cast(value, kind).llvm, target.name)
+
+    def _may_stay_wrapped(self, variable: Any) -> bool:
+        """`(h * 31 + x) & MASK` has its answer though `h * 31` overflows, so the check waits while that may follow."""
+
+        def passes_it_on(statement: Any) -> bool:
+            if statement in self.operations:
+                return self.operations[statement].takes_wrapped
+            return isinstance(statement, ir.Assign) and isinstance(statement.value, ir.Var)
+
+        uses = self._uses[variable.name]
+        is_local = all(label == self._label and passes_it_on(statement) for label, statement in uses)
+        return bool(uses) and is_local and len(self._assignments[variable.name]) == 1

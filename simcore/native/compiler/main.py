@@ -1,0 +1,92 @@
+"""The child process: read a request on standard input, write machine code to standard output."""
+
+import functools
+import gc
+import operator
+import os
+import pickle
+import sys
+import warnings
+from typing import Any
+
+import llvmlite.binding as llvm
+from numba import types
+from numba.core.registry import cpu_target
+
+from evenhand.simcore.errors import BadInput
+from evenhand.simcore.native.cache import Program, Request
+from evenhand.simcore.native.compiler import functions, patches  # noqa: F401
+from evenhand.simcore.native.compiler.kinds import Pointer, undescribed
+from evenhand.simcore.native.compiler.meanings import arithmetic, calls, constants, intrinsics, records, sequences  # noqa: F401
+from evenhand.simcore.native.compiler.problems import Refusal, Refused
+from evenhand.simcore.native.compiler.scratch import needs
+from evenhand.simcore.native.routine import ENTRY, Needs, target_machine
+from evenhand.simcore.wording import counted
+
+INLINE_THRESHOLD = 1000
+MOST_PROBLEMS = 30
+
+
+def machine_code(program: Program) -> tuple[bytes, Needs]:
+    cpu_target.target_context.refresh()
+    try:
+        entry = functions.compile_function(program.function, tuple(Pointer(record) for record in program.records))
+    except Refused as refused:
+        problems = sorted(refused.problems)
+        lines = [f"{counted(len(problems), 'thing')} can't be compiled:", *map(str, problems[:MOST_PROBLEMS])]
+        raise BadInput("\n".join(lines)) from None
+    except Refusal as refusal:
+        raise BadInput(f"the game can't be compiled: {refusal}.") from None
+    assert entry.result == types.int64
+    module = _linked([one.library for one in functions.compiled.values() if not one.failure])
+    module.get_function(entry.symbol).name = ENTRY
+    for symbol in (*module.functions, *module.global_variables):
+        if not symbol.is_declaration and symbol.name != ENTRY:
+            symbol.linkage = "internal"
+    machine = target_machine()
+    tuning = llvm.create_pipeline_tuning_options(speed_level=3)
+    tuning.loop_vectorization = tuning.loop_interleaving = False  # loops over seats and cards are too short
+    tuning.slp_vectorization = True
+    llvm.set_option("", "-unroll-runtime=false")
+    tuning.inlining_threshold = INLINE_THRESHOLD
+    passes = llvm.create_pass_builder(machine, tuning)
+    passes.getModulePassManager().run(module, passes)
+    symbols = (*module.functions, *module.global_variables)
+    if any(symbol.name.startswith("numba.dynamic.globals") for symbol in symbols):
+        raise BadInput("the game can't be compiled: it uses an object by its address, such as a ctypes function.")
+    outside = [symbol.name for symbol in symbols if symbol.is_declaration and not symbol.name.startswith("llvm.")]
+    if missing := [name for name in outside if not llvm.address_of_symbol(name)]:  # calling one would crash
+        raise BadInput(f"the game can't be compiled: it needs {missing[0]}, which compiled code can't reach.")
+    if any(name.startswith(("numba", "NRT")) for name in outside):
+        needs.add(Needs.NUMBA)
+    return machine.emit_object(module), functools.reduce(operator.or_, needs, Needs(0))
+
+
+def _linked(libraries: list[Any]) -> Any:
+    """With numba's own that they call."""
+    for caller in libraries:
+        libraries += [callee for callee in dict.fromkeys(caller._linking_libraries) if callee not in libraries]
+    module = libraries[0]._final_module
+    for callee in libraries[1:]:
+        module.link_in(callee._final_module)
+    return module
+
+
+def main() -> None:
+    answers = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # a game's file may print as it loads
+    warnings.simplefilter("ignore")
+    gc.disable()  # nearly all that is made is kept until the process ends
+    sys.setrecursionlimit(20_000)  # each function is compiled from within its caller's compiling
+    request: Request = pickle.load(sys.stdin.buffer)
+    answer: Any
+    try:
+        program = request.program()
+        reach = program.reach()
+        functions.reached += reach.functions
+        answer = reach.digest, *machine_code(program), not undescribed
+    except BadInput as error:
+        answer = error
+    pickle.dump(answer, answers)
+    answers.flush()
+    os._exit(0)  # freeing LLVM's modules one by one would only keep the user waiting

@@ -1,0 +1,185 @@
+"""Calling a function, a method, or one of several functions."""
+
+import enum
+import inspect
+import operator
+import random
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import replace
+from types import FunctionType, MethodType
+from typing import Any
+
+import numpy as np
+from numba import types
+
+from evenhand.simcore.native.compiler.functions import call_of
+from evenhand.simcore.native.compiler.kinds import Bound, Constants, OurType, library_values, type_of_one, words_for
+from evenhand.simcore.native.compiler.meanings import prelude
+from evenhand.simcore.native.compiler.operations import (
+    WORD,
+    Operand,
+    Operation,
+    Writer,
+    has_meaning,
+    meaning,
+    method,
+    numbas_operation,
+    operation,
+    ours,
+    unchanged,
+    unified,
+)
+from evenhand.simcore.native.compiler.problems import Refusal, mixed
+from evenhand.simcore.native.compiler.syntax import forms
+from evenhand.simcore.native.compiler.tables import constant_of, with_constants
+from evenhand.simcore.records.record import Record
+from evenhand.simcore.source.origins import Origin, origin_of
+from evenhand.simcore.wording import listing, unknown
+
+_HINTS: dict[Any, str] = {
+    dict: "a dict can't be made during a game: use a list or an Array indexed by the key, or a constant dict",
+    str: "text can't be made during a game, except inside tell(), print(), assert or raise",
+    tuple: "a tuple's length must be known beforehand: use list()",
+    map: "write map() as a comprehension",
+    filter: "write filter() as a comprehension",
+}
+CHANCE = "chance must come from a Stream in the state, as in state.die.roll(6), or from mind.luck"
+
+
+def calling(callee: Any, kinds: Sequence[Any], keywords: Mapping[str, Any]) -> Operation | None:
+    """Of a Python object that is known. None leaves it to numba."""
+    if found := ours(callee, kinds, keywords) if isinstance(callee, Hashable) else None:
+        return found
+    owner = getattr(callee, "__self__", None)
+    if isinstance(owner, random.Random | np.random.RandomState | np.random.Generator):
+        raise Refusal(CHANCE)
+    if (
+        isinstance(callee, Hashable)
+        and callee in _HINTS
+        and not (callee is tuple and isinstance(kinds[0], types.BaseTuple))
+    ):
+        raise Refusal(_HINTS[callee])
+    if isinstance(callee, MethodType) and origin_of(callee.__func__).is_authored:
+        return with_constants(calling(callee.__func__, [type_of_one(owner), *kinds], keywords), {0: owner})
+    if hasattr(type(callee), "nopython_signatures") and callee._can_compile:
+        callee = callee.py_func
+    if isinstance(callee, FunctionType) and origin_of(callee) is not Origin.LIBRARY:
+        return call_of(callee, kinds, keywords)
+    if isinstance(callee, type) and issubclass(callee, tuple) and hasattr(callee, "_fields"):
+        return _named_tuple(callee, kinds, keywords)
+    if isinstance(callee, enum.EnumMeta) and len(kinds) == 1:
+        found = operation(operator.index, *kinds) if issubclass(callee, enum.IntFlag) else None
+        return found or with_constants(call_of(prelude.member_for, [type_of_one(callee), *kinds]), {0: callee})
+    return None
+
+
+@meaning("call", Constants, ...)
+def _call_constant(function: Constants, /, *kinds: Any, **keywords: Any) -> Operation:
+    options = []
+    for callee in function.objects:
+        found = calling(callee, kinds, keywords)
+        if found is None and isinstance(type_of_one(callee), Constants):
+            raise Refusal(_why_not(callee, kinds))
+        options.append(found or numbas_operation(callee, *kinds))
+    if len(options) == 1:
+        return _without_function(options[0])
+    result = unified([option.result for option in options])
+    if result is None:
+        raise Refusal(mixed("the result", list(dict.fromkeys(words_for(option.result) for option in options))))
+
+    def emit(out: Writer, chosen: Operand, *values: Operand) -> Any:
+        builder, slot, end = out.builder, out.variable(result), out.builder.append_basic_block()
+        switch = builder.switch(chosen.llvm, end)
+        for number, option in zip(function.numbers, options):
+            switch.add_case(WORD(number), block := builder.append_basic_block())
+            builder.position_at_end(block)
+            builder.store(out.cast(out.settled(out.do(option, *values)), result).llvm, slot)
+            builder.branch(end)
+        builder.position_at_end(end)
+        return builder.load(slot)
+
+    return Operation(result, emit, allocates=any(option.allocates for option in options))
+
+
+def _why_not(callee: Any, kinds: Sequence[Any]) -> str:
+    name = getattr(callee, "__name__", "this")
+    if isinstance(callee, type) and issubclass(callee, Record):
+        return f"a {name} can't be made during a game: keep one in the state, or use a NamedTuple"
+    if isinstance(callee, type) and origin_of(callee).is_authored:
+        return f"a {name} can't be made during a game: make them at the top of the file, or use a NamedTuple"
+    if not callable(callee):
+        return f"{words_for(type_of_one(callee))} can't be called"
+    if has_meaning(callee):
+        return f"{name}() doesn't work on {listing([*map(words_for, kinds)] or ['nothing'])}"
+    return f"{name}() can't be compiled: write it as a loop, or work it out beforehand in `prepare`"
+
+
+@meaning("call", types.Callable, ...)
+def _call_library(function: Any, /, *kinds: Any, **keywords: Any) -> Operation | None:
+    callee = library_values.get(function)
+    if isinstance(callee, FunctionType) and not any(isinstance(kind, OurType) for kind in kinds):
+        return None  # its author has told numba what it means
+    found = callee and calling(callee, kinds, keywords)
+    return found and _without_function(found)
+
+
+@meaning("call", Bound, ...)
+def _call_bound(bound: Bound, /, *kinds: Any, **keywords: Any) -> Operation | None:
+    found = calling(bound.function, [bound.owner, *kinds], keywords)
+    return found and replace(
+        found, emit=lambda out, owner, *values: found.emit(out, Operand(bound.owner, owner.llvm), *values)
+    )
+
+
+def _without_function(found: Operation) -> Operation:
+    return replace(found, emit=lambda out, function, *values: found.emit(out, *values))
+
+
+def _named_tuple(kind: Any, kinds: Sequence[Any], keywords: Mapping[str, Any]) -> Operation:
+    given = dict(zip([*kind._fields[: len(kinds)], *keywords], enumerate([*kinds, *keywords.values()])))
+    if len(given) < len(kinds) + len(keywords) or {*given, *kind._field_defaults} != set(kind._fields):
+        raise Refusal(f"a {kind.__name__} takes {listing(kind._fields)}")
+    parts = [
+        unchanged(given[name][1], given[name][0]) if name in given else constant_of(kind._field_defaults[name])
+        for name in kind._fields
+    ]
+    result = types.BaseTuple.from_types([types.unliteral(part.result) for part in parts], kind)
+    return Operation(result, lambda out, *values: out.packed(result, [out.do(part, *values) for part in parts]))
+
+
+@meaning(forms.bind, Constants, types.BaseTuple)
+def _bind(function: Constants, variables: Any) -> Operation:
+    plain = types.BaseTuple.from_types([types.unliteral(kind) for kind in variables])
+    return Operation(
+        Bound(function.objects[0], plain), lambda out, _, values: out.packed(plain, out.items(values)).llvm
+    )
+
+
+@meaning(forms.refuse, Constants)
+def _refuse(text: Constants) -> Operation:
+    raise Refusal(text.objects[0])
+
+
+@meaning("getattr", types.Module, ...)
+def _member_of_module(module: Any, name: str) -> Operation:
+    if not hasattr(module.pymod, name):
+        raise Refusal(unknown(f"member of {module.pymod.__name__}", name, dir(module.pymod)).partition(" Expected")[0])
+    return constant_of(getattr(module.pymod, name))
+
+
+def member_of_class(owner: Any, kind: type, name: str) -> Operation | None:
+    """A method or a property, read from a value of type `owner`."""
+    member = inspect.getattr_static(kind, name, None)
+    if isinstance(member, property) and isinstance(member.fget, FunctionType):
+        return call_of(member.fget, [owner])
+    if isinstance(member, staticmethod | classmethod):
+        return constant_of(getattr(kind, name))
+    return method(member, owner) if isinstance(member, FunctionType) else None
+
+
+@meaning("getattr", types.BaseNamedTuple, ...)
+def _member_of_named_tuple(kind: Any, name: str) -> Operation | None:
+    if name in kind.fields:
+        place = kind.fields.index(name)
+        return Operation(kind[place], lambda out, value: out.items(value)[place])
+    return member_of_class(kind, kind.instance_class, name) if not name.startswith("_") else None

@@ -1,0 +1,222 @@
+"""Constant lists, dicts, sets, texts, enums and objects. What can be asked of one is worked out now, as a table."""
+
+import contextlib
+import enum
+import functools
+import inspect
+import itertools
+import operator
+import random
+from collections import OrderedDict
+from collections.abc import Container
+from types import FunctionType, MappingProxyType, SimpleNamespace
+from typing import Any
+
+import numpy as np
+from numba import types
+from numba.core import imputils
+
+from evenhand.simcore.native.compiler.functions import call_of
+from evenhand.simcore.native.compiler.kinds import Bound, Constants, words_for
+from evenhand.simcore.native.compiler.meanings import prelude
+from evenhand.simcore.native.compiler.meanings.calls import CHANCE, member_of_class
+from evenhand.simcore.native.compiler.operations import (
+    ANY,
+    NUMBER,
+    WHOLE,
+    WORD,
+    Operand,
+    Operation,
+    Writer,
+    constant_operation,
+    meaning,
+    method,
+)
+from evenhand.simcore.native.compiler.problems import Refusal
+from evenhand.simcore.native.compiler.tables import for_each, looked_up, position
+from evenhand.simcore.source.origins import origin_of
+from evenhand.simcore.wording import unknown
+
+COMPARISONS = [operator.eq, operator.ne, operator.lt, operator.le, operator.gt, operator.ge]
+FIXED = "a constant can't change during a game: make a list of it, or keep it in the state"
+
+
+def are_all(kind: Any, classes: Any) -> bool:
+    return isinstance(kind, Constants) and all(isinstance(one, classes) for one in kind.objects)
+
+
+def are_dicts(kind: Any) -> bool:
+    return isinstance(kind, Constants) and all(
+        type(one) in (dict, OrderedDict, MappingProxyType) for one in kind.objects
+    )
+
+
+@imputils.lower_cast(Constants, Constants)
+@imputils.lower_cast(Bound, Bound)
+def _same_bits(context: Any, builder: Any, source: Any, target: Any, value: Any) -> Any:
+    return context.cast(builder, value, source.owner, target.owner) if isinstance(source, Bound) else value
+
+
+@meaning("getattr", Constants, ...)
+def _attribute(kind: Constants, name: str) -> Operation | None:
+    first = kind.objects[0]
+    if are_dicts(kind) and name in ("keys", "values", "items"):
+        views = for_each(kind, [list(getattr(one, name)()) for one in kind.objects])
+        return Operation(Bound(prelude.itself, views.result), lambda out, value: views.emit(out, value).llvm)
+    if are_dicts(kind) and name == "get":
+        return method(prelude.get, kind)
+    if are_all(kind, list | tuple | range) and name in ("index", "count") and not hasattr(first, "_fields"):
+        return method(getattr(prelude, name), kind)
+    if are_all(kind, list | dict | set) and name in (*prelude.LIST_METHODS, *prelude.SET_METHODS, "setdefault"):
+        if name == "copy" or name.startswith(("is", "union", "inter", "diff", "symm")):
+            return method((prelude.LIST_METHODS if are_all(kind, list) else prelude.SET_METHODS)[name], kind)
+        raise Refusal(FIXED)
+    if isinstance(first, str) and not isinstance(first, enum.Enum):
+        raise Refusal("text can be compared, but worked on only inside tell(), print(), assert or raise")
+    if isinstance(first, random.Random | np.random.Generator | np.random.RandomState):
+        raise Refusal(CHANCE)
+    for one in kind.objects:
+        if not (origin_of(one).is_authored or isinstance(one, SimpleNamespace | range)):
+            raise Refusal(
+                f"compiled code can't look into {words_for(kind)}: copy what you need into the rules in `prepare`"
+            )
+    members = {inspect.getattr_static(type(one), name, None) for one in kind.objects if not isinstance(one, type)}
+    if (
+        len(members) == 1
+        and isinstance(members.pop(), FunctionType | property)
+        and not any(name in getattr(one, "__dict__", ()) for one in kind.objects)
+    ):
+        return member_of_class(kind, type(first), name)
+    if lacking := [one for one in kind.objects if not hasattr(one, name)]:
+        owner = lacking[0] if isinstance(lacking[0], type) else type(lacking[0])
+        known = getattr(owner, "__members__", None) or [one for one in dir(lacking[0]) if not one.startswith("_")]
+        raise Refusal(unknown(f"member of {owner.__name__}", name, known))
+    return for_each(kind, [getattr(one, name) for one in kind.objects])
+
+
+@meaning(["setattr", operator.setitem, operator.delitem], Constants, ...)
+def _change(what: Any, /, *kinds: Any, **details: Any) -> Operation:
+    raise Refusal(FIXED)
+
+
+@meaning([len, bool, operator.not_], Constants)
+def _measure(function: Any, kind: Constants) -> Operation:
+    try:
+        return for_each(kind, [function(one) for one in kind.objects])
+    except TypeError:
+        raise Refusal(f"{words_for(kind)} has no length") from None
+
+
+@meaning([operator.is_, operator.is_not], Constants, Constants)
+def _identity(function: Any, left: Any, right: Any) -> Operation:
+    return Operation(
+        types.boolean,
+        lambda out, a, b: out.builder.icmp_signed("==" if function is operator.is_ else "!=", a.llvm, b.llvm),
+    )
+
+
+@meaning([operator.is_, operator.is_not], types.Callable, types.Callable)
+def _same_function(function: Any, left: Any, right: Any) -> Operation:
+    return constant_operation(types.boolean, (left == right) == (function is operator.is_))
+
+
+@meaning(COMPARISONS, Constants, Constants)
+def _comparison(test: Any, left: Constants, right: Constants) -> Operation:
+    """By each object's rank among all of them, where equal ones rank the same."""
+    ranked = [*left.objects, *right.objects]
+    if test not in (operator.eq, operator.ne):
+        try:
+            ranked.sort()
+        except TypeError:
+            raise Refusal(f"{words_for(left)} and {words_for(right)} can't be put in order") from None
+    ranks = [for_each(kind, [ranked.index(one) for one in kind.objects]) for kind in (left, right)]
+    return Operation(types.boolean, lambda out, *values: out.apply(test, *map(out.do, ranks, values)))
+
+
+@meaning([operator.eq, operator.ne], Constants, (*NUMBER, types.NoneType))
+@meaning([operator.eq, operator.ne], (*NUMBER, types.NoneType), Constants)
+def _unlike(test: Any, *kinds: Any) -> Operation:
+    if any(isinstance(one, int | float) for kind in kinds for one in getattr(kind, "objects", ())):
+        raise Refusal("a constant list must hold all numbers or none")
+    return constant_operation(types.boolean, test is operator.ne)
+
+
+@meaning(operator.getitem, Constants, ANY)
+def _item(kind: Constants, index: Any) -> Operation | None:
+    is_known = isinstance(index, types.IntegerLiteral) or (isinstance(index, Constants) and len(index.objects) == 1)
+    if is_known and (are_dicts(kind) or are_all(kind, list | tuple | enum.EnumMeta)):
+        with contextlib.suppress(LookupError, TypeError):  # then it fails in play, if that line is reached
+            key = index.objects[0] if isinstance(index, Constants) else index.literal_value
+            return for_each(kind, [one[key] for one in kind.objects])
+    if are_dicts(kind):
+        return call_of(prelude.value_for, [kind, index])
+    if not isinstance(index, WHOLE) or not are_all(kind, list | tuple | range | str):
+        return None
+
+    def emit(out: Writer, sequence: Operand, given: Operand) -> Operand:
+        place = wrapped_index(out, out.whole(given), out.whole(out.apply(len, sequence)))
+        return out.apply(prelude.at, sequence, Operand(types.int64, place))
+
+    return Operation(kind.item, emit)
+
+
+def wrapped_index(out: Writer, index: Any, length: Any) -> Any:
+    """Of a Python list, where a negative one counts from the end."""
+    index = out.builder.select(out.builder.icmp_signed("<", index, WORD(0)), out.builder.add(index, length), index)
+    out.check(out.builder.icmp_unsigned("<", index, length))
+    return index
+
+
+@meaning(prelude.at, Constants, WHOLE)
+def _at(kind: Constants, index: Any) -> Operation:
+    starts = for_each(kind, [0, *itertools.accumulate(map(len, kind.rows))][:-1])
+    flat = [value for row in kind.rows for value in row] or [0]
+    return Operation(
+        kind.item,
+        lambda out, value, place: looked_up(
+            out, kind.item, flat, out.builder.add(out.do(starts, value).llvm, out.whole(place))
+        ),
+    )
+
+
+@meaning(operator.contains, Constants, ANY)
+def _contains(kind: Constants, wanted: Any) -> Operation | None:
+    if isinstance(wanted, Constants) and are_all(kind, Container | enum.EnumMeta):
+        answers = [one in whole for whole in kind.objects for one in wanted.objects]
+
+        def emit(out: Writer, whole: Operand, one: Operand) -> Operand:
+            index = out.builder.add(
+                out.builder.mul(position(out, whole), WORD(len(wanted.objects))), position(out, one)
+            )
+            return looked_up(out, types.boolean, answers, index)
+
+        return Operation(types.boolean, emit)
+    return call_of(prelude.has_key, [kind, wanted]) if are_dicts(kind) else None
+
+
+def _has_whole_keys(kind: Constants) -> bool:
+    return all(isinstance(key, int) for one in kind.objects for key in one)
+
+
+@meaning(prelude.keys_in_order, Constants)
+@functools.cache
+def _keys_in_order(kind: Constants) -> Operation:
+    orders = [sorted(one) if _has_whole_keys(kind) else list(one) for one in kind.objects]
+    parts = (
+        for_each(kind, orders),
+        for_each(kind, [[one[key] for key in keys] for one, keys in zip(kind.objects, orders)]),
+    )
+    result = types.Tuple([part.result for part in parts])
+    return Operation(result, lambda out, value: out.packed(result, [out.do(part, value) for part in parts]))
+
+
+@meaning(prelude.find_key, Constants, ANY)
+def _find_key(kind: Constants, key: Any) -> Operation:
+    is_worth_halving = _has_whole_keys(kind) and isinstance(key, NUMBER) and max(map(len, kind.objects)) > 8
+    return call_of(prelude.place_of_sorted_key if is_worth_halving else prelude.place_of_key, [kind, key])
+
+
+@meaning(isinstance, Constants, ANY)
+def _is_instance(kind: Constants, classes: Any) -> Operation | None:
+    is_known = isinstance(classes, Constants) and len(classes.objects) == 1
+    return for_each(kind, [isinstance(one, classes.objects[0]) for one in kind.objects]) if is_known else None

@@ -1,0 +1,93 @@
+"""Every change that we make to numba. Each checks that its target is still there, as another version may drop it."""
+
+import functools
+from collections.abc import Callable
+from typing import Any
+
+from numba import types
+from numba.core import base, callconv, cgutils, codegen, postproc, transforms
+from numba.core.types.functions import BaseFunction
+
+
+def replacing(owner: type, name: str) -> Callable[[Callable[..., Any]], None]:
+    """The replacement gets numba's own function first."""
+    stock = getattr(owner, name, None)
+    if not callable(stock):
+        raise ImportError(f"this numba has no {owner.__name__}.{name}: install a version that Evenhand allows.")
+    return lambda ours: setattr(owner, name, functools.wraps(stock)(lambda *args, **kws: ours(stock, *args, **kws)))
+
+
+# Left alone, numba optimises and generates code for each function with all its callees, again at each level.
+# Here it only translates, and the whole program is linked and optimised once.
+
+
+@replacing(codegen.CPUCodeLibrary, "_optimize_functions")
+def _leave_unoptimised(stock: Any, library: Any, module: Any) -> None: ...
+
+
+@replacing(codegen.CPUCodeLibrary, "finalize")
+def _leave_unlinked(stock: Any, library: Any) -> None:
+    library._finalized = True
+
+
+@replacing(codegen.JITCPUCodegen, "set_env")
+def _set_no_environment(stock: Any, generator: Any, name: str, environment: Any) -> None: ...
+
+
+@replacing(codegen.CPUCodegen, "insert_unresolved_ref")
+def _leave_to_the_linker(stock: Any, generator: Any, builder: Any, prototype: Any, name: str) -> Any:
+    return cgutils.get_or_insert_function(builder.module, prototype, name)
+
+
+# What a game needs.
+
+
+@replacing(callconv.CPUCallConv, "call_function")
+def _share_the_words(stock: Any, convention: Any, builder: Any, *args: Any, **kws: Any) -> Any:
+    """Pass on the caller's pointer for exceptions, which leads to the words that `routine` shares with all."""
+    outcome = stock(convention, builder, *args, **kws)
+    if hasattr(builder, "writer"):  # in a function of ours. The operands begin with the callee and the result's pointer
+        outcome[0].code.operands[2] = convention._get_excinfo_argument(builder.function)
+    return outcome
+
+
+@replacing(base.BaseContext, "make_constant_array")
+def _embed_any_array(stock: Any, context: Any, builder: Any, kind: Any, array: Any) -> Any:
+    """numba would point at a large or strided array where it lies, which is in this process only."""
+    array = array.copy(order="F" if kind.layout == "F" else "C")
+    return stock(context.subtarget(allow_dynamic_globals=False), builder, kind, array)
+
+
+# Work that a game never needs. These change how long compiling takes, and no result.
+
+_signatures: dict[Any, Any] = {}
+_sizes: dict[str, int] = {}
+
+
+@replacing(BaseFunction, "get_call_type")
+def _remember_signatures(stock: Any, function: Any, context: Any, args: Any, kws: Any) -> Any:
+    """Each operation on two numbers would otherwise be tried against every kind of array first."""
+    if kws or not args or not all(isinstance(argument, types.Number | types.Boolean) for argument in args):
+        return stock(function, context, args, kws)
+    key = function, tuple(args)
+    if key not in _signatures:
+        _signatures[key] = stock(function, context, args, kws)
+    return _signatures[key]
+
+
+@replacing(base.BaseContext, "get_abi_sizeof")
+def _remember_sizes(stock: Any, context: Any, kind: Any) -> int:
+    if str(kind) not in _sizes:
+        _sizes[str(kind)] = stock(context, kind)
+    return _sizes[str(kind)]
+
+
+@replacing(postproc.PostProcessor, "run")
+def _skip_lifetimes(stock: Any, processor: Any, emit_dels: bool = False, extend_lifetimes: bool = False) -> None:
+    """Nothing counts references, so only a generator needs to know when each variable dies."""
+    code = processor.func_ir
+    if code.is_generator:
+        stock(processor, emit_dels, extend_lifetimes)
+    else:
+        code.blocks, code.generator_info = transforms.canonicalize_cfg(code.blocks), None
+        code.variable_lifetime = postproc.VariableLifetime(code.blocks)

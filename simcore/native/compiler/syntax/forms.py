@@ -1,0 +1,30 @@
+"""What rewritten syntax calls. These have no plain form: `meanings` gives each its compiled one."""
+
+from typing import Any
+
+from evenhand.simcore.source.aids import PREFIX
+
+
+def new_list() -> Any: ...
+
+
+def new_set() -> Any: ...
+
+
+def bind(function: Any, variables: Any) -> Any:
+    """The function, with a tuple of variables for its first argument."""
+
+
+def refuse(text: str) -> Any:
+    """It stands for syntax that can't be compiled, so that this is reported with all the other problems."""
+
+
+def inverted(value: Any) -> Any:
+    """`~`, which takes True for 1."""
+
+
+def low_bits(count: int) -> Any:
+    """`(1 << count) - 1`, which fits for one count more than its first step does."""
+
+
+FORMS = {PREFIX + form.__name__: form for form in (new_list, new_set, bind, refuse, inverted, low_bits)}

@@ -1,0 +1,177 @@
+"""A function as the compiler takes it: without narration, inner functions or displays of lists."""
+
+import ast
+import functools
+import inspect
+import itertools
+from collections.abc import Sequence
+from dataclasses import dataclass
+from types import CodeType, FunctionType
+from typing import Any
+
+from evenhand.simcore.native.compiler.operations import CHECKED
+from evenhand.simcore.native.compiler.problems import Problem, Refusal, Refused
+from evenhand.simcore.native.compiler.syntax.forms import FORMS
+from evenhand.simcore.native.compiler.syntax.lifting import Lifter, own_nodes
+from evenhand.simcore.source.aids import AIDS, PREFIX
+from evenhand.simcore.source.definitions import Globals, compiled_as, definition_of, expression, statements
+from evenhand.simcore.source.narration import WithoutNarration
+from evenhand.simcore.source.origins import Origin, origin_of
+from evenhand.simcore.source.reach import codes_in, scope_of
+from evenhand.simcore.source.rewriting import CountedLoops, Swaps, is_in_numpy_array
+
+_REFUSED: dict[type, str] = {
+    ast.Dict: "a dict can't be made during a game: use a list or an Array indexed by the key, or a constant dict",
+    ast.JoinedStr: "text can't be made during a game, except inside tell(), print(), assert or raise",
+    ast.With: "`with` can't be compiled: do that in `prepare`",
+    ast.Import: "import at the top of the file",
+    ast.ClassDef: "define a class at the top of the file",
+    ast.YieldFrom: "write `yield from` as a loop",
+}
+_REFUSED |= {ast.DictComp: _REFUSED[ast.Dict], ast.ImportFrom: _REFUSED[ast.Import]}
+_GLOBAL = "a global can't change during a game: keep it in the state"
+_numbers = itertools.count()
+
+
+@dataclass(frozen=True)
+class Prepared:
+    written: FunctionType  # the function in whose text it stands
+    code: CodeType
+    scope: dict[str, Any]
+    signature: inspect.Signature
+    line: int
+    returns_value: bool = True
+    makes_list: bool = False  # whether its result is always a new list
+
+    @property
+    def origin(self) -> Origin:
+        return origin_of(self.written)
+
+    @property
+    def has_inner_functions(self) -> bool:
+        return len(codes_in(self.code)) > 1
+
+    def refused(self, problems: Sequence[tuple[int, str]]) -> Exception:
+        """A problem in the kit or the engine belongs to the author's line that led there."""
+        code = self.written.__code__
+        if not self.origin.is_authored:
+            return Refusal(problems[0][1])
+        return Refused([Problem(code.co_filename, line, code.co_name, text) for line, text in problems])
+
+
+_lifted: dict[FunctionType, tuple[FunctionType, ast.FunctionDef, dict[str, Any], bool]] = {}
+
+
+@functools.cache
+def source_of(function: FunctionType) -> Prepared:
+    signature = inspect.signature(function, follow_wrapped=False)
+    if function in _lifted:
+        written, definition, scope, makes_list = _lifted[function]
+    else:
+        written, scope, makes_list = (
+            function,
+            scope_of(function) | AIDS | FORMS,
+            vars(function).get("makes_list", False),
+        )
+        if (found := definition_of(function)) is None:
+            if function.__code__.co_freevars:
+                raise Refusal(f"{function.__name__}() can't be compiled, as its source can't be found")
+            return Prepared(function, function.__code__, scope, signature, function.__code__.co_firstlineno)
+        definition = _rewritten(function, found)
+
+    def lift(inner: ast.FunctionDef, original: ast.AST) -> str:
+        stand_in = FunctionType(compiled_as(inner, written.__code__), scope, written.__name__)
+        if isinstance(original, ast.FunctionDef | ast.Lambda):
+            stand_in.__defaults__ = tuple(map(ast.literal_eval, original.args.defaults))
+        _lifted[stand_in] = written, inner, scope, isinstance(original, ast.ListComp | ast.SetComp)
+        return _named(scope, stand_in)
+
+    _Displays(scope).generic_visit(definition)
+    Lifter(definition, lift).generic_visit(definition)
+    returns = [node.value for node in own_nodes(definition) if isinstance(node, ast.Return) and node.value]
+    returns_value = any(ast.unparse(value) != "None" for value in returns)
+    code = compiled_as(definition, written.__code__)
+    return Prepared(written, code, scope, signature, definition.lineno, returns_value, makes_list)
+
+
+def _rewritten(function: FunctionType, definition: ast.FunctionDef) -> ast.FunctionDef:
+    WithoutNarration(function).strip(definition)
+    if origin_of(function).is_authored:
+        definition = Swaps().visit(definition)
+        definition = _Plainer(function, definition).visit(definition)
+        if CHECKED:
+            definition = CountedLoops(function).visit(definition)
+    return definition
+
+
+def _named(scope: dict[str, Any], value: object) -> str:
+    name = f"{PREFIX}global_{next(_numbers)}"
+    scope[name] = value
+    return name
+
+
+def _refusing(text: str, node: ast.AST) -> Any:
+    (made,) = statements(f"{PREFIX}refuse({text!r})", node)
+    return made if isinstance(node, ast.stmt) else made.value
+
+
+class _Plainer(ast.NodeTransformer):
+    """Mark the syntax that can't be compiled, and spell out what numba would take otherwise than Python does."""
+
+    def __init__(self, function: FunctionType, definition: ast.FunctionDef) -> None:
+        self._names = Globals(function)
+        self._changed = {
+            node.id for node in ast.walk(definition) if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)
+        }
+
+    def generic_visit(self, node: ast.AST) -> Any:
+        match node:
+            case _ if type(node) in _REFUSED:
+                return _refusing(_REFUSED[type(node)], node)
+            case ast.Global(names) if self._changed.intersection(names):
+                return _refusing(_GLOBAL, node)
+            case ast.Call(keywords=keywords) if any(keyword.arg is None for keyword in keywords):
+                return _refusing("pass each argument by its name, not with **", node)
+            case ast.Assign([ast.Tuple(parts) | ast.List(parts)]) if any(isinstance(one, ast.Starred) for one in parts):
+                return _refusing("take the rest with a slice, as in `first, rest = cards[0], cards[1:]`", node)
+            case ast.UnaryOp(ast.Invert(), value) if not is_in_numpy_array(value, self._names):
+                return expression(f"{PREFIX}inverted(VALUE)", node, VALUE=self.visit(value))
+            case ast.BinOp(ast.BinOp(ast.Constant(1), ast.LShift(), count), ast.Sub(), ast.Constant(1)) if (
+                not isinstance(count, ast.Constant)
+            ):
+                return expression(f"{PREFIX}low_bits(COUNT)", node, COUNT=self.visit(count))
+            case ast.BinOp(base, ast.Pow(), ast.UnaryOp(ast.USub())):
+                node.left = expression("BASE * 1.0", node, BASE=base)
+        return super().generic_visit(node)
+
+
+class _Displays(ast.NodeTransformer):
+    """`[a, b]` and `{a, b}` become calls, or tuples where they are only looked through."""
+
+    def __init__(self, scope: dict[str, Any]) -> None:
+        self._scope = scope
+
+    def generic_visit(self, node: Any) -> Any:
+        match node:
+            case ast.For(iter=ast.List(items)) | ast.comprehension(iter=ast.List(items)) if _are_plain(items):
+                node.iter = ast.copy_location(ast.Tuple(items, ast.Load()), node.iter)
+            case ast.Compare(_, [ast.In() | ast.NotIn()], [ast.List(items) | ast.Set(items)]) if _are_plain(items):
+                node.comparators = [ast.copy_location(ast.Tuple(items, ast.Load()), node)]
+        super().generic_visit(node)
+        if not (isinstance(node, ast.Set) or (isinstance(node, ast.List) and isinstance(node.ctx, ast.Load))):
+            return node
+        if not node.elts:
+            return expression(f"{PREFIX}new_list()", node)
+        pieces = []
+        for is_spread, group in itertools.groupby(node.elts, lambda item: isinstance(item, ast.Starred)):
+            run: list[Any] = list(group)
+            pieces += (
+                [item.value for item in run] if is_spread else [ast.copy_location(ast.Tuple(run, ast.Load()), node)]
+            )
+        lists = [expression(f"{_named(self._scope, list)}(ITEMS)", node, ITEMS=piece) for piece in pieces]
+        made = functools.reduce(lambda one, other: expression("ONE + OTHER", node, ONE=one, OTHER=other), lists)
+        return expression(f"{_named(self._scope, set)}(ITEMS)", node, ITEMS=made) if isinstance(node, ast.Set) else made
+
+
+def _are_plain(items: Sequence[ast.expr]) -> bool:
+    return bool(items) and not any(isinstance(item, ast.Starred) for item in items)

@@ -1,0 +1,60 @@
+"""How compiled code says what stopped it and where, in the 32-bit status that each function returns."""
+
+import enum
+from collections.abc import Sequence
+from dataclasses import dataclass
+from types import FunctionType
+
+from evenhand.simcore.source.limits import how_to_raise, limit, too_deep, too_many_turns
+from evenhand.simcore.source.reach import lines_of
+from evenhand.simcore.wording import place_of
+
+# A status holds the cause, whether it came from a strategy compiled apart, and a site: the number of a function that
+# the program reaches, from 1, and which of that function's lines it was. So a comment in a file changes no status.
+CAUSE_BITS, APART, SITE_SHIFT, LINE_BITS = 0b111, 0b1000, 4, 13
+
+
+class Cause(enum.IntEnum):
+    ERROR = 1  # plain Python fails too, and gives the message
+    TOO_BIG = 2
+    FRACTION = 3
+    ENDLESS = 4
+    TOO_DEEP = 5
+    TOO_LONG = 6
+    NO_ROOM = 7
+
+
+@dataclass(frozen=True)
+class Fault:
+    cause: Cause
+    place: str  # file, line and function, if known
+    problem: str
+
+    def __str__(self) -> str:
+        return f"{self.place}: {self.problem}" if self.place else self.problem
+
+
+def site_of(functions: Sequence[FunctionType], function: FunctionType, line: int) -> int:
+    rank = sum(other < line for other in lines_of(function))
+    site = (functions.index(function) + 1 << LINE_BITS | rank) << SITE_SHIFT if function in functions else 0
+    return site if site < 2**31 and rank < 2**LINE_BITS else 0
+
+
+def fault_of(status: int, functions: Sequence[FunctionType]) -> Fault:
+    number, rank = divmod(status >> SITE_SHIFT, 2**LINE_BITS)
+    cause, place, own = Cause(status & CAUSE_BITS if status > 0 else Cause.ERROR), "", functions
+    if status > 0 and number:
+        function = functions[number - 1]
+        lines, own = lines_of(function), [function]
+        place = place_of(function.__code__.co_filename, lines[min(rank, len(lines) - 1)], function.__name__)
+    turns, length = limit("MAX_LOOP_TURNS", *own), limit("MAX_LIST_LENGTH", *functions)
+    problems = {
+        Cause.ERROR: "it fails when compiled, but not in plain Python. Does it depend on anything but its arguments?",
+        Cause.TOO_BIG: "a whole number here needs more than 64 bits, which is all that compiled code has.",
+        Cause.FRACTION: "a negative power of a whole number is a fraction. Make the base a float, as in 2.0 ** n.",
+        Cause.ENDLESS: too_many_turns(turns),
+        Cause.TOO_DEEP: too_deep(limit("MAX_CALL_DEPTH", *own)),
+        Cause.TOO_LONG: f"a list or a set here passes {length:,} values. {how_to_raise('MAX_LIST_LENGTH', length)}",
+        Cause.NO_ROOM: f"one move has made too many lists to keep. {how_to_raise('MAX_LIST_LENGTH', length)}",
+    }
+    return Fault(cause, place, problems[cause])

@@ -1,0 +1,92 @@
+"""What rewritten code calls, in plain Python. Each goes by its name here, after PREFIX."""
+
+import contextlib
+import functools
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numpy as np
+
+from evenhand.simcore.records.record import Array, FromEnd, Record, dtype_of, view_of
+from evenhand.simcore.source.limits import too_many_turns
+
+PREFIX = "_evenhand_"
+
+
+class Endless(Exception):
+    """A loop has passed its limit."""
+
+
+def too_long(turns: int) -> None:
+    raise Endless(too_many_turns(turns))
+
+
+def held(value: Any) -> Any:
+    """A copy of a record or an array, which is otherwise only a view of where it lies. Anything else as it is."""
+    if not isinstance(value, Record | Array):
+        return value
+    kind = value._kind if isinstance(value, Array) else type(value)
+    return view_of(kind, memoryview(bytearray(value._buffer[value._at : value._at + dtype_of(kind).itemsize])), 0)
+
+
+def stored(container: object, original: Any, copy: Any) -> Any:
+    """A list holds the record itself, and a record or an array a copy."""
+    return copy if isinstance(container, Record | Array) else original
+
+
+def same_value(one: object, other: object) -> bool:
+    """For `is`. A field gives back a plain integer for the IntEnum's member that it was given."""
+    are_whole = all(isinstance(value, int) and not isinstance(value, bool) for value in (one, other))
+    return one == other if are_whole else one is other
+
+
+def widened(value: object) -> object:
+    """Compiled code reads a NumPy array's small integers as ordinary ones."""
+    return int(value) if isinstance(value, np.integer) and not isinstance(value, np.uint64) else value
+
+
+class AscendingSet(set[Any]):
+    """Python leaves a set's order open. A game's is ascending, so that a seed gives the same game everywhere."""
+
+    def __iter__(self) -> Iterator[Any]:
+        members = list(super().__iter__())
+        with contextlib.suppress(TypeError):  # then it is in narration, as it would not compile
+            members.sort()
+        return iter(members)
+
+    def pop(self) -> Any:
+        least = next(iter(self)) if self else super().pop()
+        self.remove(least)
+        return least
+
+    def __repr__(self) -> str:
+        return f"{{{', '.join(map(repr, self))}}}" if self else "set()"
+
+
+def _ascending(method: Callable[..., Any]) -> Callable[..., Any]:
+    @functools.wraps(method)
+    def wrapped(*sets: Any) -> Any:
+        result = method(*sets)
+        return AscendingSet(result) if isinstance(result, set) else result
+
+    return wrapped
+
+
+for _name in (
+    "copy",
+    "union",
+    "intersection",
+    "difference",
+    "symmetric_difference",
+    "__or__",
+    "__and__",
+    "__sub__",
+    "__xor__",
+    "__ror__",
+    "__rand__",
+    "__rsub__",
+    "__rxor__",
+):
+    setattr(AscendingSet, _name, _ascending(getattr(set, _name)))
+
+AIDS = {PREFIX + aid.__name__: aid for aid in (too_long, held, stored, same_value, widened, AscendingSet, FromEnd)}

@@ -1,0 +1,183 @@
+"""All the code and constants that some functions can reach, followed by value, and a hash of it."""
+
+import contextlib
+import dataclasses
+import dis
+import enum
+import hashlib
+import inspect
+from collections.abc import Iterator
+from pathlib import PurePath
+from types import BuiltinFunctionType, CodeType, FunctionType, MappingProxyType, MethodType, ModuleType, SimpleNamespace
+from typing import Any, cast
+
+import numpy as np
+
+from evenhand.simcore.records.record import ArrayOf, Field, Record
+from evenhand.simcore.source.limits import LIMITS, limit
+from evenhand.simcore.source.origins import Origin, origin_of
+
+Parts = tuple[str, list[Any]]  # a label, and the values that must be the same too
+
+TOLD = "_evenhand_told"  # on a user's function: the names that only its narration uses, which `prepare` may change
+_BY_REPR = int | float | complex | str | bytes | range | slice | np.generic | np.dtype | PurePath | None
+# What an operator or a built-in function may call, though no code names it.
+_IMPLIED = "len bool getitem setitem contains iter call eq ne lt le gt ge hash new".split()  # noqa: SIM905
+
+
+class Reach:
+    """File names, comments and blank lines play no part in the digest."""
+
+    def __init__(self, *roots: object) -> None:
+        self.functions: list[FunctionType] = []  # in an order that depends on nothing but the digest
+        self.is_complete = True  # false if the digest says no more of some value than its class
+        self._names = dict.fromkeys(f"__{name}__" for name in _IMPLIED)
+        self._owners: list[tuple[Any, set[str]]] = []
+        hasher, seen, pending, done = hashlib.sha256(), dict[int, int](), list(roots), 0
+        while done < len(pending):  # the list keeps each value alive, so ids are never reused
+            value, done = pending[done], done + 1
+            label, parts = (f"again {seen[id(value)]}", []) if id(value) in seen else self._describe(value)
+            if not isinstance(value, _BY_REPR | tuple | frozenset | CodeType):  # Python shares those as it likes
+                seen.setdefault(id(value), len(seen))
+            hasher.update(f"{len(parts)} {len(label)} {label};".encode(errors="backslashreplace"))
+            pending += parts
+            if done == len(pending):
+                pending += self._members_in_use()
+        self.digest = hasher.hexdigest()
+
+    def _members_in_use(self) -> Iterator[Any]:
+        """Any code may be handed any module, class or object, so each gives the members that any code names."""
+        for number, (owner, given) in enumerate(self._owners):
+            for name in [name for name in _members(owner) if name in self._names and name not in given]:
+                given.add(name)
+                yield number, name, _member(owner, name)
+
+    def _describe(self, value: Any) -> Parts:
+        origin = origin_of(value)
+        if isinstance(value, enum.Enum):
+            self._owners.append((value, set()))
+            return "member", [type(value), value.name, value.value]
+        if isinstance(value, _BY_REPR) and origin is Origin.LIBRARY:
+            return repr(value), []
+        if isinstance(value, FunctionType) and origin is not Origin.LIBRARY:
+            return self._function(value, origin)
+        if isinstance(value, CodeType):
+            return self._code(value)
+        if isinstance(value, type | ModuleType) and origin is not Origin.LIBRARY:
+            self._owners.append((value, set()))
+            return "owner", _declared(value)
+        if isinstance(value, FunctionType | BuiltinFunctionType | np.ufunc | type | ModuleType):
+            receiver = getattr(value, "__self__", None)
+            return f"{getattr(value, '__module__', '')}.{value.__name__}", [receiver]
+        if origin is Origin.LIBRARY and _is_library_callable(value):
+            return f"{value.__module__}.{value.__name__}", []
+        if found := _contents(value):
+            return found
+        if isinstance(value, SimpleNamespace) or origin.is_authored:
+            self._owners.append((value, set()))
+            compared = dataclasses.fields(value) if dataclasses.is_dataclass(value) else ()
+            return "object", [type(value), *(getattr(value, field.name, None) for field in compared)]
+        self.is_complete = False
+        return type(value).__qualname__, []
+
+    def _function(self, function: FunctionType, origin: Origin) -> Parts:
+        self.functions.append(function)
+        code, scope = function.__code__, scope_of(function)
+        loads = (
+            op.argval for inner in codes_in(code) for op in dis.get_instructions(inner) if op.opname == "LOAD_GLOBAL"
+        )
+        told = vars(function).get(TOLD, ())
+        self._names |= dict.fromkeys(name for inner in codes_in(code) for name in inner.co_names if name not in told)
+        values = [
+            scope.get(name, f"no {name}") for name in dict.fromkeys([*code.co_freevars, *loads]) if name not in told
+        ]
+        ranks = {line: rank for rank, line in enumerate(lines_of(function))}  # by which a fault names its line
+        layout = [(start, ranks.get(line or 0)) for inner in codes_in(code) for start, _, line in inner.co_lines()]
+        label = f"function {origin.name} {layout} {[limit(name, function) for name in LIMITS]}"
+        return label, [code, function.__defaults__, function.__kwdefaults__, *values]
+
+    def _code(self, code: CodeType) -> Parts:
+        names = code.co_names, code.co_varnames, code.co_freevars, code.co_cellvars
+        arguments = code.co_argcount, code.co_kwonlyargcount, code.co_flags
+        return repr((code.co_code.hex(), code.co_exceptiontable, names, arguments)), list(code.co_consts)
+
+
+def _is_library_callable(value: Any) -> bool:
+    """One that wraps a user's function has that function's module."""
+    return (
+        callable(value)
+        and hasattr(value, "__name__")
+        and str(getattr(value, "__module__", "")).startswith(("numpy", "numba."))
+    )
+
+
+def _declared(owner: Any) -> list[Any]:
+    if isinstance(owner, ModuleType):
+        return []
+    if issubclass(owner, Record):
+        return [[(field.name, field.offset, field.kind) for field in owner._fields.values()], owner.__bases__]
+    return [getattr(owner, "_fields", None), getattr(owner, "__members__", None), owner.__bases__]
+
+
+def _members(owner: Any) -> list[str]:
+    """Its own: a class's parents, and an object's class, are followed apart."""
+    if isinstance(owner, ModuleType):
+        return sorted({*vars(owner), *dir(owner)}) if origin_of(owner) is not Origin.KIT else owner.__all__
+    slots = (
+        []
+        if isinstance(owner, type)
+        else [name for kind in type(owner).__mro__ for name in vars(kind).get("__slots__", ())]
+    )
+    return sorted({*getattr(owner, "__dict__", ()), *slots})
+
+
+def _member(owner: Any, name: str) -> Any:
+    member = inspect.getattr_static(owner, name) if isinstance(owner, type) else getattr(owner, name, None)
+    is_descriptor = isinstance(member, Field) or inspect.isdatadescriptor(member)  # of a field, which is described
+    return None if is_descriptor and not isinstance(member, property) else member
+
+
+def _contents(value: Any) -> Parts | None:
+    if isinstance(value, np.ndarray) and not value.dtype.hasobject:
+        return f"{value.dtype} {value.shape} {hashlib.sha256(value.tobytes()).hexdigest()}", []
+    if isinstance(value, list | tuple):
+        if len(value) > 100 and {int, float, bool}.issuperset(map(type, value)):
+            return repr(value), []
+        return "sequence", [type(value), *value]
+    if isinstance(value, set | frozenset):
+        return "set", list(value) if all(isinstance(one, int) for one in value) else sorted(value, key=repr)
+    if isinstance(value, dict | MappingProxyType):
+        return "dict", [type(value), *value.items()]
+    if isinstance(value, ArrayOf):
+        return f"array {value.length}", [value.element]
+    if isinstance(value, property):
+        return "property", [value.fget, value.fset]
+    if isinstance(value, staticmethod | classmethod):
+        return type(value).__name__, [value.__func__]
+    if isinstance(value, MethodType) and origin_of(value.__func__).is_authored:
+        return "method", [value.__func__, value.__self__]
+    if hasattr(type(value), "nopython_signatures"):  # a function that its author had numba compile
+        signatures = None if value._can_compile else repr(value.signatures)
+        return f"jitted {value.targetoptions} {value.locals} {signatures}", [value.py_func]
+    return None
+
+
+def scope_of(function: FunctionType) -> dict[str, Any]:
+    """What the names that a function doesn't bind stand for."""
+    scope: dict[str, Any] = cast(Any, function).__builtins__ | function.__globals__
+    for name, cell in zip(function.__code__.co_freevars, function.__closure__ or ()):
+        with contextlib.suppress(ValueError):  # it is empty
+            scope[name] = cell.cell_contents
+    return scope
+
+
+def codes_in(code: CodeType) -> list[CodeType]:
+    """With those of the functions, lambdas and comprehensions inside it."""
+    codes = [code]
+    for outer in codes:
+        codes += [inner for inner in outer.co_consts if isinstance(inner, CodeType)]
+    return codes
+
+
+def lines_of(function: FunctionType) -> list[int]:
+    return sorted({line for code in codes_in(function.__code__) for _, _, line in code.co_lines() if line})
