@@ -1,13 +1,17 @@
 """What can be set, played and measured in a game?"""
 
+import contextlib
+import sys
 from collections.abc import Mapping
 from typing import Any
 
 from evenhand.experiments.options.options import Options
 from evenhand.experiments.options.resolving import code_of, resolve
+from evenhand.simcore.kernel.viewing import Viewer
 from evenhand.simcore.kit.settings import Setting
 from evenhand.simcore.records.record import ArrayOf
 from evenhand.simcore.setups import loading
+from evenhand.simcore.setups.match import Match
 
 
 def games() -> list[dict[str, Any]]:
@@ -46,6 +50,7 @@ def describe(name: str, mode: str | None = None) -> dict[str, Any]:
         "default_strategy": resolved.match.setup.strategies[0].name,
         "faction_word": game.faction_word,
         "factions": legend.named("faction"),
+        "view": view_names(resolved.match),
         "move_kinds": list(game.kinds),
         "items": legend.named("item"),
         "endings": legend.named("ending"),
@@ -80,3 +85,12 @@ def _settings(settings: Mapping[str, Setting]) -> dict[str, Any]:
         }
         for key, setting in settings.items()
     }
+
+
+def view_names(match: Match) -> list[str]:
+    """None are given for a game whose first moves fail, as playing it says why."""
+    try:
+        with contextlib.redirect_stdout(sys.stderr):
+            return Viewer(match.game, match.rulebook).names()
+    except Exception:
+        return []

@@ -47,7 +47,7 @@ def narrate(match: Match, index: int, lines: list[str] | None = None, session: S
     told_round = 0
 
     def position(state: BaseState) -> list[str]:
-        return match.game.state_text(state, match.rulebook.rules).splitlines() if match.game.state_text else []
+        return match.game.position(state, match.rulebook.rules).splitlines()
 
     def listen(seating: Seating, state: BaseState, line: str) -> None:
         nonlocal told_round
@@ -63,11 +63,11 @@ def narrate(match: Match, index: int, lines: list[str] | None = None, session: S
 
     engine = Engine(match, "python", (session or Session()).progress.watcher.compiling)
     state = engine.replay(within("index", index, 0, MAX_GAMES), listen)
-    lines += [*position(state), "", _outcome(state)]
+    lines += [*position(state), "", outcome_of(state)]
     return lines
 
 
-def _outcome(state: BaseState) -> str:
+def outcome_of(state: BaseState) -> str:
     if state.ending in (STALLED, CAPPED):
         return "Unfinished: " + ("the game can never end." if state.ending == STALLED else "it reached a limit.")
     winners = [seat + 1 for seat in range(state.players) if state.winners >> seat & 1]

@@ -32,7 +32,7 @@ CHECKS = {
     "hidden": "No strategy uses what its seat can't see",
     "plain-python": "Compiled and plain-Python play agree",
 }
-NO_REDEAL = "No strategy uses future dice (with no `redeal`, all else counts as seen)"
+NO_REDEAL = "No strategy uses future dice (with nothing declared hidden, all else counts as seen)"
 
 
 class ContractCheck(Frozen):
@@ -67,10 +67,8 @@ def verify(options: Options, games: int | str = DEFAULT_GAMES, session: Session 
     session, count = session or Session(), game_count(games)
     watcher, code = session.progress.watcher, session.code(options.game)
     cases = [session.resolve(case) for case in _cases(options, code)]
-    if not code.game.has_redeal and _holds_piles(code.game.state):
-        session.progress.note(
-            "The game has piles but no `redeal`, so every card counts as seen, and `search` looks at them all."
-        )
+    if not code.game.hides_something and _holds_piles(code.game.state):
+        session.progress.note("The game has piles but declares nothing hidden, so `search` looks at every card.")
     mixed = {(case.match.setup.mode, case.match.setup.players) for case in cases if len(case.match.setup.labels) > 1}
     setups = played = 0
     failure = None
@@ -87,7 +85,7 @@ def verify(options: Options, games: int | str = DEFAULT_GAMES, session: Session 
             failure = replace(found, problem=f"{found.problem}\nWith --mode {setup.mode} {line_up}")
             break
         setups += 1
-    abouts = CHECKS if code.game.has_redeal else CHECKS | {"hidden": NO_REDEAL}
+    abouts = CHECKS if code.game.hides_something else CHECKS | {"hidden": NO_REDEAL}
     checks = [
         ContractCheck(name=name, about=about, status="fail", problem=failure.problem)
         if failure and failure.check == name
@@ -128,9 +126,9 @@ def _examine(case: Resolved, checked: Engine, usual: Engine, blocks: int, in_pyt
     described: set[int] = set()
 
     def describe(seating: object, state: BaseState, line: str) -> None:
-        if game.state_text and state.round not in described:
+        if state.round not in described:
             described.add(state.round)
-            game.state_text(state, rules)
+            game.position(state, rules)
 
     try:
         # Before the audit, where a game that doesn't repeat would look like another fault.

@@ -1,5 +1,6 @@
 """The terminal's answers to `games` and `describe`."""
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -41,6 +42,7 @@ def show_description(game: Mapping[str, Any]) -> None:
     _names(out, f"{game['faction_word'].capitalize()} (--faction ID)", game["factions"])
     _names(out, "Move kinds (always=, never=)", game["move_kinds"])
     _names(out, "Items (always=, never=)", game["items"])
+    _names(out, "What a seat sees", _families(game["view"]))
     _section(out, "Metrics", [(0, line) for line in _metrics(game)])
 
 
@@ -53,6 +55,19 @@ def _section(out: Console, title: str, lines: Sequence[tuple[int, str]]) -> None
 
 def _names(out: Console, title: str, names: Sequence[str]) -> None:
     _section(out, title, [(0, ", ".join(names))] if names else [])
+
+
+def _families(names: Sequence[str]) -> list[str]:
+    """Many names that differ only in their numbers or their last part are shown as one, which --json spells out."""
+    groups: dict[str, list[str]] = {}
+    for name in dict.fromkeys(re.sub(r"\.[0-9]+\b", ".N", name) for name in names):
+        stem = name.rpartition(".")[0]
+        groups.setdefault(name if stem in ("", "my", "rival") else stem, []).append(name)
+    shown = []
+    for stem, group in groups.items():
+        inner = [name for name in group if name != stem]
+        shown += group if len(inner) <= 4 else [*({stem} & {*group}), f"{inner[0]} and {len(inner) - 1} like it"]
+    return shown
 
 
 def _setting(name: str, setting: Mapping[str, Any]) -> list[tuple[int, str]]:

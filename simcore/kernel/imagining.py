@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from evenhand.simcore.kernel.redealing import Redeal, declared_redeal
 from evenhand.simcore.kit.chance import Stream
 from evenhand.simcore.kit.game import Game
 from evenhand.simcore.kit.moves import Moves
@@ -13,7 +14,6 @@ from evenhand.simcore.kit.state import PLAYING, BaseState
 from evenhand.simcore.records.primitives import copy_bytes, part
 from evenhand.simcore.records.record import parts_of
 
-Redeal = Callable[[Any, Any, int, Stream], None]
 Imagine = Callable[[Any, Any, Any, int, int, Stream], None]
 
 
@@ -47,8 +47,8 @@ def lister(game: Game) -> Callable[[Any, Any, Moves], bool]:
 
 
 def _redealer(game: Game) -> Redeal:
-    """The game's own `redeal`, after hiding each of its `Secrets`."""
-    redeal = game.redeal
+    """Hide each of its `Secrets`, then what its fields declare, then run the game's own `redeal`."""
+    redeal = declared_redeal(game.state, game.redeal)
     for _, offset in parts_of(game.state, Secrets):
         redeal = _forgetting(offset, redeal)
     return redeal

@@ -8,12 +8,13 @@ from evenhand.simcore.kit.chance import Stream
 from evenhand.simcore.kit.game import Game, Variant
 from evenhand.simcore.kit.moves import Moves, kind_of, pack, unpack
 from evenhand.simcore.kit.offers import Offer
-from evenhand.simcore.kit.piles import Pile
+from evenhand.simcore.kit.piles import Pile, TrackedPile
 from evenhand.simcore.kit.rows import from_table, row_of
 from evenhand.simcore.kit.secrets import Secrets
 from evenhand.simcore.kit.settings import setting
 from evenhand.simcore.kit.state import EVERYONE, NOBODY, BaseRules, BaseState, metric
 from evenhand.simcore.kit.strategies import Mind, Planner, strategy
+from evenhand.simcore.kit.views import declare
 from evenhand.simcore.records.primitives import tell, zeros
 from evenhand.simcore.records.record import Array, Int8, Int16, Int64, Record, size
 from evenhand.simcore.wording import unknown
@@ -43,8 +44,10 @@ __all__ = [
     "Stream",
     "Table",
     "Tables",
+    "TrackedPile",
     "Variant",
     "choice",
+    "declare",
     "from_table",
     "id_of",
     "kind_of",

@@ -15,9 +15,11 @@ from evenhand.simcore.kit.board import Board, PlaceCount
 from evenhand.simcore.kit.chance import Stream
 from evenhand.simcore.kit.moves import MAX_KINDS, Moves, unpack
 from evenhand.simcore.kit.rows import reads_tables
+from evenhand.simcore.kit.secrets import Secrets
 from evenhand.simcore.kit.settings import Setting, settings_of
 from evenhand.simcore.kit.state import MAX_FACTIONS, MAX_PLAYERS, BaseRules, BaseState, Metric
-from evenhand.simcore.records.record import ArrayOf, Field
+from evenhand.simcore.kit.views import layout_of, refuse_unsound
+from evenhand.simcore.records.record import ArrayOf, Field, parts_of
 
 # Of a game's functions, those that are compiled, and those that may hold any Python.
 COMPILED = ("setup", "legal", "apply", "progress", "redeal", "invariants", "move_has_item", "has_item")
@@ -54,6 +56,12 @@ def _has_no_item(state: BaseState, rules: BaseRules, seat_or_move: int, item: in
     return False
 
 
+class MoveLine(str):
+    """The line that tells a move, before it is made."""
+
+    move: int
+
+
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Game:
     """A game's records, functions and declarations. docs/api.md describes each part."""
@@ -72,8 +80,9 @@ class Game:
     has_item: Callable[[Any, Any, int, int], bool] = _has_no_item
 
     prepare: Callable[[Any, Tables], None] = _nothing_to_prepare
-    move_text: Callable[[Any, Any, int], str] | None = None
-    state_text: Callable[[Any, Any], str] | None = None
+    view: Mapping[str, Callable[[Any, Any, int], float]] = field(default_factory=dict)
+    move_text: Callable[..., str] | None = None
+    state_text: Callable[..., str] | None = None
 
     players: Sequence[int] = (2,)
     default_players: int | None = None
@@ -95,7 +104,7 @@ class Game:
         for name, wanted in _ARGUMENTS.items():
             if function := getattr(self, name):
                 try:
-                    inspect.signature(function).bind(*wanted.split())
+                    inspect.signature(function).bind(*wanted.split(), *(["seat"] if self.speaks_to_seats(name) else []))
                 except TypeError:
                     raise TypeError(f"{name} must be a function that takes ({', '.join(wanted.split())})") from None
         if not self.players or not 1 <= min(self.players) <= max(self.players) <= MAX_PLAYERS:
@@ -112,6 +121,28 @@ class Game:
         for name, part in self.place_counts.items():
             if not self.board or part.kind != ArrayOf(np.dtype(np.int32), part.declared.shape[0]):
                 raise TypeError(f"the place count {name} must be an Array[int], in a game with a board")
+
+        refuse_unsound(self.state, list(self.tables), self.items is not None, self.has_redeal)
+
+    def speaks_to_seats(self, name: str) -> bool:
+        """Whether `move_text` or `state_text` takes the seat that is listening, after its other arguments."""
+        function = getattr(self, name) if name.endswith("_text") else None
+        parameters = inspect.signature(function).parameters.values() if callable(function) else ()
+        needed = [
+            one
+            for one in parameters
+            if one.default is one.empty and one.kind is not one.VAR_POSITIONAL and one.kind is not one.VAR_KEYWORD
+        ]
+        return len(needed) == len(_ARGUMENTS[name].split()) + 1
+
+    @functools.cached_property
+    def hides_something(self) -> bool:
+        """Besides the dice to come."""
+        return (
+            self.has_redeal
+            or any(part.is_hidden for part in layout_of(self.state))
+            or any(parts_of(self.state, Secrets))
+        )
 
     @property
     def has_progress(self) -> bool:
@@ -138,10 +169,22 @@ class Game:
         return {name: part for name, part in self.state._fields.items() if isinstance(part.declared, PlaceCount)}
 
     def tell_move(self, state: BaseState, rules: BaseRules, move: int) -> str:
-        if self.move_text:
-            words = self.move_text(state, rules, move)
-            return f"Seat {state.seat + 1} {words}." if words else ""
-        return f"Seat {state.seat + 1} plays {self.name_of(move)}."
+        words = self.words_for(state, rules, move)
+        line = MoveLine(f"Seat {state.seat + 1} {words}." if words else "")
+        line.move = move
+        return line
+
+    def words_for(self, state: BaseState, rules: BaseRules, move: int, seat: int | None = None) -> str:
+        """What follows "Seat 1", as a seat may hear it, or with None as a replay tells it."""
+        if not self.move_text:
+            return f"plays {self.name_of(move)}"
+        return self.move_text(state, rules, move, *([seat] if self.speaks_to_seats("move_text") else []))
+
+    def position(self, state: BaseState, rules: BaseRules, seat: int | None = None) -> str:
+        """Likewise. It is empty if the game has no words for it."""
+        if not self.state_text:
+            return ""
+        return self.state_text(state, rules, *([seat] if self.speaks_to_seats("state_text") else []))
 
     def name_of(self, move: object) -> str:
         """Its kind, and its details up to the last that isn't 0. Without declared kinds, just the number."""

@@ -1,8 +1,10 @@
 """Decks, hands and discard piles."""
 
-from typing import Any, ClassVar
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from evenhand.simcore.kit.chance import Stream
+from evenhand.simcore.kit.state import EVERYONE
 from evenhand.simcore.records.primitives import zeros
 from evenhand.simcore.records.record import Array, Int16, Listing, expect
 
@@ -70,6 +72,9 @@ class Pile(Listing):
         for other in range(len(hands)):
             self.deal(hands[other], counts[other])
 
+    def _know(self, index: int, seats: int) -> None:
+        """Only a TrackedPile remembers."""
+
     def sort(self) -> None:
         """Lowest card at the bottom."""
         items = self._items
@@ -79,3 +84,96 @@ class Pile(Listing):
                 items[index] = items[index - 1]
                 index -= 1
             items[index] = card
+
+
+class TrackedPile(Pile):
+    """A pile that remembers which seats know each of its cards. A redeal leaves those where they are."""
+
+    _beside: ClassVar[dict[str, Any]] = {"_seen": Int16}
+    if TYPE_CHECKING:
+        _seen: Array[int]  # for each card, a set of seats
+
+    def knows(self, seat: int, index: int) -> bool:
+        """Whether a seat has been shown the card at an index."""
+        expect(0 <= index < self._count, f"index {index} is outside a pile of {self._count}")
+        return self._seen[index] >> seat & 1 == 1
+
+    def peek(self, seat: int, index: int) -> int:
+        """Show one seat the card at an index, and return it."""
+        card = self[index]
+        self._seen[index] |= 1 << seat
+        return card
+
+    def reveal(self, index: int) -> int:
+        """Show it to all."""
+        card = self[index]
+        self._seen[index] = EVERYONE
+        return card
+
+    def give(self, index: int, other: "TrackedPile", seat: int) -> int:
+        """A seat passes the card at an index to the top of another pile. It and all who knew the card still do."""
+        seen = self._seen[index] | 1 << seat
+        card = self.take(index)
+        other.add(card)
+        other._know(len(other) - 1, seen)
+        return card
+
+    def deal(self, other: Pile, count: int) -> None:
+        for _ in range(min(count, self._count)):
+            seen = self._seen[self._count - 1]
+            other.add(self.draw())
+            other._know(len(other) - 1, seen)
+
+    def take(self, index: int) -> int:
+        card = self[index]
+        self._count -= 1
+        for above in range(index, self._count):
+            self._items[above], self._seen[above] = self._items[above + 1], self._seen[above + 1]
+        self._items[self._count] = self._seen[self._count] = 0
+        return card
+
+    def remove(self, card: int) -> None:
+        """Play a card in the open. Whoever knew of a copy here can't tell whether that was the one."""
+        index = self.index(card)
+        aware = self._seen[index]
+        self.take(index)
+        for other in range(self._count):
+            if self._items[other] == card:
+                seen = self._seen[other]
+                self._seen[other] &= aware
+                aware |= seen
+
+    def put_under(self, card: int) -> None:
+        self.add(card)
+        for index in range(self._count - 1, 0, -1):
+            self._exchange(index, index - 1)
+
+    def shuffle(self, stream: Stream) -> None:
+        """Nobody knows any card afterwards."""
+        self._seen.fill(0)
+        for index in range(self._count - 1, 0, -1):
+            self._exchange(index, stream.below(index + 1))
+
+    def sort(self) -> None:
+        for start in range(1, self._count):
+            index = start
+            while index > 0 and self._items[index - 1] > self._items[index]:
+                self._exchange(index, index - 1)
+                index -= 1
+
+    def clear(self) -> None:
+        self._items.fill(0)
+        self._seen.fill(0)
+        self._count = 0
+
+    def _refill(self, cards: Iterable[int]) -> None:
+        self.clear()
+        for card in cards:
+            self.add(card)
+
+    def _know(self, index: int, seats: int) -> None:
+        self._seen[index] = seats
+
+    def _exchange(self, one: int, other: int) -> None:
+        self._items[one], self._items[other] = self._items[other], self._items[one]
+        self._seen[one], self._seen[other] = self._seen[other], self._seen[one]

@@ -3,10 +3,11 @@
 These are their plain-Python forms; `native.compiler.meanings.intrinsics` holds the compiled ones.
 """
 
+import contextlib
 import ctypes
 import operator
 import struct
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from contextvars import ContextVar
 from typing import Any
 
@@ -22,10 +23,32 @@ _BITS = 2**64 - 1
 listener: ContextVar[Callable[[str], None] | None] = ContextVar("listener", default=None)
 
 
-def tell(text: str) -> None:
-    """Add a line to the game's replay. Compiled code drops the whole call, so any Python may go in it."""
+class Aside(str):
+    """A line that only some seats hear."""
+
+    seats: int
+
+
+def tell(text: str, to: int | Iterable[int] | None = None) -> None:
+    """Add a line to the game's replay. Compiled code drops the whole call, so any Python may go in it.
+
+    In `evenhand play`, only the seats in `to` hear it: a set of seats as an integer, or a list of them.
+    """
     if text and (listen := listener.get()):
+        if to is not None:
+            text = Aside(text)
+            text.seats = sum({1 << seat for seat in to}) if isinstance(to, Iterable) else int(to)
         listen(text)
+
+
+@contextlib.contextmanager
+def unheard() -> Iterator[None]:
+    """For a game that is only imagined."""
+    token = listener.set(None)
+    try:
+        yield
+    finally:
+        listener.reset(token)
 
 
 def zeros(length: int) -> Array[int]:

@@ -4,6 +4,7 @@ In plain Python a record is a view of its bytes that yields Python numbers, and 
 index or a store that doesn't fit. Compiled code works on the same bytes: see `native.compiler.meanings.records`.
 """
 
+import dataclasses
 import functools
 import inspect
 import itertools
@@ -68,6 +69,7 @@ class Declaration:
 
     shape: tuple[int, ...] = ()
     initial: Any = None
+    sight: Any = dataclasses.field(default=None, kw_only=True)  # who sees it, as `declare` gave it
 
     def stored_as(self, hint: Any) -> Any:
         """The type that lays out a field with this annotation."""
@@ -330,8 +332,8 @@ def holding(kind: np.dtype[Any]) -> str:
 @functools.cache
 def _sized(listing: type["Listing"], capacity: int) -> type[Record]:
     items: Any = Array
-    fields = {"__annotations__": {"_items": items[listing._element]}, "_items": size(capacity)}
-    return type(listing.__name__, (listing,), fields)
+    hints = {"_items": items[listing._element], **{name: items[hint] for name, hint in listing._beside.items()}}
+    return type(listing.__name__, (listing,), {"__annotations__": hints, **dict.fromkeys(hints, size(capacity))})
 
 
 def _initialise(records: Any, record: type[Record]) -> None:
@@ -378,6 +380,7 @@ class Listing(Record):
     """A record that holds up to a declared number of integers, in order."""
 
     _element: ClassVar[Any]
+    _beside: ClassVar[dict[str, Any]] = {}  # more arrays of the same capacity, by name
     _count: int
     if TYPE_CHECKING:
         _items: Array[int]

@@ -18,10 +18,10 @@ from evenhand.simcore.kernel.counting import MAX_SLICE, Counts
 from evenhand.simcore.kernel.seating import INDIRECT, Seating
 from evenhand.simcore.kernel.workspace import Signal, Workspace
 from evenhand.simcore.kit.state import BaseState
-from evenhand.simcore.kit.strategies import Strategy, Thinker
+from evenhand.simcore.kit.strategies import ChooseMove, Strategy, Thinker
 from evenhand.simcore.native.faults import APART, Cause, Fault, fault_of
 from evenhand.simcore.native.routine import Faulted, Loaded, address_of
-from evenhand.simcore.records.primitives import listener, part
+from evenhand.simcore.records.primitives import listener, part, unheard
 from evenhand.simcore.records.record import ReadOnly, copy_of
 from evenhand.simcore.running import programs
 from evenhand.simcore.running.workspaces import blank_workspace
@@ -155,6 +155,12 @@ class Engine:
             states += [part(work, at + game * state._dtype.itemsize, state) for game in range(count * size)]
         return states
 
+    def with_strategy(self, player: int, wrap: Callable[[ChooseMove], ChooseMove]) -> "Engine":
+        """In plain Python: let something else choose for a player, given the way that it chose."""
+        self._scripts[player] = replace(self._scripts[player], choose=wrap(self._scripts[player].choose))
+        self._kernel = loop.kernel(self.match.game, self._scripts, audits=True)
+        return self
+
     def replay(self, index: int, listen: Callable[[Seating, Any, str], None], audit: bool = False) -> BaseState:
         """Play one game alone in plain Python, calling `listen` with the seating, the state and each line told."""
         plain = self if self.build == "python" else Engine(self.match, "python")
@@ -263,10 +269,7 @@ def _as_if_plain(match: Match, index: int, on_compile: Callable[[], None]) -> St
             if (fault := fault_of(failure.status, routine.functions)).cause is not Cause.ERROR:
                 raise PlayError(str(fault)) from None
             # Play the search again in Python, with no narration, to get the error.
-            token = listener.set(None)
-            try:
+            with unheard():
                 return strategy.choose(records[0], records[1], before, records[3])
-            finally:
-                listener.reset(token)
 
     return replace(strategy, choose=choose)

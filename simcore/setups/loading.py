@@ -105,5 +105,6 @@ def _run_file(path: Path, importer: Importer) -> Module:
     games = [value for value in vars(module).values() if isinstance(value, Game)]
     played = [getattr(game, name) for game in games for name in ("state", "rules", *COMPILED)]
     played += [part for one in loaded.strategies for part in (one.choose, one.mind)]
+    played += [function for game in games for function in game.view.values()]
     adapt(played, [getattr(game, name) for game in games for name in PLAIN])
     return loaded

@@ -1,0 +1,144 @@
+"""The redeal that a state's declarations imply."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
+
+from evenhand.simcore.kit.chance import Stream
+from evenhand.simcore.kit.state import NOBODY, BaseState
+from evenhand.simcore.kit.views import Part, layout_of, named_by
+from evenhand.simcore.records.primitives import copy_bytes, part, peek, zeros
+from evenhand.simcore.records.record import Array, Record, dtype_of
+
+Redeal = Callable[[Any, Any, int, Stream], None]
+MAX_POOL = 4096  # cards
+
+
+class Spot(NamedTuple):
+    """Where some hidden values lie in a state. An offset that doesn't apply is -1."""
+
+    values: int
+    width: int  # of each, in bytes
+    length: int = -1  # a pile's
+    seen: int = -1  # a TrackedPile's
+    owner: int = NOBODY
+    is_shown_to_owner: bool = False
+    viewer: int = -1  # the field that says which seat sees them
+
+
+def declared_redeal(state: type[BaseState], then: Redeal) -> Redeal:
+    """It is followed by the game's own, which can do what declarations can't say."""
+    for drawn in layout_of(state):
+        if drawn.sight.among:
+            then = _drawing([spot for _, spot in _spots(drawn, state)], list(drawn.sight.among), then)
+    pools = _pools(state)
+    piles = [one for one in layout_of(state) if one.is_hidden]
+    room = sum(one.copies * (one.kind._fields["_items"].kind.length if one.is_pile else 1) for one in piles)
+    return _dealing(pools, min(room, MAX_POOL), then) if pools else then
+
+
+def _spots(hidden: Part, state: type[BaseState]) -> Iterator[tuple[tuple[int, ...], Spot]]:
+    seen_by = hidden.sight.seen_by
+    viewer = -1 if seen_by in ("owner", "nobody") else named_by(hidden, seen_by, state).offset
+    for indexes, at in hidden.cells():
+        spot = Spot(at, dtype_of(hidden.kind).itemsize, -1, -1, hidden.owner_of(indexes), seen_by == "owner", viewer)
+        if hidden.is_pile:
+            items, count, seen = (hidden.kind._fields.get(name) for name in ("_items", "_count", "_seen"))
+            spot = spot._replace(
+                values=at + items.offset,
+                width=items.kind.element.itemsize,
+                length=at + count.offset,
+                seen=at + seen.offset if seen else -1,
+            )
+        yield indexes, spot
+
+
+def _pools(state: type[BaseState]) -> list[list[Spot]]:
+    """Each group of places whose cards could be in any of them."""
+    sources = {
+        hidden: named_by(hidden, hidden.sight.dealt_from, state)
+        for hidden in layout_of(state)
+        if hidden.sight.dealt_from
+    }
+    pools = defaultdict(list)
+    for hidden in layout_of(state):
+        source = sources.get(hidden, hidden)
+        if source in sources.values() or (hidden.is_pile and hidden.sight.seen_by == "nobody"):
+            is_one_pool = source in sources or source.copies == 1 or not source.is_pile
+            for indexes, spot in _spots(hidden, state):
+                which = indexes if source not in sources.values() else hidden.owner_of(indexes)
+                pools[source, None if is_one_pool else which].append(spot)
+    return list(pools.values())
+
+
+def _dealing(pools: list[list[Spot]], room: int, then: Redeal) -> Redeal:
+    def redeal(state: BaseState, rules: Any, seat: int, stream: Stream) -> None:
+        cards = zeros(room)
+        for pool in pools:
+            count = 0
+            for spot in pool:
+                for index in range(unseen_places(state, spot, seat)):
+                    if is_unknown(state, spot, index, seat):
+                        count = insert(cards, count, number_at(state, spot.values + index * spot.width, spot.width))
+            for spot in pool:
+                for index in range(unseen_places(state, spot, seat)):
+                    if is_unknown(state, spot, index, seat):
+                        drawn, count = stream.below(count), count - 1
+                        put_number(state, spot.values + index * spot.width, spot.width, cards[drawn])
+                        cards[drawn] = cards[count]
+        then(state, rules, seat, stream)
+
+    return redeal
+
+
+def _drawing(spots: list[Spot], values: list[int], then: Redeal) -> Redeal:
+    def redeal(state: BaseState, rules: Any, seat: int, stream: Stream) -> None:
+        for spot in spots:
+            if unseen_places(state, spot, seat):
+                put_number(state, spot.values, spot.width, values[stream.below(len(values))])
+        then(state, rules, seat, stream)
+
+    return redeal
+
+
+def unseen_places(state: BaseState, spot: Spot, seat: int) -> int:
+    is_seen = (spot.is_shown_to_owner and spot.owner == seat) or (spot.viewer >= 0 and peek(state, spot.viewer) == seat)
+    if is_seen or spot.owner >= state.players:
+        return 0
+    return peek(state, spot.length) if spot.length >= 0 else 1
+
+
+def is_unknown(state: BaseState, spot: Spot, index: int, seat: int) -> bool:
+    """A single field with a negative number holds no card."""
+    if spot.length < 0:
+        return number_at(state, spot.values, spot.width) >= 0
+    return spot.seen < 0 or number_at(state, spot.seen + 2 * index, 2) >> seat & 1 == 0
+
+
+def insert(cards: Array[int], count: int, card: int) -> int:
+    """In order, so that nothing of where the cards really lay is left."""
+    place = count
+    while place > 0 and cards[place - 1] > card:
+        cards[place] = cards[place - 1]
+        place -= 1
+    cards[place] = card
+    return count + 1
+
+
+def number_at(state: BaseState, offset: int, width: int) -> int:
+    cell: Any = zeros(1)
+    if width == 2:  # a card's: a constant width is one load
+        copy_bytes(cell, part(state, offset, Record), 2)
+    else:
+        copy_bytes(cell, part(state, offset, Record), width)
+    number: int = cell[0]
+    return number - (number >> 8 * width - 1 << 8 * width) if width < 8 else number
+
+
+def put_number(state: BaseState, offset: int, width: int, number: int) -> None:
+    cell: Any = zeros(1)
+    cell[0] = number
+    if width == 2:
+        copy_bytes(part(state, offset, Record), cell, 2)
+    else:
+        copy_bytes(part(state, offset, Record), cell, width)
