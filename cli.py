@@ -158,6 +158,22 @@ def replay(
             print(printable("\n".join(lines)))
 
 
+@command(SetupOptions, but=["fixed_seats"])
+def play(
+    game: GameName,
+    seat: Annotated[int, typer.Option("--seat", metavar="N", help="Yours. The strategies take the others.")] = 1,
+    **given: Any,
+) -> None:
+    """Play a game yourself, seeing only what your seat may."""
+    from evenhand.experiments.options.options import read_options
+    from evenhand.experiments.play import play
+    from evenhand.experiments.session.session import Session
+    from evenhand.reports.output.console import TerminalWatcher
+    from evenhand.reports.output.playing import Terminal
+
+    play(read_options(game, **given), seat, Terminal(), Session(watcher=TerminalWatcher(with_bar=False)))
+
+
 @command(ExperimentOptions)
 def compare(
     game: GameName,

@@ -1,3 +1,4 @@
+import io
 import json
 import os
 from dataclasses import dataclass
@@ -44,6 +45,7 @@ def evenhand(capsys, monkeypatch, tmp_path):
     """Run a command line in this process, in an empty folder."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("COLUMNS", "100")
+    monkeypatch.setattr("sys.stdin", io.StringIO())
 
     def run(*arguments):
         capsys.readouterr()

@@ -1,0 +1,143 @@
+"""The screen and the keyboard of `evenhand play`."""
+
+import itertools
+import re
+import sys
+from collections.abc import Iterable, Sequence
+
+from rich.columns import Columns
+from rich.padding import Padding
+
+from evenhand.experiments.play import Answer, Turn
+from evenhand.reports.output.console import console, grid, plain
+from evenhand.simcore.kernel.viewing import Seen, Viewer
+from evenhand.simcore.kit.state import NOBODY
+from evenhand.simcore.kit.views import Naming, Part
+from evenhand.simcore.setups.match import Match
+from evenhand.simcore.wording import listing
+
+COMMANDS: dict[str, Answer] = {"undo": "undo", "hint": "hint", "quit": "quit", "exit": "quit"}
+HOW = "Type a move's number, or undo, hint or quit."
+
+
+class Terminal:
+    def __init__(self) -> None:
+        self._out = console()
+        self._out.file = sys.stdout  # while a game is played, its own prints go to standard error
+
+    def begin(self, match: Match, viewer: Viewer, notes: Sequence[str]) -> None:
+        self._viewer, setup = viewer, match.setup
+        self._out.print(plain(f"{match.game.title}, seed {setup.seed}", "bold"))
+        self.say(f"Seats, in order: {listing(one.label for one in setup.strategies)}. {HOW}")
+        for note in notes:
+            self._out.print(plain(note, "yellow"))
+
+    def show(self, turn: Turn) -> None:
+        out = self._out
+        out.print()
+        for line in turn.happened:
+            out.print(Padding.indent(plain(line), 2))
+        title = f"Round {turn.round}. You are seat {turn.seat + 1}." if turn.moves else "The game is over."
+        out.print(plain(("\n" if turn.happened else "") + title, "bold"))
+        if turn.position:
+            self.say(turn.position)
+        else:
+            self._show_view(turn)
+        width = len(str(len(turn.moves)))
+        moves = [plain(f"{number:>{width}}  ", "cyan") + plain(words) for number, words in enumerate(turn.moves, 1)]
+        out.print()
+        if len(moves) > 12:
+            out.print(Columns(moves, padding=(0, 3), column_first=True))
+        else:
+            for move in moves:
+                out.print(move)
+
+    def ask(self, turn: Turn) -> Answer:
+        while True:
+            print("> ", end="", file=self._out.file, flush=True)
+            line = sys.stdin.readline() if sys.stdin else ""
+            typed = line.strip().lstrip("\ufeff").lower()
+            if not (line and sys.stdin.isatty()):  # a terminal has shown it already
+                self.say(typed)
+            if not line:
+                self.say("Input has ended, so the game stops here.")
+                return "quit"
+            if re.fullmatch(r"[0-9]{1,9}", typed) and 1 <= int(typed) <= len(turn.moves):
+                return int(typed) - 1
+            for word, answer in COMMANDS.items():
+                if typed in (word, word[0]):
+                    return answer
+            self.say(f"Type a number from 1 to {len(turn.moves)}, or undo, hint or quit.")
+
+    def say(self, text: str) -> None:
+        self._out.print(plain(text))
+
+    def _show_view(self, turn: Turn) -> None:
+        """A row for each field, and a column for each seat that has its own."""
+        fields: dict[Part, dict[int, list[Seen]]] = {}
+        for seen in turn.seen:
+            fields.setdefault(seen.part, {}).setdefault(seen.owner, []).append(seen)
+        shared = [[name, f"{value:g}"] for name, value in turn.derived.items()]
+        own: list[list[str]] = []
+        for part, by_owner in fields.items():
+            if str(part) in ("players", "seat", "round") or (str(part) == "faction" and not self._viewer.game.factions):
+                continue
+            row = [str(part), *(self._cell(cells) for cells in by_owner.values())]
+            (shared if NOBODY in by_owner else own).append(row)
+        if own:
+            seats = [f"Seat {seat + 1}{' (you)' if seat == turn.seat else ''}" for seat in range(self._viewer.players)]
+            self._out.print(grid(["", *seats], own))
+        if shared:
+            table = grid(["", ""], shared)
+            table.show_header = False
+            self._out.print(table)
+
+    def _cell(self, cells: Sequence[Seen]) -> str:
+        levels = [
+            (number, level) for number, level in enumerate(cells[0].part.levels) if number != cells[0].part.seat_level
+        ]
+        if not levels:
+            return self._value(cells[0])
+        if any(self._viewer.names_for(level.per) for _, level in levels):
+            named = [
+                (
+                    " ".join(
+                        self._viewer.names_for(level.per).get(seen.indexes[number], str(seen.indexes[number]))
+                        for number, level in levels
+                    ),
+                    seen,
+                )
+                for seen in cells
+                if seen.value not in (0, [])
+            ]
+            return (
+                ", ".join(name if seen.value is True else f"{name}: {self._value(seen)}" for name, seen in named)
+                or "none"
+            )
+        rows = itertools.groupby(cells, lambda seen: seen.indexes[:-1])
+        return " / ".join(("; " if cells[0].part.is_pile else " ").join(map(self._value, row)) for _, row in rows)
+
+    def _value(self, seen: Seen) -> str:
+        if not isinstance(seen.value, list):
+            return self._word(seen.value, seen.part.sight.holds)
+        if all(card is None for card in seen.value):
+            return f"{len(seen.value)} unseen" if seen.value else "none"
+        return _with_runs_counted(self._word(card, seen.part.sight.holds) for card in seen.value)
+
+    def _word(self, value: float | None, holds: Naming) -> str:
+        if value is None or isinstance(value, bool):
+            return {None: "?", True: "yes", False: "no"}[value]
+        if holds == "seats":
+            return listing(f"seat {seat + 1}" for seat in range(self._viewer.players) if int(value) >> seat & 1)
+        if holds is not None and value < 0:
+            return "none"
+        if holds == "seat":
+            return f"seat {value + 1}"
+        return self._viewer.names_for(holds).get(int(value), str(value)) if isinstance(value, int) else f"{value:g}"
+
+
+def _with_runs_counted(words: Iterable[str]) -> str:
+    runs = ((word, len(list(run))) for word, run in itertools.groupby(words))
+    return ", ".join(
+        f"{count} unseen" if word == "?" and count > 2 else ", ".join([word] * count) for word, count in runs
+    )
