@@ -70,7 +70,7 @@ def test_debug_and_unchecked_give_the_same_results_and_only_debug_prints(evenhan
     evenhand("new", "game", "vault")
     game = Path("vault.py")
     game.write_text(
-        game.read_text().replace("        state.haul += card", "        print('drew')\n        state.haul += card")
+        game.read_text().replace("        state.haul += coins", "        print('drew')\n        state.haul += coins")
     )
     usual, debug, unchecked = (
         evenhand("simulate", game, "-n", 30, "--json", *flag) for flag in ([], ["--debug"], ["--unchecked"])
