@@ -2,11 +2,11 @@
 
 import contextlib
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from evenhand.experiments.options.assignments import Change, read_change
+from evenhand.experiments.options.assignments import Change, parts_in, read_assignment, read_change
 from evenhand.experiments.options.options import Options
 from evenhand.experiments.options.resolving import Resolved
 from evenhand.experiments.results.documents import Document
@@ -30,6 +30,7 @@ class Alternative:
 
     name: str
     changes: Sequence[Change | str]
+    text: str  # as it is written in a command, which is its name too unless it was given one
 
 
 class Candidate(Frozen):
@@ -51,22 +52,39 @@ def compare(options: Options, alternatives: Sequence[Alternative], effort: Effor
         raise BadInput("name at least one change: a variant, a .toml file, another game file, or KEY=VALUE.")
     baseline = session.resolve(options)
     cases = {}
+    texts: dict[str, str] = {}
     for one in alternatives:
+        if texts.setdefault(one.name, one.text) != one.text:
+            raise BadInput(f"two different changes are called {one.name!r}. Give each its own name.")
         try:
             cases[one.name] = session.resolve(options.changed(*one.changes))
         except BadInput as error:
-            raise BadInput(str(error) if one.name in str(error) else f"{one.name}: {error}") from error.__cause__
+            is_named = one.name == one.text and one.name in str(error)
+            raise BadInput(str(error) if is_named else f"{one.name}: {error}") from error.__cause__
     note_rounding(session, effort, baseline.match.setup.block_size)
-    return compared(baseline, cases, effort, session, options.command("compare", *cases, *effort.arguments()))
+    command = options.command("compare", *texts.values(), *effort.arguments())
+    return compared(baseline, cases, effort, session, command)
 
 
 def read_alternative(given: str | Change) -> Alternative:
     if isinstance(given, Change):
-        return Alternative(str(given), [given])
+        if isinstance(given.value, Mapping):
+            return _named_alternative(given.key, given.value)
+        return Alternative(str(given), [given], str(given))
     parts = given.split(" + ")
     if not all(map(str.strip, parts)) or re.match(r"[\w-]+\+[\w.-]+(=|$)(?<!\.toml)(?<!\.py)", given):
         raise BadInput(f'{given}: join changes as in "one + other", with a space on each side of the +.')
-    return Alternative(given, [read_change(part) for part in parts])
+    return Alternative(given, [read_change(part) for part in parts], given)
+
+
+def _named_alternative(name: str, given: Mapping[str, object]) -> Alternative:
+    """As among what is set, cells follow whole tables."""
+    if name in ("", "baseline"):
+        raise BadInput(f"a change can't be called {name!r}. Give it another name.")
+    if not given:
+        raise BadInput(f'{name}: expected at least one change, as in {{"KEY": value}}.')
+    changes = sorted(map(read_assignment, parts_in(given)), key=lambda change: "." in change.key)
+    return Alternative(name, changes, " + ".join(map(str, changes)))
 
 
 def compared(

@@ -31,6 +31,8 @@ def parts_in(given: Any) -> Iterator[str | Change]:
         yield os.fspath(given)
     elif isinstance(given, Mapping):
         yield from (Change(str(key).strip(), value_of(value)) for key, value in given.items())
+    elif _is_frame(given):
+        raise TypeError('a DataFrame needs the name of the table that it replaces, as in {"cards": frame}.')
     elif isinstance(given, Iterable):
         yield from (part for inner in given for part in parts_in(inner))
     else:
@@ -43,9 +45,16 @@ def texts_in(given: Any) -> list[str]:
 
 
 def value_of(given: object) -> object:
-    if hasattr(given, "itertuples"):  # a DataFrame, told without importing pandas
+    if _is_frame(given):
         return Sheet.of(given)
+    if isinstance(given, list | tuple):
+        return [value_of(one) for one in given]
     return os.fspath(given).strip() if isinstance(given, str | PathLike) else given
+
+
+def _is_frame(given: object) -> bool:
+    """Told without importing pandas."""
+    return hasattr(given, "itertuples")
 
 
 def read_assignment(given: str | Change) -> Change:

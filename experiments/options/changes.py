@@ -71,7 +71,10 @@ def _apply(game: Game, components: Components, change: Change) -> None:
 
 def _table(game: Game, name: str, change: Change) -> Rows:
     if isinstance(change.value, Sheet):
-        return game.tables[name].read(change.value)
+        return game.tables[name].read(replace(change.value, place=f"{change.value.place} for {name}"))
+    if change.is_direct and not isinstance(change.value, str):
+        kind = type(change.value).__name__
+        raise BadInput(f"{change.origin}: expected the path of a CSV, TSV or .xlsx file, or a DataFrame, not {kind}.")
     if not isinstance(change.value, str) or not change.value:
         raise BadInput(f"{change.origin}: expected the path of a CSV, TSV or .xlsx file.")
     book = re.fullmatch(r"(.+\.xls[xm])#(.*)", change.value, re.I)

@@ -2,14 +2,15 @@
 
 import fnmatch
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import Any, cast
 
 from evenhand.experiments.options.assignments import Change, value_of
 from evenhand.experiments.options.spelling import bad
 from evenhand.simcore.errors import BadInput
+from evenhand.simcore.inputs.sheets import Sheet
 from evenhand.simcore.inputs.values import Range, Value
 from evenhand.simcore.setups.match import Match
 from evenhand.simcore.wording import unknown
@@ -36,10 +37,13 @@ class Axis:
     key: str
     values: Sequence[object]
     text: str  # as it is written in a command
+    labels: Sequence[str] = ()  # one for each value, if they were given
 
 
 def read_axis(given: str | Change) -> Axis:
-    """From KEY=a,b,c or KEY=low..high[:step], or from an entry of a dict, whose value may be a list."""
+    """From KEY=a,b,c or KEY=low..high[:step], or from an entry of a dict, whose value may be a list or a dict."""
+    if isinstance(given, Change) and isinstance(given.value, Mapping):
+        return _labelled_axis(given.key, given.value)
     if isinstance(given, str):
         key, _, written = (part.strip() for part in given.partition("="))
         text, listed = given, list[object]([written])
@@ -50,12 +54,25 @@ def read_axis(given: str | Change) -> Axis:
     if not key or listed in ([], [""]):
         raise BadInput(f"{text}: expected KEY=a,b,c or KEY=low..high[:step].")
     values: list[object] = []
-    for one in listed:
+    for number, one in enumerate(listed, 1):
         if isinstance(one, str):
             values += [value for part in one.split(",") for value in _spanned(text, part.strip())]
+        elif isinstance(one, Sheet) and len(listed) > 1:
+            values.append(replace(one, place=f"DataFrame {number} of {len(listed)}"))
         else:
             values.append(one)
     return Axis(key, list({str(value): value for value in values}.values()), text)
+
+
+def _labelled_axis(key: str, given: Mapping[object, object]) -> Axis:
+    labels = [str(label).strip() for label in given]
+    if not key or not labels or not all(labels) or len(set(labels)) < len(labels):
+        raise BadInput(f'{key}: expected values with a label each, all different, as in {{"low": 1, "high": 9}}.')
+    values = [
+        replace(value, place=f"the DataFrame {label!r}") if isinstance(value, Sheet) else value
+        for label, value in zip(labels, map(value_of, given.values()))
+    ]
+    return Axis(key, values, f"{key}={','.join(map(str, values))}", labels)
 
 
 def _spanned(text: str, part: str) -> list[str]:

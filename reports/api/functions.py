@@ -53,7 +53,10 @@ def simulate(game: Name, *, rows: bool = False, **given: Unpack[ExperimentOption
 
 @with_options_listed
 def compare(game: Name, *changes: Names, **given: Unpack[ExperimentOptions]) -> Result:
-    """Each change against the baseline, on the same luck."""
+    """Each change against the baseline, on the same luck.
+
+    A dict gives a change for each key. {"big deck": {"cards": frame, "goal": 20}} is one change, of that name.
+    """
     with Call(given, ExperimentOptions) as call:
         alternatives = [comparing.read_alternative(part) for part in parts_in(changes)]
         return call.ended(
@@ -63,7 +66,10 @@ def compare(game: Name, *changes: Names, **given: Unpack[ExperimentOptions]) -> 
 
 @with_options_listed
 def sweep(game: Name, *axes: Names, metric: Names = (), **given: Unpack[ExperimentOptions]) -> Result:
-    """One or two keys over their values: "target=50..150:10", or {"target": [50, 100]}."""
+    """One or two keys over their values: "target=50..150:10", or {"target": [50, 100]}.
+
+    A dict of values labels them: {"cards": {"low": one_frame, "high": another}}.
+    """
     with Call(given, ExperimentOptions) as call:
         options, effort = call.options(game), call.effort(sweeping.GAMES)
         return call.ended(sweeping.sweep(options, _axes(axes), texts_in(metric), effort, call.session))

@@ -41,16 +41,20 @@ class Sheet:
     """A table that is given in memory. Its headings are row 1, as they would be in a file."""
 
     grid: Grid
+    place: str = "the DataFrame"  # how an error names it
 
     @classmethod
     def of(cls, frame: Any) -> "Sheet":
         """From a DataFrame. An index that has a name counts as a column."""
+        import numpy as np
+
         if any(name is not None and name not in frame.columns for name in frame.index.names):
             frame = frame.reset_index()
-        cells = frame.convert_dtypes().astype(object).where(frame.notna(), None)  # 3.0 beside a gap is 3
+        with np.errstate(invalid="ignore"):  # pandas tries infinity as a whole number
+            cells = frame.convert_dtypes().astype(object).where(frame.notna(), None)  # 3.0 beside a gap is 3
         return cls(_grid([frame.columns, *cells.itertuples(index=False)], Path("the DataFrame")))
 
-    def __str__(self) -> str:
+    def __repr__(self) -> str:
         return f"<DataFrame {hashlib.sha256(repr(self.grid).encode()).hexdigest()[:6]}>"
 
 

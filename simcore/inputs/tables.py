@@ -148,7 +148,7 @@ def rows_in(tables: Tables, name: str, asker: str) -> Rows:
 
 @dataclass(frozen=True)
 class Table:
-    """A table that users can replace. `key` names the columns that tell rows apart.
+    """A table that users can replace. `key` names the column, or the columns, that tell rows apart.
 
     Rows reach `prepare` sorted by key, so their order in a file never matters. With `fixed_rows`, a
     user's table must have just the rows that the built-in one has. `printed` names the cells of a stand-in
@@ -158,7 +158,7 @@ class Table:
     about: str
     data: Path | str  # a file, relative to the one that declares the table; or CSV text of several lines
     columns: Mapping[str, Column]
-    key: Sequence[str]
+    key: str | Sequence[str]
     source: Source = "rulebook"
     fixed_rows: bool = False
     modes: Sequence[str] = ()
@@ -168,6 +168,8 @@ class Table:
         if "\n" not in str(self.data):
             declaring_file = sys._getframe(2).f_code.co_filename
             object.__setattr__(self, "data", Path(declaring_file).parent.joinpath(self.data).resolve())
+        if isinstance(self.key, str):
+            object.__setattr__(self, "key", [self.key])
         if missing := [name for name in self.key if name not in self.columns]:
             raise ValueError(f"a table's key is a list of its columns, and it has no column {missing[0]!r}")
 
@@ -193,7 +195,8 @@ class Table:
                     "separator, or give the extra column a heading."
                 )
             elif any(str(cell).strip() for cell in entry.values()):
-                entries.append((f"{place}, row {line}", entry))
+                key = self._key_note(entry) if isinstance(path, sheets.Sheet) else ""
+                entries.append((f"{place}, row {line}{key}", entry))
         rows = self.checked(place, entries, problems)
         if not rows:
             raise BadInput(f"{place}: no rows below the header.")
@@ -221,12 +224,18 @@ class Table:
                 if not all(parts):
                     problems.append(f"{place}: {self._name(row)} needs a letter or a digit in it.")
                 elif (first := rows.setdefault(row.id, row)) is not row:
-                    problems.append(f"{place}: {self._name(row)} repeats {first.place.rsplit(', ', 1)[-1]}.")
+                    problems.append(f"{place}: {self._name(row)} repeats {first.place.removeprefix(f'{file}, ')}.")
         _refuse(problems)
         return Rows(sorted(rows.values(), key=self._order), file)
 
     def _name(self, row: Row) -> str:
         return ", ".join(f"{name} {row[name]}" for name in self.key)
+
+    def _key_note(self, entry: Mapping[str, Any]) -> str:
+        """A DataFrame shows no row numbers like a file's, so its rows are told by key too."""
+        cells = {name: " ".join(str(entry.get(name, "")).split())[:MAX_TEXT] for name in self.key}
+        parts = [f"{name} {cell}" for name, cell in cells.items() if cell and cell.isprintable()]
+        return f" ({', '.join(parts)})" if parts else ""
 
     def _order(self, row: Row) -> list[Any]:
         ranges = ((self.columns[name].range, row[name]) for name in self.key)
@@ -234,13 +243,14 @@ class Table:
 
     def _find_header(self, data: Path | str | sheets.Sheet, sheet: str | None) -> tuple[str, sheets.Grid, int]:
         """The reading of the file, and the first row in it, that has most of our columns."""
+        path: Path | str
         if isinstance(data, Path):
             path, readings = data, sheets.readings(data, sheet)
         elif isinstance(data, str):
             path = Path("the game's own table")
             readings = sheets.text_readings(data.strip(), path)
         else:
-            path, readings = Path("the DataFrame"), {"": data.grid}
+            path, readings = data.place, {"": data.grid}
         found = {}
         for reading, grid in readings.items():
             scores = [len(self.columns.keys() & map(_column_name, cells)) for _, cells in grid[:100]]

@@ -114,7 +114,9 @@ def test_dataframes_are_compared_and_swept_under_names_of_their_own():
 def test_a_gap_in_a_dataframe_is_an_empty_cell():
     frame = costs().astype({"wood": float})
     frame.loc[1, "wood"] = None
-    with pytest.raises(api.BadInput, match="the DataFrame, row 3, column wood: empty"):
+    with pytest.raises(
+        api.BadInput, match=r"the DataFrame for costs, row 3 \(class \w+, stage \d\), column wood: empty"
+    ):
         api.simulate("manresa", set={"costs": frame})
 
 
@@ -155,3 +157,63 @@ def test_report_writes_the_commands_page_and_saves_its_main_run(evenhand, monkey
     assert "skill" in api.plot(result)
     result.save("run")
     assert api.load("run").to_dict() == result.to_dict()
+
+
+def test_a_dict_of_dicts_is_one_change_of_that_name():
+    both = {"target": 30, "head_start": 2}
+    found = api.compare("pig", {"short": both}, both, games=50).to_dict()
+    assert [one["name"] for one in found["candidates"]] == ["short", "target=30", "head_start=2"]
+    assert found["candidates"][0]["result"]["setup"]["settings"].items() >= both.items()
+    assert '"target=30 + head_start=2"' in found["command"]
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ([{"a": {}}], "a: expected at least one"),
+        ([{"a": {"target": "far"}}], "^a: target: expected"),
+        ([{"baseline": {"target": 30}}], "another name"),
+        ([{"a": {"target": 30}}, {"a": {"target": 40}}], "its own name"),
+    ],
+)
+def test_a_named_change_is_checked(changes, message):
+    with pytest.raises(api.BadInput, match=message):
+        api.compare("pig", *changes)
+
+
+def test_a_sweep_shows_the_labels_of_its_values(evenhand):
+    frames = {"low": costs().assign(wood=1), "high": costs().assign(wood=2)}
+    labelled = api.sweep("manresa", {"costs": frames}, games=50, out="run")
+    plain = api.sweep("manresa", {"costs": list(frames.values())}, games=50)
+    assert list(labelled.table.costs.unique()) == ["low", "high"]
+    assert labelled.table.value.equals(plain.table.value)
+    assert "DataFrame" not in repr(labelled)
+
+
+def test_an_error_says_which_frame_it_is_about():
+    good, bad = costs(), costs().assign(wood=-1)
+    with pytest.raises(api.BadInput, match=r"^the DataFrame 'high' for costs, row 2 \(class"):
+        api.sweep("manresa", {"costs": {"low": good, "high": bad}})
+    with pytest.raises(api.BadInput, match=r"^DataFrame 2 of 2 for costs"):
+        api.sweep("manresa", {"costs": [good, bad]})
+    with pytest.raises(api.BadInput, match=r"^dear: the DataFrame for costs"):
+        api.compare("manresa", {"dear": {"costs": bad}})
+
+
+def test_a_frame_without_its_table_and_a_table_without_a_frame_say_what_to_give():
+    with pytest.raises(TypeError, match='"cards": frame'):
+        api.compare("manresa", costs())
+    with pytest.raises(TypeError, match='"cards": frame'):
+        api.simulate("manresa", set=costs())
+    with pytest.raises(api.BadInput, match="or a DataFrame, not list"):
+        api.simulate("manresa", set={"costs": [1, 2]})
+
+
+@pytest.mark.filterwarnings("error")
+def test_infinity_in_a_frame_gives_no_warning():
+    api.simulate("manresa", set={"costs": costs().assign(z=float("inf"))}, games=10)
+
+
+def test_a_tables_key_can_be_one_name():
+    table = api.Table("Cards", "name\nWitch\nMoat", {"name": api.text()}, key="name")
+    assert [row.id for row in table.read()] == ["moat", "witch"]
