@@ -41,14 +41,13 @@ def simulate(game: Name, *, rows: bool = False, **given: Unpack[ExperimentOption
             return call.ended(simulating.simulate(options, effort, call.session))
         from evenhand.reports.output.parquet import RowFile
 
-        temporary = tempfile.TemporaryDirectory(prefix="evenhand-", ignore_cleanup_errors=True)
-        file = call.enter_context(contextlib.closing(RowFile(call.out or Path(temporary.name))))
+        folder = call.out or Path(call.enter_context(tempfile.TemporaryDirectory(prefix="evenhand-")))
+        file = call.enter_context(contextlib.closing(RowFile(folder)))
         simulation = simulating.simulate(options, effort, call.session, file.take)
         draft = file.finished(simulation.games)
         if call.out or not draft:
-            temporary.cleanup()
             return call.ended(simulation, draft)
-        return Result(simulation, StoredRows(draft.replace(draft.with_name(saving.ROWS_FILE)), temporary))
+        return Result(simulation, draft.read_bytes())
 
 
 @with_options_listed

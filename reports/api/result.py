@@ -1,6 +1,7 @@
 """What the public functions return."""
 
 import functools
+import io
 import json
 import tempfile
 from pathlib import Path
@@ -20,10 +21,10 @@ if TYPE_CHECKING:
 
 
 class StoredRows:
-    """A Parquet file of rows, read only if asked for. A temporary folder that holds it lasts as long as this does."""
+    """A Parquet file of rows, read only if asked for."""
 
-    def __init__(self, path: Path, temporary: tempfile.TemporaryDirectory[str] | None = None) -> None:
-        self.path, self._temporary = path.absolute(), temporary
+    def __init__(self, path: Path) -> None:
+        self.path = path.absolute()
         self._stamp = self._stamp_now()
 
     @property
@@ -42,7 +43,8 @@ class StoredRows:
 class Result:
     """What an experiment found."""
 
-    def __init__(self, document: Document, rows: StoredRows | None = None) -> None:
+    def __init__(self, document: Document, rows: StoredRows | bytes | None = None) -> None:
+        """Rows that no folder keeps are held as the bytes of their Parquet file."""
         self._document, self._rows = document, rows
         self._stored = document.result if isinstance(document, Study) else document  # a full report keeps its main run
 
@@ -72,6 +74,8 @@ class Result:
 
         if self._rows is None:
             raise AttributeError("this result has no rows: ask for them with simulate(rows=True).")
+        if isinstance(self._rows, bytes):
+            return pd.read_parquet(io.BytesIO(self._rows))
         if not self._rows.is_intact:
             raise AttributeError(f"{self._rows.path} was replaced or removed, so these rows are gone.")
         return pd.read_parquet(self._rows.path)
@@ -82,6 +86,12 @@ class Result:
         return document
 
     def save(self, folder: Name) -> None:
+        if isinstance(self._rows, bytes):
+            with tempfile.TemporaryDirectory(prefix="evenhand-") as temporary:
+                file = Path(temporary, saving.ROWS_FILE)
+                file.write_bytes(self._rows)
+                saving.save_copy(self._stored, self.partial, Path(folder), file)
+            return
         rows = self._rows.path if self._rows and self._rows.is_intact else None
         saving.save_copy(self._stored, self.partial, Path(folder), rows)
 
@@ -92,6 +102,10 @@ class Result:
     @functools.cached_property
     def _view(self) -> "View":
         return view_of(self._document)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A view holds functions that can't be pickled, and is made again when needed."""
+        return {name: part for name, part in vars(self).items() if name != "_view"}
 
     def __repr__(self) -> str:
         return "\n".join([self._view.intro, *(f"- {text}" for text in self.findings)])

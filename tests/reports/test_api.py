@@ -1,7 +1,11 @@
 import importlib.metadata
 import inspect
 import json
+import os
+import pickle
 import re
+import subprocess
+import sys
 from pathlib import Path
 
 import pandas as pd
@@ -217,3 +221,12 @@ def test_infinity_in_a_frame_gives_no_warning():
 def test_a_tables_key_can_be_one_name():
     table = api.Table("Cards", "name\nWitch\nMoat", {"name": api.text()}, key="name")
     assert [row.id for row in table.read()] == ["moat", "witch"]
+
+
+def test_rows_without_a_folder_are_pickled_with_the_result(monkeypatch, tmp_path):
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+    result = api.simulate("pig", games=50, rows=True)
+    assert list(tmp_path.iterdir()) == []
+    findings = result.findings
+    copy = pickle.loads(pickle.dumps(result))
+    assert (len(copy.rows), copy.findings) == (50, findings)
