@@ -2,10 +2,13 @@
 
 import contextlib
 import inspect
+import numbers
 import os
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, TypeVar, get_args, get_type_hints
+
+import numpy as np
 
 from evenhand.experiments.options.declarations import Name, checked, options_in
 from evenhand.experiments.options.options import Options, read_options
@@ -23,6 +26,11 @@ from evenhand.simcore.wording import listing, unknown
 
 DEBUG_GAMES = 100
 F = TypeVar("F", bound=Callable[..., Any])
+_PYTHON_HELP = {  # where the command line's help is not enough
+    "set": 'Settings, tables or cells: "KEY=VALUE", a list of those, or a dict, where a table can be a DataFrame.',
+    "backend": f"Where games are played: {listing(BACKENDS, 'or')}. Default: threads.",
+    "progress": "Show a progress bar and notes, as a command does. Default: print nothing.",
+}
 
 
 def with_options_listed(function: F) -> F:
@@ -35,9 +43,17 @@ def with_options_listed(function: F) -> F:
         for name, hint in get_type_hints(group).items()
     ]
     vars(function)["__signature__"] = signature.replace(parameters=[*own, *added])
-    lines = [f"{name}: {option.help}" for name, option in options_in(group).items()]
+    helps = {name: option.help for name, option in options_in(group).items()} | _PYTHON_HELP
+    lines = [f"{name}: {helps[name]}" for name in group.__annotations__ if name in helps]
     function.__doc__ = "\n".join([inspect.getdoc(function) or "", "", *lines])
     return function
+
+
+def read_switch(name: str, given: object) -> bool:
+    """Text is refused, as "no" would count as true."""
+    if given is None or (isinstance(given, numbers.Integral | np.bool_) and given in (0, 1)):
+        return bool(given)
+    raise TypeError(f"{name}: expected True or False, not {given!r}.")
 
 
 class Call(contextlib.ExitStack):

@@ -24,7 +24,7 @@ from evenhand.experiments.robustness import robustness as stressing
 from evenhand.experiments.study import study as studying
 from evenhand.experiments.tournament import tournament as pairing
 from evenhand.experiments.tune import tune as tuning
-from evenhand.reports.api.calls import Call, refuse_options, with_options_listed
+from evenhand.reports.api.calls import Call, read_switch, refuse_options, with_options_listed
 from evenhand.reports.api.result import Result, StoredRows
 from evenhand.reports.output import saving
 
@@ -35,6 +35,7 @@ if TYPE_CHECKING:
 @with_options_listed
 def simulate(game: Name, *, rows: bool = False, **given: Unpack[ExperimentOptions]) -> Result:
     """Win rates and game length. With `rows`, the result has a row for each game too, and `out` saves them."""
+    rows = read_switch("rows", rows)
     with Call(given, ExperimentOptions) as call:
         options, effort = call.options(game), call.effort(simulating.GAMES)
         if not rows:
@@ -77,6 +78,7 @@ def sweep(game: Name, *axes: Names, metric: Names = (), **given: Unpack[Experime
 @with_options_listed
 def tournament(game: Name, *, restrict: bool = False, **given: Unpack[ExperimentOptions]) -> Result:
     """Strategies against one another; or with `factions=True` factions; or with `restrict`, what each move is worth."""
+    restrict = read_switch("restrict", restrict)
     factions = bool(given.pop("factions")) if isinstance(given.get("factions"), bool) else False
     with Call(given, ExperimentOptions) as call:
         options, effort = call.options(game), call.effort(pairing.GAMES)

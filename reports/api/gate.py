@@ -15,7 +15,7 @@ from evenhand.experiments.check.baselines import Lock
 from evenhand.experiments.check.check import Verdicts
 from evenhand.experiments.options.assignments import texts_in
 from evenhand.experiments.options.declarations import Name, Names, WorkerOptions
-from evenhand.reports.api.calls import Call, with_options_listed
+from evenhand.reports.api.calls import Call, read_switch, with_options_listed
 from evenhand.reports.output import saving
 from evenhand.reports.text import verdicts
 from evenhand.simcore.errors import BadInput
@@ -69,6 +69,7 @@ def check(
     **given: Unpack[WorkerOptions],
 ) -> CheckResult:
     """Judge the checks of a balance file. With `update`, record their baselines first."""
+    update = read_switch("update", update)
     outputs = Path(junit) if junit else None, Path(markdown) if markdown else None
     saving.check_verdict_files(*outputs)
     with Call(given, WorkerOptions) as call:
@@ -77,13 +78,31 @@ def check(
     return CheckResult(found)
 
 
-def assert_balanced(what: Name = "balance.toml", *, only: Names = (), jobs: int | None = None, **keys: Any) -> None:
-    """Raise AssertionError unless every check passes: those of a balance file, or one given as a game and its keys."""
+def assert_balanced(
+    what: Name | None = None,
+    *,
+    file: Name | None = None,
+    game: Name | None = None,
+    only: Names = (),
+    jobs: int | None = None,
+    **keys: Any,
+) -> None:
+    """Raise AssertionError unless every check passes: those of a balance file, or one given as a game and its keys.
+
+    `what` is a file if it ends in .toml, and otherwise a game. `file` or `game` can stand in its place. With none of
+    them, the file is balance.toml.
+    """
     __tracebackhide__ = True  # pytest then shows the caller's line
-    if os.fspath(what).lower().endswith(".toml"):
+    named = [one for one in (what, file, game) if one is not None]
+    if len(named) > 1:
+        raise TypeError("assert_balanced takes one balance file or one game, not several.")
+    what = named[0] if named else "balance.toml"
+    if file is not None or (game is None and os.fspath(what).lower().endswith(".toml")):
         if keys:
             raise TypeError(f"{min(keys)}: a balance file has its own keys.")
         result = check(what, only=only, jobs=jobs)
+    elif "games" in keys:
+        raise TypeError("games: a check plays until it is sure. Did you mean max_games, the most that it may play?")
     elif "tolerance" in keys:
         raise BadInput("assert_balanced: a tolerance needs a stored baseline, so put that check in a balance file.")
     else:

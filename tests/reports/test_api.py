@@ -230,3 +230,37 @@ def test_rows_without_a_folder_are_pickled_with_the_result(monkeypatch, tmp_path
     findings = result.findings
     copy = pickle.loads(pickle.dumps(result))
     assert (len(copy.rows), copy.findings) == (50, findings)
+
+
+def test_the_reference_gives_the_real_signatures():
+    page = (Path(__file__).parents[2] / "docs" / "api.md").read_text(encoding="utf-8").split("## A game")[0]
+    written = dict(reversed(re.findall(r"(?:^\| |, )`(\w+)(\(.*?\))`", page, re.M)))
+    assert len(written) >= 13
+    for name, text in written.items():
+        documented = inspect.signature(eval(f"lambda {text[1:-1]}: None")).parameters
+        real = list(inspect.signature(getattr(api, name)).parameters.values())[: len(documented)]
+        assert list(documented.values()) == [one.replace(annotation=one.empty) for one in real], name
+
+
+def test_assert_balanced_takes_a_file_or_a_game_by_name(evenhand):
+    Path("mine.toml").write_text('[[check]]\ngame = "pig"\nmetric = "length.mean"\nmax = 50')
+    api.assert_balanced(file="mine.toml")
+    api.assert_balanced(game="pig", metric="length.mean", max=50)
+    with pytest.raises(TypeError, match="one balance file or one game"):
+        api.assert_balanced("mine.toml", game="pig")
+    with pytest.raises(TypeError, match="max_games"):
+        api.assert_balanced("pig", metric="length.mean", max=50, games=100)
+
+
+def test_a_switch_takes_0_and_1_but_no_text():
+    for function, name in (api.check, "update"), (api.simulate, "rows"), (api.tournament, "restrict"):
+        with pytest.raises(TypeError, match=f"{name}: expected True or False"):
+            function("pig", **{name: "no"})
+    assert len(api.simulate("pig", games=10, rows=1).rows) == 10
+    assert not hasattr(api.simulate("pig", games=10, rows=0), "rows")
+
+
+def test_help_explains_what_only_python_takes():
+    for line in "progress: Show", "backend: .*threads, processes or dask", "set: .*a dict":
+        assert re.search(line, api.simulate.__doc__)
+    assert "backend" not in api.replay.__doc__
