@@ -2,7 +2,9 @@
 
 import contextlib
 import logging
+import os
 import socket
+import threading
 import warnings
 from collections.abc import Iterator
 from typing import Any
@@ -14,6 +16,25 @@ from evenhand.simcore.errors import BadInput, PlayError, needs_extra
 
 CONNECT_SECONDS = 5
 WORKER_SECONDS = 30
+
+_starting = threading.RLock()  # all threads share the environment
+
+
+@contextlib.contextmanager
+def starting_workers() -> Iterator[None]:
+    """Processes that start meanwhile don't import from the current folder, where a user may have a `random.py`.
+
+    The environment is then put back, which also undoes what Dask sets for its workers.
+    """
+    with _starting:
+        before = dict(os.environ)
+        os.environ["PYTHONSAFEPATH"] = "1"
+        try:
+            yield
+        finally:
+            for name in os.environ.keys() - before.keys():
+                del os.environ[name]
+            os.environ.update({name: value for name, value in before.items() if os.environ.get(name) != value})
 
 
 def refuse_other_version(theirs: str) -> None:
@@ -30,15 +51,16 @@ def connected(scheduler: str | None, jobs: int) -> Iterator[Any]:
     with contextlib.ExitStack() as stack:
         stack.callback(logging.disable, logging.root.manager.disable)
         logging.disable(logging.CRITICAL)  # Dask logs pages about what we say in a line
-        address = scheduler or stack.enter_context(
-            distributed.LocalCluster(
-                n_workers=jobs,
-                threads_per_worker=1,
-                host="127.0.0.1",
-                dashboard_address=None,
-                silence_logs=logging.CRITICAL,
+        with starting_workers():
+            address = scheduler or stack.enter_context(
+                distributed.LocalCluster(
+                    n_workers=jobs,
+                    threads_per_worker=1,
+                    host="127.0.0.1",
+                    dashboard_address=None,
+                    silence_logs=logging.CRITICAL,
+                )
             )
-        )
         try:
             with warnings.catch_warnings(action="ignore"):  # about other packages' versions
                 client = stack.enter_context(distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False))

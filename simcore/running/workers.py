@@ -58,12 +58,15 @@ class Workers(contextlib.ExitStack):
             # With one job joblib would play on the main thread, which must stay free to notice Ctrl-C.
             ahead = 2 * size if size > 1 or self.backend == "dask" else 1
             parallel = joblib.Parallel(max(2, size), pre_dispatch=ahead, batch_size=1, return_as="generator", **options)
-            stack.enter_context(parallel)
-            call = functools.partial(task, stop)
-            if self.backend != "threads":
+            if self.backend == "threads":
+                stack.enter_context(parallel)
+                call = functools.partial(task, stop)
+            else:
                 call = functools.partial(_elsewhere, __version__, pickle.dumps(task))
-                with _ctrl_c_held_back():  # workers inherit that, and so stay quiet while they start
-                    started = parallel(joblib.delayed(call)(0, 0) for _ in range(ahead))
+                with cluster.starting_workers():
+                    stack.enter_context(parallel)
+                    with _ctrl_c_held_back():  # workers inherit that, and so stay quiet while they start
+                        started = parallel(joblib.delayed(call)(0, 0) for _ in range(ahead))
                 list(started)  # start-up stays out of the timing
             yield Pool(size, lambda chunks: parallel(joblib.delayed(call)(*chunk) for chunk in chunks))
 

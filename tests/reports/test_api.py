@@ -264,3 +264,21 @@ def test_help_explains_what_only_python_takes():
     for line in "progress: Show", "backend: .*threads, processes or dask", "set: .*a dict":
         assert re.search(line, api.simulate.__doc__)
     assert "backend" not in api.replay.__doc__
+
+
+@pytest.mark.parametrize("backend", ["processes", "dask"])
+def test_workers_ignore_a_users_random_py_and_leave_the_environment_alone(backend, tmp_path):
+    (tmp_path / "random.py").write_text("raise SystemExit('the wrong random.py')")
+    program = f"""
+import os, evenhand
+evenhand.simulate("pig", games=10)
+before = dict(os.environ)
+evenhand.simulate("pig", games=10, backend="{backend}", jobs=1)
+assert os.environ == before, os.environ.items() ^ before.items()
+"""
+    environment = {name: value for name, value in os.environ.items() if name != "PYTHONSAFEPATH"}
+    # Python hands its own -P on to Dask's workers, so the folder is left out as the installed command leaves it out.
+    command = [sys.executable, "-c", "import sys; del sys.path[0]" + program]
+    ran = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True, timeout=100)
+    assert ran.returncode == 0, ran.stderr
+    assert "random.py" not in ran.stderr
