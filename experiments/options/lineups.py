@@ -12,6 +12,7 @@ from evenhand.simcore.errors import BadInput
 from evenhand.simcore.inputs.tables import Tables
 from evenhand.simcore.inputs.values import id_of
 from evenhand.simcore.kit.rows import fill, reads_tables
+from evenhand.simcore.kit.settings import configure
 from evenhand.simcore.setups.code import GameCode
 from evenhand.simcore.setups.match import Match
 from evenhand.simcore.setups.rulebook import Rulebook
@@ -92,11 +93,13 @@ def with_parameter(
     return [one.model_copy(update={"parameters": parameters}) if one.label == label else one for one in entrants]
 
 
-def check_rows(match: Match) -> None:
-    """Refuse tables that lack a row which a strategy names, in its code or as a parameter's default."""
+def check_minds(match: Match) -> None:
+    """Refuse a parameter that doesn't fit its field, and tables that lack a row which a strategy names."""
     for entrant, strategy in zip(match.setup.strategies, match.strategies):
+        mind = strategy.mind()
+        configure(mind, entrant.parameters)
         if reads_tables(strategy.mind):
-            fill(strategy.mind(), entrant.parameters, match.game.tables, match.rulebook.tables)
+            fill(mind, entrant.parameters, match.game.tables, match.rulebook.tables)
 
 
 def _entrant(code: GameCode, mode: str, spec: StrategySpec, rulebook: Rulebook) -> Entrant:

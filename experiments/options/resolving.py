@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from evenhand import strategies
 from evenhand.experiments.options.changes import Components, apply_changes, in_order
 from evenhand.experiments.options.legend import Legend, legend_of
-from evenhand.experiments.options.lineups import check_rows, line_up, with_parameter
+from evenhand.experiments.options.lineups import check_minds, line_up, with_parameter
 from evenhand.experiments.options.options import Options
 from evenhand.experiments.options.spelling import bad, within
 from evenhand.simcore.inputs.values import id_of
@@ -72,7 +72,7 @@ def resolve(options: Options, code: GameCode | None = None) -> Resolved:
         fingerprint=code.fingerprint(entrant.file for entrant in entrants if entrant.file),
     )
     match = Match(code, setup, rulebook)
-    check_rows(match)
+    check_minds(match)
     notes = _idle_changes(game, mode, components, tables)
     return Resolved(match, legend_of(match, components), notes, _build(options), components.supplied)
 

@@ -5,9 +5,10 @@ from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from typing import Any
 
+from evenhand.simcore.errors import BadInput
 from evenhand.simcore.inputs.tables import RowRange, Tables
 from evenhand.simcore.inputs.values import SWITCH, Range, Source, Value, names_of
-from evenhand.simcore.records.record import Declaration, Record
+from evenhand.simcore.records.record import Declaration, Record, dtype_of, holding
 
 
 @dataclass(frozen=True)
@@ -75,4 +76,12 @@ def configure(record: Record, values: Mapping[str, Value]) -> None:
     """
     for name, declared in settings_of(type(record)).items():
         if not declared.table:
-            setattr(record, name, declared.range.number(values.get(name, declared.default)))
+            value = values.get(name, declared.default)
+            try:
+                setattr(record, name, declared.range.number(value))
+            except OverflowError:
+                holds = holding(dtype_of(record._fields[name].kind))
+                raise BadInput(
+                    f"{name}: {value} doesn't fit {type(record).__name__}.{name}, which holds {holds}. "
+                    "Give the field a larger type, or the setting a narrower range."
+                ) from None

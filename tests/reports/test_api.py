@@ -282,3 +282,40 @@ assert os.environ == before, os.environ.items() ^ before.items()
     ran = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True, timeout=100)
     assert ran.returncode == 0, ran.stderr
     assert "random.py" not in ran.stderr
+
+
+SMALL_FIELDS = """
+from evenhand import BaseRules, Game, Int8, Mind, setting, strategy
+
+class Rules(BaseRules):
+    x: Int8 = setting(5, "about")
+
+class Small(Mind):
+    y: Int8 = setting(5, "about")
+
+def setup(state, rules):
+    pass
+
+def legal(state, rules, moves):
+    moves.add(0)
+
+def apply(state, rules, move):
+    state.win(0)
+
+@strategy
+def small(state, rules, mind: Small, moves):
+    return moves[0]
+
+GAME = Game(rules=Rules, setup=setup, legal=legal, apply=apply)
+"""
+
+
+@pytest.mark.parametrize(
+    ("options", "field"),
+    [("--set x=300", "Rules.x"), ("-s small:y=300", "Small.y"), ("--set strategy.small.y=300", "Small.y")],
+)
+def test_a_setting_that_does_not_fit_its_field_is_bad_input(evenhand, options, field):
+    Path("small.py").write_text(SMALL_FIELDS)
+    ran = evenhand("simulate", "small.py", *options.split())
+    assert ran.status == 2
+    assert f"300 doesn't fit {field}" in ran.err
