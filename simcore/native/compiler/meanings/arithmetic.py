@@ -111,15 +111,19 @@ def _shift(out: Writer, name: str, a: Operand, b: Operand) -> tuple[Any, Any]:
     builder, count = out.builder, out.settled(b).llvm
     if not (out.checks or out.is_users):  # our own code keeps its counts in range
         return (builder.shl if name == "lshift" else builder.ashr)(a.llvm, count), None
-    is_near = builder.icmp_unsigned("<", count, WORD(64))
-    if out.checks:
-        with cgutils.if_unlikely(builder, builder.not_(is_near)):
+    is_far, near_block = builder.icmp_unsigned(">", count, WORD(63)), builder.block
+    near = builder.shl(a.llvm, count) if name == "lshift" else builder.ashr(a.llvm, count)
+    lost_near = builder.icmp_signed("!=", builder.ashr(near, count), a.llvm)
+    with cgutils.if_unlikely(builder, is_far):  # a branch, as clamping the count would slow every shift
+        if out.checks:
             out.check(builder.icmp_signed(">=", count, WORD(0)))
-    count = builder.select(is_near, count, WORD(63))
-    if name == "rshift":
-        return builder.ashr(a.llvm, count), None
-    shifted = builder.select(is_near, builder.shl(a.llvm, count), WORD(0))
-    return shifted, _either(out, builder.icmp_signed("!=", builder.ashr(shifted, count), a.llvm), a.has_wrapped)
+        far = WORD(0) if name == "lshift" else builder.ashr(a.llvm, WORD(63))
+        lost_far, far_block = builder.icmp_signed("!=", a.llvm, WORD(0)), builder.block
+    shifted, has_lost = builder.phi(WORD), builder.phi(BIT)
+    for block, value, lost in [(near_block, near, lost_near), (far_block, far, lost_far)]:
+        shifted.add_incoming(value, block)
+        has_lost.add_incoming(lost, block)
+    return shifted, _either(out, has_lost, a.has_wrapped) if name == "lshift" else None
 
 
 def _division(out: Writer, name: str, a: Operand, b: Operand) -> tuple[Any, Any]:
