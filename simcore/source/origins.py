@@ -52,7 +52,7 @@ def origin_of_file(name: str) -> Origin:
         return Origin.LIBRARY if name.startswith("<frozen") else Origin.USER
     inside = path.relative_to(ROOT).parts if path.is_relative_to(ROOT) else ()
     match inside:
-        case ("simcore", "kit" | "records", *_) | ("simcore", "native", *_, "prelude.py"):
+        case ("simcore", "kit" | "records", *_) | ("simcore", "native", "compiler", "prelude", *_):
             return Origin.KIT
         case ("simcore", "games", *_):
             return Origin.BUILT_IN

@@ -7,10 +7,11 @@ from typing import Any
 from numba import types
 from numba.core import ir
 
-from evenhand.simcore.native.compiler.kinds import Bound, LocalList, library_values, words_for
+from evenhand.simcore.native.compiler.kinds import Bound, LocalList, words_for
 from evenhand.simcore.native.compiler.operations import operation, unified
 from evenhand.simcore.native.compiler.problems import Refusal
 from evenhand.simcore.native.compiler.steps import Step
+from evenhand.simcore.native.compiler.values import library_values
 
 _ADDS_ONE = ("append", "insert", "add", operator.setitem)
 _ADDS_MANY = ("extend", "update", operator.iadd, operator.ior)

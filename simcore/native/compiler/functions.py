@@ -1,11 +1,10 @@
-"""Compiling one function for the types of its arguments, and calling it."""
+"""Compiling one function for the types of its arguments."""
 
-import contextlib
 import functools
 import itertools
 import operator
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from types import FunctionType
 from typing import Any
@@ -14,11 +13,9 @@ from numba import types
 from numba.core import (
     analysis,
     bytecode,
-    cgutils,
     compiler,
     errors,
     funcdesc,
-    imputils,
     ir,
     typed_passes,
     untyped_passes,
@@ -30,24 +27,15 @@ from evenhand.simcore.native.compiler.inference import Inferer
 from evenhand.simcore.native.compiler.kinds import parts_of_type, words_for
 from evenhand.simcore.native.compiler.lowering import Lowerer
 from evenhand.simcore.native.compiler.operations import (
-    ADDRESS,
     CHECKED,
-    STATUS,
-    WORD,
-    Operand,
     Operation,
-    Writer,
-    unchanged,
     unified,
 )
 from evenhand.simcore.native.compiler.problems import Refusal, Refused, mixed
-from evenhand.simcore.native.compiler.scratch import Lifetimes, can_keep_temporary, holds_temporary, needs
+from evenhand.simcore.native.compiler.scratch import Lifetimes
 from evenhand.simcore.native.compiler.syntax.preparing import Prepared, source_of
-from evenhand.simcore.native.compiler.tables import constant_of
 from evenhand.simcore.native.compiler.unset import check_unset_variables
-from evenhand.simcore.native.faults import Cause, site_of
-from evenhand.simcore.native.routine import CALLS, DEPTH, STACK_BYTES, STACK_START, Needs
-from evenhand.simcore.source.limits import limit
+from evenhand.simcore.native.faults import site_of
 
 reached: list[FunctionType] = []  # all that the program can reach, in the order by which a status numbers them
 MAX_GUESSES = 6
@@ -220,71 +208,3 @@ def _lower(source: Prepared, state: Any, operations: dict[Any, Operation], targe
         site_at = functools.partial(site_of, reached, source.written) if source.origin.is_authored else lambda line: 0
         lowerer.site_at = functools.cache(site_at)
         lowerer.lower()
-
-
-def call_of(function: Any, kinds: Sequence[Any], keywords: Mapping[str, Any] = {}) -> Operation:
-    """The operation that calls a Python function. Its operands are the arguments in order, then the keywords'."""
-    source = source_of(function)
-    given = [types.unliteral(kind) for kind in (*kinds, *keywords.values())]
-    try:
-        bound = source.signature.bind(*range(len(kinds)), **dict(zip(keywords, itertools.count(len(kinds)))))
-    except TypeError as error:
-        raise Refusal(f"{function.__name__}(): {error}") from None
-    slots: list[Operation] = []  # for each parameter, from all the operands
-    for parameter in sorted(source.signature.parameters.values(), key=lambda one: one.kind is one.VAR_POSITIONAL):
-        if parameter.kind is parameter.VAR_POSITIONAL:
-            slots.append(_gathered(given, bound.arguments.get(parameter.name, ())))
-        elif parameter.name in bound.arguments:
-            slots.append(unchanged(given[bound.arguments[parameter.name]], bound.arguments[parameter.name]))
-        else:
-            slots.append(constant_of(parameter.default))
-    arguments = tuple(types.unliteral(slot.result) for slot in slots)
-    callee = compile_function(function, arguments)
-    result, is_recursive = callee.result, not callee.is_done
-
-    def emit(out: Writer, *values: Operand) -> Any:
-        plain = [out.cast(value, kind) for value, kind in zip(values, given)]
-        passed = [out.cast(out.do(slot, *plain), kind).llvm for slot, kind in zip(slots, arguments)]
-        prototype = out.context.call_conv.get_function_type(result, arguments)
-        declared = cgutils.get_or_insert_function(out.builder.module, prototype, callee.symbol)
-        with _deeper(out, source.written) if is_recursive and CHECKED else contextlib.nullcontext():
-            return call_through(out, declared, result, arguments, passed)
-
-    allocates = callee.allocates or (
-        is_recursive and (holds_temporary(result) or any(map(can_keep_temporary, arguments)))
-    )
-    return Operation(result, emit, allocates=allocates, is_new=source.makes_list)
-
-
-def _gathered(given: Sequence[Any], numbers: Sequence[int]) -> Operation:
-    kind = types.BaseTuple.from_types([given[number] for number in numbers])
-    return Operation(kind, lambda out, *values: out.packed(kind, [values[number] for number in numbers]))
-
-
-def call_through(
-    out: Writer, callee: Any, result: Any, kinds: Sequence[Any], values: Sequence[Any], flag: int = 0
-) -> Any:
-    status, found = out.context.call_conv.call_function(out.builder, callee, result, kinds, values)
-    with cgutils.if_unlikely(out.builder, status.is_error):
-        out.leave(out.builder.or_(status.code, STATUS(flag)))
-    return imputils.fix_returning_optional(out.context, out.builder, result(*kinds), status, found)
-
-
-@contextlib.contextmanager
-def _deeper(out: Writer, function: FunctionType) -> Iterator[None]:
-    """Every circle of calls has one that was compiled on a guess. It counts the depth, the stack and the calls."""
-    needs.add(Needs.STACK)
-    builder, (depth, calls, start) = out.builder, map(out.shared, (DEPTH, CALLS, STACK_START))
-    here = builder.ptrtoint(out.intrinsic("llvm.stacksave", ADDRESS), WORD)
-    before = builder.load(depth)
-    with builder.if_then(builder.icmp_signed("==", before, WORD(0))):
-        builder.store(here, start)
-        builder.store(WORD(0), calls)
-    builder.store(builder.add(before, WORD(1)), depth)
-    builder.store(builder.add(builder.load(calls), WORD(1)), calls)
-    is_full = builder.icmp_signed(">", builder.sub(builder.load(start), here), WORD(STACK_BYTES * 9 // 10))
-    is_deep = builder.icmp_signed(">=", before, WORD(limit("MAX_CALL_DEPTH", function)))
-    out.fail_if(builder.or_(is_deep, is_full), Cause.TOO_DEEP)
-    out.fail_if(builder.icmp_signed(">", builder.load(calls), WORD(limit("MAX_LOOP_TURNS", function))), Cause.ENDLESS)
-    yield
-    builder.store(before, depth)

@@ -9,11 +9,12 @@ from numba.core import errors, ir, typeinfer, utils
 from numba.core.registry import cpu_target
 
 from evenhand.simcore.native.compiler.families import ListFamilies, is_unfilled
-from evenhand.simcore.native.compiler.kinds import library_values, words_for
+from evenhand.simcore.native.compiler.kinds import words_for
 from evenhand.simcore.native.compiler.operations import Operation, ours
 from evenhand.simcore.native.compiler.problems import Refusal, Refused, mixed
 from evenhand.simcore.native.compiler.steps import Step, read_by, step_of
 from evenhand.simcore.native.compiler.tables import constant_of
+from evenhand.simcore.native.compiler.values import library_values
 from evenhand.simcore.wording import counted, listing, unknown
 
 

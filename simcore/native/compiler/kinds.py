@@ -1,23 +1,15 @@
 """The types that compiled code has beyond numba's numbers and tuples, and their names in an author's words."""
 
-import enum
-import functools
-from collections.abc import Collection, Iterable, Sequence
-from types import FunctionType, MethodType, ModuleType
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
-from llvmlite import ir
-from numba import typeof, types
-from numba.core.errors import NumbaError
-from numba.core.registry import cpu_target
+from numba import types
 from numba.extending import models, register_model
 from numba.np.numpy_support import from_dtype
 
 from evenhand.simcore.native.compiler.problems import Refusal
 from evenhand.simcore.records.record import ArrayOf, Kind, Listing, Record
-from evenhand.simcore.source.origins import Origin, origin_of
-from evenhand.simcore.source.reach import Reach
 
 TEMPORARY = "temporary"  # a pointer's mark. The others are RULES and STATE, for one that may lead into those
 
@@ -88,32 +80,6 @@ class LocalList(Looped):
         return None
 
 
-class Constants(Looped):
-    """One of some Python objects that are known while compiling, as its number among all such."""
-
-    def __init__(self, numbers: tuple[int, ...]) -> None:
-        super().__init__(numbers)
-        self.numbers = numbers
-        self.objects = [_objects[number] for number in numbers]
-
-    @functools.cached_property
-    def rows(self) -> list[list[Any]]:
-        """What looping over each gives."""
-        for one in self.objects:
-            if not isinstance(one, Collection | enum.EnumMeta) or isinstance(one, np.ndarray):
-                raise Refusal(f"{words_for(self)} is not a list")
-            if isinstance(one, set | frozenset) and not all(isinstance(member, int) for member in one):
-                raise Refusal("this set's order differs from run to run: loop over a tuple instead")
-        return [list(one) for one in self.objects]
-
-    @functools.cached_property
-    def item(self) -> Any:
-        return type_of_any([value for row in self.rows for value in row] or [0])
-
-    def unify(self, context: Any, other: Any) -> Any:
-        return Constants(tuple(sorted({*self.numbers, *other.numbers}))) if isinstance(other, Constants) else None
-
-
 class Bound(OurType):
     """A function with its first argument given: a method, or a lambda with the variables that it uses."""
 
@@ -148,12 +114,6 @@ class Cursor(OurType, types.IteratorType):
 
 register_model(Pointer)(models.OpaqueModel)
 register_model(LocalList)(models.OpaqueModel)
-
-
-@register_model(Constants)
-class _Number(models.PrimitiveModel):
-    def __init__(self, manager: Any, kind: Constants) -> None:
-        super().__init__(manager, kind, ir.IntType(64))
 
 
 @register_model(Bound)
@@ -207,14 +167,10 @@ def words_for(kind: Any) -> str:
         case LocalList():
             of = "" if kind.held is types.undefined else f" (each {words_for(kind.held)})"
             return f"a {'set' if kind.is_set else 'list'}{of}"
-        case Constants(objects=[str(), *_]):
-            return "text"
-        case Constants(objects=[type() as first, *_]):
-            return f"the class {first.__name__}"
-        case Constants(objects=[first, *_]) if not callable(first):
-            return f"a constant {type(first).__name__}"
-        case Constants() | Bound() | types.Callable():
+        case Bound() | types.Callable():
             return "a function"
+        case Looped():
+            return kind.words
         case types.Array():
             return "a NumPy array"
         case types.RangeType():
@@ -224,86 +180,3 @@ def words_for(kind: Any) -> str:
         case types.Module():
             return "a module"
     return "an iterator" if isinstance(kind, types.IteratorType) else "this value"
-
-
-# From Python's values to types.
-
-MAX_TUPLE = 256  # a longer one is a table in memory, not a value
-_objects: list[Any] = []
-_numbers: dict[object, int] = {}
-library_values: dict[Any, Any] = {}  # by numba's type, the function or class that it stands for
-undescribed: list[object] = []  # what went into the code, though the cache's key can't describe it
-
-
-def number_of(value: Any) -> int:
-    key = value if isinstance(value, str | MethodType) and not isinstance(value, enum.Enum) else id(value)
-    if key not in _numbers:
-        _numbers[key] = len(_objects)
-        _objects.append(value)
-    return _numbers[key]
-
-
-def type_of_one(value: Any) -> Any:
-    """A whole number's type says which it is, so it can index a mixed tuple, or size `zeros`."""
-    if isinstance(value, int) and not isinstance(value, bool) and -(2**63) <= value < 2**64:
-        return types.IntegerLiteral(int(value))
-    return type_of_any([value])
-
-
-def type_of_any(values: Sequence[Any]) -> Any:
-    """One type for all of some constants, such as the items of a list."""
-    classes = set(map(type, values))
-    if type(None) in classes:
-        others = [value for value in values if value is not None]
-        return types.Optional(type_of_any(others)) if others else types.none
-    if all(issubclass(kind, bool | np.bool_) for kind in classes):
-        return types.boolean
-    if all(issubclass(kind, int) for kind in classes):
-        if not -(2**63) <= min(values) <= max(values) < (2**64 if min(values) >= 0 else 2**63):
-            raise Refusal("this number needs more than 64 bits, which is all that compiled code has")
-        return types.int64 if max(values) < 2**63 else types.uint64
-    if len(classes) == 1 and isinstance(values[0], np.number):
-        return typeof(values[0])
-    if all(issubclass(kind, int | float | np.integer | np.floating) for kind in classes):
-        return types.float64 if any(issubclass(kind, float | np.floating) for kind in classes) else types.int64
-    if len(classes) == 1 and isinstance(values[0], tuple) and (found := _tuple_type(values)):
-        return found
-    theirs = set(map(_numbas_type, values))
-    if len(theirs) == 1 and None not in theirs:
-        return theirs.pop()
-    return Constants(tuple(sorted(set(map(number_of, values)))))
-
-
-def _tuple_type(values: Sequence[Any]) -> Any:
-    if len(set(map(len, values))) > 1 or len(values[0]) > MAX_TUPLE:
-        return None
-    columns, kind = [type_of_any(column) for column in zip(*values)], type(values[0])
-    if hasattr(kind, "_fields"):
-        return types.BaseTuple.from_types(columns, kind)
-    is_table = all(isinstance(column, Constants | types.BaseTuple) for column in columns)
-    return None if is_table and len(set(columns)) > 1 else types.BaseTuple.from_types(columns)
-
-
-def _numbas_type(value: Any) -> Any:
-    """Of what is left to numba: its arrays and modules, and the functions that it knows."""
-    is_jitted = hasattr(type(value), "nopython_signatures")
-    if isinstance(value, str | range | enum.Enum | tuple | list | dict | set | frozenset) or (
-        is_jitted and value._can_compile
-    ):
-        return None
-    if isinstance(value, type) and hasattr(value, "_fields") and issubclass(value, tuple):
-        return None
-    known = cpu_target.typing_context
-    is_foreign = origin_of(value) in (Origin.LIBRARY, Origin.INSTALLED) and not isinstance(value, FunctionType)
-    if not (is_foreign or isinstance(value, ModuleType) or (callable(value) and known._get_global_type(value))):
-        return None
-    try:
-        found = known.resolve_value_type(value)
-    except (ValueError, NumbaError):
-        return None
-    if not isinstance(value, ModuleType) and (not Reach(value).is_complete or origin_of(value) is Origin.USER):
-        undescribed.append(value)
-    if isinstance(found, types.Array):
-        return found.copy(readonly=True)
-    library_values[found] = value
-    return found

@@ -16,10 +16,20 @@ from numba.core.registry import cpu_target
 from evenhand.simcore.errors import BadInput
 from evenhand.simcore.native.cache import Program, Request
 from evenhand.simcore.native.compiler import functions, patches  # noqa: F401
-from evenhand.simcore.native.compiler.kinds import Pointer, undescribed
-from evenhand.simcore.native.compiler.meanings import arithmetic, calls, constants, intrinsics, records, sequences  # noqa: F401
+from evenhand.simcore.native.compiler.kinds import Pointer
+from evenhand.simcore.native.compiler.meanings import arithmetic, calls, constants, intrinsics, records  # noqa: F401
+from evenhand.simcore.native.compiler.meanings.sequences import (  # noqa: F401
+    built_in,
+    containers,
+    dicts,
+    loops,
+    storage,
+    truth,
+    tuples,
+)
 from evenhand.simcore.native.compiler.problems import Refusal, Refused
 from evenhand.simcore.native.compiler.scratch import needs
+from evenhand.simcore.native.compiler.values import undescribed
 from evenhand.simcore.native.routine import ENTRY, Needs, target_machine
 from evenhand.simcore.wording import counted
 

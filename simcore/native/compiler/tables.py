@@ -9,8 +9,8 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 
-from evenhand.simcore.native.compiler.kinds import Constants, number_of, type_of_any, type_of_one
 from evenhand.simcore.native.compiler.operations import WORD, Operand, Operation, Writer
+from evenhand.simcore.native.compiler.values import Constants, number_of, type_of_any, type_of_one
 
 
 def constant_of(value: Any) -> Operation:

@@ -13,9 +13,8 @@ from numba import types
 from numba.core import cgutils
 from numba.core.errors import NumbaError
 
-from evenhand.simcore.native.compiler.functions import call_of
+from evenhand.simcore.native.compiler.calling import call_of
 from evenhand.simcore.native.compiler.kinds import words_for
-from evenhand.simcore.native.compiler.meanings import prelude
 from evenhand.simcore.native.compiler.operations import (
     ANY,
     BIT,
@@ -32,6 +31,7 @@ from evenhand.simcore.native.compiler.operations import (
     operation,
     unchanged,
 )
+from evenhand.simcore.native.compiler.prelude import iterables, numbers
 from evenhand.simcore.native.compiler.problems import Refusal
 from evenhand.simcore.native.compiler.syntax import forms
 from evenhand.simcore.native.faults import Cause
@@ -74,7 +74,7 @@ def _of_whole_numbers(function: Any, left: Any, right: Any) -> Operation | None:
     if name == "pow":
         is_fraction = isinstance(right, types.IntegerLiteral) and right.literal_value < 0
         return (
-            _of_floats(function, types.float64, right) if is_fraction else call_of(prelude.whole_power, [left, right])
+            _of_floats(function, types.float64, right) if is_fraction else call_of(numbers.whole_power, [left, right])
         )
 
     def emit(out: Writer, *values: Operand) -> Operand:
@@ -237,10 +237,10 @@ def _to_float(kind: Any) -> Operation:
 def _round(kind: Any, /, *rest: Any, **keywords: Any) -> Operation | None:
     if not (rest or keywords):
         return None
-    return call_of(prelude.round_whole if isinstance(kind, WHOLE) else prelude.round_float, [kind, *rest], keywords)
+    return call_of(numbers.round_whole if isinstance(kind, WHOLE) else numbers.round_float, [kind, *rest], keywords)
 
 
-@meaning(prelude.product_error, NUMBER, NUMBER, NUMBER)
+@meaning(numbers.product_error, NUMBER, NUMBER, NUMBER)
 def _product_error(*kinds: Any) -> Operation:
     return Operation(
         types.float64,
@@ -248,7 +248,7 @@ def _product_error(*kinds: Any) -> Operation:
     )
 
 
-@meaning(prelude.stop, types.IntegerLiteral)
+@meaning(numbers.stop, types.IntegerLiteral)
 def _stop(cause: Any) -> Operation:
     return Operation(types.none, lambda out, value: out.fail_if(BIT(1), Cause(cause.literal_value)))
 
@@ -259,8 +259,8 @@ def _in_python(function: Any, /, *kinds: Any) -> Operation | None:
     if function is pow and len(kinds) == 2:
         return operation(operator.pow, *kinds)
     if function is math.log:
-        return call_of(prelude.log_to_base, kinds) if len(kinds) == 2 else None
-    return call_of(prelude.OF_WHOLE_NUMBERS[function], kinds) if are_whole else None
+        return call_of(numbers.log_to_base, kinds) if len(kinds) == 2 else None
+    return call_of(numbers.OF_WHOLE_NUMBERS[function], kinds) if are_whole else None
 
 
 @meaning(_MATH, NUMBER, ...)
@@ -291,16 +291,16 @@ def _member_of_whole_number(kind: Any, name: str) -> Operation | None:
         return unchanged(kind)
     if name == "name":
         raise Refusal("a member's name can be used only inside tell(), print(), assert or raise")
-    return method(getattr(prelude, name), types.unliteral(kind)) if name in ("bit_count", "bit_length") else None
+    return method(getattr(numbers, name), types.unliteral(kind)) if name in ("bit_count", "bit_length") else None
 
 
-@meaning(prelude.ones, WHOLE)
+@meaning(numbers.ones, WHOLE)
 def _ones(kind: Any) -> Operation:
     return Operation(types.int64, lambda out, value: out.builder.ctpop(out.whole(value)))
 
 
-@meaning(prelude.add_up, NUMBER, NUMBER, NUMBER)
+@meaning(iterables.add_up, NUMBER, NUMBER, NUMBER)
 def _add_up(total: Any, error: Any, value: Any) -> Operation:
     """From Python 3.12, `sum` makes up for the rounding of each float that it adds."""
     is_careful = sys.version_info >= (3, 12) and isinstance(value, types.Float)
-    return call_of(prelude.add_carefully if is_careful else prelude.add_up, [total, error, value])
+    return call_of(iterables.add_carefully if is_careful else iterables.add_up, [total, error, value])

@@ -12,9 +12,8 @@ from typing import Any
 import numpy as np
 from numba import types
 
-from evenhand.simcore.native.compiler.functions import call_of
-from evenhand.simcore.native.compiler.kinds import Bound, Constants, OurType, library_values, type_of_one, words_for
-from evenhand.simcore.native.compiler.meanings import prelude
+from evenhand.simcore.native.compiler.calling import call_of
+from evenhand.simcore.native.compiler.kinds import Bound, OurType, words_for
 from evenhand.simcore.native.compiler.operations import (
     WORD,
     Operand,
@@ -29,9 +28,11 @@ from evenhand.simcore.native.compiler.operations import (
     unchanged,
     unified,
 )
+from evenhand.simcore.native.compiler.prelude import mappings
 from evenhand.simcore.native.compiler.problems import Refusal, mixed
 from evenhand.simcore.native.compiler.syntax import forms
 from evenhand.simcore.native.compiler.tables import constant_of, with_constants
+from evenhand.simcore.native.compiler.values import Constants, library_values, type_of_one
 from evenhand.simcore.records.record import Record
 from evenhand.simcore.source.origins import Origin, origin_of
 from evenhand.simcore.wording import listing, unknown
@@ -69,7 +70,7 @@ def calling(callee: Any, kinds: Sequence[Any], keywords: Mapping[str, Any]) -> O
         return _named_tuple(callee, kinds, keywords)
     if isinstance(callee, enum.EnumMeta) and len(kinds) == 1:
         found = operation(operator.index, *kinds) if issubclass(callee, enum.IntFlag) else None
-        return found or with_constants(call_of(prelude.member_for, [type_of_one(callee), *kinds]), {0: callee})
+        return found or with_constants(call_of(mappings.member_for, [type_of_one(callee), *kinds]), {0: callee})
     return None
 
 

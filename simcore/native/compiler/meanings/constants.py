@@ -16,9 +16,8 @@ import numpy as np
 from numba import types
 from numba.core import imputils
 
-from evenhand.simcore.native.compiler.functions import call_of
-from evenhand.simcore.native.compiler.kinds import Bound, Constants, words_for
-from evenhand.simcore.native.compiler.meanings import prelude
+from evenhand.simcore.native.compiler.calling import call_of
+from evenhand.simcore.native.compiler.kinds import Bound, words_for
 from evenhand.simcore.native.compiler.meanings.calls import CHANCE, member_of_class
 from evenhand.simcore.native.compiler.operations import (
     ANY,
@@ -32,8 +31,10 @@ from evenhand.simcore.native.compiler.operations import (
     meaning,
     method,
 )
+from evenhand.simcore.native.compiler.prelude import iterables, lists, mappings, sets
 from evenhand.simcore.native.compiler.problems import Refusal
 from evenhand.simcore.native.compiler.tables import for_each, looked_up, position
+from evenhand.simcore.native.compiler.values import Constants
 from evenhand.simcore.source.origins import origin_of
 from evenhand.simcore.wording import unknown
 
@@ -62,14 +63,14 @@ def _attribute(kind: Constants, name: str) -> Operation | None:
     first = kind.objects[0]
     if are_dicts(kind) and name in ("keys", "values", "items"):
         views = for_each(kind, [list(getattr(one, name)()) for one in kind.objects])
-        return Operation(Bound(prelude.itself, views.result), lambda out, value: views.emit(out, value).llvm)
+        return Operation(Bound(mappings.itself, views.result), lambda out, value: views.emit(out, value).llvm)
     if are_dicts(kind) and name == "get":
-        return method(prelude.get, kind)
+        return method(mappings.get, kind)
     if are_all(kind, list | tuple | range) and name in ("index", "count") and not hasattr(first, "_fields"):
-        return method(getattr(prelude, name), kind)
-    if are_all(kind, list | dict | set) and name in (*prelude.LIST_METHODS, *prelude.SET_METHODS, "setdefault"):
+        return method(getattr(iterables, name), kind)
+    if are_all(kind, list | dict | set) and name in (*lists.LIST_METHODS, *sets.SET_METHODS, "setdefault"):
         if name == "copy" or name.startswith(("is", "union", "inter", "diff", "symm")):
-            return method((prelude.LIST_METHODS if are_all(kind, list) else prelude.SET_METHODS)[name], kind)
+            return method((lists.LIST_METHODS if are_all(kind, list) else sets.SET_METHODS)[name], kind)
         raise Refusal(FIXED)
     if isinstance(first, str) and not isinstance(first, enum.Enum):
         raise Refusal("text can be compared, but worked on only inside tell(), print(), assert or raise")
@@ -149,13 +150,13 @@ def _item(kind: Constants, index: Any) -> Operation | None:
             key = index.objects[0] if isinstance(index, Constants) else index.literal_value
             return for_each(kind, [one[key] for one in kind.objects])
     if are_dicts(kind):
-        return call_of(prelude.value_for, [kind, index])
+        return call_of(mappings.value_for, [kind, index])
     if not isinstance(index, WHOLE) or not are_all(kind, list | tuple | range | str):
         return None
 
     def emit(out: Writer, sequence: Operand, given: Operand) -> Operand:
         place = wrapped_index(out, out.whole(given), out.whole(out.apply(len, sequence)))
-        return out.apply(prelude.at, sequence, Operand(types.int64, place))
+        return out.apply(lists.at, sequence, Operand(types.int64, place))
 
     return Operation(kind.item, emit)
 
@@ -167,7 +168,7 @@ def wrapped_index(out: Writer, index: Any, length: Any) -> Any:
     return index
 
 
-@meaning(prelude.at, Constants, WHOLE)
+@meaning(lists.at, Constants, WHOLE)
 def _at(kind: Constants, index: Any) -> Operation:
     starts = for_each(kind, [0, *itertools.accumulate(map(len, kind.rows))][:-1])
     flat = [value for row in kind.rows for value in row] or [0]
@@ -191,14 +192,14 @@ def _contains(kind: Constants, wanted: Any) -> Operation | None:
             return looked_up(out, types.boolean, answers, index)
 
         return Operation(types.boolean, emit)
-    return call_of(prelude.has_key, [kind, wanted]) if are_dicts(kind) else None
+    return call_of(mappings.has_key, [kind, wanted]) if are_dicts(kind) else None
 
 
 def _has_whole_keys(kind: Constants) -> bool:
     return all(isinstance(key, int) for one in kind.objects for key in one)
 
 
-@meaning(prelude.keys_in_order, Constants)
+@meaning(mappings.keys_in_order, Constants)
 @functools.cache
 def _keys_in_order(kind: Constants) -> Operation:
     orders = [sorted(one) if _has_whole_keys(kind) else list(one) for one in kind.objects]
@@ -210,10 +211,10 @@ def _keys_in_order(kind: Constants) -> Operation:
     return Operation(result, lambda out, value: out.packed(result, [out.do(part, value) for part in parts]))
 
 
-@meaning(prelude.find_key, Constants, ANY)
+@meaning(mappings.find_key, Constants, ANY)
 def _find_key(kind: Constants, key: Any) -> Operation:
     is_worth_halving = _has_whole_keys(kind) and isinstance(key, NUMBER) and max(map(len, kind.objects)) > 8
-    return call_of(prelude.place_of_sorted_key if is_worth_halving else prelude.place_of_key, [kind, key])
+    return call_of(mappings.place_of_sorted_key if is_worth_halving else mappings.place_of_key, [kind, key])
 
 
 @meaning(isinstance, Constants, ANY)

@@ -8,8 +8,8 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 
-from evenhand.simcore.native.compiler.functions import call_through
-from evenhand.simcore.native.compiler.kinds import TEMPORARY, Constants, Pointer, words_for
+from evenhand.simcore.native.compiler.calling import call_through
+from evenhand.simcore.native.compiler.kinds import TEMPORARY, Pointer, words_for
 from evenhand.simcore.native.compiler.operations import (
     ANY,
     BIT,
@@ -25,6 +25,7 @@ from evenhand.simcore.native.compiler.operations import (
 from evenhand.simcore.native.compiler.problems import Refusal
 from evenhand.simcore.native.compiler.scratch import allocate
 from evenhand.simcore.native.compiler.syntax.preparing import source_of
+from evenhand.simcore.native.compiler.values import Constants
 from evenhand.simcore.native.faults import APART, Cause
 from evenhand.simcore.records import primitives
 from evenhand.simcore.records.record import FRACTION_HINT, ArrayOf, expect

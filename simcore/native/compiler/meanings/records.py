@@ -14,9 +14,8 @@ from numba import types
 from numba.core import cgutils, imputils
 from numba.np.numpy_support import from_dtype
 
-from evenhand.simcore.native.compiler.functions import call_of
+from evenhand.simcore.native.compiler.calling import call_of
 from evenhand.simcore.native.compiler.kinds import TEMPORARY, Pointer, words_for
-from evenhand.simcore.native.compiler.meanings import prelude
 from evenhand.simcore.native.compiler.meanings.calls import member_of_class
 from evenhand.simcore.native.compiler.operations import (
     ANY,
@@ -34,6 +33,7 @@ from evenhand.simcore.native.compiler.operations import (
     operation,
     unchanged,
 )
+from evenhand.simcore.native.compiler.prelude import iterables, lists
 from evenhand.simcore.native.compiler.problems import Refusal
 from evenhand.simcore.native.compiler.scratch import allocate
 from evenhand.simcore.native.compiler.tables import constant_of
@@ -87,11 +87,11 @@ def _storing(owner: Pointer, kind: Kind, given: Any, name: str = "") -> Operatio
     if isinstance(given, types.Optional):
         return None
     if isinstance(given, Pointer) and given.kind == kind:
-        return operation(prelude.overwrite, target, given)
+        return operation(iterables.overwrite, target, given)
     if isinstance(target, Pointer):
         if not (target.is_array or target.is_listing) or not isinstance(given, types.IterableType | types.BaseTuple):
             raise Refusal(f"can't store {words_for(given)} in {place}, which holds {words_for(target)}")
-        return call_of(prelude.assign if target.is_array else prelude.refill, [target, given])
+        return call_of(iterables.assign if target.is_array else iterables.refill, [target, given])
     assert isinstance(kind, np.dtype)
     if not isinstance(given, NUMBER if kind.kind in "fb" else WHOLE):
         hint = FRACTION_HINT if isinstance(given, types.Float) else ""
@@ -134,7 +134,7 @@ def _read_only(record: Pointer, role: Any) -> Operation:
     return Operation(Pointer(record.kind, record.marks | {(role.literal_value, record.kind._dtype.itemsize)}), emit)
 
 
-@meaning(prelude.overwrite, Pointer, Pointer)
+@meaning(iterables.overwrite, Pointer, Pointer)
 def _overwrite(target: Pointer, source: Pointer) -> Operation:
     def emit(out: Writer, to: Operand, value: Operand) -> None:
         _guard(out, target, to.llvm)
@@ -180,7 +180,7 @@ def _field(record: Pointer, name: str) -> Field:
 @meaning("getattr", Pointer, ...)
 def _get_field(record: Pointer, name: str) -> Operation:
     if record.is_array and name in ("fill", "count", "index"):
-        return method(Array.fill if name == "fill" else getattr(prelude, name), record)
+        return method(Array.fill if name == "fill" else getattr(iterables, name), record)
     if not record.is_array and name not in record.kind._fields:
         if found := member_of_class(record, record.kind, name):
             return found
@@ -236,7 +236,7 @@ def _length(sequence: Pointer) -> Operation:
 @meaning(bool, Pointer)
 def _truth(record: Pointer) -> Operation:
     has_length = record.is_array or hasattr(record.kind, "__len__")
-    return call_of(prelude.is_filled, [record]) if has_length else constant_operation(types.boolean, True)
+    return call_of(iterables.is_filled, [record]) if has_length else constant_operation(types.boolean, True)
 
 
 def _address(out: Writer, sequence: Operand, index: Any) -> Any:
@@ -255,7 +255,7 @@ def _checked_index(out: Writer, sequence: Operand, given: Operand) -> Any:
     return index
 
 
-@meaning(prelude.at, Pointer, WHOLE)
+@meaning(lists.at, Pointer, WHOLE)
 def _at(sequence: Pointer, index: Any) -> Operation:
     element = _items(sequence)[0].element
     return Operation(

@@ -1,0 +1,89 @@
+"""`sum`, `min`, `sorted` and the other built-in functions that take any sequence."""
+
+import functools
+import math
+import operator
+from dataclasses import replace
+from typing import Any
+
+from numba import types
+
+from evenhand.simcore.native.compiler.calling import call_of
+from evenhand.simcore.native.compiler.meanings.sequences.containers import LOOPED
+from evenhand.simcore.native.compiler.meanings.sequences.tuples import uniform
+from evenhand.simcore.native.compiler.operations import (
+    ANY,
+    BIT,
+    NUMBER,
+    Operand,
+    Operation,
+    Writer,
+    meaning,
+    unchanged,
+    unified,
+)
+from evenhand.simcore.native.compiler.prelude import iterables, sets
+from evenhand.simcore.native.compiler.tables import with_constants
+from evenhand.simcore.native.compiler.values import type_of_one
+from evenhand.simcore.source.definitions import UNKNOWN
+
+_BUILT_IN = {
+    sum: iterables.sum_,
+    any: iterables.any_,
+    all: iterables.all_,
+    list: iterables.list_,
+    set: sets.set_,
+    frozenset: sets.set_,
+    sorted: iterables.sorted_,
+    math.prod: iterables.prod,
+}
+
+
+@meaning(list(_BUILT_IN), LOOPED, ...)
+def _built_in(function: Any, /, *kinds: Any, **keywords: Any) -> Operation:
+    return call_of(_BUILT_IN[function], kinds, keywords)
+
+
+@meaning(next, types.IteratorType, ...)
+def _first(*kinds: Any) -> Operation:
+    return call_of(iterables.next_, kinds)
+
+
+@meaning([min, max], ANY, ...)
+def _best(function: Any, /, *kinds: Any, **keywords: Any) -> Operation | None:
+    beats = operator.lt if function is min else operator.gt
+    if len(kinds) == 1:
+        if not isinstance(kinds[0], LOOPED):
+            return None
+        return with_constants(call_of(iterables.best, [kinds[0], type_of_one(beats)], keywords), {1: beats})
+    result = unified(kinds)
+    if isinstance(result, NUMBER) and not keywords:
+
+        def better(out: Writer, one: Operand, other: Operand) -> Operand:
+            return Operand(result, out.builder.select(out.apply(beats, other, one).llvm, other.llvm, one.llvm))
+
+        return Operation(
+            result,
+            lambda out, *values: functools.reduce(
+                functools.partial(better, out), (out.cast(one, result) for one in values)
+            ),
+        )
+    if any(isinstance(kind, types.Optional) for kind in kinds):
+        return None
+    even = uniform(types.Tuple(kinds))
+    found = _best(function, even, **keywords)
+    return found and replace(
+        found, emit=lambda out, *values: found.emit(out, out.packed(even, values[: len(kinds)]), *values[len(kinds) :])
+    )
+
+
+@meaning(iterables.or_fail, ANY, ANY)
+def _or_fail(like: Any, default: Any) -> Operation:
+    if default != type_of_one(UNKNOWN):
+        return unchanged(default, 1)
+
+    def emit(out: Writer, value: Operand, _: Operand) -> Any:
+        out.fail_if(BIT(1))
+        return value.llvm
+
+    return Operation(like, emit)

@@ -1,0 +1,115 @@
+"""A list, a set or a dict in memory: its length, then room for as many items as any may have."""
+
+from typing import Any
+
+from numba import types
+from numba.core import cgutils, imputils
+from numba.core.errors import NumbaNotImplementedError
+
+from evenhand.simcore.native.compiler import functions
+from evenhand.simcore.native.compiler.families import as_item
+from evenhand.simcore.native.compiler.kinds import LocalList, words_for
+from evenhand.simcore.native.compiler.operations import (
+    ANY,
+    WHOLE,
+    WORD,
+    Operand,
+    Operation,
+    Writer,
+    meaning,
+    unified,
+)
+from evenhand.simcore.native.compiler.prelude import lists
+from evenhand.simcore.native.compiler.problems import Refusal
+from evenhand.simcore.native.compiler.scratch import allocate
+from evenhand.simcore.native.compiler.syntax import forms
+from evenhand.simcore.native.faults import Cause
+from evenhand.simcore.source.limits import limit
+
+HEADER = 8  # bytes before a list's items, which hold its length
+
+
+def _capacity() -> int:
+    return limit("MAX_LIST_LENGTH", *functions.reached)
+
+
+def length_at(out: Writer, value: Operand) -> Any:
+    return out.builder.bitcast(value.llvm, WORD.as_pointer())
+
+
+def _slot(out: Writer, value: Operand, index: Any) -> Any:
+    items = out.builder.bitcast(out.at(value.llvm, HEADER), out.context.get_data_type(value.type.item).as_pointer())
+    return out.builder.gep(items, [index], inbounds=True)
+
+
+def _new(out: Writer, kind: LocalList) -> Operand:
+    size = 0 if kind.held is types.undefined else out.context.get_abi_sizeof(out.context.get_data_type(kind.held))
+    made = Operand(kind, allocate(out, HEADER + size * _capacity()))
+    out.builder.store(WORD(0), length_at(out, made))
+    return made
+
+
+@meaning([forms.new_list, forms.new_set, list, set])
+def _empty(function: Any) -> Operation:
+    kind = LocalList(types.undefined, function in (forms.new_set, set))
+    return Operation(kind, lambda out: _new(out, kind), allocates=True, is_new=True)
+
+
+@meaning("widen", LocalList, LocalList)
+def _widen(source: LocalList, target: LocalList) -> Operation:
+    """A new list, as the type that it turns out to need."""
+
+    def emit(out: Writer, value: Operand, _: Operand) -> Operand:
+        made, length = _new(out, target), out.builder.load(length_at(out, value))
+        if source.held is not types.undefined:
+            out.builder.store(length, length_at(out, made))
+            with cgutils.for_range(out.builder, length) as loop:
+                index = Operand(types.int64, loop.index)
+                out.apply(lists.put, made, index, out.apply(lists.at, value, index))
+        return made
+
+    return Operation(target, emit)
+
+
+@imputils.lower_cast(LocalList, LocalList)
+def _as_another_list(context: Any, builder: Any, source: Any, target: Any, value: Any) -> Any:
+    raise NumbaNotImplementedError("Cannot cast LocalList")  # a copy would part it from the other names that it has
+
+
+@meaning(len, LocalList)
+def _length(kind: LocalList) -> Operation:
+    return Operation(types.int64, lambda out, value: out.builder.load(length_at(out, value)))
+
+
+@meaning(lists.resize, LocalList, WHOLE)
+def _resize(kind: LocalList, length: Any) -> Operation:
+    def emit(out: Writer, value: Operand, length: Operand) -> None:
+        out.fail_if(out.builder.icmp_signed(">", length.llvm, WORD(_capacity())), Cause.TOO_LONG)
+        out.builder.store(length.llvm, length_at(out, value))
+
+    return Operation(types.none, emit)
+
+
+@meaning(lists.at, LocalList, WHOLE)
+def _at(kind: LocalList, index: Any) -> Operation:
+    return Operation(
+        kind.item,
+        lambda out, value, place: out.context.unpack_value(out.builder, kind.item, _slot(out, value, out.whole(place))),
+    )
+
+
+@meaning(lists.put, LocalList, WHOLE, ANY)
+def _put(kind: LocalList, index: Any, item: Any) -> Operation | None:
+    if unified([kind.item, as_item(item)]) != kind.item:
+        if isinstance(item, types.Optional):
+            return None
+        raise Refusal(
+            f"{words_for(kind)} was made elsewhere, so it can't also hold {words_for(item)}: start it with one"
+        )
+
+    def emit(out: Writer, value: Operand, place: Operand, given: Operand) -> None:
+        out.context.pack_value(
+            out.builder, kind.item, out.cast(given, kind.item).llvm, _slot(out, value, out.whole(place))
+        )
+
+    return Operation(types.none, emit)

@@ -1,0 +1,72 @@
+"""What counts as true, and what equals a value that may be None."""
+
+import operator
+from typing import Any
+
+from numba import types
+from numba.core import cgutils
+
+from evenhand.simcore.native.compiler.calling import call_of
+from evenhand.simcore.native.compiler.kinds import Bound, LocalList, OurType
+from evenhand.simcore.native.compiler.operations import (
+    ANY,
+    BIT,
+    Operand,
+    Operation,
+    Writer,
+    constant_operation,
+    meaning,
+    operation,
+)
+from evenhand.simcore.native.compiler.prelude import iterables
+from evenhand.simcore.native.compiler.tables import constant_of
+
+
+@meaning([operator.eq, operator.ne], types.Optional, ANY)
+@meaning([operator.eq, operator.ne], ANY, types.Optional)
+def _compare_optional(test: Any, *kinds: Any) -> Operation:
+    sure = [getattr(kind, "type", kind) for kind in kinds]
+    inner = None if types.none in sure else operation(test, *sure)
+
+    def emit(out: Writer, *values: Operand) -> Any:
+        builder = out.builder
+        are_none = [out.apply(operator.is_, value, out.do(constant_of(None))).llvm for value in values]
+        answer = cgutils.alloca_once_value(builder, builder.xor(builder.and_(*are_none), BIT(test is operator.ne)))
+        if inner:
+            with builder.if_then(builder.not_(builder.or_(*are_none))):
+                builder.store(out.do(inner, *map(out.cast, values, sure)).llvm, answer)
+        return builder.load(answer)
+
+    return Operation(types.boolean, emit)
+
+
+@meaning(bool, types.Optional)
+def _truth_of_optional(kind: Any) -> Operation:
+    inner = operation(bool, kind.type)
+
+    def emit(out: Writer, value: Operand) -> Any:
+        parts, answer = (
+            out.context.make_helper(out.builder, kind, value.llvm),
+            cgutils.alloca_once_value(out.builder, BIT(0)),
+        )
+        with out.builder.if_then(cgutils.as_bool_bit(out.builder, parts.valid)):
+            out.builder.store(out.do(inner, Operand(kind.type, parts.data)).llvm, answer)
+        return out.builder.load(answer)
+
+    return Operation(types.boolean, emit)
+
+
+@meaning(bool, (LocalList, types.RangeType))
+def _truth(kind: Any) -> Operation:
+    return call_of(iterables.is_filled, [kind])
+
+
+@meaning(bool, (Bound, types.NoneType, types.BaseTuple))
+def _known_truth(kind: Any) -> Operation:
+    return constant_operation(types.boolean, isinstance(kind, Bound) or (kind != types.none and len(kind) > 0))
+
+
+@meaning(operator.not_, (OurType, types.Optional, types.NoneType, types.BaseTuple, types.RangeType))
+def _not(kind: Any) -> Operation:
+    truth = operation(bool, kind)
+    return Operation(types.boolean, lambda out, value: out.builder.not_(out.do(truth, value).llvm))

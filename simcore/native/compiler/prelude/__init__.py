@@ -1,0 +1,15 @@
+"""Python's built-in functions, lists and sets, written in the Python that compiles.
+
+A function with no body here is an instruction or two, which the module that uses it writes.
+"""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+def makes_list(function: F) -> F:
+    """Its result is always a new list, whose item's type the caller may still widen."""
+    vars(function)["makes_list"] = True
+    return function

@@ -1,0 +1,159 @@
+"""What works on any values that can be looped over."""
+
+# mypy: disable-error-code="empty-body"
+import math
+from typing import Any
+
+from evenhand.simcore.native.compiler.prelude import makes_list
+from evenhand.simcore.records.record import expect
+from evenhand.simcore.source.aids import held
+from evenhand.simcore.source.definitions import UNKNOWN
+
+
+def add_up(total: Any, error: Any, value: Any) -> Any:
+    return total + value, error
+
+
+def add_carefully(total: float, error: float, value: float) -> tuple[float, float]:
+    rounded = total + value
+    lost = (total - rounded) + value if abs(total) >= abs(value) else (value - rounded) + total
+    return rounded, error + lost
+
+
+def sum_(values: Any, start: Any = 0) -> Any:
+    total, error = start, 0
+    for value in values:
+        total, error = add_up(total, error, value)
+    return total + error if error and math.isfinite(error) else total
+
+
+def prod(values: Any, start: Any = 1) -> Any:
+    for value in values:
+        start = start * value
+    return start
+
+
+def any_(values: Any) -> bool:
+    for value in values:
+        if value:
+            return True
+    return False
+
+
+def all_(values: Any) -> bool:
+    for value in values:
+        if not value:
+            return False
+    return True
+
+
+def best(values: Any, beats: Any, key: Any = None, default: Any = UNKNOWN) -> Any:
+    """For `min` and `max`: the first that no other beats."""
+    is_found = False
+    for value in values:
+        worth = value if key is None else key(value)
+        if not is_found:
+            is_found, found, top = True, value, worth
+        elif beats(worth, top):
+            found, top = value, worth
+    return found if is_found else or_fail(found, default)
+
+
+def or_fail(like: Any, default: Any) -> Any:
+    """The default. If none was given, a failure that has the other's type."""
+
+
+def next_(values: Any, default: Any = UNKNOWN) -> Any:
+    for value in values:
+        return value
+    return or_fail(value, default)
+
+
+def contains(values: Any, wanted: Any) -> bool:
+    for value in values:
+        if value == wanted:
+            return True
+    return False
+
+
+def count(values: Any, wanted: Any) -> int:
+    found = 0
+    for value in values:
+        found += value == wanted
+    return found
+
+
+def index(values: Any, wanted: Any) -> int:
+    for place, value in enumerate(values):
+        if value == wanted:
+            return place
+    raise ValueError
+
+
+def is_filled(values: Any) -> bool:
+    return len(values) != 0
+
+
+def reversed_range(numbers: range) -> range:
+    return range(numbers.start + (len(numbers) - 1) * numbers.step, numbers.start - numbers.step, -numbers.step)
+
+
+def compare(one: Any, other: Any, test: Any) -> Any:
+    for place in range(min(len(one), len(other))):
+        if one[place] != other[place]:
+            return test(one[place], other[place])
+    return test(len(one), len(other))
+
+
+@makes_list
+def list_(values: Any) -> Any:
+    made = []
+    for value in values:
+        made.append(value)
+    return made
+
+
+@makes_list
+def sorted_(values: Any, key: Any = None, reverse: Any = False) -> Any:
+    made = list(values)
+    made.sort(key=key, reverse=reverse)
+    return made
+
+
+@makes_list
+def sliced(values: Any, part: slice) -> Any:
+    start, stop, step = part.indices(len(values))
+    return [values[place] for place in range(start, stop, step)]
+
+
+@makes_list
+def joined(one: Any, other: Any) -> Any:
+    made = []
+    for value in one:
+        made.append(value)
+    for value in other:
+        made.append(value)
+    return made
+
+
+@makes_list
+def repeated(values: Any, times: int) -> Any:
+    return [value for _ in range(times if len(values) else 0) for value in values]
+
+
+def assign(target: Any, values: Any) -> None:
+    """To an array. The values may be views of it, so they go into a copy first."""
+    expect(len(values) == len(target), "")
+    draft = held(target)
+    for place, value in enumerate(values):
+        draft[place] = value
+    overwrite(target, draft)
+
+
+def refill(target: Any, values: Any) -> None:
+    draft = held(target)
+    draft._refill(values)
+    overwrite(target, draft)
+
+
+def overwrite(target: Any, source: Any) -> None: ...
