@@ -1,8 +1,9 @@
 """What rewritten code calls, in plain Python. Each goes by its name here, after PREFIX."""
 
 import contextlib
+import enum
 import functools
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 import numpy as np
@@ -45,14 +46,25 @@ def widened(value: object) -> object:
     return int(value) if isinstance(value, np.integer) and not isinstance(value, np.uint64) else value
 
 
+def in_set_order(values: Iterable[Any]) -> list[Any]:
+    """Ascending. Where `<` doesn't say, an enum's members go as they are defined, and other things by their text."""
+    members = list(values)
+    with contextlib.suppress(TypeError):
+        return sorted(members)
+    if all(isinstance(one, enum.Enum) and one in list(type(one)) for one in members):
+        return sorted(members, key=lambda one: (type(one).__name__, list(type(one)).index(one)))
+    return sorted(members, key=repr)
+
+
 class AscendingSet(set[Any]):
     """Python leaves a set's order open. A game's is ascending, so that a seed gives the same game everywhere."""
 
     def __iter__(self) -> Iterator[Any]:
-        members = list(super().__iter__())
-        with contextlib.suppress(TypeError):  # then it is in narration, as it would not compile
-            members.sort()
-        return iter(members)
+        size = len(self)
+        for place in range(size):
+            yield in_set_order(super().__iter__())[place]
+            if len(self) != size:
+                raise RuntimeError("Set changed size during iteration")
 
     def pop(self) -> Any:
         least = next(iter(self)) if self else super().pop()

@@ -7,6 +7,7 @@ A `pure_` case is held to what the untouched function gives. The others give 0 i
 
 import builtins
 import math
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from enum import Enum, IntEnum, IntFlag
 from typing import NamedTuple
@@ -106,6 +107,60 @@ def digits(values):
     for value in values:
         number = number * 10 + value
     return number
+
+
+# Dicts, and other things made during a game
+
+
+def pure_dicts(one):
+    counts, by_tie = {}, defaultdict(list)
+    for tie in (Tie.LAST, Tie.FIRST, Tie.LAST):
+        counts[tie] = counts.get(tie, 0) + one
+        by_tie[tie].append(len(counts))
+    stock = {"wood": one, "stone": 2}
+    del stock["wood"]
+    ((suit, most),) = Counter([3, one, 3]).most_common(1)
+    return digits([*counts.values(), *by_tie[max(counts, key=counts.get)], suit, most, stock == {"stone": 2}])
+
+
+def pure_a_set_of_what_has_no_order(one):
+    return len({CARDS[place % 2] for place in range(4 * one)}) + 10 * ({TIE, Tie.FIRST} == set(Tie))
+
+
+def pure_stars_and_slices(one):
+    first, *middle, last = [one, 2, 3, 4, 5]
+    middle[1:] = [7, 8, 9]
+    del middle[::3]
+    return digits([last, *middle, first])
+
+
+def pure_a_walrus_as_a_test(one):
+    if dear := [cost for cost in COSTS if cost > 3 * one]:
+        return digits(dear)
+    return 0
+
+
+def pure_built_in_functions_as_values(one):
+    return (max if one else min)(COSTS) + sum(map(double, filter(None, [0, one]))) + (float("inf") > one)
+
+
+def pure_none_is_no_member(one):
+    tie = None if one else Tie.FIRST
+    return (tie is Tie.FIRST) + 2 * (tie is not Tie.LAST) + SPOTS[one]._replace(y=4).distance()
+
+
+def pure_the_bits_of_the_least_number(one):
+    least = -(2**63) * one
+    return least.bit_count() + least.bit_length()
+
+
+def piles_of_two_sizes_in_one_variable(state, rules):
+    before = len(state.spare)
+    for pile in (state.spare, state.hands[0]):
+        pile.clear()
+        pile.add(before)
+    cards = state.spare if rules.one else [1, 2]
+    return sum(cards) + state.hands[0][-1] - 2 * before
 
 
 # Numbers
@@ -562,6 +617,13 @@ def stops_shifting(state, rules):
 
 def stops_at_a_power(state, rules):
     return (2 * rules.one) ** 64 % 7  # stops: more than 64 bits
+
+
+def stops_changing_a_set_in_its_loop(state, rules):
+    seen = {rules.one}
+    for card in seen:  # stops: changed size
+        seen.add(card + 1)
+    return 0
 
 
 def stops_at_a_fraction(state, rules):

@@ -23,7 +23,7 @@ from evenhand.simcore.native.compiler.operations import (
     Writer,
     unchanged,
 )
-from evenhand.simcore.native.compiler.problems import Refusal
+from evenhand.simcore.native.compiler.problems import Refusal, unexpected
 from evenhand.simcore.native.compiler.scratch import can_keep_temporary, holds_temporary, needs
 from evenhand.simcore.native.compiler.syntax.preparing import source_of
 from evenhand.simcore.native.compiler.tables import constant_of
@@ -34,7 +34,10 @@ from evenhand.simcore.source.limits import limit
 
 def call_of(function: Any, kinds: Sequence[Any], keywords: Mapping[str, Any] = {}) -> Operation:
     """The operation that calls a Python function. Its operands are the arguments in order, then the keywords'."""
-    source = source_of(function)
+    try:
+        source = source_of(function)
+    except (SyntaxError, ValueError) as error:
+        raise Refusal(f"in {function.__name__}(), {unexpected(error)}") from None
     given = [types.unliteral(kind) for kind in (*kinds, *keywords.values())]
     try:
         bound = source.signature.bind(*range(len(kinds)), **dict(zip(keywords, itertools.count(len(kinds)))))

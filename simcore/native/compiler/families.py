@@ -1,19 +1,21 @@
 """Learning what a list holds from what is put in it."""
 
 import operator
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
 from numba import types
 from numba.core import ir
 
-from evenhand.simcore.native.compiler.kinds import Bound, LocalList, words_for
+from evenhand.simcore.native.compiler.kinds import Bound, Local, LocalDict, words_for
 from evenhand.simcore.native.compiler.operations import operation, unified
+from evenhand.simcore.native.compiler.prelude import dicts
 from evenhand.simcore.native.compiler.problems import Refusal
 from evenhand.simcore.native.compiler.steps import Step
 from evenhand.simcore.native.compiler.values import library_values
 
-_ADDS_ONE = ("append", "insert", "add", operator.setitem)
+_ADDS_ONE = ("append", "insert", "add", "setdefault", operator.setitem)
 _ADDS_MANY = ("extend", "update", operator.iadd, operator.ior)
 
 
@@ -50,15 +52,16 @@ class ListFamilies:
         if step.name == "call" and isinstance(kinds[0], Bound) and target.name in self._owners:
             target, name = self._owners[target.name], kinds[0].function.__name__
         held = self._inferer.kind(target)
-        if not isinstance(held, LocalList) or len(kinds) < 2 or is_unfilled(kinds[-1]):
+        if not isinstance(held, Local) or len(kinds) < 2 or any(map(is_unfilled, kinds[1:])):
             return
-        if name in _ADDS_ONE:
-            item = kinds[-1]
-        elif name in _ADDS_MANY and isinstance(kinds[-1], types.IterableType | types.BaseTuple):
-            item = operation("getiter", kinds[-1]).result.yield_type
-        else:
+        if name is operator.setitem and isinstance(kinds[1], types.SliceType):
+            name = "extend"
+        item = _added_to_dict(held, name, kinds[1:]) if isinstance(held, LocalDict) else _added(name, kinds[-1])
+        if item is None:
             return
-        wider = unified([held, LocalList(as_item(item), held.is_set)])
+        wider = unified([held, held.holding(as_item(item))])
+        if wider is None and isinstance(held, LocalDict):
+            raise Refusal("a dict's keys must be of one kind, and so must its values")
         if wider is None:
             raise Refusal(f"{words_for(held)} can't also hold {words_for(item)}: use a tuple, or two lists")
         if wider != held:
@@ -67,7 +70,7 @@ class ListFamilies:
 
     def agree(self) -> None:
         for family in {id(family): family for family in self._family.values()}.values():
-            lists = [one for one in map(self._inferer.typevars.get, family) if one and isinstance(one.type, LocalList)]
+            lists = [one for one in map(self._inferer.typevars.get, family) if one and isinstance(one.type, Local)]
             if lists and (common := unified([one.type for one in lists])):
                 for variable in lists:
                     variable.type = common
@@ -87,16 +90,39 @@ class ListFamilies:
         variables = self._inferer.typevars
         for name in sorted(variables, key=lambda name: bool(self._family.get(name, {name}) & self._filled)):
             variable = variables[name]
-            if isinstance(variable.type, LocalList) and is_unfilled(variable.type):
-                variable.type = LocalList(types.int64, variable.type.is_set)
+            if isinstance(variable.type, Local) and is_unfilled(variable.type):
+                held = types.int64
+                if isinstance(variable.type, LocalDict):
+                    held = types.Tuple([held, variable.type.default or held])
+                variable.type = variable.type.holding(held)
                 self.agree()
                 return True
         return False
 
 
+def _added(name: Any, given: Any) -> Any:
+    """The type of what a method or an operator puts in a list, if it puts anything."""
+    if name in _ADDS_MANY and isinstance(given, types.IterableType | types.BaseTuple):
+        return operation("getiter", given).result.yield_type
+    return given if name in _ADDS_ONE else None
+
+
+def _added_to_dict(kind: LocalDict, name: Any, given: Sequence[Any]) -> Any:
+    """Until anything is put in, a look-up with a default says what to expect."""
+    if name in _ADDS_ONE or (name == "get" and is_unfilled(kind) and given[-1] != types.none):
+        return types.Tuple(given) if len(given) == 2 else None
+    if name is operator.getitem and kind.default and (is_unfilled(kind) or kind.missing is not Counter):
+        return types.Tuple([given[0], kind.default])
+    if name == "count_up":
+        return types.Tuple([operation("getiter", given[0]).result.yield_type, types.int64])
+    if name == "update":
+        return operation("getiter", operation(dicts.pairs_of, given[0]).result).result.yield_type
+    return None
+
+
 def is_unfilled(kind: Any) -> bool:
     kind = kind.owner if isinstance(kind, Bound) else kind
-    return isinstance(kind, LocalList) and kind.held is types.undefined
+    return isinstance(kind, Local) and kind.held is types.undefined
 
 
 def as_item(kind: Any) -> Any:

@@ -25,13 +25,13 @@ from numba.core.targetconfig import ConfigStack
 
 from evenhand.simcore.native.compiler.inference import Inferer
 from evenhand.simcore.native.compiler.kinds import parts_of_type, words_for
-from evenhand.simcore.native.compiler.lowering import Lowerer
+from evenhand.simcore.native.compiler.lowering import Lowerer, Unlowered
 from evenhand.simcore.native.compiler.operations import (
     CHECKED,
     Operation,
     unified,
 )
-from evenhand.simcore.native.compiler.problems import Refusal, Refused, mixed
+from evenhand.simcore.native.compiler.problems import Refusal, Refused, mixed, unexpected
 from evenhand.simcore.native.compiler.scratch import Lifetimes
 from evenhand.simcore.native.compiler.syntax.preparing import Prepared, source_of
 from evenhand.simcore.native.compiler.unset import check_unset_variables
@@ -75,6 +75,8 @@ def compile_function(function: FunctionType, arguments: tuple[Any, ...]) -> Comp
                 _translate(source_of(function), arguments, attempt)
             except (Refusal, Refused) as failure:
                 attempt.failure = failure
+            except Exception as error:
+                attempt.failure = source_of(function).refused([(source_of(function).line, unexpected(error))])
             attempt.is_done = True
             if not attempt.is_guess_used or (attempt.result == guess and not attempt.failure):
                 break
@@ -103,6 +105,8 @@ def _translate(source: Prepared, arguments: tuple[Any, ...], target: Compiled) -
             typed_passes.PreLowerStripPhis().run_pass(state)
             target.result = state.return_type
             _lower(source, state, inferer.operations, target)
+        except Unlowered as error:
+            raise source.refused([error.args]) from None
         except errors.NumbaError as error:
             line = getattr(error.loc, "line", 0) or source.line
             raise source.refused([(line, _cause_of(error))]) from None
@@ -147,7 +151,7 @@ def _decide_tests_for_none(code: Any, arguments: tuple[Any, ...]) -> None:
 def _cause_of(error: Exception) -> str:
     if "NRT required" in str(error):
         return "a NumPy array or a text can't be made during a game: use a list, a field or zeros()"
-    if "Cannot cast LocalList" in str(error):
+    if "Cannot cast Local" in str(error):
         return "this list was made elsewhere for another kind of value: start it with values like those that it gets"
     if name := re.search(r"The compiler failed to analyze the bytecode. Variable '(\w+)'", str(error)):
         return f"`{name[1]}` is used before it is given a value"

@@ -11,7 +11,7 @@ from numba.core.registry import cpu_target
 from evenhand.simcore.native.compiler.families import ListFamilies, is_unfilled
 from evenhand.simcore.native.compiler.kinds import words_for
 from evenhand.simcore.native.compiler.operations import Operation, ours
-from evenhand.simcore.native.compiler.problems import Refusal, Refused, mixed
+from evenhand.simcore.native.compiler.problems import Refusal, Refused, mixed, unexpected
 from evenhand.simcore.native.compiler.steps import Step, read_by, step_of
 from evenhand.simcore.native.compiler.tables import constant_of
 from evenhand.simcore.native.compiler.values import library_values
@@ -72,6 +72,8 @@ class Inferer(typeinfer.TypeInferer):
                 self._ask_numba(statement)
         except (Refusal, Refused, errors.NumbaError, NotImplementedError) as error:
             self.failures[statement] = error
+        except Exception as error:
+            self.failures[statement] = Refusal(unexpected(error))
 
     def _constant(self, source: Any) -> Operation | None:
         if source.value is ir.UNDEFINED:

@@ -5,10 +5,11 @@ from typing import Any
 
 import numpy as np
 from numba import types
+from numba.core.registry import cpu_target
 from numba.extending import models, register_model
 from numba.np.numpy_support import from_dtype
 
-from evenhand.simcore.native.compiler.problems import Refusal
+from evenhand.simcore.native.compiler.problems import Refusal, mixed
 from evenhand.simcore.records.record import ArrayOf, Kind, Listing, Record
 
 TEMPORARY = "temporary"  # a pointer's mark. The others are RULES and STATE, for one that may lead into those
@@ -27,6 +28,14 @@ class OurType(types.Type):
 
 
 class Looped(OurType, types.IterableType):
+    may_mix = False  # whether a variable that holds this can hold another sort on another path
+
+    def unify(self, context: Any, other: Any) -> Any:
+        if not (self.may_mix and isinstance(other, Looped) and other.may_mix):
+            return None
+        options = [option for kind in (self, other) for option in getattr(kind, "options", [kind])]
+        return Either(tuple(sorted(set(options), key=tag_of)))
+
     @property
     def iterator_type(self) -> "Cursor":
         return Cursor(self, self.item, False)
@@ -34,6 +43,8 @@ class Looped(OurType, types.IterableType):
 
 class Pointer(Looped):
     """A record or an array, as its address."""
+
+    may_mix = True
 
     def __init__(self, kind: ArrayOf | type[Record], marks: frozenset[object] = frozenset()) -> None:
         super().__init__(kind, marks)
@@ -57,27 +68,95 @@ class Pointer(Looped):
     def unify(self, context: Any, other: Any) -> Any:
         if isinstance(other, Pointer) and other.kind == self.kind:
             return Pointer(self.kind, self.marks | other.marks)
-        return None
+        return super().unify(context, other)
 
 
-class LocalList(Looped):
-    """A list or a set in the scratch space. A set is kept sorted. Until something is added, the item is undefined."""
+class Local(Looped):
+    """What lies in the scratch space as a row of items. Until something is added, their type is undefined."""
 
-    def __init__(self, item: Any, is_set: bool) -> None:
-        super().__init__(item, is_set)
-        self.held, self.is_set = item, is_set
+    held: Any
+    sort: object  # those of one sort differ only in what they hold
+
+    def holding(self, held: Any) -> "Local":
+        raise NotImplementedError
 
     @property
-    def item(self) -> Any:
+    def entry(self) -> Any:
         if self.held is types.undefined:
-            raise Refusal("nothing is ever put in this list")
+            raise Refusal(f"nothing is ever put in this, which is {words_for(self)}")
         return self.held
 
     def unify(self, context: Any, other: Any) -> Any:
-        if isinstance(other, LocalList) and other.is_set == self.is_set:
-            item = context.unify_pairs(self.held, other.held)
-            return item and LocalList(item, self.is_set)
-        return None
+        if isinstance(other, Local) and other.sort == self.sort:
+            held = context.unify_pairs(self.held, other.held)
+            return None if held is None else self.holding(held)
+        return super().unify(context, other)
+
+
+class LocalList(Local):
+    """A list, or a set, which is kept sorted."""
+
+    def __init__(self, held: Any, is_set: bool) -> None:
+        super().__init__(held, is_set)
+        self.held, self.is_set, self.sort = held, is_set, set if is_set else list
+        self.may_mix = not is_set and held is not types.undefined
+
+    def holding(self, held: Any) -> "LocalList":
+        return LocalList(held, self.is_set)
+
+    @property
+    def item(self) -> Any:
+        return self.entry
+
+
+class LocalDict(Local):
+    """Pairs of a key and a value, in the order added.
+
+    `missing` is Counter, or a defaultdict's factory, or None. `view` names the method that gave this view of it.
+    """
+
+    def __init__(self, held: Any, missing: Any = None, view: str = "") -> None:
+        super().__init__(held, missing, view)
+        self.held, self.missing, self.view, self.sort = held, missing, view, (missing, view)
+
+    def holding(self, held: Any) -> "LocalDict":
+        return LocalDict(held, self.missing, self.view)
+
+    @property
+    def item(self) -> Any:
+        return self.entry if self.view == "items" else self.entry[self.view == "values"]
+
+    @property
+    def default(self) -> Any:
+        """The type of what a missing key gives, if it gives anything."""
+        if self.missing in (list, set):
+            return LocalList(types.int64, self.missing is set)
+        return self.missing and (types.float64 if self.missing is float else types.int64)
+
+
+class Either(Looped):
+    """One of several sorts, such as a pile of 13, a pile of 52 or a list: a tag that says which, and its one word."""
+
+    may_mix = True
+
+    def __init__(self, options: tuple[Looped, ...]) -> None:
+        super().__init__(options)
+        self.options = options
+        self.words = " or ".join(dict.fromkeys(map(words_for, options)))
+
+    @property
+    def item(self) -> Any:
+        item = cpu_target.typing_context.unify_types(*(option.item for option in self.options))
+        if item is None:
+            raise Refusal(mixed("an item of this", [words_for(option.item) for option in self.options]))
+        return item
+
+
+_tags: dict[Looped, int] = {}
+
+
+def tag_of(kind: Looped) -> int:
+    return _tags.setdefault(kind, len(_tags))
 
 
 class Bound(OurType):
@@ -114,6 +193,13 @@ class Cursor(OurType, types.IteratorType):
 
 register_model(Pointer)(models.OpaqueModel)
 register_model(LocalList)(models.OpaqueModel)
+register_model(LocalDict)(models.OpaqueModel)
+
+
+@register_model(Either)
+class _Tagged(models.StructModel):
+    def __init__(self, manager: Any, kind: Either) -> None:
+        super().__init__(manager, kind, [("tag", types.int64), ("word", types.int64)])
 
 
 @register_model(Bound)
@@ -136,7 +222,7 @@ def parts_of_type(kind: Any) -> Iterable[Any]:
     inner = list(kind) if isinstance(kind, types.BaseTuple) else []
     for name in ("held", "owner", "sequence", "type", "source_type", "first_type"):
         inner += [part for part in [vars(kind).get(name)] if isinstance(part, types.Type)]
-    for name in ("source_types", "arg_types", "state_types"):
+    for name in ("options", "source_types", "arg_types", "state_types"):
         inner += vars(kind).get(name, ())
     for part in inner:
         yield from parts_of_type(part)
@@ -167,6 +253,8 @@ def words_for(kind: Any) -> str:
         case LocalList():
             of = "" if kind.held is types.undefined else f" (each {words_for(kind.held)})"
             return f"a {'set' if kind.is_set else 'list'}{of}"
+        case LocalDict():
+            return f"a dict's {kind.view}" if kind.view else "a dict"
         case Bound() | types.Callable():
             return "a function"
         case Looped():

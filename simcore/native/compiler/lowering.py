@@ -7,13 +7,19 @@ from typing import Any
 
 from numba import types
 from numba.core import cgutils, ir, lowering
+from numba.core.errors import NumbaError
 
-from evenhand.simcore.native.compiler.kinds import LocalList
+from evenhand.simcore.native.compiler.kinds import Local
 from evenhand.simcore.native.compiler.operations import Operand, Operation, Writer
+from evenhand.simcore.native.compiler.problems import Refusal, Refused, unexpected
 from evenhand.simcore.native.compiler.scratch import Lifetimes
 from evenhand.simcore.native.compiler.steps import read_by, step_of
 from evenhand.simcore.native.routine import SCRATCH_TOP
 from evenhand.simcore.source.origins import Origin
+
+
+class Unlowered(Exception):
+    """The arguments are a statement's line, and why it has no instructions."""
 
 
 class Lowerer(lowering.Lower):
@@ -54,6 +60,16 @@ class Lowerer(lowering.Lower):
             self._free_from(self._marks[self._label])
 
     def lower_inst(self, statement: Any) -> None:
+        try:
+            self._lower(statement)
+        except (Refused, NumbaError):
+            raise
+        except Exception as error:
+            raise Unlowered(
+                statement.loc.line, str(error) if isinstance(error, Refusal) else unexpected(error)
+            ) from None
+
+    def _lower(self, statement: Any) -> None:
         self.out.site = self.site_at(statement.loc.line)
         if isinstance(statement, ir.Return) and self._first_mark:
             self._free_from(self._first_mark)
@@ -91,7 +107,7 @@ class Lowerer(lowering.Lower):
             self._wrapped[target.name] = value.has_wrapped
         else:
             value = self.out.settled(value)
-        if is_new and value.type != kind and isinstance(kind, LocalList):
+        if is_new and value.type != kind and isinstance(kind, Local):
             value = self.out.apply("widen", value, Operand(kind, None))
         self.storevar(self.out.cast(value, kind).llvm, target.name)
 

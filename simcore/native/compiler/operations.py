@@ -8,11 +8,12 @@ from typing import Any, NamedTuple, TypeVar, cast
 
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils, config
+from numba.core import cgutils, config, imputils
+from numba.core.errors import NumbaNotImplementedError
 from numba.core.registry import cpu_target
 
-from evenhand.simcore.native.compiler.kinds import Bound, words_for
-from evenhand.simcore.native.compiler.problems import Refusal
+from evenhand.simcore.native.compiler.kinds import Bound, Either, Looped, tag_of, words_for
+from evenhand.simcore.native.compiler.problems import Refusal, mixed
 from evenhand.simcore.native.faults import CAUSE_BITS, Cause
 from evenhand.simcore.source.origins import Origin
 from evenhand.simcore.wording import listing
@@ -41,6 +42,7 @@ class Operation:
 
 Meaning = Callable[..., Operation | None]
 M = TypeVar("M", bound=Meaning)
+_TAKE_EITHER = ("call", "getiter", reversed, enumerate, zip)  # these pass it on whole
 _meanings: dict[object, list[tuple[Sequence[Any], Meaning]]] = defaultdict(list)
 
 
@@ -65,6 +67,8 @@ def has_meaning(name: object) -> bool:
 
 def ours(name: object, kinds: Sequence[Any], keywords: Mapping[str, Any] = {}) -> Operation | None:
     """None leaves it to numba. What may be None is taken for its value, and fails in play if it is None."""
+    if name in _meanings and name not in _TAKE_EITHER and any(isinstance(kind, Either) for kind in kinds):
+        return _for_each_option(name, kinds, keywords)
     for wanted, find in _meanings.get(name, ()):
         is_open = ... in wanted
         fixed = wanted[: len(wanted) - is_open]
@@ -77,6 +81,45 @@ def ours(name: object, kinds: Sequence[Any], keywords: Mapping[str, Any] = {}) -
             inner, emit=lambda out, *values: inner.emit(out, *map(out.cast, values, sure), *values[len(sure) :])
         )
     return None
+
+
+def _for_each_option(name: object, kinds: Sequence[Any], keywords: Mapping[str, Any]) -> Operation | None:
+    """Of the first operand that may be of several sorts."""
+    place = next(place for place, kind in enumerate(kinds) if isinstance(kind, Either))
+    options = kinds[place].options
+    found = [ours(name, [*kinds[:place], option, *kinds[place + 1 :]], keywords) for option in options]
+    ways = [way for way in found if way]
+    if len(ways) < len(options):
+        return None
+    result = common_result(ways)
+
+    def emit(out: Writer, *values: Operand) -> Any:
+        tag, word = (out.builder.extract_value(values[place].llvm, part) for part in range(2))
+        cases = {}
+        for option, way in zip(options, ways):
+            plain = out.context.get_value_type(option)
+            sure = Operand(option, word if plain == WORD else out.builder.inttoptr(word, plain))
+            cases[tag_of(option)] = way, [*values[:place], sure, *values[place + 1 :]]
+        return out.switch(tag, cases, result)
+
+    return Operation(result, emit, allocates=any(way.allocates for way in ways))
+
+
+@imputils.lower_cast(Looped, Either)
+def _tagged(context: Any, builder: Any, source: Any, target: Any, value: Any) -> Any:
+    if isinstance(source, Either):
+        return value
+    if source not in target.options:
+        raise NumbaNotImplementedError("Cannot cast Local")
+    word = value if value.type == WORD else builder.ptrtoint(value, WORD)
+    return cgutils.make_anonymous_struct(builder, [WORD(tag_of(source)), word])
+
+
+def common_result(ways: Sequence[Operation]) -> Any:
+    result = unified([way.result for way in ways])
+    if result is None:
+        raise Refusal(mixed("the result", list(dict.fromkeys(words_for(way.result) for way in ways))))
+    return result
 
 
 def operation(name: Any, *kinds: Any) -> Operation:
@@ -146,6 +189,19 @@ class Writer:
         return Operand(
             kind, self.context.make_tuple(self.builder, kind, [self.cast(*pair).llvm for pair in zip(items, kind)])
         )
+
+    def switch(self, tag: Any, cases: Mapping[int, tuple[Operation, Sequence[Operand]]], result: Any) -> Any:
+        """Do the operation that a number picks."""
+        builder, slot, end = self.builder, self.variable(result), self.builder.append_basic_block()
+        switch = builder.switch(tag, end)
+        for number, (found, values) in cases.items():
+            block = builder.append_basic_block()
+            switch.add_case(WORD(number), block)
+            builder.position_at_end(block)
+            builder.store(self.cast(self.settled(self.do(found, *values)), result).llvm, slot)
+            builder.branch(end)
+        builder.position_at_end(end)
+        return builder.load(slot)
 
     def check(self, condition: Any) -> None:
         """An error that plain Python has too. Unchecked builds leave it out."""

@@ -5,8 +5,11 @@ from collections.abc import Callable
 from typing import Any
 
 from numba import types
-from numba.core import base, callconv, cgutils, codegen, postproc, transforms
+from numba.core import base, callconv, cgutils, codegen, interpreter, ir, postproc, transforms
 from numba.core.types.functions import BaseFunction
+
+from evenhand.simcore.native.compiler.steps import read_by
+from evenhand.simcore.native.compiler.values import Constants, is_library_function, library_values, number_of
 
 
 def replacing(owner: type, name: str) -> Callable[[Callable[..., Any]], None]:
@@ -56,6 +59,22 @@ def _embed_any_array(stock: Any, context: Any, builder: Any, kind: Any, array: A
     """numba would point at a large or strided array where it lies, which is in this process only."""
     array = array.copy(order="F" if kind.layout == "F" else "C")
     return stock(context.subtarget(allow_dynamic_globals=False), builder, kind, array)
+
+
+@replacing(types.Function, "unify")
+def _choose_between_functions(stock: Any, function: Any, context: Any, other: Any) -> Any:
+    """For `max if is_last else min`."""
+    if not is_library_function(function):
+        return stock(function, context, other)
+    return Constants((number_of(library_values[function]),)).unify(context, other)
+
+
+@replacing(interpreter.Interpreter, "_var_used_in_binop")
+def _keep_what_is_read(stock: Any, reader: Any, name: str, value: Any) -> bool:
+    """numba turns `$1 = f(); x = $1` into `x = f()` unless this says not to, though after `:=` `$1` is read again."""
+    body = reader.current_block.body
+    source = next(one.target for one in body if isinstance(one, ir.Assign) and one.value is value)
+    return bool(stock(reader, name, value)) or sum(source in read_by(one) for one in body) > 1
 
 
 # Work that a game never needs. These change how long compiling takes, and no result.

@@ -19,7 +19,8 @@ class Problem(NamedTuple):
 
     def __str__(self) -> str:
         source = linecache.getline(self.file, self.line).strip()
-        return f"{place_of(self.file, self.line, self.function)}: {self.text.rstrip('.')}.\n    {source}".rstrip()
+        text = self.text if self.text.endswith((".", "?")) else f"{self.text}."
+        return f"{place_of(self.file, self.line, self.function)}: {text}\n    {source}".rstrip()
 
 
 class Refused(Exception):
@@ -27,6 +28,11 @@ class Refused(Exception):
 
     def __init__(self, problems: Sequence[Problem]) -> None:
         self.problems = list(dict.fromkeys(problems))
+
+
+def unexpected(error: Exception) -> str:
+    detail = f"{type(error).__name__}: {error}".splitlines()[0][:100].removesuffix(": ")
+    return f"the compiler failed here, which is a fault in Evenhand ({detail}). Try writing it another way"
 
 
 def mixed(what: str, words: Sequence[str]) -> str:

@@ -6,7 +6,7 @@ from typing import Any
 from numba import types
 from numba.core import cgutils
 
-from evenhand.simcore.native.compiler.kinds import TEMPORARY, LocalList, Pointer, parts_of_type
+from evenhand.simcore.native.compiler.kinds import TEMPORARY, Local, Pointer, parts_of_type
 from evenhand.simcore.native.compiler.operations import ADDRESS, WORD, Writer
 from evenhand.simcore.native.faults import Cause
 from evenhand.simcore.native.routine import SCRATCH_END, SCRATCH_TOP, Needs
@@ -31,7 +31,7 @@ needs: set[Needs] = set()  # of the program so far
 
 def holds_temporary(kind: Any) -> bool:
     return any(
-        isinstance(part, LocalList | types.Generator) or (isinstance(part, Pointer) and TEMPORARY in part.marks)
+        isinstance(part, Local | types.Generator) or (isinstance(part, Pointer) and TEMPORARY in part.marks)
         for part in parts_of_type(kind)
     )
 
@@ -39,7 +39,7 @@ def holds_temporary(kind: Any) -> bool:
 def can_keep_temporary(kind: Any) -> bool:
     """Whether something made later can be put into it."""
     return any(
-        isinstance(part, types.Generator) or (isinstance(part, LocalList) and holds_temporary(part.held))
+        isinstance(part, types.Generator) or (isinstance(part, Local) and holds_temporary(part.held))
         for part in parts_of_type(kind)
     )
 

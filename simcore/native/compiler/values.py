@@ -32,6 +32,7 @@ class Constants(Looped):
         super().__init__(numbers)
         self.numbers = numbers
         self.objects = [_objects[number] for number in numbers]
+        self.may_mix = all(type(one) in (list, tuple) for one in self.objects)
 
     @property
     def words(self) -> str:
@@ -57,13 +58,21 @@ class Constants(Looped):
         return type_of_any([value for row in self.rows for value in row] or [0])
 
     def unify(self, context: Any, other: Any) -> Any:
-        return Constants(tuple(sorted({*self.numbers, *other.numbers}))) if isinstance(other, Constants) else None
+        if isinstance(other, Constants):
+            return Constants(tuple(sorted({*self.numbers, *other.numbers})))
+        if is_library_function(other):
+            return self.unify(context, Constants((number_of(library_values[other]),)))
+        return super().unify(context, other)
 
 
 @register_model(Constants)
 class _Number(models.PrimitiveModel):
     def __init__(self, manager: Any, kind: Constants) -> None:
         super().__init__(manager, kind, ir.IntType(64))
+
+
+def is_library_function(kind: Any) -> bool:
+    return isinstance(kind, types.Function) and kind in library_values
 
 
 def number_of(value: Any) -> int:

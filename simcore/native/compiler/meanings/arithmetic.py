@@ -24,7 +24,6 @@ from evenhand.simcore.native.compiler.operations import (
     Operand,
     Operation,
     Writer,
-    constant_operation,
     meaning,
     method,
     numbas_operation,
@@ -281,7 +280,7 @@ def _of_math(function: Any, /, *kinds: Any) -> Operation | None:
 @meaning([operator.is_, operator.is_not], WHOLE, WHOLE)
 def _is(function: Any, left: Any, right: Any) -> Operation:
     if isinstance(left, types.Boolean) != isinstance(right, types.Boolean):
-        return constant_operation(types.boolean, function is operator.is_not)
+        raise Refusal("compiled code keeps True as 1 in a list or among numbers, so `is` can't tell: use ==")
     return operation(operator.eq if function is operator.is_ else operator.ne, left, right)
 
 

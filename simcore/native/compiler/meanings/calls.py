@@ -15,10 +15,10 @@ from numba import types
 from evenhand.simcore.native.compiler.calling import call_of
 from evenhand.simcore.native.compiler.kinds import Bound, OurType, words_for
 from evenhand.simcore.native.compiler.operations import (
-    WORD,
     Operand,
     Operation,
     Writer,
+    common_result,
     has_meaning,
     meaning,
     method,
@@ -26,10 +26,9 @@ from evenhand.simcore.native.compiler.operations import (
     operation,
     ours,
     unchanged,
-    unified,
 )
 from evenhand.simcore.native.compiler.prelude import mappings
-from evenhand.simcore.native.compiler.problems import Refusal, mixed
+from evenhand.simcore.native.compiler.problems import Refusal, Refused
 from evenhand.simcore.native.compiler.syntax import forms
 from evenhand.simcore.native.compiler.tables import constant_of, with_constants
 from evenhand.simcore.native.compiler.values import Constants, library_values, type_of_one
@@ -38,11 +37,8 @@ from evenhand.simcore.source.origins import Origin, origin_of
 from evenhand.simcore.wording import listing, unknown
 
 _HINTS: dict[Any, str] = {
-    dict: "a dict can't be made during a game: use a list or an Array indexed by the key, or a constant dict",
     str: "text can't be made during a game, except inside tell(), print(), assert or raise",
     tuple: "a tuple's length must be known beforehand: use list()",
-    map: "write map() as a comprehension",
-    filter: "write filter() as a comprehension",
 }
 CHANCE = "chance must come from a Stream in the state, as in state.die.roll(6), or from mind.luck"
 
@@ -54,11 +50,9 @@ def calling(callee: Any, kinds: Sequence[Any], keywords: Mapping[str, Any]) -> O
     owner = getattr(callee, "__self__", None)
     if isinstance(owner, random.Random | np.random.RandomState | np.random.Generator):
         raise Refusal(CHANCE)
-    if (
-        isinstance(callee, Hashable)
-        and callee in _HINTS
-        and not (callee is tuple and isinstance(kinds[0], types.BaseTuple))
-    ):
+    if callee is tuple and len(kinds) == 1 and isinstance(kinds[0], types.BaseTuple):
+        return None
+    if isinstance(callee, Hashable) and callee in _HINTS:
         raise Refusal(_HINTS[callee])
     if isinstance(callee, MethodType) and origin_of(callee.__func__).is_authored:
         return with_constants(calling(callee.__func__, [type_of_one(owner), *kinds], keywords), {0: owner})
@@ -76,28 +70,24 @@ def calling(callee: Any, kinds: Sequence[Any], keywords: Mapping[str, Any]) -> O
 
 @meaning("call", Constants, ...)
 def _call_constant(function: Constants, /, *kinds: Any, **keywords: Any) -> Operation:
-    options = []
+    options, problems = [], []
     for callee in function.objects:
-        found = calling(callee, kinds, keywords)
+        try:
+            found = calling(callee, kinds, keywords)
+        except Refused as refused:  # the others' problems are reported too
+            problems += refused.problems
+            continue
         if found is None and isinstance(type_of_one(callee), Constants):
             raise Refusal(_why_not(callee, kinds))
         options.append(found or numbas_operation(callee, *kinds))
+    if problems:
+        raise Refused(problems)
     if len(options) == 1:
         return _without_function(options[0])
-    result = unified([option.result for option in options])
-    if result is None:
-        raise Refusal(mixed("the result", list(dict.fromkeys(words_for(option.result) for option in options))))
+    result = common_result(options)
 
     def emit(out: Writer, chosen: Operand, *values: Operand) -> Any:
-        builder, slot, end = out.builder, out.variable(result), out.builder.append_basic_block()
-        switch = builder.switch(chosen.llvm, end)
-        for number, option in zip(function.numbers, options):
-            switch.add_case(WORD(number), block := builder.append_basic_block())
-            builder.position_at_end(block)
-            builder.store(out.cast(out.settled(out.do(option, *values)), result).llvm, slot)
-            builder.branch(end)
-        builder.position_at_end(end)
-        return builder.load(slot)
+        return out.switch(chosen.llvm, {tag: (way, values) for tag, way in zip(function.numbers, options)}, result)
 
     return Operation(result, emit, allocates=any(option.allocates for option in options))
 
@@ -148,6 +138,20 @@ def _named_tuple(kind: Any, kinds: Sequence[Any], keywords: Mapping[str, Any]) -
     return Operation(result, lambda out, *values: out.packed(result, [out.do(part, *values) for part in parts]))
 
 
+@meaning(forms.replaced, types.BaseNamedTuple, ...)
+def _replaced(kind: Any, /, **changes: Any) -> Operation:
+    if not changes.keys() <= set(kind.fields):
+        raise Refusal(f"a {kind.instance_class.__name__} has only {listing(kind.fields)}")
+    parts = dict(zip(kind.fields, kind)) | changes
+    result = types.BaseTuple.from_types([types.unliteral(part) for part in parts.values()], kind.instance_class)
+
+    def emit(out: Writer, old: Operand, *values: Operand) -> Operand:
+        items = dict(zip(kind.fields, out.items(old))) | dict(zip(changes, values))
+        return out.packed(result, list(items.values()))
+
+    return Operation(result, emit)
+
+
 @meaning(forms.bind, Constants, types.BaseTuple)
 def _bind(function: Constants, variables: Any) -> Operation:
     plain = types.BaseTuple.from_types([types.unliteral(kind) for kind in variables])
@@ -183,4 +187,6 @@ def _member_of_named_tuple(kind: Any, name: str) -> Operation | None:
     if name in kind.fields:
         place = kind.fields.index(name)
         return Operation(kind[place], lambda out, value: out.items(value)[place])
+    if name == "_replace":
+        return method(forms.replaced, kind)
     return member_of_class(kind, kind.instance_class, name) if not name.startswith("_") else None

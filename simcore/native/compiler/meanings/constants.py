@@ -30,11 +30,13 @@ from evenhand.simcore.native.compiler.operations import (
     constant_operation,
     meaning,
     method,
+    operation,
 )
 from evenhand.simcore.native.compiler.prelude import iterables, lists, mappings, sets
 from evenhand.simcore.native.compiler.problems import Refusal
 from evenhand.simcore.native.compiler.tables import for_each, looked_up, position
-from evenhand.simcore.native.compiler.values import Constants
+from evenhand.simcore.native.compiler.values import Constants, library_values, number_of
+from evenhand.simcore.source.aids import in_set_order
 from evenhand.simcore.source.origins import origin_of
 from evenhand.simcore.wording import unknown
 
@@ -56,6 +58,11 @@ def are_dicts(kind: Any) -> bool:
 @imputils.lower_cast(Bound, Bound)
 def _same_bits(context: Any, builder: Any, source: Any, target: Any, value: Any) -> Any:
     return context.cast(builder, value, source.owner, target.owner) if isinstance(source, Bound) else value
+
+
+@imputils.lower_cast(types.Function, Constants)
+def _function_as_a_number(context: Any, builder: Any, source: Any, target: Any, value: Any) -> Any:
+    return WORD(number_of(library_values[source]))
 
 
 @meaning("getattr", Constants, ...)
@@ -108,6 +115,15 @@ def _measure(function: Any, kind: Constants) -> Operation:
         raise Refusal(f"{words_for(kind)} has no length") from None
 
 
+@meaning([float, int, ord], Constants)
+def _number_in_text(function: Any, kind: Constants) -> Operation | None:
+    """Such as `float("inf")`."""
+    try:
+        return for_each(kind, [function(one) for one in kind.objects]) if are_all(kind, str) else None
+    except (TypeError, ValueError) as error:
+        raise Refusal(str(error)) from None
+
+
 @meaning([operator.is_, operator.is_not], Constants, Constants)
 def _identity(function: Any, left: Any, right: Any) -> Operation:
     return Operation(
@@ -130,7 +146,25 @@ def _comparison(test: Any, left: Constants, right: Constants) -> Operation:
             ranked.sort()
         except TypeError:
             raise Refusal(f"{words_for(left)} and {words_for(right)} can't be put in order") from None
-    ranks = [for_each(kind, [ranked.index(one) for one in kind.objects]) for kind in (left, right)]
+    return _by_rank(test, ranked, left, right)
+
+
+@meaning(sets.precedes, ANY, ANY)
+def _precedes(left: Any, right: Any) -> Operation:
+    """In a set, which may hold constants that `<` can't compare."""
+    try:
+        return operation(operator.lt, left, right)
+    except Refusal:
+        if not (isinstance(left, Constants) and isinstance(right, Constants)):
+            raise
+    ranked = in_set_order([*left.objects, *right.objects])
+    if any(" at 0x" in repr(one) for one in ranked):
+        raise Refusal(f"{words_for(left)} has no order that is the same in every run, as a set needs: use a list")
+    return _by_rank(operator.lt, ranked, left, right)
+
+
+def _by_rank(test: Any, ranked: list[Any], *kinds: Constants) -> Operation:
+    ranks = [for_each(kind, [ranked.index(one) for one in kind.objects]) for kind in kinds]
     return Operation(types.boolean, lambda out, *values: out.apply(test, *map(out.do, ranks, values)))
 
 

@@ -69,6 +69,17 @@ def next_(values: Any, default: Any = UNKNOWN) -> Any:
     return or_fail(value, default)
 
 
+def map_(function: Any, values: Any) -> Any:
+    for value in values:
+        yield function(value)
+
+
+def filter_(function: Any, values: Any) -> Any:
+    for value in values:
+        if value if function is None else function(value):
+            yield value
+
+
 def contains(values: Any, wanted: Any) -> bool:
     for value in values:
         if value == wanted:

@@ -46,6 +46,25 @@ def pop(values: Any, place: int = -1) -> Any:
     return value
 
 
+def set_slice(values: Any, part: slice, given: Any) -> None:
+    start, stop, step = part.indices(len(values))
+    more = list(given)
+    if step == 1:
+        delete_slice(values, part)
+        for offset, value in enumerate(more):
+            insert(values, start + offset, value)
+        return
+    expect(len(more) == len(range(start, stop, step)), "")
+    for offset, value in enumerate(more):
+        put(values, start + offset * step, value)
+
+
+def delete_slice(values: Any, part: slice) -> None:
+    start, stop, step = part.indices(len(values))
+    for gone, place in enumerate(range(start, stop, step)):
+        pop(values, place - gone if step > 0 else place)
+
+
 def remove(values: Any, value: Any) -> None:
     pop(values, index(values, value))
 

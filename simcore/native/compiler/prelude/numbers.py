@@ -7,6 +7,7 @@ from typing import Any
 from evenhand.simcore.native.faults import Cause
 from evenhand.simcore.records.record import expect
 
+LEAST = -(2**63)  # whose abs() doesn't fit
 FRACTION = int(Cause.FRACTION)
 
 
@@ -64,10 +65,12 @@ def ones(number: int) -> int: ...
 
 
 def bit_count(number: int) -> int:
-    return ones(abs(number))
+    return 1 if number == LEAST else ones(abs(number))
 
 
 def bit_length(number: int) -> int:
+    if number == LEAST:
+        return 64
     length, number = 0, abs(number)
     while number >> length:
         length += 1

@@ -14,9 +14,12 @@ def set_(values: Any) -> Any:
     return {value for value in values}  # noqa: C416
 
 
+def precedes(one: Any, other: Any) -> bool: ...
+
+
 def add(members: Any, value: Any) -> None:
     place = len(members)
-    while place > 0 and value < at(members, place - 1):
+    while place > 0 and precedes(value, at(members, place - 1)):
         place -= 1
     if place == 0 or at(members, place - 1) != value:
         insert(members, place, value)

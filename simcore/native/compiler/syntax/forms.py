@@ -11,8 +11,15 @@ def new_list() -> Any: ...
 def new_set() -> Any: ...
 
 
+def new_dict() -> Any: ...
+
+
 def bind(function: Any, variables: Any) -> Any:
     """The function, with a tuple of variables for its first argument."""
+
+
+def replaced(named_tuple: Any, **changes: Any) -> Any:
+    """Its `_replace`."""
 
 
 def refuse(text: str) -> Any:
@@ -27,4 +34,4 @@ def low_bits(count: int) -> Any:
     """`(1 << count) - 1`, which fits for one count more than its first step does."""
 
 
-FORMS = {PREFIX + form.__name__: form for form in (new_list, new_set, bind, refuse, inverted, low_bits)}
+FORMS = {PREFIX + form.__name__: form for form in (new_list, new_set, new_dict, bind, refuse, inverted, low_bits)}

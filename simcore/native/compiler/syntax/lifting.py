@@ -13,6 +13,7 @@ from evenhand.simcore.source.definitions import as_definition, expression, state
 
 _SCOPES = (ast.FunctionDef, ast.Lambda, ast.ListComp, ast.SetComp, ast.GeneratorExp, ast.DictComp)
 _LATE = "`{}` changes after this is made, which compiled code can't follow: pass it in as an argument"
+_KEEPING = ("append", "insert")
 _SOURCE = f"{PREFIX}source"
 _VARIABLES = f"{PREFIX}variables"
 
@@ -25,12 +26,13 @@ class Lifter(ast.NodeTransformer):
             node for node in own_nodes(definition) if isinstance(node, ast.Name) and not isinstance(node.ctx, ast.Load)
         ]
         self._locals = bound_in(definition)
-        self._used_at_once = {
-            argument
-            for node in ast.walk(definition)
-            if isinstance(node, ast.Call)
-            for argument in (*node.args, *(keyword.value for keyword in node.keywords))
+        calls = [node for node in ast.walk(definition) if isinstance(node, ast.Call)]
+        self._kept = {one for call in calls if getattr(call.func, "attr", "") in _KEEPING for one in call.args}
+        arguments = {
+            one for call in calls for one in (call.func, *call.args, *(keyword.value for keyword in call.keywords))
         }
+        self._used_at_once = arguments - self._kept
+        self._loops = [set(ast.walk(node)) for node in own_nodes(definition) if isinstance(node, ast.For | ast.While)]
         self._inner: dict[str, str] = {}  # for each inner function, the text that now stands for it
         self._lift_inner_functions(definition)
 
@@ -72,7 +74,7 @@ class Lifter(ast.NodeTransformer):
             return late
         return expression(_bound(self._lift(_taking(variables, as_definition(node)), original), variables), node)
 
-    def _comprehension(self, node: ast.ListComp | ast.SetComp | ast.GeneratorExp) -> ast.expr:
+    def _comprehension(self, node: ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp) -> ast.expr:
         if any(isinstance(part, ast.NamedExpr) for part in ast.walk(node)):
             return expression(f"{PREFIX}refuse('write a comprehension that has := as a loop')", node)
         source = self.visit(node.generators[0].iter)
@@ -80,8 +82,12 @@ class Lifter(ast.NodeTransformer):
         variables = sorted(free_in(node) & self._locals - {_SOURCE})
         if isinstance(node, ast.GeneratorExp) and (late := self._changed_after(node, variables)):
             return late
-        made, add = {ast.ListComp: ("list", "append"), ast.SetComp: ("set", "add")}.get(type(node), ("", ""))
-        body = statements(f"{PREFIX}made.{add}(ITEM)" if made else "yield ITEM", node.elt, ITEM=node.elt)
+        if isinstance(node, ast.DictComp):
+            text = f"{PREFIX}key = KEY\n{PREFIX}made[{PREFIX}key] = VALUE"
+            made, body = "dict", statements(text, node.key, KEY=node.key, VALUE=node.value)
+        else:
+            made, add = {ast.ListComp: ("list", "append"), ast.SetComp: ("set", "add")}.get(type(node), ("", ""))
+            body = statements(f"{PREFIX}made.{add}(ITEM)" if made else "yield ITEM", node.elt, ITEM=node.elt)
         for loop in reversed(node.generators):
             for test in reversed(loop.ifs):
                 body = [ast.copy_location(ast.If(test, body, []), test)]
@@ -93,11 +99,13 @@ class Lifter(ast.NodeTransformer):
             definition.body = [start, *body, end]
         return expression(f"{self._lift(definition, node)}({', '.join(['SOURCE', *variables])})", node, SOURCE=source)
 
-    visit_ListComp = visit_SetComp = visit_GeneratorExp = _comprehension
+    visit_ListComp = visit_SetComp = visit_DictComp = visit_GeneratorExp = _comprehension
 
     def _changed_after(self, node: ast.expr, variables: list[str]) -> ast.expr | None:
         for store in self._stores if node not in self._used_at_once else ():
-            if store.id in variables and (store.lineno, store.col_offset) > (node.lineno, node.col_offset):
+            is_later = (store.lineno, store.col_offset) > (node.lineno, node.col_offset)
+            is_next_turn = node in self._kept and any({store, node} <= loop for loop in self._loops)
+            if store.id in variables and (is_later or is_next_turn):
                 return expression(f"{PREFIX}refuse({_LATE.format(store.id)!r})", node)
         return None
 

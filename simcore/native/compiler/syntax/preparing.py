@@ -21,15 +21,15 @@ from evenhand.simcore.source.reach import codes_in, scope_of
 from evenhand.simcore.source.rewriting import CountedLoops, Swaps, is_in_numpy_array
 
 _REFUSED: dict[type, str] = {
-    ast.Dict: "a dict can't be made during a game: use a list or an Array indexed by the key, or a constant dict",
     ast.JoinedStr: "text can't be made during a game, except inside tell(), print(), assert or raise",
     ast.With: "`with` can't be compiled: do that in `prepare`",
     ast.Import: "import at the top of the file",
     ast.ClassDef: "define a class at the top of the file",
-    ast.YieldFrom: "write `yield from` as a loop",
 }
-_REFUSED |= {ast.DictComp: _REFUSED[ast.Dict], ast.ImportFrom: _REFUSED[ast.Import]}
+_REFUSED[ast.ImportFrom] = _REFUSED[ast.Import]
 _GLOBAL = "a global can't change during a game: keep it in the state"
+_PATTERNS = (ast.MatchSequence, ast.MatchMapping, ast.MatchClass)
+_NEW = (ast.List, ast.Set, ast.Dict, ast.ListComp, ast.SetComp, ast.DictComp)
 _numbers = itertools.count()
 
 
@@ -68,11 +68,8 @@ def source_of(function: FunctionType) -> Prepared:
     if function in _lifted:
         written, definition, scope, makes_list = _lifted[function]
     else:
-        written, scope, makes_list = (
-            function,
-            scope_of(function) | AIDS | FORMS,
-            vars(function).get("makes_list", False),
-        )
+        written, scope = function, scope_of(function) | AIDS | FORMS
+        makes_list = vars(function).get("makes_list", False)
         if (found := definition_of(function)) is None:
             if function.__code__.co_freevars:
                 raise Refusal(f"{function.__name__}() can't be compiled, as its source can't be found")
@@ -83,13 +80,14 @@ def source_of(function: FunctionType) -> Prepared:
         stand_in = FunctionType(compiled_as(inner, written.__code__), scope, written.__name__)
         if isinstance(original, ast.FunctionDef | ast.Lambda):
             stand_in.__defaults__ = tuple(map(ast.literal_eval, original.args.defaults))
-        _lifted[stand_in] = written, inner, scope, isinstance(original, ast.ListComp | ast.SetComp)
+        _lifted[stand_in] = written, inner, scope, isinstance(original, _NEW)
         return _named(scope, stand_in)
 
+    results = [node.value for node in own_nodes(definition) if isinstance(node, ast.Return)]
+    makes_list |= bool(results) and all(isinstance(value, _NEW) for value in results)
+    returns_value = any(value and ast.unparse(value) != "None" for value in results)
     _Displays(scope).generic_visit(definition)
     Lifter(definition, lift).generic_visit(definition)
-    returns = [node.value for node in own_nodes(definition) if isinstance(node, ast.Return) and node.value]
-    returns_value = any(ast.unparse(value) != "None" for value in returns)
     code = compiled_as(definition, written.__code__)
     return Prepared(written, code, scope, signature, definition.lineno, returns_value, makes_list)
 
@@ -132,8 +130,20 @@ class _Plainer(ast.NodeTransformer):
                 return _refusing(_GLOBAL, node)
             case ast.Call(keywords=keywords) if any(keyword.arg is None for keyword in keywords):
                 return _refusing("pass each argument by its name, not with **", node)
-            case ast.Assign([ast.Tuple(parts) | ast.List(parts)]) if any(isinstance(one, ast.Starred) for one in parts):
-                return _refusing("take the rest with a slice, as in `first, rest = cards[0], cards[1:]`", node)
+            case ast.Try(handlers=handlers) if any(
+                one.type and self._names.value_of(one.type) is not Exception for one in handlers
+            ):
+                text = "compiled code can't tell errors apart: test beforehand, or write `except Exception:`"
+                return [_refusing(text, handlers[0]), *map(self.visit, node.body)]
+            case ast.Match() if any(isinstance(part, _PATTERNS) for part in ast.walk(node)):
+                return _refusing("a `case` can match values, but not sequences, dicts or classes: write `if`", node)
+            case ast.Dict(keys) if None in keys:
+                return _refusing("to join dicts, copy one with dict() and call its update()", node)
+            case ast.Expr(ast.YieldFrom(values)):
+                text = f"for {PREFIX}yielded in VALUES: yield {PREFIX}yielded"
+                return statements(text, node, VALUES=self.visit(values))
+            case ast.Assign([ast.Tuple(parts) | ast.List(parts)], value) if not _are_plain(parts):
+                return [self.visit(step) for step in _unpacking(parts, value, node)]
             case ast.UnaryOp(ast.Invert(), value) if not is_in_numpy_array(value, self._names):
                 return expression(f"{PREFIX}inverted(VALUE)", node, VALUE=self.visit(value))
             case ast.BinOp(ast.BinOp(ast.Constant(1), ast.LShift(), count), ast.Sub(), ast.Constant(1)) if (
@@ -145,8 +155,21 @@ class _Plainer(ast.NodeTransformer):
         return super().generic_visit(node)
 
 
+def _unpacking(targets: Sequence[ast.expr], value: ast.expr, node: ast.AST) -> list[Any]:
+    """`first, *rest = value`, as indexes and a slice."""
+    name, fixed = f"{PREFIX}unpacked_{next(_numbers)}", len(targets) - 1
+    steps = statements(f"{name} = [*VALUE]\nif len({name}) < {fixed}: raise ValueError", node, VALUE=value)
+    has_passed_star = False
+    for place, target in enumerate(targets):
+        index = str(place - len(targets) if has_passed_star else place)
+        if isinstance(target, ast.Starred):
+            target, index, has_passed_star = target.value, f"{place}:{place - fixed or ''}", True
+        steps += statements(f"TARGET = {name}[{index}]", node, TARGET=target)
+    return steps
+
+
 class _Displays(ast.NodeTransformer):
-    """`[a, b]` and `{a, b}` become calls, or tuples where they are only looked through."""
+    """`[a, b]`, `{a, b}` and `{a: b}` become calls, or tuples where they are only looked through."""
 
     def __init__(self, scope: dict[str, Any]) -> None:
         self._scope = scope
@@ -158,6 +181,12 @@ class _Displays(ast.NodeTransformer):
             case ast.Compare(_, [ast.In() | ast.NotIn()], [ast.List(items) | ast.Set(items)]) if _are_plain(items):
                 node.comparators = [ast.copy_location(ast.Tuple(items, ast.Load()), node)]
         super().generic_visit(node)
+        if isinstance(node, ast.Dict):
+            pairs: list[Any] = [
+                ast.Tuple([key, value], ast.Load()) for key, value in zip(node.keys, node.values) if key
+            ]
+            text = f"{_named(self._scope, dict)}(PAIRS)" if pairs else f"{PREFIX}new_dict()"
+            return expression(text, node, PAIRS=ast.Tuple(pairs, ast.Load()))
         if not (isinstance(node, ast.Set) or (isinstance(node, ast.List) and isinstance(node.ctx, ast.Load))):
             return node
         if not node.elts:

@@ -44,6 +44,11 @@ def _built_in(function: Any, /, *kinds: Any, **keywords: Any) -> Operation:
     return call_of(_BUILT_IN[function], kinds, keywords)
 
 
+@meaning([map, filter], ANY, LOOPED)
+def _lazily(function: Any, *kinds: Any) -> Operation:
+    return call_of(iterables.map_ if function is map else iterables.filter_, kinds)
+
+
 @meaning(next, types.IteratorType, ...)
 def _first(*kinds: Any) -> Operation:
     return call_of(iterables.next_, kinds)
@@ -62,19 +67,20 @@ def _best(function: Any, /, *kinds: Any, **keywords: Any) -> Operation | None:
         def better(out: Writer, one: Operand, other: Operand) -> Operand:
             return Operand(result, out.builder.select(out.apply(beats, other, one).llvm, other.llvm, one.llvm))
 
-        return Operation(
-            result,
-            lambda out, *values: functools.reduce(
-                functools.partial(better, out), (out.cast(one, result) for one in values)
-            ),
-        )
+        def emit(out: Writer, *values: Operand) -> Operand:
+            return functools.reduce(functools.partial(better, out), (out.cast(one, result) for one in values))
+
+        return Operation(result, emit)
     if any(isinstance(kind, types.Optional) for kind in kinds):
         return None
     even = uniform(types.Tuple(kinds))
     found = _best(function, even, **keywords)
-    return found and replace(
-        found, emit=lambda out, *values: found.emit(out, out.packed(even, values[: len(kinds)]), *values[len(kinds) :])
-    )
+
+    def emit_as_tuple(out: Writer, *values: Operand) -> Any:
+        assert found
+        return found.emit(out, out.packed(even, values[: len(kinds)]), *values[len(kinds) :])
+
+    return found and replace(found, emit=emit_as_tuple)
 
 
 @meaning(iterables.or_fail, ANY, ANY)

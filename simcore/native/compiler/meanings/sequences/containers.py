@@ -8,7 +8,7 @@ from typing import Any
 from numba import types
 
 from evenhand.simcore.native.compiler.calling import call_of
-from evenhand.simcore.native.compiler.kinds import LocalList, Looped, words_for
+from evenhand.simcore.native.compiler.kinds import Local, LocalDict, LocalList, Looped, words_for
 from evenhand.simcore.native.compiler.meanings.constants import COMPARISONS, FIXED, are_all, are_dicts, wrapped_index
 from evenhand.simcore.native.compiler.meanings.sequences.storage import length_at
 from evenhand.simcore.native.compiler.operations import (
@@ -69,6 +69,12 @@ def _delete(kind: LocalList, index: Any) -> Operation:
     return call_of(lists.pop, [kind, index])
 
 
+@meaning([operator.setitem, operator.delitem], LocalList, types.SliceType, ...)
+def _change_slice(function: Any, kind: LocalList, /, *rest: Any) -> Operation | None:
+    change = lists.set_slice if function is operator.setitem else lists.delete_slice
+    return None if kind.is_set else call_of(change, [kind, *rest])
+
+
 @meaning("getattr", (LocalList, types.BaseAnonymousTuple), ...)
 def _method(kind: Any, name: str) -> Operation:
     methods = {} if is_set(kind) else {"index": iterables.index, "count": iterables.count}
@@ -92,11 +98,8 @@ def _join(function: Any, left: Any, right: Any) -> Operation | None:
 def _repeat(function: Any, values: Any, times: Any) -> Operation | None:
     if function is operator.imul and isinstance(values, Constants):
         raise Refusal(FIXED)
-    return (
-        call_of(iterables.repeated if function is operator.mul else lists.multiplied, [values, times])
-        if is_list(values)
-        else None
-    )
+    repeat = iterables.repeated if function is operator.mul else lists.multiplied
+    return call_of(repeat, [values, times]) if is_list(values) else None
 
 
 @meaning(operator.mul, WHOLE, (LocalList, Constants))
@@ -123,7 +126,7 @@ def _compare(test: Any, left: Any, right: Any) -> Operation | None:
     return None
 
 
-@meaning([operator.is_, operator.is_not], LocalList, LocalList)
+@meaning([operator.is_, operator.is_not], Local, Local)
 def _same_list(test: Any, left: Any, right: Any) -> Operation:
     return Operation(
         types.boolean,
@@ -146,4 +149,8 @@ def _contains(values: Any, wanted: Any) -> Operation:
 
 @meaning(operator.getitem, Looped, types.SliceType)
 def _slice(values: Any, part: Any) -> Operation | None:
-    return None if are_dicts(values) or is_set(values) else call_of(iterables.sliced, [values, part])
+    return (
+        None
+        if isinstance(values, LocalDict) or are_dicts(values) or is_set(values)
+        else call_of(iterables.sliced, [values, part])
+    )

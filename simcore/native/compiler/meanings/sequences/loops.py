@@ -7,19 +7,21 @@ from numba import types
 from numba.core import cgutils, imputils
 
 from evenhand.simcore.native.compiler.calling import call_of
-from evenhand.simcore.native.compiler.kinds import Cursor, LocalList, Looped
+from evenhand.simcore.native.compiler.kinds import Cursor, Local, LocalList, Looped
 from evenhand.simcore.native.compiler.meanings.sequences.tuples import uniform
 from evenhand.simcore.native.compiler.operations import (
     WORD,
     Operand,
     Operation,
     Writer,
+    constant_operation,
     meaning,
     numbas_operation,
     operation,
     writer_of,
 )
 from evenhand.simcore.native.compiler.prelude import iterables, lists
+from evenhand.simcore.native.compiler.problems import Refusal
 from evenhand.simcore.native.compiler.tables import with_constants
 from evenhand.simcore.native.compiler.values import type_of_one
 
@@ -39,12 +41,20 @@ def _loop(function: Any, kind: Looped) -> Operation:
     return Operation(cursor, lambda out, value: _start(out, cursor, value))
 
 
+@meaning("loop limit", Looped)
+def _loop_limit(kind: Looped) -> Operation:
+    """A loop over a list goes on if that grows, as in Python. No other passes the length that it started with."""
+    if isinstance(kind, LocalList) and not kind.is_set:
+        return constant_operation(types.int64, 2**63 - 1)
+    return Operation(types.int64, lambda out, value: out.whole(out.apply(len, value)))
+
+
 def _start(out: Writer, kind: Cursor, sequence: Operand) -> Any:
     cursor = out.context.make_helper(out.builder, kind)
-    cursor.sequence, cursor.length = sequence.llvm, out.whole(out.apply(len, sequence))
-    cursor.index = cgutils.alloca_once_value(
-        out.builder, out.builder.sub(cursor.length, WORD(1)) if kind.is_backward else WORD(0)
-    )
+    length = out.whole(out.apply(len, sequence))
+    cursor.sequence, cursor.length = sequence.llvm, out.apply("loop limit", sequence).llvm
+    first = out.builder.sub(length, WORD(1)) if kind.is_backward else WORD(0)
+    cursor.index = cgutils.alloca_once_value(out.builder, first)
     return cursor._getvalue()
 
 
@@ -56,24 +66,30 @@ def _start_for_numba(context: Any, builder: Any, signature: Any, args: Any) -> A
 @imputils.lower_builtin("iternext", Cursor)
 @imputils.iternext_impl(imputils.RefType.UNTRACKED)
 def _next(context: Any, builder: Any, signature: Any, args: Any, result: Any) -> None:
-    """A loop ends early if its sequence shrinks. One over a list goes on if it grows, as in Python."""
+    """A loop ends early if its sequence shrinks. A set or a dict must not change its size at all."""
     out, (kind,) = writer_of(builder), signature.args
     cursor = context.make_helper(builder, kind, args[0])
     sequence, index = Operand(kind.sequence, cursor.sequence), builder.load(cursor.index)
-    is_more = builder.icmp_signed("<", index, out.whole(out.apply(len, sequence)))
+    length = out.whole(out.apply(len, sequence))
+    if isinstance(kind.sequence, Local) and kind.sequence.sort is not list:
+        out.check(builder.icmp_signed("==", length, cursor.length))
+    is_more = builder.icmp_signed("<", index, length)
     if kind.is_backward:
         is_more = builder.and_(is_more, builder.icmp_signed(">=", index, WORD(0)))
-    elif not isinstance(kind.sequence, LocalList):
+    elif not isinstance(kind.sequence, Local):
         is_more = builder.and_(is_more, builder.icmp_signed("<", index, cursor.length))
     result.set_valid(is_more)
     with builder.if_then(is_more):
-        result.yield_(out.apply(lists.at, sequence, Operand(types.int64, index)).llvm)
+        result.yield_(out.cast(out.apply(lists.at, sequence, Operand(types.int64, index)), kind.yield_type).llvm)
         builder.store(builder.add(index, WORD(-1 if kind.is_backward else 1), flags=["nsw"]), cursor.index)
 
 
 @imputils.lower_cast(Cursor, Cursor)
 def _same_place(context: Any, builder: Any, source: Any, target: Any, value: Any) -> Any:
-    return value
+    old, new = context.make_helper(builder, source, value), context.make_helper(builder, target)
+    new.sequence = context.cast(builder, old.sequence, source.sequence, target.sequence)
+    new.length, new.index = old.length, old.index
+    return new._getvalue()
 
 
 @meaning(reversed, (types.BaseTuple, types.RangeType))
@@ -87,6 +103,8 @@ def _reversed(kind: Any) -> Operation:
 @meaning([enumerate, zip], ...)
 def _in_step(function: Any, /, *kinds: Any, **keywords: Any) -> Operation | None:
     """numba's own, once each tuple's items have one type."""
+    if "strict" in keywords:
+        raise Refusal("zip() can't take strict= here: assert that the lengths are equal")
     if keywords.keys() - {"start"}:
         return None
     even = [uniform(kind) if isinstance(kind, types.BaseTuple) else kind for kind in (*kinds, *keywords.values())]

@@ -8,7 +8,7 @@ from numba.core.errors import NumbaNotImplementedError
 
 from evenhand.simcore.native.compiler import functions
 from evenhand.simcore.native.compiler.families import as_item
-from evenhand.simcore.native.compiler.kinds import LocalList, words_for
+from evenhand.simcore.native.compiler.kinds import Local, LocalList, words_for
 from evenhand.simcore.native.compiler.operations import (
     ANY,
     WHOLE,
@@ -42,7 +42,16 @@ def _slot(out: Writer, value: Operand, index: Any) -> Any:
     return out.builder.gep(items, [index], inbounds=True)
 
 
-def _new(out: Writer, kind: LocalList) -> Operand:
+def as_list(value: Operand) -> Operand:
+    """Its items as they lie, whatever its sort."""
+    return Operand(LocalList(value.type.held, False), value.llvm)
+
+
+def new(kind: Local) -> Operation:
+    return Operation(kind, lambda out, *values: _new(out, kind), allocates=True, is_new=True)
+
+
+def _new(out: Writer, kind: Local) -> Operand:
     size = 0 if kind.held is types.undefined else out.context.get_abi_sizeof(out.context.get_data_type(kind.held))
     made = Operand(kind, allocate(out, HEADER + size * _capacity()))
     out.builder.store(WORD(0), length_at(out, made))
@@ -51,12 +60,11 @@ def _new(out: Writer, kind: LocalList) -> Operand:
 
 @meaning([forms.new_list, forms.new_set, list, set])
 def _empty(function: Any) -> Operation:
-    kind = LocalList(types.undefined, function in (forms.new_set, set))
-    return Operation(kind, lambda out: _new(out, kind), allocates=True, is_new=True)
+    return new(LocalList(types.undefined, function in (forms.new_set, set)))
 
 
-@meaning("widen", LocalList, LocalList)
-def _widen(source: LocalList, target: LocalList) -> Operation:
+@meaning("widen", Local, Local)
+def _widen(source: Local, target: Local) -> Operation:
     """A new list, as the type that it turns out to need."""
 
     def emit(out: Writer, value: Operand, _: Operand) -> Operand:
@@ -65,19 +73,19 @@ def _widen(source: LocalList, target: LocalList) -> Operation:
             out.builder.store(length, length_at(out, made))
             with cgutils.for_range(out.builder, length) as loop:
                 index = Operand(types.int64, loop.index)
-                out.apply(lists.put, made, index, out.apply(lists.at, value, index))
+                out.apply(lists.put, as_list(made), index, out.apply(lists.at, as_list(value), index))
         return made
 
     return Operation(target, emit)
 
 
-@imputils.lower_cast(LocalList, LocalList)
+@imputils.lower_cast(Local, Local)
 def _as_another_list(context: Any, builder: Any, source: Any, target: Any, value: Any) -> Any:
-    raise NumbaNotImplementedError("Cannot cast LocalList")  # a copy would part it from the other names that it has
+    raise NumbaNotImplementedError("Cannot cast Local")  # a copy would part it from the other names that it has
 
 
-@meaning(len, LocalList)
-def _length(kind: LocalList) -> Operation:
+@meaning(len, Local)
+def _length(kind: Local) -> Operation:
     return Operation(types.int64, lambda out, value: out.builder.load(length_at(out, value)))
 
 

@@ -7,7 +7,7 @@ from numba import types
 from numba.core import cgutils
 
 from evenhand.simcore.native.compiler.calling import call_of
-from evenhand.simcore.native.compiler.kinds import Bound, LocalList, OurType
+from evenhand.simcore.native.compiler.kinds import Bound, Local, OurType
 from evenhand.simcore.native.compiler.operations import (
     ANY,
     BIT,
@@ -21,17 +21,22 @@ from evenhand.simcore.native.compiler.operations import (
 from evenhand.simcore.native.compiler.prelude import iterables
 from evenhand.simcore.native.compiler.tables import constant_of
 
+_SAMENESS = [operator.eq, operator.ne, operator.is_, operator.is_not]
 
-@meaning([operator.eq, operator.ne], types.Optional, ANY)
-@meaning([operator.eq, operator.ne], ANY, types.Optional)
-def _compare_optional(test: Any, *kinds: Any) -> Operation:
-    sure = [getattr(kind, "type", kind) for kind in kinds]
+
+@meaning(_SAMENESS, types.Optional, ANY)
+@meaning(_SAMENESS, ANY, types.Optional)
+def _compare_optional(test: Any, *kinds: Any) -> Operation | None:
+    if test in (operator.is_, operator.is_not) and types.none in kinds:
+        return None
+    sure = [kind.type if isinstance(kind, types.Optional) else kind for kind in kinds]
+    is_negated = test in (operator.ne, operator.is_not)
     inner = None if types.none in sure else operation(test, *sure)
 
     def emit(out: Writer, *values: Operand) -> Any:
         builder = out.builder
         are_none = [out.apply(operator.is_, value, out.do(constant_of(None))).llvm for value in values]
-        answer = cgutils.alloca_once_value(builder, builder.xor(builder.and_(*are_none), BIT(test is operator.ne)))
+        answer = cgutils.alloca_once_value(builder, builder.xor(builder.and_(*are_none), BIT(is_negated)))
         if inner:
             with builder.if_then(builder.not_(builder.or_(*are_none))):
                 builder.store(out.do(inner, *map(out.cast, values, sure)).llvm, answer)
@@ -45,10 +50,8 @@ def _truth_of_optional(kind: Any) -> Operation:
     inner = operation(bool, kind.type)
 
     def emit(out: Writer, value: Operand) -> Any:
-        parts, answer = (
-            out.context.make_helper(out.builder, kind, value.llvm),
-            cgutils.alloca_once_value(out.builder, BIT(0)),
-        )
+        parts = out.context.make_helper(out.builder, kind, value.llvm)
+        answer = cgutils.alloca_once_value(out.builder, BIT(0))
         with out.builder.if_then(cgutils.as_bool_bit(out.builder, parts.valid)):
             out.builder.store(out.do(inner, Operand(kind.type, parts.data)).llvm, answer)
         return out.builder.load(answer)
@@ -56,7 +59,7 @@ def _truth_of_optional(kind: Any) -> Operation:
     return Operation(types.boolean, emit)
 
 
-@meaning(bool, (LocalList, types.RangeType))
+@meaning(bool, (Local, types.RangeType))
 def _truth(kind: Any) -> Operation:
     return call_of(iterables.is_filled, [kind])
 
