@@ -1,7 +1,9 @@
 PYTHON ?= python3
+SEED ?= 0
+PROGRAMS ?= 1000
 BIN := .venv/bin
 
-.PHONY: report test lint benchmark
+.PHONY: report test lint fuzz benchmark
 
 report: .venv/installed
 	$(BIN)/evenhand report manresa -n 1M -s needs -s blocker -s privileges -s gambler
@@ -13,6 +15,9 @@ lint: .venv/installed-dev .venv/typed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+
+fuzz: .venv/installed-dev
+	$(BIN)/python -m tests.fuzz.comparing $(SEED) $(PROGRAMS)
 
 benchmark: .venv/installed-benchmark
 	$(BIN)/python -m benchmarks

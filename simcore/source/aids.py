@@ -3,6 +3,7 @@
 import contextlib
 import enum
 import functools
+import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
@@ -46,6 +47,11 @@ def widened(value: object) -> object:
     return int(value) if isinstance(value, np.integer) and not isinstance(value, np.uint64) else value
 
 
+def text_of(value: object) -> str:
+    """Without the addresses, which differ from run to run."""
+    return re.sub(r" at 0x\w+", "", repr(value))
+
+
 def in_set_order(values: Iterable[Any]) -> list[Any]:
     """Ascending. Where `<` doesn't say, an enum's members go as they are defined, and other things by their text."""
     members = list(values)
@@ -53,7 +59,7 @@ def in_set_order(values: Iterable[Any]) -> list[Any]:
         return sorted(members)
     if all(isinstance(one, enum.Enum) and one in list(type(one)) for one in members):
         return sorted(members, key=lambda one: (type(one).__name__, list(type(one)).index(one)))
-    return sorted(members, key=repr)
+    return sorted(members, key=text_of)
 
 
 class AscendingSet(set[Any]):

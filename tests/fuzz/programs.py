@@ -172,10 +172,10 @@ EXPRESSIONS = {
         <list> ; <list> ; <pile> ; state.grid[<bit>] ; RAGGED[<small>] ; range(5, <small>, -2) ; (<int>, <int>)""",
 }
 STATEMENTS = """<var> = <int> ; <var> = <int> ; <var> <sign>= <int> ; note(state, <int>) ; note(state, <bool>)
-    f = <float> ; u[<part>] = <values> ; del v[<part>]
+    f = <float> ; u[<part>] = <values> ; del v[<part>] ; <list>.append(<int>)
     f += <float> ; p = <bool> ; o = <int> if <bool> else None ; x, y = y, <int> ; x = y = <int> ; x, *v = <list>
     *u, y = <values> ; x, y = <list>[:2] ; u = <list> ; v = <list> ; u, v = v, u ; u = v = <list> ; u += <values>
-    v *= <small> ; u.append(<int>) ; <list>.append(<int>) ; v.extend(<values>) ; u.insert(<small>, <int>) ; x = u.pop()
+    v *= <small> ; u.append(<int>) ; v.extend(<values>) ; u.insert(<small>, <int>) ; x = u.pop()
     y = v.pop(<small>) ; u[<small>] = <int> ; v[<small>] += <int> ; del u[<small>] ; u.sort(key=lambda e: e % 3)
     v.reverse() ; u[0], u[-1] = u[-1], u[0] ; note_all(state, <list>) ; rows.append(<list>) ; rows[<bit>] = <list>
     keep(rows, <int>) ; rows = [<list> for _ in range(2)] ; rows = [<list>] * 2 ; rows[0], rows[1] = rows[1], rows[0]

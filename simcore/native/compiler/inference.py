@@ -120,6 +120,8 @@ class Inferer(typeinfer.TypeInferer):
             return f"{words[0]} can't go into {counted(statement.value.count, 'name')}"
         hint = ": does a function lack a return?" if types.none in kinds else ""
         match step:
+            case Step("call") if isinstance(kinds[0], types.BoundFunction):
+                return f"this method of {words_for(kinds[0].this)} can't be compiled: write it as a loop"
             case Step("call"):
                 name = getattr(library_values.get(kinds[0]), "__name__", "")
                 return (

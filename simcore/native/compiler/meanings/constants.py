@@ -36,7 +36,7 @@ from evenhand.simcore.native.compiler.prelude import iterables, lists, mappings,
 from evenhand.simcore.native.compiler.problems import Refusal
 from evenhand.simcore.native.compiler.tables import for_each, looked_up, position
 from evenhand.simcore.native.compiler.values import Constants, library_values, number_of
-from evenhand.simcore.source.aids import in_set_order
+from evenhand.simcore.source.aids import in_set_order, text_of
 from evenhand.simcore.source.origins import origin_of
 from evenhand.simcore.wording import unknown
 
@@ -158,7 +158,7 @@ def _precedes(left: Any, right: Any) -> Operation:
         if not (isinstance(left, Constants) and isinstance(right, Constants)):
             raise
     ranked = in_set_order([*left.objects, *right.objects])
-    if any(" at 0x" in repr(one) for one in ranked):
+    if any(one != other and text_of(one) == text_of(other) for one, other in itertools.pairwise(ranked)):
         raise Refusal(f"{words_for(left)} has no order that is the same in every run, as a set needs: use a list")
     return _by_rank(operator.lt, ranked, left, right)
 

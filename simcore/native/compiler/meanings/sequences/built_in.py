@@ -6,6 +6,7 @@ import operator
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
 from numba import types
 
 from evenhand.simcore.native.compiler.calling import call_of
@@ -19,6 +20,7 @@ from evenhand.simcore.native.compiler.operations import (
     Operation,
     Writer,
     meaning,
+    method,
     unchanged,
     unified,
 )
@@ -81,6 +83,17 @@ def _best(function: Any, /, *kinds: Any, **keywords: Any) -> Operation | None:
         return found.emit(out, out.packed(even, values[: len(kinds)]), *values[len(kinds) :])
 
     return found and replace(found, emit=emit_as_tuple)
+
+
+@meaning([np.min, np.max], types.Array)
+def _best_of_array(function: Any, kind: Any) -> Operation | None:
+    """numba's own would make an array."""
+    return _best(min if function is np.min else max, kind) if kind.ndim == 1 else None
+
+
+@meaning("getattr", types.Array, ...)
+def _method_of_array(kind: Any, name: str) -> Operation | None:
+    return method(getattr(np, name), kind) if name in ("min", "max") and kind.ndim == 1 else None
 
 
 @meaning(iterables.or_fail, ANY, ANY)
