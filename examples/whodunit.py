@@ -9,8 +9,23 @@ are out, and your alibis are shown to all. On the last night you must accuse. If
 
 from enum import IntEnum
 
-from evenhand import Array, BaseRules, BaseState, Game, Mind, Pile, Stream, TrackedPile
-from evenhand import declare, pack, setting, size, strategy, tell, unpack
+from evenhand import (
+    Array,
+    BaseRules,
+    BaseState,
+    Game,
+    Mind,
+    Pile,
+    Stream,
+    TrackedPile,
+    declare,
+    pack,
+    setting,
+    size,
+    strategy,
+    tell,
+    unpack,
+)
 
 Suspect = IntEnum("Suspect", "ABBOT BARON COOK DOCTOR EARL FARMER GROOM HEIR JUDGE MAID NURSE POET TAILOR", start=0)
 SUSPECTS = len(Suspect)

@@ -2,6 +2,7 @@
 
 import ast
 import contextlib
+import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal, Protocol
@@ -11,6 +12,7 @@ from evenhand.experiments.options.options import Options
 from evenhand.experiments.options.spelling import bad, within
 from evenhand.experiments.replay import outcome_of
 from evenhand.experiments.session.session import Session
+from evenhand.simcore.errors import BadInput, PlayError
 from evenhand.simcore.kernel.viewing import REDEALS, Seen, Viewer
 from evenhand.simcore.kit.game import Game, MoveLine
 from evenhand.simcore.kit.moves import Moves
@@ -21,6 +23,7 @@ from evenhand.simcore.kit.views import layout_of
 from evenhand.simcore.records.primitives import Aside, part, tell, unheard
 from evenhand.simcore.records.record import copy_of, parts_of
 from evenhand.simcore.running.engine import Engine
+from evenhand.simcore.setups import loading
 from evenhand.simcore.setups.match import Match
 from evenhand.simcore.source.definitions import Globals, definition_of
 from evenhand.simcore.source.origins import origin_of
@@ -68,14 +71,8 @@ def _match_for(options: Options, seat: int, session: Session) -> Match:
     """The person's seat has the game's best script, or else `search`, which gives the hints."""
     rivals = list(options.strategies)
     players = len(rivals) + 1 if options.players is None and len(rivals) > 1 else options.players
-    base = session.resolve(
-        replace(
-            options,
-            players=players,
-            strategies=(),
-            set=[one for one in options.set if not one.key.startswith("strategy.")],
-        )
-    ).match.setup
+    of_the_game = [change for change in options.set if not change.key.startswith("strategy.")]
+    base = session.resolve(replace(options, players=players, strategies=(), set=of_the_game)).match.setup
     within("seat", seat, 1, base.players)
     if len(rivals) >= base.players:
         raise bad("strategy", f"{len(rivals)} given for {counted(base.players - 1, 'other seat')}.")
@@ -93,8 +90,9 @@ class _Sitting:
         self.game, self.rules, self.seat, self.person = match.game, match.rulebook.rules, seat, person
         self.viewer, self.is_over = Viewer(match.game, match.rulebook), False
         self.is_discreet = not self.game.hides_something or _says_who_hears(self.game)
-        self._engine = Engine(match, "python", session.progress.watcher.compiling).with_strategy(seat, self._choosing)
-        self._made: list[int] = []
+        engine = Engine(match, "python", session.progress.watcher.compiling, adviser=seat)
+        self._engine = engine.with_strategy(seat, self._choosing)
+        self._made: list[int] = []  # the person's decisions so far
         self._happened: list[str] = []
         self._decisions = 0
 
@@ -104,27 +102,45 @@ class _Sitting:
                 "This game hides something and doesn't say who may hear its lines, so they are withheld, and so are "
                 "the others' moves. To show them, give each private line its seats: tell(text, to=[seat])."
             ]
-        has_piles = any(part.is_pile for part in layout_of(self.game.state))
-        return (
-            ["This game declares nothing hidden, so every pile is shown."]
-            if has_piles and not self.game.hides_something
-            else []
-        )
+        if not self.game.hides_something and any(part.is_pile for part in layout_of(self.game.state)):
+            return ["This game declares nothing hidden, so every pile is shown."]
+        return []
 
     def play(self) -> None:
         self._happened, self._decisions = [], 0
-        state = self._engine.replay(0, self._hear)
-        self.person.show(self._turn(state, []))
+        try:
+            state = self._engine.replay(0, self._hear)
+            last_turn = self._last_turn(state)
+        except PlayError:
+            for line in self._happened:
+                self.person.say(line)
+            raise
+        self.person.show(last_turn)
         self.person.say(outcome_of(state))
+        if not self._made:
+            self.person.say("You had no decision to make.")
         self.is_over = True
+
+    def _last_turn(self, state: BaseState) -> Turn:
+        """The engine has finished, so it no longer explains a failure of the game's functions."""
+        try:
+            with contextlib.redirect_stdout(sys.stderr):
+                return self._turn(state, [])
+        except Exception as error:
+            place = loading.where(error) or "the end of the game"
+            raise PlayError(f"{place}: {type(error).__name__}: {error}") from error
 
     def _hear(self, seating: object, state: BaseState, line: str) -> None:
         if isinstance(line, MoveLine):
             line = self._move_as_heard(state, line.move)
-        elif not (line.seats >> self.seat & 1 if isinstance(line, Aside) else self.is_discreet):
-            return
-        is_withheld_again = not self.is_discreet and self._happened[-1:] == [line]
-        if line and not is_withheld_again:
+            if state.seat != self.seat and not self.is_discreet and self._happened[-1:] == [line]:
+                return  # even the number of a rival's moves may tell what it holds
+            is_heard = bool(line)
+        elif isinstance(line, Aside):
+            is_heard = bool(line.seats >> self.seat & 1)
+        else:
+            is_heard = self.is_discreet
+        if is_heard:
             self._happened.append(line)
 
     def _move_as_heard(self, state: BaseState, move: int) -> str:
@@ -132,51 +148,64 @@ class _Sitting:
             words = "moves"
         elif state.seat != self.seat and not self.game.speaks_to_seats("move_text") and self._is_secret(state, move):
             words = "chooses in secret"
+        elif state.seat != self.seat:  # its words may well name a card that it plays from its hand
+            words = self.game.words_for(state, self.rules, move, self.seat)
         else:
-            words = self._words_for(state, move)
-        return words and f"Seat {state.seat + 1} {words}."
+            (words,) = self._own_words(state, [move])
+        return f"Seat {state.seat + 1} {words}." if words else ""
 
     def _is_secret(self, state: BaseState, move: int) -> bool:
         """Whether it goes into one of the state's Secrets."""
         offsets = [offset for _, offset in parts_of(self.game.state, Secrets)]
         if not offsets:
             return False
+        after = copy_of(state)
         with unheard():
-            self.game.apply(after := copy_of(state), self.rules, move)
+            self.game.apply(after, self.rules, move)
         return any(part(after, at, Secrets)._chosen & ~part(state, at, Secrets)._chosen for at in offsets)
 
     def _choosing(self, advise: ChooseMove) -> ChooseMove:
         def choose(state: BaseState, rules: Any, mind: Any, moves: Moves) -> int:
+            def advice() -> int:
+                with unheard():
+                    return advise(self.viewer.imagined(state, self.seat, self._decisions), rules, copy_of(mind), moves)
+
             self._decisions += 1
             if self._decisions > len(self._made):
-                self._made.append(
-                    self._ask(state, list(dict.fromkeys(moves)), lambda copy: advise(copy, rules, copy_of(mind), moves))
-                )
+                self._made.append(self._ask(state, list(dict.fromkeys(moves)), advice))
             self._happened = []
             return self._made[self._decisions - 1]
 
         return choose
 
-    def _ask(self, state: BaseState, moves: list[int], advise: Callable[[BaseState], int]) -> int:
+    def _ask(self, state: BaseState, moves: list[int], advice: Callable[[], int]) -> int:
         turn = self._turn(state, moves)
         self.person.show(turn)
-        while not isinstance(answer := self.person.ask(turn), int):
+        self._happened = []
+        while True:
+            answer = self.person.ask(turn)
+            if isinstance(answer, int):
+                return moves[answer]
             if answer == "hint":
-                with unheard():
-                    move = advise(self.viewer.imagined(state, self.seat, self._decisions))
-                name = self._engine.match.setup.strategies[self.seat].name
-                self.person.say(
-                    f"The {name} strategy would take {moves.index(move) + 1}: {turn.moves[moves.index(move)]}."
-                    if move in moves
-                    else "There is no hint here."
-                )
-            elif answer == "undo" and not self._made:
-                self.person.say("There is no move to take back.")
-            else:
-                self.is_over = answer == "quit"
-                del self._made[-1:]
+                self.person.say(self._hint(turn, moves, advice))
+            elif answer == "quit":
+                self.is_over = True
                 raise _Leave
-        return moves[answer]
+            elif self._made:
+                self._made.pop()
+                raise _Leave
+            else:
+                self.person.say("There is no move to take back.")
+
+    def _hint(self, turn: Turn, moves: list[int], advice: Callable[[], int]) -> str:
+        try:
+            move = advice()
+        except BadInput as error:  # a game that doesn't compile can still be played
+            return f"There is no hint: {error}"
+        if move not in moves:
+            return "There is no hint here."
+        name, index = self._engine.match.setup.strategies[self.seat].name, moves.index(move)
+        return f"The {name} strategy would take {index + 1}: {turn.moves[index]}."
 
     def _turn(self, state: BaseState, moves: Sequence[int]) -> Turn:
         game = self.game
@@ -184,32 +213,33 @@ class _Sitting:
         position = game.position(state, self.rules, self.seat) if is_safe else ""
         honest = self.viewer.imagined(state, self.seat, 0)
         derived = {name: function(honest, self.rules, self.seat) for name, function in game.view.items()}
-        words = [self._words_for(state, move) or game.name_of(move) for move in moves]
+        offered = [words or game.name_of(move) for move, words in zip(moves, self._own_words(state, moves))]
         seen = [] if position else list(self.viewer.look(state, self.seat))
-        return Turn(self.seat, state.round, self._happened, position, seen, derived, words)
+        return Turn(self.seat, state.round, self._happened, position, seen, derived, offered)
 
-    def _words_for(self, state: BaseState, move: int) -> str:
+    def _own_words(self, state: BaseState, moves: Sequence[int]) -> list[str]:
         """Words that were not written for a listener may name a hidden card. Then the move goes by its plain name."""
-        if self.game.speaks_to_seats("move_text") or not self.game.hides_something or not self.game.move_text:
-            return self.game.words_for(state, self.rules, move, self.seat)
-        if state.seat != self.seat:  # they may well name a card that it plays from its hand
-            return self.game.words_for(state, self.rules, move)
-        copies = [state, *(self.viewer.imagined(state, self.seat, key) for key in range(REDEALS))]
-        wordings = {self.game.words_for(copy, self.rules, move, self.seat) for copy in copies}
-        return wordings.pop() if len(wordings) == 1 else f"plays {self.game.name_of(move)}"
+        game, copies = self.game, [state]
+        if moves and game.hides_something and game.move_text and not game.speaks_to_seats("move_text"):
+            copies += [self.viewer.imagined(state, self.seat, key) for key in range(REDEALS)]
+        safe = []
+        for move in moves:
+            wordings = {game.words_for(copy, self.rules, move, self.seat) for copy in copies}
+            safe.append(wordings.pop() if len(wordings) == 1 else f"plays {game.name_of(move)}")
+        return safe
 
 
 def _says_who_hears(game: Game) -> bool:
     """Whether any of its lines is told to some seats only."""
     if game.speaks_to_seats("move_text"):
         return True
-    for function in Reach(game.setup, game.apply, game.state).functions:
-        definition, names = definition_of(function) if origin_of(function).is_authored else None, Globals(function)
-        for node in ast.walk(definition) if definition else ():
-            if (
-                isinstance(node, ast.Call)
-                and names.value_of(node.func) is tell
-                and len(node.args) + len(node.keywords) > 1
-            ):
-                return True
-    return False
+    functions = Reach(game.setup, game.apply, game.state).functions
+    return any(_tells_aside(function) for function in functions if origin_of(function).is_authored)
+
+
+def _tells_aside(function: Any) -> bool:
+    definition, names = definition_of(function), Globals(function)
+    if definition is None:
+        return False
+    calls = (node for node in ast.walk(definition) if isinstance(node, ast.Call))
+    return any(names.value_of(call.func) is tell and len(call.args) + len(call.keywords) > 1 for call in calls)

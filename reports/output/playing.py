@@ -1,5 +1,7 @@
 """The screen and the keyboard of `evenhand play`."""
 
+import contextlib
+import io
 import itertools
 import re
 import sys
@@ -24,6 +26,9 @@ class Terminal:
     def __init__(self) -> None:
         self._out = console()
         self._out.file = sys.stdout  # while a game is played, its own prints go to standard error
+        if isinstance(sys.stdin, io.TextIOWrapper):
+            with contextlib.suppress(io.UnsupportedOperation):  # once it has been read from
+                sys.stdin.reconfigure(errors="replace")  # a stray byte is a typo, not the game's failure
 
     def begin(self, match: Match, viewer: Viewer, notes: Sequence[str]) -> None:
         self._viewer, setup = viewer, match.setup
@@ -80,10 +85,11 @@ class Terminal:
         shared = [[name, f"{value:g}"] for name, value in turn.derived.items()]
         own: list[list[str]] = []
         for part, by_owner in fields.items():
-            if str(part) in ("players", "seat", "round") or (str(part) == "faction" and not self._viewer.game.factions):
-                continue
-            row = [str(part), *(self._cell(cells) for cells in by_owner.values())]
-            (shared if NOBODY in by_owner else own).append(row)
+            if NOBODY not in by_owner:
+                cells = (self._cell(by_owner[seat]) if seat in by_owner else "" for seat in range(self._viewer.players))
+                own.append([str(part), *cells])
+            elif str(part) not in ("players", "seat", "round"):
+                shared.append([str(part), self._cell(by_owner[NOBODY])])
         if own:
             seats = [f"Seat {seat + 1}{' (you)' if seat == turn.seat else ''}" for seat in range(self._viewer.players)]
             self._out.print(grid(["", *seats], own))
@@ -93,29 +99,24 @@ class Terminal:
             self._out.print(table)
 
     def _cell(self, cells: Sequence[Seen]) -> str:
-        levels = [
-            (number, level) for number, level in enumerate(cells[0].part.levels) if number != cells[0].part.seat_level
-        ]
+        """All of one field that is one seat's, or nobody's."""
+        part = cells[0].part
+        levels = [number for number in range(len(part.levels)) if number != part.seat_level]
         if not levels:
             return self._value(cells[0])
-        if any(self._viewer.names_for(level.per) for _, level in levels):
-            named = [
-                (
-                    " ".join(
-                        self._viewer.names_for(level.per).get(seen.indexes[number], str(seen.indexes[number]))
-                        for number, level in levels
-                    ),
-                    seen,
-                )
-                for seen in cells
-                if seen.value not in (0, [])
-            ]
-            return (
-                ", ".join(name if seen.value is True else f"{name}: {self._value(seen)}" for name, seen in named)
-                or "none"
-            )
-        rows = itertools.groupby(cells, lambda seen: seen.indexes[:-1])
-        return " / ".join(("; " if cells[0].part.is_pile else " ").join(map(self._value, row)) for _, row in rows)
+        if any(self._viewer.names_for(part.levels[number].per) for number in levels):
+            return ", ".join(self._labelled(seen, levels) for seen in cells if not _is_empty(seen)) or "none"
+        rows = itertools.groupby(cells, lambda seen: [seen.indexes[number] for number in levels[:-1]])
+        separator = "; " if part.is_pile else " "
+        return " / ".join(separator.join(map(self._value, row)) for _, row in rows)
+
+    def _labelled(self, seen: Seen, levels: Sequence[int]) -> str:
+        words = []
+        for number in levels:
+            index, per = seen.indexes[number], seen.part.levels[number].per
+            words.append(self._word(index, per))
+        label = " ".join(words)
+        return label if seen.value is True else f"{label}: {self._value(seen)}"
 
     def _value(self, seen: Seen) -> str:
         if not isinstance(seen.value, list):
@@ -125,8 +126,10 @@ class Terminal:
         return _with_runs_counted(self._word(card, seen.part.sight.holds) for card in seen.value)
 
     def _word(self, value: float | None, holds: Naming) -> str:
-        if value is None or isinstance(value, bool):
-            return {None: "?", True: "yes", False: "no"}[value]
+        if value is None:
+            return "?"
+        if isinstance(value, bool):
+            return "yes" if value else "no"
         if holds == "seats":
             return listing(f"seat {seat + 1}" for seat in range(self._viewer.players) if int(value) >> seat & 1)
         if holds is not None and value < 0:
@@ -136,8 +139,16 @@ class Terminal:
         return self._viewer.names_for(holds).get(int(value), str(value)) if isinstance(value, int) else f"{value:g}"
 
 
+def _is_empty(seen: Seen) -> bool:
+    """A count of 0 is, but 0 is also the first seat or card."""
+    if isinstance(seen.value, int) and seen.part.sight.holds not in (None, "seats"):
+        return seen.value < 0
+    return seen.value in (0, [])
+
+
 def _with_runs_counted(words: Iterable[str]) -> str:
-    runs = ((word, len(list(run))) for word, run in itertools.groupby(words))
-    return ", ".join(
-        f"{count} unseen" if word == "?" and count > 2 else ", ".join([word] * count) for word, count in runs
-    )
+    shown = []
+    for word, group in itertools.groupby(words):
+        run = list(group)
+        shown += [f"{len(run)} unseen"] if word == "?" and len(run) > 2 else run
+    return ", ".join(shown)

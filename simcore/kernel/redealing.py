@@ -6,12 +6,12 @@ from typing import Any, NamedTuple
 
 from evenhand.simcore.kit.chance import Stream
 from evenhand.simcore.kit.state import NOBODY, BaseState
-from evenhand.simcore.kit.views import Part, layout_of, named_by
+from evenhand.simcore.kit.views import Part, layout_of, sources_of, viewer_of
 from evenhand.simcore.records.primitives import copy_bytes, part, peek, zeros
 from evenhand.simcore.records.record import Array, Record, dtype_of
 
 Redeal = Callable[[Any, Any, int, Stream], None]
-MAX_POOL = 4096  # cards
+MAX_POOL = 4096  # unseen cards that are shuffled together
 
 
 class Spot(NamedTuple):
@@ -19,11 +19,12 @@ class Spot(NamedTuple):
 
     values: int
     width: int  # of each, in bytes
-    length: int = -1  # a pile's
-    seen: int = -1  # a TrackedPile's
+    length: int = -1  # of a pile's count
+    seen: int = -1  # of a TrackedPile's sets of seats
+    capacity: int = 1
     owner: int = NOBODY
     is_shown_to_owner: bool = False
-    viewer: int = -1  # the field that says which seat sees them
+    viewer: int = -1  # of the field that says which seat sees them
 
 
 def declared_redeal(state: type[BaseState], then: Redeal) -> Redeal:
@@ -32,16 +33,19 @@ def declared_redeal(state: type[BaseState], then: Redeal) -> Redeal:
         if drawn.sight.among:
             then = _drawing([spot for _, spot in _spots(drawn, state)], list(drawn.sight.among), then)
     pools = _pools(state)
-    piles = [one for one in layout_of(state) if one.is_hidden]
-    room = sum(one.copies * (one.kind._fields["_items"].kind.length if one.is_pile else 1) for one in piles)
-    return _dealing(pools, min(room, MAX_POOL), then) if pools else then
+    return _dealing(pools, then) if pools else then
 
 
 def _spots(hidden: Part, state: type[BaseState]) -> Iterator[tuple[tuple[int, ...], Spot]]:
-    seen_by = hidden.sight.seen_by
-    viewer = -1 if seen_by in ("owner", "nobody") else named_by(hidden, seen_by, state).offset
+    viewer = viewer_of(hidden, state)
     for indexes, at in hidden.cells():
-        spot = Spot(at, dtype_of(hidden.kind).itemsize, -1, -1, hidden.owner_of(indexes), seen_by == "owner", viewer)
+        spot = Spot(
+            values=at,
+            width=dtype_of(hidden.kind).itemsize,
+            owner=hidden.owner_of(indexes),
+            is_shown_to_owner=hidden.sight.seen_by == "owner",
+            viewer=viewer.offset if viewer else -1,
+        )
         if hidden.is_pile:
             items, count, seen = (hidden.kind._fields.get(name) for name in ("_items", "_count", "_seen"))
             spot = spot._replace(
@@ -49,29 +53,31 @@ def _spots(hidden: Part, state: type[BaseState]) -> Iterator[tuple[tuple[int, ..
                 width=items.kind.element.itemsize,
                 length=at + count.offset,
                 seen=at + seen.offset if seen else -1,
+                capacity=items.kind.length,
             )
         yield indexes, spot
 
 
 def _pools(state: type[BaseState]) -> list[list[Spot]]:
     """Each group of places whose cards could be in any of them."""
-    sources = {
-        hidden: named_by(hidden, hidden.sight.dealt_from, state)
-        for hidden in layout_of(state)
-        if hidden.sight.dealt_from
-    }
-    pools = defaultdict(list)
+    sources = sources_of(state)
+    pools: dict[object, list[Spot]] = defaultdict(list)
     for hidden in layout_of(state):
         source = sources.get(hidden, hidden)
-        if source in sources.values() or (hidden.is_pile and hidden.sight.seen_by == "nobody"):
-            is_one_pool = source in sources or source.copies == 1 or not source.is_pile
+        if source in sources.values():
+            is_one_each = source.is_pile and source.copies > 1 and source not in sources
+            for _, spot in _spots(hidden, state):
+                pools[source, spot.owner if is_one_each else NOBODY].append(spot)
+        elif hidden.is_shuffled:
             for indexes, spot in _spots(hidden, state):
-                which = indexes if source not in sources.values() else hidden.owner_of(indexes)
-                pools[source, None if is_one_pool else which].append(spot)
+                pools[hidden, indexes].append(spot)
     return list(pools.values())
 
 
-def _dealing(pools: list[list[Spot]], room: int, then: Redeal) -> Redeal:
+def _dealing(pools: list[list[Spot]], then: Redeal) -> Redeal:
+    """Gather each pool's unknown cards, and deal them back to the same places."""
+    room = min(MAX_POOL, max(sum(spot.capacity for spot in pool) for pool in pools))
+
     def redeal(state: BaseState, rules: Any, seat: int, stream: Stream) -> None:
         cards = zeros(room)
         for pool in pools:
@@ -79,6 +85,8 @@ def _dealing(pools: list[list[Spot]], room: int, then: Redeal) -> Redeal:
             for spot in pool:
                 for index in range(unseen_places(state, spot, seat)):
                     if is_unknown(state, spot, index, seat):
+                        if count == room:
+                            raise ValueError(f"a redeal shuffles at most {MAX_POOL:,} cards together")
                         count = insert(cards, count, number_at(state, spot.values + index * spot.width, spot.width))
             for spot in pool:
                 for index in range(unseen_places(state, spot, seat)):
@@ -102,6 +110,7 @@ def _drawing(spots: list[Spot], values: list[int], then: Redeal) -> Redeal:
 
 
 def unseen_places(state: BaseState, spot: Spot, seat: int) -> int:
+    """How many of a spot's places the declarations hide from a seat."""
     is_seen = (spot.is_shown_to_owner and spot.owner == seat) or (spot.viewer >= 0 and peek(state, spot.viewer) == seat)
     if is_seen or spot.owner >= state.players:
         return 0
@@ -126,13 +135,17 @@ def insert(cards: Array[int], count: int, card: int) -> int:
 
 
 def number_at(state: BaseState, offset: int, width: int) -> int:
+    """The signed, little-endian number of `width` bytes at an offset."""
     cell: Any = zeros(1)
     if width == 2:  # a card's: a constant width is one load
         copy_bytes(cell, part(state, offset, Record), 2)
     else:
         copy_bytes(cell, part(state, offset, Record), width)
     number: int = cell[0]
-    return number - (number >> 8 * width - 1 << 8 * width) if width < 8 else number
+    bits = 8 * width
+    if bits < 64 and number >> (bits - 1):
+        return number - (1 << bits)
+    return number
 
 
 def put_number(state: BaseState, offset: int, width: int, number: int) -> None:

@@ -1,10 +1,13 @@
 """A seat's view: what it may know of a state, as numbers with names that count from that seat."""
 
+import contextlib
 import functools
+import io
 import struct
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 
@@ -16,7 +19,7 @@ from evenhand.simcore.kit.game import Game
 from evenhand.simcore.kit.moves import Moves
 from evenhand.simcore.kit.piles import TrackedPile
 from evenhand.simcore.kit.state import NOBODY, BaseState
-from evenhand.simcore.kit.views import Naming, Part, is_declared, layout_of, named_by
+from evenhand.simcore.kit.views import Naming, Part, is_declared, layout_of, viewer_of
 from evenhand.simcore.records.primitives import unheard
 from evenhand.simcore.records.record import copy_of, dtype_of, view_of
 from evenhand.simcore.setups.rulebook import Rulebook
@@ -40,11 +43,15 @@ class Seen:
 
 
 class Viewer:
+    """Gives the views of one game under one set of rules, in plain Python."""
+
     def __init__(self, game: Game, rulebook: Rulebook) -> None:
         self.game, self.rulebook, self.players = game, rulebook, rulebook.rules.players
         parts = [one for one in layout_of(game.state) if not one.sight.is_bookkeeping and one.copies <= MOST_COPIES]
+        parts = [one for one in parts if game.factions or one.path != ("faction",)]
         self.parts = parts if is_declared(game.state) else [self._guessed(one) for one in parts]
         self._imagine = imaginer(game)
+        self.names_for = functools.cache(self._names_for)
 
     def _guessed(self, part: Part) -> Part:
         """In a file that declares nothing, an array as long as the most players is taken to be one for each seat."""
@@ -62,25 +69,13 @@ class Viewer:
         """What a game's own `redeal` changes is hidden too, whatever was declared."""
         varying = self._varying(state, seat) | self._hidden_in_trials[seat] if self.game.has_redeal else set()
         for part in self.parts:
-            viewer = part.sight.seen_by
-            shown_to = (
-                None if viewer in ("all", "owner", "nobody") else _read(state, named_by(part, viewer, self.game.state))
-            )
+            viewer = viewer_of(part, self.game.state)
             for indexes, at in self._cells(part):
-                is_shown = not part.is_hidden or seat == (part.owner_of(indexes) if viewer == "owner" else shown_to)
-                value = _read(state, part, at)
+                is_shown = _read(state, viewer, viewer.offset) == seat if viewer else _is_open(part, indexes, seat)
                 if is_shown and at not in varying:
-                    yield Seen(part, indexes, value)
-                elif part.is_pile:
-                    pile: Any = view_of(part.kind, state._buffer, state._at + at)
-                    is_tracked = isinstance(pile, TrackedPile) and not is_shown
-                    yield Seen(
-                        part,
-                        indexes,
-                        [card if is_tracked and pile.knows(seat, place) else None for place, card in enumerate(value)],
-                    )
+                    yield Seen(part, indexes, _read(state, part, at))
                 else:
-                    yield Seen(part, indexes, None)
+                    yield Seen(part, indexes, _remembered(state, part, at, seat) if part.is_pile else None)
 
     def numbers(self, state: BaseState, seat: int) -> dict[str, float | None]:
         """By name. `rival` is the rival who leads, and a seat is counted clockwise from this one."""
@@ -91,60 +86,69 @@ class Viewer:
         found: dict[str, float | None] = {}
         for seen in self.look(state, seat):
             if seen.owner in prefixes:
-                name, value, holds = prefixes[seen.owner] + self.name_of(seen), seen.value, seen.part.sight.holds
-                if isinstance(value, list):
-                    is_open = self._may_see(seen, seat) or issubclass(seen.part.kind, TrackedPile)
-                    names = self.names_for(holds) if is_open else {}
-                    found |= {name: len(value)} | {
-                        f"{name}.{id_of(word)}": value.count(card) for card, word in names.items()
-                    }
-                elif self._may_see(seen, seat):
-                    is_seat = holds == "seat" and value is not None and 0 <= value < self.players
-                    found[name] = (cast(int, value) - seat) % self.players if is_seat else value
-        for other in {rival, seat} if self.game.has_progress else ():
-            found[f"{prefixes[other]}progress"] = self.game.progress(honest, rules, other)
+                found |= self._numbers_in(seen, prefixes[seen.owner] + self._name_of(seen, seat), seat)
+        if self.game.has_progress:
+            found |= {f"{prefixes[one]}progress": self.game.progress(honest, rules, one) for one in (seat, rival)}
         return found | {name: function(honest, rules, seat) for name, function in self.game.view.items()}
 
     def names(self) -> list[str]:
         state = next(self._trial_states(0), None) or self._fresh(0)
         return list(self.numbers(state, 0))
 
+    def _numbers_in(self, seen: Seen, name: str, seat: int) -> dict[str, float | None]:
+        value, holds = seen.value, seen.part.sight.holds
+        if isinstance(value, list):
+            is_counted = self._may_see(seen, seat) or issubclass(seen.part.kind, TrackedPile)
+            kinds = self.names_for(holds) if is_counted else {}
+            return {name: len(value), **{f"{name}.{id_of(word)}": value.count(card) for card, word in kinds.items()}}
+        if not self._may_see(seen, seat):
+            return {}
+        if isinstance(value, int) and holds == "seat" and 0 <= value < self.players:
+            return {name: self._steps(seat, value)}
+        if isinstance(value, int) and holds == "seats":
+            return {name: sum(1 << self._steps(seat, other) for other in range(self.players) if value >> other & 1)}
+        return {name: value}
+
+    def _steps(self, seat: int, other: int) -> int:
+        return (other - seat) % self.players
+
     def _may_see(self, seen: Seen, seat: int) -> bool:
         """Ever. A field may say from move to move who sees it."""
-        seen_by, part = seen.part.sight.seen_by, seen.part
-        at = part.offset + sum(index * level.step for index, level in zip(seen.indexes, part.levels))
-        if seen_by not in ("all", "owner", "nobody"):
+        if viewer_of(seen.part, self.game.state):
             return True
-        is_declared_open = seen_by == "all" or (seen_by == "owner" and seen.owner == seat)
-        return is_declared_open and not (self.game.has_redeal and at in self._hidden_in_trials[seat])
+        is_redealt = seen.part.offset_of(seen.indexes) in self._hidden_in_trials[seat]
+        return _is_open(seen.part, seen.indexes, seat) and not is_redealt
 
-    def name_of(self, seen: Seen) -> str:
-        """Without its seat."""
-        words = []
-        for depth, name in enumerate(seen.part.path, 1):
+    def _name_of(self, seen: Seen, seat: int) -> str:
+        """Without its owner."""
+        part, words = seen.part, []
+        for depth, name in enumerate(part.path, 1):
             words.append(name)
-            for number, (index, level) in enumerate(zip(seen.indexes, seen.part.levels)):
-                if level.depth == depth and number != seen.part.seat_level:
-                    words.append(id_of(self.names_for(level.per).get(index, str(index))))
-        is_in_seats_record = seen.part.seat_level == 0 and seen.part.levels[0].depth == 1 < len(seen.part.path)
-        is_own = is_in_seats_record and all(
-            other.path != seen.part.path[1:] or other.seat_level is None for other in self.parts
-        )
-        return ".".join(words[1:] if is_own and is_declared(self.game.state) else words)
+            for number, (index, level) in enumerate(zip(seen.indexes, part.levels)):
+                if level.depth == depth and number != part.seat_level:
+                    place = self._steps(seat, index) if level.per == "seat" else index
+                    words.append(id_of(self.names_for(level.per).get(index, str(place))))
+        return ".".join(words[1:] if part in self._named_briefly else words)
 
-    @functools.cache  # noqa: B019
-    def names_for(self, naming: Naming) -> Mapping[int, str]:
+    @functools.cached_property
+    def _named_briefly(self) -> set[Part]:
+        """In each seat's record, `my.seats.coins` is `my.coins`, unless another field would be called that too."""
+        if not is_declared(self.game.state):
+            return set()
+        owned = [part for part in self.parts if part.seat_level is not None]
+        in_records = [part for part in owned if part.seat_level == 0 and part.levels[0].depth == 1 < len(part.path)]
+        claims = Counter([*(part.path for part in owned), *(part.path[1:] for part in in_records)])
+        return {part for part in in_records if claims[part.path[1:]] == 1}
+
+    def _names_for(self, naming: Naming) -> Mapping[int, str]:
         """What the numbers of a kind are called."""
         if isinstance(naming, type):
             return {number: name for name, number in names_of(naming).items()}
         if naming in ("item", "faction"):
             return dict(enumerate(self.rulebook.items.values() if naming == "item" else self.game.factions))
-        if naming in self.rulebook.tables and naming is not None:
-            key = self.game.tables[naming].key
-            return {
-                number: " ".join(str(row[column]) for column in key)
-                for number, row in enumerate(self.rulebook.tables[naming])
-            }
+        if naming is not None and naming in self.rulebook.tables:
+            key, rows = self.game.tables[naming].key, self.rulebook.tables[naming]
+            return {number: " ".join(str(row[column]) for column in key) for number, row in enumerate(rows)}
         return {}
 
     def _cells(self, part: Part) -> Iterator[tuple[tuple[int, ...], int]]:
@@ -169,14 +173,29 @@ class Viewer:
 
     @functools.cached_property
     def _hidden_in_trials(self) -> list[set[int]]:
-        """For each seat, in a file that declares nothing: all that some redeal changed in a few random games."""
+        """For each seat: what a `redeal` changed in a few random games, though no declaration hides it.
+
+        One state's redeals would miss a value that seldom changes, and so give it away.
+        """
         hidden: list[set[int]] = [set() for _ in range(self.players)]
-        for key in range(0 if is_declared(self.game.state) else TRIAL_GAMES):
-            states = [copy_of(state) for state in self._trial_states(key)]
-            for state in states[:: len(states) // TRIAL_STOPS + 1]:
-                for seat in range(self.players):
-                    hidden[seat] |= self._varying(state, seat, 2)
-        return hidden
+        if not self.game.has_redeal:
+            return hidden
+        with contextlib.redirect_stdout(io.StringIO()):
+            for key in range(TRIAL_GAMES):
+                states = self._trial_game(key)
+                for state in states[:: len(states) // TRIAL_STOPS + 1]:
+                    for seat in range(self.players):
+                        hidden[seat] |= self._varying(state, seat, 2)
+        declared = {at for part in self.parts if part.is_hidden for _, at in self._cells(part)}
+        return [offsets - declared for offsets in hidden]
+
+    def _trial_game(self, key: int) -> list[BaseState]:
+        """Up to where it fails, if it does: a user could not replay it."""
+        states = []
+        with contextlib.suppress(Exception):
+            for state in self._trial_states(key):
+                states.append(copy_of(state))
+        return states
 
     def _fresh(self, key: int) -> BaseState:
         state = self.game.state()
@@ -200,10 +219,19 @@ class Viewer:
                 self.game.apply(state, rules, moves[luck.below(len(moves))])
 
 
-def _read(state: BaseState, part: Part, at: int | None = None) -> Any:
-    at = state._at + (part.offset if at is None else at)
-    return (
-        list(view_of(part.kind, state._buffer, at))
-        if part.is_pile
-        else struct.unpack_from(part.kind.char, state._buffer, at)[0]
-    )
+def _is_open(part: Part, indexes: tuple[int, ...], seat: int) -> bool:
+    return not part.is_hidden or (part.sight.seen_by == "owner" and part.owner_of(indexes) == seat)
+
+
+def _read(state: BaseState, part: Part, at: int) -> Any:
+    if part.is_pile:
+        return list(view_of(part.kind, state._buffer, state._at + at))
+    return struct.unpack_from(part.kind.char, state._buffer, state._at + at)[0]
+
+
+def _remembered(state: BaseState, part: Part, at: int, seat: int) -> list[int | None]:
+    """The cards of a hidden pile, with None for each that the seat has not been shown."""
+    pile = view_of(part.kind, state._buffer, state._at + at)
+    if not isinstance(pile, TrackedPile):
+        return [None] * len(pile)
+    return [card if pile.knows(seat, place) else None for place, card in enumerate(pile)]

@@ -93,8 +93,13 @@ class TrackedPile(Pile):
     if TYPE_CHECKING:
         _seen: Array[int]  # for each card, a set of seats
 
+    def __setitem__(self, index: int, value: int) -> None:
+        """Nobody has been shown the new card."""
+        place = self._checked(index)
+        self._items[place], self._seen[place] = value, 0
+
     def knows(self, seat: int, index: int) -> bool:
-        """Whether a seat has been shown the card at an index."""
+        """Whether a seat has been shown the card at an index. Holding a card doesn't count."""
         expect(0 <= index < self._count, f"index {index} is outside a pile of {self._count}")
         return self._seen[index] >> seat & 1 == 1
 
@@ -134,8 +139,9 @@ class TrackedPile(Pile):
 
     def remove(self, card: int) -> None:
         """Play a card in the open. Whoever knew of a copy here can't tell whether that was the one."""
+        expect(card in self, f"card {card} is not in this pile")
         index = self.index(card)
-        aware = self._seen[index]
+        aware = self._seen[index]  # the seats that have given up one known copy
         self.take(index)
         for other in range(self._count):
             if self._items[other] == card:

@@ -3,10 +3,10 @@
 import functools
 import itertools
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum
-from typing import Any, cast
+from typing import Any, cast, get_args, get_origin
 
 import numpy as np
 
@@ -14,14 +14,17 @@ from evenhand.simcore.kit.chance import Stream
 from evenhand.simcore.kit.offers import Offer
 from evenhand.simcore.kit.secrets import Secrets
 from evenhand.simcore.kit.state import NOBODY, BaseState, Metric
-from evenhand.simcore.records.record import ArrayOf, Declaration, Listing, Record, dtype_of
+from evenhand.simcore.records.record import Array, ArrayOf, Declaration, Field, Listing, Record, dtype_of, holding
 from evenhand.simcore.wording import unknown
 
 Naming = str | type[IntEnum] | None  # "seat", "seats", "item", a table's name, or an enum
+AUDIENCES = ("all", "owner", "nobody")  # any other `seen_by` names a field
 
 
 @dataclass(frozen=True)
 class Sight:
+    """What `declare` was told."""
+
     per: tuple[Naming, ...] = ()
     holds: Naming = None
     seen_by: str = "all"
@@ -47,7 +50,10 @@ def declare(
     among those of the field that they were `dealt_from`, and other values from `among`.
     """
     levels = tuple(per) if isinstance(per, list | tuple) else (per,)
-    sight = Sight(levels, holds, seen_by, dealt_from, tuple(among), bookkeeping)
+    values = tuple(among) if isinstance(among, Iterable) else (None,)
+    if not all(isinstance(value, int | np.integer) for value in values):
+        raise TypeError("`among` lists whole numbers, as in among=range(1, 7)")
+    sight = Sight(levels, holds, seen_by, dealt_from, tuple(map(int, values)), bookkeeping)
     return replace(start if isinstance(start, Declaration) else Declaration(initial=start), sight=sight)
 
 
@@ -83,7 +89,13 @@ class Part:
         return self.sight.seen_by != "all"
 
     @property
+    def is_shuffled(self) -> bool:
+        """A pile that nobody sees is redealt without being told how."""
+        return self.is_pile and self.sight.seen_by == "nobody"
+
+    @property
     def seat_level(self) -> int | None:
+        """Which of its indexes is its owner's seat."""
         return next((number for number, level in enumerate(self.levels) if level.per == "seat"), None)
 
     @property
@@ -93,7 +105,10 @@ class Part:
     def cells(self) -> Iterator[tuple[tuple[int, ...], int]]:
         """Each copy's indexes and offset."""
         for indexes in itertools.product(*(range(level.length) for level in self.levels)):
-            yield indexes, self.offset + sum(index * level.step for index, level in zip(indexes, self.levels))
+            yield indexes, self.offset_of(indexes)
+
+    def offset_of(self, indexes: Sequence[int]) -> int:
+        return self.offset + sum(index * level.step for index, level in zip(indexes, self.levels))
 
     def owner_of(self, indexes: Sequence[int]) -> int:
         return NOBODY if self.seat_level is None else indexes[self.seat_level]
@@ -106,34 +121,70 @@ def layout_of(state: type[BaseState]) -> list[Part]:
 
 @functools.lru_cache(maxsize=32)
 def _layout(state: Any) -> list[Part]:
-    own = {"seat": Sight(holds="seat"), "faction": Sight(per=("seat",), holds="faction")}
-    own |= dict.fromkeys(["ending", "winners"], Sight(is_bookkeeping=True))
-    return list(_parts(state, Part((), state, 0, (), Sight()), own))
+    return list(_parts(state, Part((), state, 0, (), Sight())))
 
 
-def _parts(record: type[Record], outer: Part, own: dict[str, Sight]) -> Iterator[Part]:
-    own = own | dict.fromkeys(["proposer", "partner"] if issubclass(record, Offer) else [], Sight(holds="seat"))
-    own |= {"revealed": Sight(per=("seat",))} if issubclass(record, Secrets) else {}
+# What the kit's own fields hold.
+_KIT_SIGHTS: dict[type[Record], dict[str, Sight]] = {
+    BaseState: {
+        "seat": Sight(holds="seat"),
+        "faction": Sight(per=("seat",), holds="faction"),
+        "ending": Sight(is_bookkeeping=True),
+        "winners": Sight(is_bookkeeping=True),
+    },
+    Offer: {"proposer": Sight(holds="seat"), "partner": Sight(holds="seat")},
+    Secrets: {"revealed": Sight(per=("seat",))},
+}
+
+
+def _parts(record: type[Record], outer: Part) -> Iterator[Part]:
+    kit_sights = next((sights for parent, sights in _KIT_SIGHTS.items() if issubclass(record, parent)), {})
     for name, field in record._fields.items():
-        kind, path, levels = field.kind, (*outer.path, name), outer.levels
-        sight = field.declared.sight or own.get(name) or Sight()
-        per = sight.per or (("seat",) if isinstance(field.declared, Metric) and isinstance(kind, ArrayOf) else ())
-        while isinstance(kind, ArrayOf):
-            levels += (IndexLevel(len(path), kind.length, dtype_of(kind.element).itemsize, per[0] if per else None),)
-            kind, per = kind.element, per[1:]
-        if per:
-            raise TypeError(f"{record.__name__}.{name}: `per` names more levels than its arrays have")
-        is_enum = isinstance(field.hint, type) and issubclass(field.hint, IntEnum)
-        sight = replace(
-            sight,
-            holds=sight.holds or (field.hint if is_enum else None),
-            seen_by=outer.sight.seen_by if sight.seen_by == "all" else sight.seen_by,
-            is_bookkeeping=sight.is_bookkeeping or outer.sight.is_bookkeeping,
-        )
-        part = Part(path, kind, outer.offset + field.offset, levels, sight)
-        if name.startswith("_") or (isinstance(kind, type) and issubclass(kind, Stream)):
+        if name.startswith("_"):
+            if field.declared.sight:
+                raise TypeError(f"{record.__name__}.{name}: a declared field's name can't start with _")
             continue
-        yield from [part] if isinstance(kind, np.dtype) or issubclass(kind, Listing) else _parts(kind, part, {})
+        part = _part_of(field, field.declared.sight or kit_sights.get(name) or Sight(), outer)
+        if isinstance(part.kind, np.dtype) or issubclass(part.kind, Listing):
+            yield part
+        elif not issubclass(part.kind, Stream):
+            yield from _parts(part.kind, part)
+
+
+def _part_of(field: Field, sight: Sight, outer: Part) -> Part:
+    kind, path, levels, per = field.kind, (*outer.path, field.name), outer.levels, sight.per
+    if not per and isinstance(field.declared, Metric) and isinstance(kind, ArrayOf):
+        per = ("seat",)
+    while isinstance(kind, ArrayOf):
+        levels += (IndexLevel(len(path), kind.length, dtype_of(kind.element).itemsize, per[0] if per else None),)
+        kind, per = kind.element, per[1:]
+    if per:
+        raise TypeError(f"{'.'.join(path)}: `per` names more levels than its arrays have")
+    hint = field.hint
+    while get_origin(hint) is Array:
+        (hint,) = get_args(hint)
+    if not sight.holds and _is_enum(hint):
+        sight = replace(sight, holds=hint)
+    return Part(path, kind, outer.offset + field.offset, levels, _inherited(sight, outer.sight, kind))
+
+
+def _inherited(own: Sight, outer: Sight, kind: Any) -> Sight:
+    """What a record's declaration says of a field in it: `among` is for its numbers, and `dealt_from` for its piles."""
+    is_number = isinstance(kind, np.dtype)
+    is_pile = not is_number and issubclass(kind, Listing)
+    says_how = own.among or own.dealt_from
+    return replace(
+        own,
+        holds=own.holds or outer.holds,
+        seen_by=outer.seen_by if own.seen_by == "all" else own.seen_by,
+        among=own.among if says_how or is_pile else outer.among,
+        dealt_from=own.dealt_from if says_how or is_number else outer.dealt_from,
+        is_bookkeeping=own.is_bookkeeping or outer.is_bookkeeping,
+    )
+
+
+def _is_enum(value: object) -> bool:
+    return isinstance(value, type) and issubclass(value, IntEnum)
 
 
 def is_declared(kind: Any) -> bool:
@@ -156,43 +207,62 @@ def named_by(part: Part, name: str, state: type[BaseState]) -> Part:
     raise TypeError(f"{part}: {unknown('field', name, map(str, by_path.values()))}")
 
 
+def sources_of(state: type[BaseState]) -> dict[Part, Part]:
+    """For each part that was dealt, the one that it was dealt from."""
+    return {part: named_by(part, part.sight.dealt_from, state) for part in layout_of(state) if part.sight.dealt_from}
+
+
+def viewer_of(part: Part, state: type[BaseState]) -> Part | None:
+    """The field that says which seat sees a part, if one does."""
+    return None if part.sight.seen_by in AUDIENCES else named_by(part, part.sight.seen_by, state)
+
+
 def refuse_unsound(state: type[BaseState], tables: Sequence[str], has_items: bool, has_redeal: bool) -> None:
     """A hidden field that nothing redeals would let `search` look at it."""
     namings = ["seat", "seats", "faction", *(["item"] if has_items else []), *tables]
-    sources = {named_by(part, part.sight.dealt_from, state) for part in layout_of(state) if part.sight.dealt_from}
+    sources = sources_of(state)
     for part in layout_of(state):
-        sight, is_whole = part.sight, part.is_pile or part.kind.kind != "f"
-        for naming in (sight.holds, *(level.per for level in part.levels)):
-            if not (naming is None or naming in namings or (isinstance(naming, type) and issubclass(naming, IntEnum))):
-                raise TypeError(f"{part}: {unknown('kind of value', naming, [*namings, 'an IntEnum'])}")
-        if sight.seen_by == "owner" and part.seat_level is None:
-            raise TypeError(f'{part} is seen by its owner, so it needs per="seat"')
-        if sight.seen_by not in ("all", "owner", "nobody"):
-            if sight.seen_by not in map(str, layout_of(state)):
-                raise TypeError(
-                    f"{part}: {unknown('seen_by', sight.seen_by, ['all', 'owner', 'nobody', 'a field of the state'])}"
-                )
-            viewer = named_by(part, sight.seen_by, state)
-            if viewer.levels or viewer.kind != np.int32 or viewer.is_hidden:
-                raise TypeError(f"{part}: seen_by must name an `int` that holds one seat, and that all can see")
-        if (sight.dealt_from or sight.among or part in sources) and not (part.is_hidden and is_whole):
-            raise TypeError(
-                f"{part} is redealt, so it must hold whole numbers, and `seen_by` must hide it from someone"
-            )
-        if sight.among and (part.is_pile or sight.dealt_from):
-            raise TypeError(f"{part}: `among` is for a number that was not dealt")
-        if sight.dealt_from and (source := named_by(part, sight.dealt_from, state)) != part:
-            if source.sight.dealt_from not in (None, source.path[-1]):
-                raise TypeError(f"{part}: name the pile that {source} is dealt from")
-            if (
-                source.is_pile
-                and source.copies > 1
-                and (len(source.levels) > 1 or None in (source.seat_level, part.seat_level))
-            ):
-                raise TypeError(f"{part}: dealt_from must name one pile, or one for each seat")
-        is_redealt = sight.dealt_from or sight.among or part in sources or (part.is_pile and sight.seen_by == "nobody")
-        if part.is_hidden and not (is_redealt or has_redeal):
-            how = (
-                'dealt_from="deck"' if part.is_pile else 'dealt_from="deck" for a card, or among=range(1, 7) for a die'
-            )
+        _check_namings(part, namings)
+        _check_seen_by(part, state)
+        is_dealt = part in sources or part in sources.values()
+        if is_dealt or part.sight.among:
+            _check_redealt(part, is_dealt)
+        elif part.is_hidden and not part.is_shuffled and not has_redeal:
+            how = 'dealt_from="deck"' + ("" if part.is_pile else " for a card, or among=range(1, 7) for a die")
             raise TypeError(f"{part} is hidden, so say what else it could be: {how}. Or give the game a `redeal`")
+    for part, source in sources.items():
+        if sources.get(source, source) != source:
+            raise TypeError(f"{part}: name the pile that {source} is dealt from")
+        is_one_each = len(source.levels) == 1 and source.seat_level is not None and part.seat_level is not None
+        if source.is_pile and source.copies > 1 and source not in sources and not is_one_each:
+            raise TypeError(f"{part}: dealt_from must name one pile, or one for each seat")
+
+
+def _check_namings(part: Part, namings: Sequence[str]) -> None:
+    for naming in (part.sight.holds, *(level.per for level in part.levels)):
+        if not (naming is None or naming in namings or _is_enum(naming)):
+            raise TypeError(f"{part}: {unknown('kind of value', naming, [*namings, 'an IntEnum'])}")
+
+
+def _check_seen_by(part: Part, state: type[BaseState]) -> None:
+    seen_by = part.sight.seen_by
+    if seen_by == "owner" and part.seat_level is None:
+        raise TypeError(f'{part} is seen by its owner, so it needs per="seat"')
+    if seen_by not in (*AUDIENCES, *map(str, layout_of(state))):
+        raise TypeError(f"{part}: {unknown('seen_by', seen_by, [*AUDIENCES, 'a field of the state'])}")
+    viewer = viewer_of(part, state)
+    if viewer and (viewer.levels or viewer.kind != np.int32 or viewer.is_hidden or viewer.sight.holds == "seats"):
+        raise TypeError(f"{part}: seen_by must name an `int` that holds one seat, and that all can see")
+
+
+def _check_redealt(part: Part, is_dealt: bool) -> None:
+    if not part.is_hidden or (not part.is_pile and part.kind.kind == "f"):
+        raise TypeError(f"{part} is redealt, so it must hold whole numbers, and `seen_by` must hide it from someone")
+    if not part.sight.among:
+        return
+    if part.is_pile or is_dealt:
+        raise TypeError(f"{part}: `among` is for a number that was not dealt")
+    low, high = (0, 1) if part.kind.kind == "b" else (np.iinfo(part.kind).min, np.iinfo(part.kind).max)
+    for value in part.sight.among:
+        if not low <= value <= high:
+            raise TypeError(f"{part} can't be {value}, as it holds {holding(part.kind)}")

@@ -1,6 +1,7 @@
 """Playing blocks of a match on one thread, compiled or in plain Python."""
 
 import contextlib
+import functools
 import socket
 import sys
 from collections.abc import Callable, Iterator
@@ -70,7 +71,10 @@ class Played:
 class Engine:
     """A match, ready to play. Threads may share it: each call works in memory of its own."""
 
-    def __init__(self, match: Match, build: Build, on_compile: Callable[[], None] = lambda: None) -> None:
+    def __init__(
+        self, match: Match, build: Build, on_compile: Callable[[], None] = lambda: None, adviser: int | None = None
+    ) -> None:
+        """The `adviser` is a player that may never be asked, so plain Python compiles nothing for it until then."""
         self.match, self.build = match, build
         self.measures = Measures(match)
         code, strategies = match.code, match.strategies
@@ -78,7 +82,9 @@ class Engine:
         self._apart: dict[int, Loaded] = {}  # by player
         self._kernel: Callable[..., int]
         if build == "python":
-            self._scripts = [_as_if_plain(match, index, on_compile) for index in range(len(strategies))]
+            self._scripts = [
+                _as_if_plain(match, index, on_compile, index == adviser) for index in range(len(strategies))
+            ]
             self._kernel = loop.kernel(code.game, self._scripts, audits=True)
         else:
             self._kernel = programs.kernel(match, build == "checked", on_compile)
@@ -253,16 +259,18 @@ def _received(match: Match, build: Build, keys: list[str]) -> Engine:
     return Engine(match, build)
 
 
-def _as_if_plain(match: Match, index: int, on_compile: Callable[[], None]) -> Strategy:
+def _as_if_plain(match: Match, index: int, on_compile: Callable[[], None], is_adviser: bool) -> Strategy:
     """A player's strategy for a game in plain Python. A search would take hours there, so it stays compiled."""
     strategy = match.strategies[index]
     if not strategy.is_slow:
         return strategy
     checked = loading.is_file(match.setup.game)
-    routine = programs.strategy(match, match.setup.strategies[index], checked, on_compile)
+    load = functools.cache(lambda: programs.strategy(match, match.setup.strategies[index], checked, on_compile))
+    if not is_adviser:
+        load()
 
     def choose(*records: Any) -> int:
-        before = copy_of(records[2])
+        before, routine = copy_of(records[2]), load()
         try:
             return routine(*records)
         except Faulted as failure:
