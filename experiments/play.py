@@ -2,6 +2,7 @@
 
 import ast
 import contextlib
+import functools
 import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -60,15 +61,15 @@ class _Leave(BaseException):
 def play(options: Options, seat: int, person: Person, session: Session) -> None:
     """`seat` counts from 1. The strategies take the other seats in order."""
     match = _match_for(options, seat, session)
-    sitting = _Sitting(match, seat - 1, person, session)
+    sitting = _Sitting(match, seat - 1, person, session, lambda: _match_for(options, seat, session, "search"))
     person.begin(match, sitting.viewer, sitting.notes())
     while not sitting.is_over:
         with contextlib.suppress(_Leave):
             sitting.play()
 
 
-def _match_for(options: Options, seat: int, session: Session) -> Match:
-    """The person's seat has the game's best script, or else `search`, which gives the hints."""
+def _match_for(options: Options, seat: int, session: Session, adviser: str | None = None) -> Match:
+    """The person's seat has the strategy that gives the hints: by default, the game's usual one."""
     rivals = list(options.strategies)
     players = len(rivals) + 1 if options.players is None and len(rivals) > 1 else options.players
     of_the_game = [change for change in options.set if not change.key.startswith("strategy.")]
@@ -79,19 +80,23 @@ def _match_for(options: Options, seat: int, session: Session) -> Match:
     usual = base.strategies[0].name
     rivals = rivals or [StrategySpec(usual)]
     seated = (rivals + rivals[-1:] * base.players)[: base.players - 1]
-    seated.insert(seat - 1, StrategySpec("search" if usual == "random" else usual, "you"))
+    seated.insert(seat - 1, StrategySpec(adviser or usual, "you"))
     return session.resolve(replace(options, players=base.players, strategies=seated, fixed_seats=True)).match
 
 
 class _Sitting:
     """One game. To take a move back, it is played again from the start with the moves that are left."""
 
-    def __init__(self, match: Match, seat: int, person: Person, session: Session) -> None:
+    def __init__(
+        self, match: Match, seat: int, person: Person, session: Session, with_search: Callable[[], Match]
+    ) -> None:
         self.game, self.rules, self.seat, self.person = match.game, match.rulebook.rules, seat, person
         self.viewer, self.is_over = Viewer(match.game, match.rulebook), False
         self.is_discreet = not self.game.hides_something or _says_who_hears(self.game)
-        engine = Engine(match, "python", session.progress.watcher.compiling, adviser=seat)
-        self._engine = engine.with_strategy(seat, self._choosing)
+        self._with_search, self._on_compile = with_search, session.progress.watcher.compiling
+        self._engine = Engine(match, "python", self._on_compile).with_strategy(seat, self._choosing)
+        usual = match.setup.strategies[seat].name
+        self._adviser = "search" if usual == "random" else usual
         self._made: list[int] = []  # the person's decisions so far
         self._happened: list[str] = []
         self._decisions = 0
@@ -167,8 +172,10 @@ class _Sitting:
     def _choosing(self, advise: ChooseMove) -> ChooseMove:
         def choose(state: BaseState, rules: Any, mind: Any, moves: Moves) -> int:
             def advice() -> int:
+                adviser, its_mind = self._search if self._adviser == "search" else (advise, mind)
+                honest = self.viewer.imagined(state, self.seat, self._decisions)
                 with unheard():
-                    return advise(self.viewer.imagined(state, self.seat, self._decisions), rules, copy_of(mind), moves)
+                    return adviser(honest, rules, copy_of(its_mind), moves)
 
             self._decisions += 1
             if self._decisions > len(self._made):
@@ -177,6 +184,21 @@ class _Sitting:
             return self._made[self._decisions - 1]
 
         return choose
+
+    @functools.cached_property
+    def _search(self) -> tuple[ChooseMove, Any]:
+        """`search` and its mind, from the first decision of a game of its own. It is compiled only for a hint."""
+        found = []
+
+        def stop(search: ChooseMove, state: BaseState, rules: Any, mind: Any, moves: Moves) -> int:
+            found.append((search, copy_of(mind)))
+            raise _Leave
+
+        engine = Engine(self._with_search(), "python", self._on_compile)
+        engine.with_strategy(self.seat, lambda search: functools.partial(stop, search))
+        with contextlib.suppress(_Leave):
+            engine.replay(0, lambda *told: None)
+        return found[0]
 
     def _ask(self, state: BaseState, moves: list[int], advice: Callable[[], int]) -> int:
         turn = self._turn(state, moves)
@@ -204,8 +226,8 @@ class _Sitting:
             return f"There is no hint: {error}"
         if move not in moves:
             return "There is no hint here."
-        name, index = self._engine.match.setup.strategies[self.seat].name, moves.index(move)
-        return f"The {name} strategy would take {index + 1}: {turn.moves[index]}."
+        index = moves.index(move)
+        return f"The {self._adviser} strategy would take {index + 1}: {turn.moves[index]}."
 
     def _turn(self, state: BaseState, moves: Sequence[int]) -> Turn:
         game = self.game

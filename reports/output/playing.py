@@ -59,8 +59,7 @@ class Terminal:
 
     def ask(self, turn: Turn) -> Answer:
         while True:
-            print("> ", end="", file=self._out.file, flush=True)
-            line = sys.stdin.readline() if sys.stdin else ""
+            line = self._read_line()
             typed = line.strip().lstrip("\ufeff").lower()
             if not (line and sys.stdin.isatty()):  # a terminal has shown it already
                 self.say(typed)
@@ -73,6 +72,14 @@ class Terminal:
                 if typed in (word, word[0]):
                     return answer
             self.say(f"Type a number from 1 to {len(turn.moves)}, or undo, hint or quit.")
+
+    def _read_line(self) -> str:
+        print("> ", end="", file=self._out.file, flush=True)
+        try:
+            return sys.stdin.readline() if sys.stdin else ""
+        except KeyboardInterrupt:
+            self.say("")  # so that the shell's prompt starts a line
+            raise
 
     def say(self, text: str) -> None:
         self._out.print(plain(text))

@@ -1,7 +1,6 @@
 """Playing blocks of a match on one thread, compiled or in plain Python."""
 
 import contextlib
-import functools
 import socket
 import sys
 from collections.abc import Callable, Iterator
@@ -71,10 +70,7 @@ class Played:
 class Engine:
     """A match, ready to play. Threads may share it: each call works in memory of its own."""
 
-    def __init__(
-        self, match: Match, build: Build, on_compile: Callable[[], None] = lambda: None, adviser: int | None = None
-    ) -> None:
-        """The `adviser` is a player that may never be asked, so plain Python compiles nothing for it until then."""
+    def __init__(self, match: Match, build: Build, on_compile: Callable[[], None] = lambda: None) -> None:
         self.match, self.build = match, build
         self.measures = Measures(match)
         code, strategies = match.code, match.strategies
@@ -82,9 +78,7 @@ class Engine:
         self._apart: dict[int, Loaded] = {}  # by player
         self._kernel: Callable[..., int]
         if build == "python":
-            self._scripts = [
-                _as_if_plain(match, index, on_compile, index == adviser) for index in range(len(strategies))
-            ]
+            self._scripts = [_as_if_plain(match, index, on_compile) for index in range(len(strategies))]
             self._kernel = loop.kernel(code.game, self._scripts, audits=True)
         else:
             self._kernel = programs.kernel(match, build == "checked", on_compile)
@@ -259,18 +253,16 @@ def _received(match: Match, build: Build, keys: list[str]) -> Engine:
     return Engine(match, build)
 
 
-def _as_if_plain(match: Match, index: int, on_compile: Callable[[], None], is_adviser: bool) -> Strategy:
+def _as_if_plain(match: Match, index: int, on_compile: Callable[[], None]) -> Strategy:
     """A player's strategy for a game in plain Python. A search would take hours there, so it stays compiled."""
     strategy = match.strategies[index]
     if not strategy.is_slow:
         return strategy
     checked = loading.is_file(match.setup.game)
-    load = functools.cache(lambda: programs.strategy(match, match.setup.strategies[index], checked, on_compile))
-    if not is_adviser:
-        load()
+    routine = programs.strategy(match, match.setup.strategies[index], checked, on_compile)
 
     def choose(*records: Any) -> int:
-        before, routine = copy_of(records[2]), load()
+        before = copy_of(records[2])
         try:
             return routine(*records)
         except Faulted as failure:
