@@ -2,7 +2,7 @@
 
 from enum import IntEnum
 
-from evenhand import Array, BaseRules, BaseState, Game, Moves, Stream, Variant, setting, size, tell
+from evenhand import Array, BaseRules, BaseState, Game, Moves, Stream, Variant, declare, setting, size, tell
 
 Move = IntEnum("Move", ["ROLL", "HOLD"])
 
@@ -14,7 +14,7 @@ class Rules(BaseRules):
 
 class State(BaseState):
     die: Stream
-    banked: Array[int] = size(6)
+    banked: Array[int] = declare(size(6), per="seat")
     at_risk: int
 
 
