@@ -2,9 +2,9 @@
 
 from evenhand import Game, Variant
 from evenhand.simcore.games.manresa import privileges, reconstruction, rules, tables, text
-from evenhand.simcore.games.manresa.components import CLASSES, COMPLETE, MODES, Rules
+from evenhand.simcore.games.manresa.components import CLASSES, COMPLETE, MODES, SALT, STONE, WATER, WOOD, Rules
 from evenhand.simcore.games.manresa.invariants import invariants
-from evenhand.simcore.games.manresa.state import Move, State
+from evenhand.simcore.games.manresa.state import Move, State, lacking
 
 GAME = Game(
     title="Manresa 1724",
@@ -34,6 +34,12 @@ GAME = Game(
     items=lambda rules, tables: text.PRIVILEGE_NAMES if rules.mode == COMPLETE else (),
     move_has_item=privileges.move_has_item,
     has_item=privileges.has_item,
+    view={
+        "my.lacking.stone": lambda state, rules, seat: lacking(state, rules, seat, STONE),
+        "my.lacking.salt": lambda state, rules, seat: lacking(state, rules, seat, SALT),
+        "my.lacking.water": lambda state, rules, seat: lacking(state, rules, seat, WATER),
+        "my.lacking.wood": lambda state, rules, seat: lacking(state, rules, seat, WOOD),
+    },
     move_text=text.move_text,
     state_text=text.state_text,
 )

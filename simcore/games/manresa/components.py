@@ -26,6 +26,16 @@ MAX_WORKERS = 4
 UNLIMITED = -1
 
 
+# These name the indexes and values of a seat's view.
+Resource = IntEnum("Resource", "STONE SALT WATER WOOD", start=0)
+Box = IntEnum(
+    "Box",
+    "BIG_STONE SMALL_STONE BIG_SALT SMALL_SALT BIG_WATER SMALL_WATER BIG_WOOD SMALL_WOOD "
+    "EARLY_PURCHASE HEIR PROSPERITY PROTECTION",
+    start=0,
+)
+
+
 class Privilege(IntEnum):
     """Numbered as the classes that own them."""
 

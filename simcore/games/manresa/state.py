@@ -2,7 +2,7 @@
 
 from enum import IntEnum
 
-from evenhand import NOBODY, Array, BaseState, Int8, Stream, metric, size
+from evenhand import NOBODY, Array, BaseState, Int8, Stream, declare, metric, size
 from evenhand.simcore.games.manresa.components import (
     ALL_RESOURCE_BOXES,
     BOXES,
@@ -10,6 +10,9 @@ from evenhand.simcore.games.manresa.components import (
     PRIVILEGES,
     SEATS,
     SITES,
+    Box,
+    Privilege,
+    Resource,
     Rules,
 )
 
@@ -33,32 +36,33 @@ class State(BaseState):
     dice: Array[Stream] = size(SITES)  # stone's is never rolled
     prosperity_dice: Array[Stream] = size(SITES)
 
-    first: int  # who has the first player card
+    first: int = declare(holds="seat")  # who has the first player card
     phase: Phase
-    hand: Array[Array[int]] = size(SEATS, SITES)
-    pile: Array[int] = size(SITES)  # kept only when the supply is limited
-    worker: Array[Int8] = size(BOXES)  # whose stands in each box
+    hand: Array[Array[int]] = declare(size(SEATS, SITES), per=("seat", Resource))
+    pile: Array[int] = declare(size(SITES), per=Resource)  # kept only when the supply is limited
+    worker: Array[Int8] = declare(size(BOXES), per=Box, holds="seat")  # whose stands in each box
     placed: int  # of the line-up; -1 while an heir waits to go first
-    open_boxes: int = ALL_RESOURCE_BOXES  # a bit for each box in play
-    free_boxes: int
+    open_boxes: int = declare(ALL_RESOURCE_BOXES, bookkeeping=True)  # a bit for each box in play
+    free_boxes: int = declare(bookkeeping=True)
 
-    owner: Array[Int8] = size(PRIVILEGES, fill=NOBODY)
-    holder: Array[Int8] = size(PRIVILEGES, fill=NOBODY)  # who may still use it this round
-    claimant: Array[Int8] = size(PRIVILEGES, fill=NOBODY)  # who claimed it last round
-    privilege: int  # the one being decided on
-    heir: int = NOBODY  # who has a white worker this round
-    next_heir: int = NOBODY
-    prosperous_site: int = NOWHERE
-    protected_site: int = NOWHERE
-    bought_box: int = NOWHERE
-    buyer: int
+    owner: Array[Int8] = declare(size(PRIVILEGES, fill=NOBODY), per=Privilege, holds="seat")
+    # Who may still use it this round, and who claimed it last round.
+    holder: Array[Int8] = declare(size(PRIVILEGES, fill=NOBODY), per=Privilege, holds="seat")
+    claimant: Array[Int8] = declare(size(PRIVILEGES, fill=NOBODY), per=Privilege, holds="seat")
+    privilege: int = declare(holds=Privilege)  # the one being decided on
+    heir: int = declare(NOBODY, holds="seat")  # who has a white worker this round
+    next_heir: int = declare(NOBODY, holds="seat")
+    prosperous_site: int = declare(NOWHERE, holds=Resource)
+    protected_site: int = declare(NOWHERE, holds=Resource)
+    bought_box: int = declare(NOWHERE, holds=Box)
+    buyer: int = declare(holds="seat")
     owed: int
-    privileges_used: Array[Int8] = size(SEATS)  # a bit for each
+    privileges_used: Array[Int8] = declare(size(SEATS), per="seat", bookkeeping=True)  # a bit for each
 
     built: Array[int] = metric("stages built")
-    cards_gathered: Array[int] = metric("cards gathered")
-    cards_lost: Array[int] = metric("cards lost to misfortunes")
-    cards_short: Array[int] = metric("cards earned from an empty pile")
+    cards_gathered: Array[int] = declare(metric("cards gathered"), bookkeeping=True)
+    cards_lost: Array[int] = declare(metric("cards lost to misfortunes"), bookkeeping=True)
+    cards_short: Array[int] = declare(metric("cards earned from an empty pile"), bookkeeping=True)
 
 
 def cards_held(state: State, seat: int) -> int:
@@ -76,3 +80,10 @@ def still_to_pay(state: State, rules: Rules, seat: int, resource: int) -> int:
 
 def cost_of(state: State, rules: Rules, seat: int, stage: int) -> Array[int]:
     return rules.cost[state.faction[seat]][stage]
+
+
+def lacking(state: State, rules: Rules, seat: int, resource: int) -> int:
+    """For the seat's next stage."""
+    if state.built[seat] == rules.goal:
+        return 0
+    return max(0, cost_of(state, rules, seat, state.built[seat])[resource] - state.hand[seat][resource])
