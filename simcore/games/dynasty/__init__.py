@@ -1,7 +1,7 @@
 """Dynasty: grow a family tree, put its members to work, and buy prestige. The name is ours."""
 
 from evenhand import Game, Variant
-from evenhand.simcore.games.dynasty import rounds, rules, tables, text
+from evenhand.simcore.games.dynasty import rounds, rules, screen, tables, text
 from evenhand.simcore.games.dynasty.components import MAX_ROUNDS, MODES, Rules
 from evenhand.simcore.games.dynasty.invariants import invariants
 from evenhand.simcore.games.dynasty.state import Move, State
@@ -15,7 +15,7 @@ GAME = Game(
     legal=rules.legal,
     apply=rules.apply,
     progress=rules.progress,
-    redeal=rules.redeal,
+    view={"cheapest_item": rules.cheapest_item},
     invariants=invariants,
     players=range(2, 6),
     default_players=4,
@@ -36,6 +36,6 @@ GAME = Game(
     items=text.item_names,
     has_item=rules.has_item,
     move_has_item=rules.move_has_item,
-    move_text=text.move_text,
-    state_text=text.state_text,
+    move_text=screen.move_text,
+    state_text=screen.state_text,
 )

@@ -1,7 +1,8 @@
-"""Which rule each decision and each move belongs to, what is hidden, and what counts as an item."""
+"""Which rule each decision and each move belongs to, and what counts as an item."""
 
-from evenhand import Moves, Stream, pack, unpack
+from evenhand import Moves, pack, unpack
 from evenhand.simcore.games.dynasty import actions, dealing, family, rounds
+from evenhand.simcore.games.dynasty.buildings import item_price
 from evenhand.simcore.games.dynasty.components import NONE, RESOURCES, TRAITS, Good, HarvestFrom, Rules
 from evenhand.simcore.games.dynasty.state import ASKED, Move, Phase, State
 
@@ -110,14 +111,13 @@ def progress(state: State, rules: Rules, seat: int) -> int:
     return state.prestige[seat]
 
 
-def redeal(state: State, rules: Rules, seat: int, stream: Stream) -> None:
-    """Nobody knows the order of a deck, nor which tiles were left in the box."""
-    boxed = len(state.boxed_tiles)
-    state.boxed_tiles.deal(state.tiles, boxed)
-    state.tiles.reshuffle(stream)
-    state.tiles.deal(state.boxed_tiles, boxed)
-    state.events.reshuffle(stream)
-    state.suitor_deck.reshuffle(stream)
+def cheapest_item(state: State, rules: Rules, seat: int) -> int:
+    """Its price to this seat, or 0 if none is for sale."""
+    price = 0
+    for place in range(len(state.items)):
+        own = item_price(state, rules, seat, state.items[place])
+        price = min(price, own) if place else own
+    return price
 
 
 # The items are the traits, then the buildings, then the prestige items.

@@ -2,7 +2,7 @@
 
 from enum import IntEnum
 
-from evenhand import NOBODY, Array, BaseState, Int8, Int16, Offer, Pile, Record, Stream, metric, size
+from evenhand import NOBODY, Array, BaseState, Int8, Int16, Offer, Pile, Record, Stream, declare, metric, size
 from evenhand.simcore.games.dynasty.components import (
     MAX_BUILDINGS,
     MAX_CARDS,
@@ -15,9 +15,16 @@ from evenhand.simcore.games.dynasty.components import (
     TRAITS,
     Effect,
     Good,
+    Trait,
 )
 
 GIVEN, ASKED = range(2)  # the sides of a deal, as its proposer sees them
+
+# These name the indexes of a seat's view.
+Direction = IntEnum("Direction", "GIVEN ASKED", start=0)
+Gender = IntEnum("Gender", "MEN WOMEN", start=0)
+Grade = IntEnum("Grade", "PLAIN IMPROVED", start=0)
+Promise = IntEnum("Promise", "PAYMENT ACCESS MARRIAGE", start=Good.PAYMENT.value)
 
 
 class Move(IntEnum):
@@ -81,35 +88,35 @@ class Crew(Record):
     """Who is still untapped in a family."""
 
     members: int
-    of_trait: Array[Int16] = size(TRAITS)
-    singles: Array[Int16] = size(2)  # men and women
+    of_trait: Array[Int16] = declare(size(TRAITS), per=Trait)
+    singles: Array[Int16] = declare(size(2), per=Gender)
     free_trades: int
 
 
 class House(Record):
     family: Pile = size(MAX_PEOPLE)
     crew: Crew
-    goods: Array[int] = size(Good.GOLD + 1)
-    owned: Array[Array[Int8]] = size(MAX_BUILDINGS, 2)  # plain and improved copies
-    bonus: Array[int] = size(len(Effect))  # from its buildings; for a harvest, its best one's yield
-    owes: Array[Array[int]] = size(SEATS, len(Good))  # its open promises to each seat
-    traits_had: int  # a bit for each
+    goods: Array[int] = declare(size(Good.GOLD + 1), per=Good)
+    owned: Array[Array[Int8]] = declare(size(MAX_BUILDINGS, 2), per=("buildings", Grade))
+    bonus: Array[int] = declare(size(len(Effect)), per=Effect)  # from buildings; for a harvest, the best one's yield
+    owes: Array[Array[int]] = declare(size(SEATS, len(Good)), per=("seat", Promise))  # its open promises to each seat
+    traits_had: int = declare(bookkeeping=True)  # a bit for each
 
 
 class Side(Record):
     """What one family gives in a deal."""
 
-    goods: Array[Int8] = size(len(Good))
-    building: int
+    goods: Array[Int8] = declare(size(len(Good)), per=Good)
+    building: int = declare(holds="buildings")
     improved: int
-    dowry: int  # the good that its Dowager draws for the other family
-    person: int
+    dowry: int = declare(holds=Good)  # the good that its Dowager draws for the other family
+    person: int = declare(bookkeeping=True)
 
 
 class Deal(Offer):
-    side: Array[Side] = size(2)
+    side: Array[Side] = declare(size(2), per=Direction)
     size: int
-    leaving: int  # in a marriage, the side whose person joins the other family; in a trade, NONE
+    leaving: int = declare(holds=Direction)  # the side whose person joins the other family; in a trade, NONE
 
 
 class State(BaseState):
@@ -118,54 +125,58 @@ class State(BaseState):
     death_die: Stream
     cures: Stream
 
-    leader: int
-    turn: int  # whose it is; `seat` differs while someone answers
+    leader: int = declare(holds="seat")
+    turn: int = declare(holds="seat")  # whose it is; `seat` differs while someone answers
     phase: Phase
-    picks: int  # resources drafted; later, families that the death roll has been to
-    task: int  # the Move that is being paid for in actions
+    picks: int = declare(bookkeeping=True)  # resources drafted; later, families that the death roll has been to
+    task: int = declare(holds=Move)  # what is being paid for in actions
     subject: int
     work: int  # actions still to pay, or sales still allowed
     gold_due: int
-    lead: int  # the first person tapped for the task, whose trait counts
-    host: int  # whose building is being harvested
-    due: Array[int] = size(SEATS)  # the gold that was promised to each seat for this turn
+    lead: int = declare(bookkeeping=True)  # the first person tapped for the task, whose trait counts
+    host: int = declare(holds="seat")  # whose building is being harvested
+    due: Array[int] = declare(size(SEATS), per="seat")  # the gold that was promised to each seat for this turn
     deal: Deal
     deaths_have_begun: bool
     doomed: int  # how many generations above the youngest this round's roll strikes
 
-    house: Array[House] = size(SEATS)
-    person: Array[Person] = size(MAX_PEOPLE)
-    people: int  # records ever used
-    vacant: Pile = size(MAX_PEOPLE)  # records of the dead
-    supply: Array[int] = size(TRAITS)
-    pool: Array[int] = size(RESOURCES)
-    tiles: Pile = size(MAX_CARDS)
-    boxed_tiles: Pile = size(MAX_CARDS)  # not counted out for this game
-    free_hexes: Array[int] = size(MAX_BUILDINGS)
-    unbuilt: Array[int] = size(MAX_BUILDINGS)
-    items: Pile = size(MAX_ITEMS)
-    buyer: Array[Int8] = size(MAX_ITEMS, fill=NOBODY)
-    event: int = NONE
-    events: Pile = size(MAX_CARDS)
-    past_events: Pile = size(MAX_CARDS)
-    suitor_deck: Pile = size(MAX_SUITORS)
-    suitors: Pile = size(MAX_SUITORS)  # face up; only the top one is for sale
+    house: Array[House] = declare(size(SEATS), per="seat")
+    # A person's number means nothing from game to game, so a view counts people instead, as each house's crew does.
+    person: Array[Person] = declare(size(MAX_PEOPLE), bookkeeping=True)
+    people: int = declare(bookkeeping=True)  # records ever used
+    vacant: Pile = declare(size(MAX_PEOPLE), bookkeeping=True)  # records of the dead
+    supply: Array[int] = declare(size(TRAITS), per=Trait)
+    pool: Array[int] = declare(size(RESOURCES), per=Good)
+    tiles: Pile = declare(size(MAX_CARDS), seen_by="nobody", holds="buildings")
+    # Those that were not counted out for this game.
+    boxed_tiles: Pile = declare(size(MAX_CARDS), seen_by="nobody", holds="buildings", dealt_from="tiles")
+    free_hexes: Array[int] = declare(size(MAX_BUILDINGS), per="buildings")
+    unbuilt: Array[int] = declare(size(MAX_BUILDINGS), per="buildings")
+    items: Pile = declare(size(MAX_ITEMS), holds="items")
+    buyer: Array[Int8] = declare(size(MAX_ITEMS, fill=NOBODY), per="items", holds="seat", bookkeeping=True)
+    event: int = declare(NONE, holds="events")
+    events: Pile = declare(size(MAX_CARDS), seen_by="nobody", holds="events")
+    past_events: Pile = declare(size(MAX_CARDS), holds="events")
+    suitor_deck: Pile = declare(size(MAX_SUITORS), seen_by="nobody", holds="suitors")
+    suitors: Pile = declare(size(MAX_SUITORS), holds="suitors")  # face up; only the top one is for sale
 
     prestige: Array[int] = metric("prestige")
-    exploring_prestige: Array[int] = metric("prestige from exploring")
-    family_prestige: Array[int] = metric("prestige from babies and marriages")
-    item_prestige: Array[int] = metric("prestige from items")
-    trader_prestige: Array[int] = metric("prestige from Traders")
-    building_prestige: Array[int] = metric("prestige from buildings")
-    traded_prestige: Array[int] = metric("prestige received in deals, less that given")
-    family_size: Array[int] = metric("family members")
+    exploring_prestige: Array[int] = declare(metric("prestige from exploring"), bookkeeping=True)
+    family_prestige: Array[int] = declare(metric("prestige from babies and marriages"), bookkeeping=True)
+    item_prestige: Array[int] = declare(metric("prestige from items"), bookkeeping=True)
+    trader_prestige: Array[int] = declare(metric("prestige from Traders"), bookkeeping=True)
+    building_prestige: Array[int] = declare(metric("prestige from buildings"), bookkeeping=True)
+    traded_prestige: Array[int] = declare(metric("prestige received in deals, less that given"), bookkeeping=True)
+    family_size: Array[int] = declare(metric("family members"), bookkeeping=True)
     generations: Array[int] = metric("generations reached")
-    deaths: Array[int] = metric("deaths")
+    deaths: Array[int] = declare(metric("deaths"), bookkeeping=True)
     cannot_grow: Array[int] = metric("families with no couple to have a child")
-    trades: Array[int] = metric("trades made")
-    marriages: Array[int] = metric("arranged marriages")
+    trades: Array[int] = declare(metric("trades made"), bookkeeping=True)
+    marriages: Array[int] = declare(metric("arranged marriages"), bookkeeping=True)
     promises_broken: Array[int] = metric("promises broken")
-    turns_holding_out: Array[int] = metric("turns ended with the last item affordable but unbought")
+    turns_holding_out: Array[int] = declare(
+        metric("turns ended with the last item affordable but unbought"), bookkeeping=True
+    )
 
 
 def award(state: State, seat: int, source: Array[int], prestige: int) -> None:

@@ -38,15 +38,14 @@ def move_text(state: State, rules: Rules, move: int) -> str:
         case Move.SUITOR:
             return f"marries {person(state, first)} to the suitor"
         case Move.BUY_ITEM:
-            return f"buys {_item(rules, first)}"
+            return f"buys {item_for_sale(rules, first)}"
         case Move.TAP:
             member = state.person[first]
             is_free = state.task == Move.TRADE and member.trait == Trait.TRADER and not member.has_traded
             return f"{'uses the free trade of' if is_free else 'taps'} {person(state, first)}"
         case Move.PROPOSE:
-            return (
-                f"offers seat {state.deal.partner + 1} {_terms(state, rules, GIVEN)} for {_terms(state, rules, ASKED)}"
-            )
+            given, asked = terms_of(state, rules, GIVEN), terms_of(state, rules, ASKED)
+            return f"offers seat {state.deal.partner + 1} {given} for {asked}"
         case Move.KEEP_PROMISE | Move.BREAK_PROMISE:
             what = f"pay seat {first + 1}" if state.phase == Phase.ACT else "allow that"
             return f"{'keeps' if kind == Move.KEEP_PROMISE else 'breaks'} the promise to {what}"
@@ -56,18 +55,22 @@ def move_text(state: State, rules: Rules, move: int) -> str:
 
 
 def state_text(state: State, rules: Rules) -> str:
-    lines = []
-    for seat, house in zip(range(state.players), state.house):
-        goods = [f"{count} {name}" for name, count in zip(GOODS, house.goods) if count]
-        owned = [
-            ("improved " if improved else "") + building(rules, index)
-            for index in range(rules.buildings)
-            for improved in range(2)
-            for _ in range(house.owned[index][improved])
-        ]
-        lines.append(f"Seat {seat + 1}: {', '.join([f'{state.prestige[seat]} prestige', *goods, *owned])}.")
-        lines.append(f"  Family: {family(state, seat)}.")
-    return "\n".join(lines)
+    return "\n".join(
+        f"Seat {seat + 1}: {wealth(state, rules, seat)}.\n  Family: {family(state, seat)}."
+        for seat in range(state.players)
+    )
+
+
+def wealth(state: State, rules: Rules, seat: int) -> str:
+    house = state.house[seat]
+    goods = [f"{count} {name}" for name, count in zip(GOODS, house.goods) if count]
+    owned = [
+        ("improved " if improved else "") + building(rules, index)
+        for index in range(rules.buildings)
+        for improved in range(2)
+        for _ in range(house.owned[index][improved])
+    ]
+    return ", ".join([f"{state.prestige[seat]} prestige", *goods, *owned])
 
 
 def person(state: State, index: int) -> str:
@@ -112,15 +115,15 @@ def building(rules: Rules, index: int) -> str:
 
 
 def items(state: State, rules: Rules) -> str:
-    return "; ".join(_item(rules, item) for item in state.items)
+    return "; ".join(item_for_sale(rules, item) for item in state.items)
 
 
-def _item(rules: Rules, index: int) -> str:
+def item_for_sale(rules: Rules, index: int) -> str:
     row = rules.tables["items"][index]
     return f"{row['name']} ({row['gold']} gold, {row['prestige']} prestige)"
 
 
-def _terms(state: State, rules: Rules, side: int) -> str:
+def terms_of(state: State, rules: Rules, side: int) -> str:
     terms = state.deal.side[side]
     parts = [f"{terms.goods[good]} {GOODS[good]}" for good in Good if terms.goods[good]]
     if terms.building != NONE:

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from evenhand.simcore.games.dynasty import GAME
 from evenhand.simcore.games.dynasty.components import MAX_CARDS_PER_TRAIT, MAX_SUITORS, MODES, Trait
 from evenhand.simcore.games.dynasty.state import ASKED, Move
+from evenhand.simcore.kernel.redealing import declared_redeal
 from evenhand.simcore.kit import pack, unpack
 from evenhand.simcore.kit.chance import Stream
 from tests.simcore.games.dynasty.dynasty_table import PLAIN, WIFE, Box, Dynasty
@@ -40,7 +41,7 @@ def test_one_family_can_hold_every_card_that_the_others_did_not_start_with():
 def redealt(table, seed):
     table, stream = table.copy(), Stream()
     stream._seed(seed, 0)
-    table.game.redeal(table.state, table.rules, 0, stream)
+    declared_redeal(GAME.state, GAME.redeal)(table.state, table.rules, 0, stream)
     return table.state
 
 
@@ -134,7 +135,7 @@ def test_under_any_settings_random_play_always_has_a_move_and_keeps_the_invarian
         # A kind first, or the terms of deals would crowd out the rest.
         kind = luck.choice(sorted({unpack(move)[0] for move in moves}))
         move = luck.choice([move for move in moves if unpack(move)[0] == kind])
-        assert isinstance(GAME.move_text(state, rules, move), str)
+        assert isinstance(GAME.words_for(state, rules, move), str)
         GAME.apply(state, rules, move)
         GAME.invariants(state, rules)
         if state.is_over():
@@ -142,4 +143,4 @@ def test_under_any_settings_random_play_always_has_a_move_and_keeps_the_invarian
             assert table.winners == [seat for seat, own in enumerate(prestige) if own == max(prestige)]
             assert len(state.items) == 0
             break
-    assert GAME.state_text(state, rules).count("Family:") == state.players
+    assert GAME.position(state, rules).count("Family:") == state.players
