@@ -3,16 +3,16 @@
 A column takes seven bits, of which the top one stays empty, so that no line of four can wrap round an edge.
 """
 
-from evenhand import EVERYONE, Array, BaseState, Game, Int64, size, unpack
+from evenhand import EVERYONE, Array, BaseState, Game, Int64, declare, size, unpack
 
 COLUMNS, ROWS = 7, 6
 LINE, FULL_BOARD = range(2)  # the endings
 
 
 class State(BaseState):
-    discs: Array[Int64] = size(2)
+    discs: Array[Int64] = declare(size(2), per="seat")
     height: Array[int] = size(COLUMNS)
-    full: int  # a bit for each column
+    full: int = declare(bookkeeping=True)  # a bit for each column
 
 
 def setup(state, rules):
@@ -48,11 +48,14 @@ def has_four(discs):
     return found != 0
 
 
-def picture(state, rules):
+def picture(state, rules, seat):
     def cell(bit):
         return "X" if state.discs[0] >> bit & 1 else "O" if state.discs[1] >> bit & 1 else "."
 
-    return "\n".join(" ".join(cell(c * (ROWS + 1) + row) for c in range(COLUMNS)) for row in reversed(range(ROWS)))
+    lines = [" ".join(cell(c * (ROWS + 1) + row) for c in range(COLUMNS)) for row in reversed(range(ROWS))]
+    if seat is not None:  # someone is playing, not reading a replay
+        lines += [" ".join(str(c + 1) for c in range(COLUMNS)), f"Your discs are {'XO'[seat]}."]
+    return "\n".join(lines)
 
 
 GAME = Game(

@@ -19,6 +19,7 @@ from evenhand import (
     Table,
     Variant,
     choice,
+    declare,
     from_table,
     metric,
     number,
@@ -52,11 +53,11 @@ class State(BaseState):
     guilds: Stream
     shuffles: Stream
     prizes: Stream
-    deck: Pile = size(CARDS)
-    hand: Array[Pile] = size(SEATS, 10)
-    bids: Secrets
+    deck: Pile = declare(size(CARDS), seen_by="nobody", holds="cards")
+    hand: Array[Pile] = declare(size(SEATS, 10), per="seat", seen_by="owner", holds="cards", dealt_from="deck")
+    bids: Secrets = declare(bookkeeping=True)
     prize: int
-    played: Array[Array[bool]] = size(SEATS, KINDS)
+    played: Array[Array[bool]] = declare(size(SEATS, KINDS), per=("seat", "cards"))
     coins: Array[int] = metric("coins")
     prizes_won: Array[int] = metric("prizes won")
 
@@ -104,12 +105,14 @@ def award_prize(state, rules):
         state.hand[seat].remove(card)
         state.played[seat][card] = True
         worth[seat] = bid_of(state, rules, seat, card)
+        tell(f"Seat {seat + 1} shows {name_of(rules, card)}, worth {worth[seat]}.")
     for seat in range(state.players):
         equals = 0
         for other in range(state.players):
             equals += worth[other] == worth[seat]
         standing |= (equals == 1) << seat
     winners = state.best(worth, among=standing)
+    tell("" if winners else "Every bid is cancelled.")
     for seat in range(state.players):
         if winners >> seat & 1:
             tell(f"Seat {seat + 1} takes it, with {worth[seat]}.")
@@ -122,8 +125,17 @@ def bid_of(state, rules, seat, card):
     return rules.cards[card].bid + rules.guild_bonus * (rules.cards[card].suit == state.faction[seat])
 
 
-def redeal(state, rules, seat, stream):
-    state.deck.remix(state.hand, 1 << seat, stream)
+def name_of(rules, card):
+    return rules.tables["cards"][card]["name"]
+
+
+def move_text(state, rules, move, seat):
+    """`seat` is who listens, or None in a replay."""
+    if seat not in (None, state.seat):
+        return "bids in secret"
+    card = unpack(move)[1]
+    worth = "" if seat is None else f", worth {bid_of(state, rules, seat, card)}"
+    return f"secretly bids {name_of(rules, card)}{worth}"
 
 
 def fit(state, rules, mind, move):
@@ -149,7 +161,7 @@ GAME = Game(
     setup=setup,
     legal=legal,
     apply=apply,
-    redeal=redeal,
+    view={"rounds_left": lambda state, rules, seat: rules.rounds - state.round},
     progress=lambda state, rules, seat: state.coins[seat],
     players=[2, 3],
     default_players=3,
@@ -160,5 +172,5 @@ GAME = Game(
     items=lambda rules, tables: [row["name"] for row in tables["cards"]],
     has_item=lambda state, rules, seat, item: state.played[seat][item],
     move_has_item=lambda state, rules, move, item: unpack(move)[1] == item,
-    move_text=lambda state, rules, move: f"secretly bids {rules.tables['cards'][unpack(move)[1]]['name']}",
+    move_text=move_text,
 )

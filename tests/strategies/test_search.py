@@ -48,4 +48,4 @@ def test_it_keeps_to_its_habits():
 def test_a_searched_game_is_replayed_as_it_was_played():
     match = match_of(CONNECT_FOUR, "search:budget=300", "search:budget=100")
     state = Engine(match, "checked").last_states(2, 1)[1]
-    assert match.game.state_text(state, None) in "\n".join(narrate(match, 5)[-9:])
+    assert match.game.position(state, None) in "\n".join(narrate(match, 5)[-9:])
