@@ -5,8 +5,9 @@ from typing import Literal
 from evenhand.experiments.options.changes import Components
 from evenhand.simcore.inputs.values import id_of
 from evenhand.simcore.kit.state import Metric
+from evenhand.simcore.running.survey import Survey
 from evenhand.simcore.setups.match import Match
-from evenhand.simcore.setups.setup import Frozen
+from evenhand.simcore.setups.setup import Extended, Frozen, omissible
 from evenhand.simcore.stats.keys import MetricKey, key_of
 from evenhand.simcore.wording import counted
 
@@ -22,12 +23,21 @@ class Provenance(Frozen):
     is_default: bool
 
 
-class Legend(Frozen):
+class Legend(Extended):
     title: str
     faction_word: str
     seconds_per_turn: float | None
     names: dict[str, str]  # for `faction.ID`, `item.ID`, `metric.ID` and `ending.ID`
     sources: dict[str, Provenance]
+    cooperative: bool | None = omissible()  # a solo game is too
+    has_decisions: bool | None = omissible()
+
+    def knowing(self, survey: Survey) -> "Legend":
+        return self.model_copy(update={"cooperative": survey.cooperative, "has_decisions": survey.has_decisions})
+
+    def joint_metric(self, players: int) -> str:
+        """The one that says how well a solo or co-operative table does."""
+        return "shared_win" if players > 1 else "seat.1.win_rate"
 
     def named(self, kind: str) -> dict[str, str]:
         """The names of all the factions, items, metrics or endings, by id."""

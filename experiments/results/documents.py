@@ -8,13 +8,13 @@ import pydantic
 from evenhand import __version__
 from evenhand.experiments.options.legend import Legend
 from evenhand.experiments.options.resolving import Resolved
-from evenhand.simcore.setups.setup import Frozen, Setup
+from evenhand.simcore.setups.setup import Extended, Frozen, Setup
 from evenhand.simcore.stats.estimates import Estimate
 
 SCHEMA = 1
 
 
-class Document(Frozen):
+class Document(Extended):
     """What `--json` prints and `--out` stores."""
 
     format: int = pydantic.Field(default=SCHEMA, alias="schema")

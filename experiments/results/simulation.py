@@ -11,7 +11,7 @@ from evenhand.experiments.results.rates import group_of
 from evenhand.simcore.kernel.counting import CAPS, FINISHED, STALLS
 from evenhand.simcore.kit.board import Board, PlaceCount
 from evenhand.simcore.running.engine import Engine
-from evenhand.simcore.setups.setup import Frozen, Setup
+from evenhand.simcore.setups.setup import Frozen, Setup, omissible
 from evenhand.simcore.stats.estimates import Estimate
 from evenhand.simcore.stats.tally import Tally
 
@@ -45,6 +45,7 @@ class Simulation(Document):
     legend: Legend
     map: Map | None
     timing: Timing
+    at_random: Estimate | None = omissible()  # in a solo or co-operative game, how random play does
 
     @pydantic.field_validator("estimates")
     @classmethod
@@ -62,6 +63,8 @@ class Simulation(Document):
 def result_of(resolved: Resolved, engine: Engine, tally: Tally, seconds: float, partial: bool) -> Simulation:
     setup = resolved.match.setup
     games = tally.blocks * setup.block_size
+    legend = resolved.legend.knowing(engine.survey)
+    is_as_surveyed = not setup.factions and setup.max_rounds == resolved.match.game.max_rounds
     return Simulation(
         setup=setup,
         games=games,
@@ -72,7 +75,8 @@ def result_of(resolved: Resolved, engine: Engine, tally: Tally, seconds: float, 
         estimates=engine.sample(tally).estimates(),
         length_histogram=dict(sorted(tally.lengths.items())),
         assumptions=list(resolved.legend.with_status("assumed")),
-        legend=resolved.legend,
+        legend=legend,
+        at_random=engine.survey.at_random.get(legend.joint_metric(setup.players)) if is_as_surveyed else None,
         map=_map(engine, tally),
         timing=Timing(seconds=round(seconds, 6), games_per_second=round(games / seconds, 1) if seconds else 0),
     )

@@ -1,6 +1,7 @@
 """One command's workers, progress, checkpoints and loaded code."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 from evenhand.experiments.options.options import Options
@@ -10,7 +11,7 @@ from evenhand.experiments.session.checkpoints import Checkpoints
 from evenhand.experiments.session.effort import Effort
 from evenhand.experiments.session.progress import Progress, Watcher
 from evenhand.experiments.session.trial import Trial
-from evenhand.simcore.running.engine import Keep
+from evenhand.simcore.running.engine import Engine, Keep
 from evenhand.simcore.running.jobs import Batch
 from evenhand.simcore.running.workers import Workers
 from evenhand.simcore.setups.code import GameCode
@@ -32,6 +33,11 @@ class Session:
         for note in resolved.notes:
             self.progress.note(note)
         return resolved
+
+    def surveyed(self, resolved: Resolved) -> Resolved:
+        """With a legend that says what kind of game it is, which takes compiling it."""
+        engine = Engine(resolved.match, resolved.build, self.progress.watcher.compiling)
+        return replace(resolved, legend=resolved.legend.knowing(engine.survey))
 
     def trial(
         self, *cases: Resolved, keep: Keep | None = None, each: Callable[[Batch], None] = lambda chunk: None

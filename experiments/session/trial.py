@@ -30,6 +30,7 @@ class Trial:
     ) -> None:
         self.cases, self._workers, self._progress, self._each = cases, workers, progress, each
         self.job = Job(*(Engine(case.match, case.build, progress.watcher.compiling) for case in cases), keep=keep)
+        self.has_decisions = [engine.survey.has_decisions for engine in self.job.engines]
         self.batch, self.seconds, self.partial = self.job.nothing(), 0.0, False
         self.block_size = cases[0].match.setup.block_size
 
@@ -48,7 +49,7 @@ class Trial:
     def play(self, effort: Effort, watched: Callable[[], Iterable[Estimate]] | None = None) -> "Trial":
         """For a precision, look at fixed counts until the `watched` intervals, or the win rates', are narrow enough."""
         self._progress.claim(effort.likely * len(self.cases))
-        is_slow = any(strategy.is_slow for case in self.cases for strategy in case.match.strategies)
+        is_slow = any(self.has_decisions) and any(one.is_slow for case in self.cases for one in case.match.strategies)
         if effort.precision is None:
             return self.play_to(min(effort.games, SLOW_GAMES) if is_slow and effort.is_default else effort.games)
         look = FIRST_LOOK // (10 if is_slow else 1)

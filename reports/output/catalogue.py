@@ -79,7 +79,7 @@ def _metrics(game: Mapping[str, Any]) -> list[str]:
     lines = ["seat.N.win_rate, seat_gap, strategy.LABEL.win_rate"]
     lines += ["faction.ID.win_rate, faction_gap"] if game["factions"] else []
     lines += ["length.mean, length.p5, length.p50, length.p95"]
-    lines += [", ".join(["unfinished", "shared_win", "no_winner", *(f"ending.{name}" for name in game["endings"])])]
+    lines += [", ".join(["unfinished", "shared_win", "no_winner", "draw", *(f"ending.{n}" for n in game["endings"])])]
     lines += ["item.ID.rate, item.ID.win_rate"] if game["items"] else []
     lines += [
         f"metric.{name}: {one['about']}{', per player' if one['each_player'] else ''}"

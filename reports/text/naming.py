@@ -12,6 +12,7 @@ _FIXED = {
     "unfinished": "unfinished games",
     "shared_win": "shared wins",
     "no_winner": "games with no winner",
+    "draw": "draws",
 }
 
 

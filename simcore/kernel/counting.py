@@ -15,7 +15,7 @@ MAX_COLUMNS = 8192
 MAX_SLICE = 2**16  # games
 
 # The columns that every game has; `Columns` gives where the others start.
-FINISHED, LENGTH, STALLS, CAPS, UNFINISHED, SHARED_WINS, NO_WINNER, FIXED_COLUMNS = range(8)
+FINISHED, LENGTH, STALLS, CAPS, UNFINISHED, SHARED_WINS, NO_WINNER, DRAWS, FIXED_COLUMNS = range(9)
 
 
 class Columns(Record):
@@ -47,6 +47,7 @@ class Counting(Record):
     """What is counted, and in which column."""
 
     win_unit: int  # a whole win, which any number of seats can share evenly
+    cooperative: bool
     columns: Columns
     width: int
     items: int
@@ -83,6 +84,7 @@ def counter(game: Game) -> Callable[[Counting, Seating, Any, Any, Counts], None]
             block[columns.endings + state.ending] += 1
             block[SHARED_WINS] += sharers > 1
             block[NO_WINNER] += sharers == 0
+            block[DRAWS] += ((sharers == 0) | (sharers == state.players)) & (not counting.cooperative)
         else:
             block[UNFINISHED] += 1
             block[STALLS if state.ending == STALLED else CAPS] += 1

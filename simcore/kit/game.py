@@ -91,6 +91,7 @@ class Game:
     max_rounds: int = 1000
     move_kinds: type[IntEnum] | None = None
     endings: Sequence[str] = ("finished",)
+    cooperative: bool | None = None  # by default, random games settle it
     factions: Sequence[str] = ()
     faction_word: str = "faction"
     shared_factions: bool = False

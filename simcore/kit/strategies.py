@@ -48,6 +48,7 @@ class Thinker(Mind):
     """The mind of a strategy that can take long over one move, and so has to notice Ctrl-C by itself."""
 
     _signal: Int64  # an address, or 0
+    _cooperative: bool  # whether the game is
 
     def must_stop(self) -> bool:
         """If so, any move will do: the game is discarded."""

@@ -1,6 +1,7 @@
 """Playing blocks of a match on one thread, compiled or in plain Python."""
 
 import contextlib
+import functools
 import socket
 import sys
 from collections.abc import Callable, Iterator
@@ -24,6 +25,7 @@ from evenhand.simcore.native.routine import Faulted, Loaded, address_of
 from evenhand.simcore.records.primitives import listener, part, unheard
 from evenhand.simcore.records.record import ReadOnly, copy_of
 from evenhand.simcore.running import programs
+from evenhand.simcore.running.survey import Survey, survey
 from evenhand.simcore.running.workspaces import blank_workspace
 from evenhand.simcore.setups import loading
 from evenhand.simcore.setups.match import Match
@@ -94,6 +96,15 @@ class Engine:
             for index, (strategy, address) in enumerate(zip(strategies, addresses))
         ]
         self._blank = blank_workspace(match, self.measures, numbers, addresses)
+        for player, strategy in zip(self._blank.seating.players, strategies):
+            if issubclass(strategy.mind, Thinker):
+                part(self._blank.seating, player.fresh_mind_at, Thinker)._cooperative = self.survey.cooperative
+
+    @functools.cached_property
+    def survey(self) -> Survey:
+        code = self.match.code
+        kernel = loop.kernel(code.game, code.scripts, audits=True) if self.build == "python" else self._kernel
+        return survey(self.match, kernel, code.scripts)
 
     def __reduce__(self) -> tuple[object, ...]:
         return _received, (self.match, self.build, programs.keys_of(self.match))
@@ -115,6 +126,7 @@ class Engine:
         rows_at = blocks_at + 8 * blocks * block_width
         work, counts, total = copy_of(self._blank, spare=blocks * self.bytes_kept(keep)), Counts(), Tally()
         schedule, recording = work.schedule, work.recording
+        work.counting.cooperative = self.survey.cooperative
         recording.block_width, recording.row_width = block_width, row_width
         recording.trace_column, recording.points, recording.stride = trace_column(self.match), keep.points, keep.stride
         while total.blocks < blocks and not (signal and signal.stop):

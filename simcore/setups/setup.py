@@ -1,14 +1,28 @@
 """A validated description of a run: with a game index, all that is needed to play that game again."""
 
-from typing import Literal
+from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field, SerializerFunctionWrapHandler, model_serializer
 
 from evenhand.simcore.inputs.values import Value
 
 
 class Frozen(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True, allow_inf_nan=False)
+
+
+def omissible() -> Any:
+    """A field of an `Extended` model that is left out while it is None."""
+    return Field(default=None, json_schema_extra={"omissible": True})
+
+
+class Extended(Frozen):
+    """Has gained fields since it was first saved. Those are `omissible`, so an older file is written as it was read."""
+
+    @model_serializer(mode="wrap")
+    def _without_unset(self, dump: SerializerFunctionWrapHandler) -> dict[str, Any]:
+        omissible = {name for name, field in type(self).model_fields.items() if field.json_schema_extra}
+        return {name: value for name, value in dump(self).items() if value is not None or name not in omissible}
 
 
 class Entrant(Frozen):

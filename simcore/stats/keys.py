@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 GAPS = {"seat_gap": "seat", "faction_gap": "faction"}  # each with the kind whose win rates it spans
-_SHARES = ("unfinished", "shared_win", "no_winner", "ending", "item", *GAPS)
+_SHARES = ("unfinished", "shared_win", "no_winner", "draw", "ending", "item", *GAPS)
 
 
 class MetricKey(NamedTuple):

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from evenhand.simcore.errors import BadInput
 from evenhand.simcore.inputs.values import id_of
 from evenhand.simcore.kernel.counting import (
+    DRAWS,
     FINISHED,
     FIXED_COLUMNS,
     LENGTH,
@@ -59,6 +60,7 @@ class Measures:
         self.ratios["unfinished"] = Ratio(UNFINISHED)
         self.ratios["shared_win"] = Ratio(SHARED_WINS)
         self.ratios["no_winner"] = Ratio(NO_WINNER)
+        self.ratios["draw"] = Ratio(DRAWS)
         columns.endings = self._take(len(game.endings))
         for column, name in enumerate(game.endings, columns.endings):
             self.ratios[f"ending.{id_of(name)}"] = Ratio(column)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
+from evenhand.simcore.kernel.rewards import rewarder
 from evenhand.simcore.kit.chance import Stream
 from evenhand.simcore.kit.game import Game
 from evenhand.simcore.kit.moves import MAX_MOVES, Moves
@@ -61,21 +62,20 @@ def searcher_for(game: Game, script: Strategy) -> type[Searcher]:
 
 
 def scorer(game: Game) -> Callable[[Any, Any, Searcher, int], float]:
-    progress = game.progress
+    progress, reward = game.progress, rewarder(game)
 
     def score(copy: BaseState, rules: Any, mind: Searcher, seat: int) -> float:
         """The seat's share of the win, or how near it came. A win's margin doesn't count, as chasing it drags on."""
-        sharers, rival = 0, 0.0
-        for steps in range(copy.players):
-            sharers += copy.winners >> steps & 1
-            if steps:
+        rival = 0.0
+        for steps in range(1, copy.players):
+            if not mind._cooperative:
                 theirs = float(progress(copy, rules, copy.after(seat, steps)))
                 rival = theirs if steps == 1 else max(rival, theirs)
         lead = progress(copy, rules, seat) - rival
         mind.leads += abs(lead)
         mind.endings += 1
-        won = copy.ending >= 0 and copy.winners >> seat & 1 == 1
+        share = reward(copy, rules, seat, mind._cooperative)
         weight = LEAD * min(1.0, AMPLE / mind.budget)
-        return 1 / sharers if won else weight * (lead / (abs(lead) + mind.lead_scale) - 1)
+        return share if share > 0 else weight * (lead / (abs(lead) + mind.lead_scale) - 1)
 
     return score
