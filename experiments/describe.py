@@ -51,6 +51,7 @@ def describe(name: str, mode: str | None = None) -> dict[str, Any]:
         "faction_word": game.faction_word,
         "factions": legend.named("faction"),
         "view": view_names(resolved.match),
+        "teams": legend.named("team"),
         "move_kinds": list(game.kinds),
         "items": legend.named("item"),
         "endings": legend.named("ending"),

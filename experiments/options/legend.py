@@ -5,6 +5,7 @@ from typing import Literal
 from evenhand.experiments.options.changes import Components
 from evenhand.simcore.inputs.values import id_of
 from evenhand.simcore.kit.state import Metric
+from evenhand.simcore.kit.teams import team_names
 from evenhand.simcore.running.survey import Survey
 from evenhand.simcore.setups.match import Match
 from evenhand.simcore.setups.setup import Extended, Frozen, omissible
@@ -27,7 +28,7 @@ class Legend(Extended):
     title: str
     faction_word: str
     seconds_per_turn: float | None
-    names: dict[str, str]  # for `faction.ID`, `item.ID`, `metric.ID` and `ending.ID`
+    names: dict[str, str]  # for `faction.ID`, `team.ID`, `item.ID`, `metric.ID` and `ending.ID`
     sources: dict[str, Provenance]
     cooperative: bool | None = omissible()  # a solo game is too
     has_decisions: bool | None = omissible()
@@ -55,6 +56,7 @@ def legend_of(match: Match, components: Components) -> Legend:
     game, mode = match.game, match.setup.mode
     names = {f"faction.{id_of(name)}": name for name in game.factions}
     names |= {f"ending.{id_of(name)}": name for name in game.endings}
+    names |= {f"team.{team}": name for team, name in team_names(game.teams, match.setup.players).items()}
     names |= {f"item.{item}": name for item, name in match.rulebook.items.items()}
     for name, field in game.metrics.items():
         assert isinstance(field.declared, Metric)

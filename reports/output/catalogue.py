@@ -78,6 +78,7 @@ def _setting(name: str, setting: Mapping[str, Any]) -> list[tuple[int, str]]:
 def _metrics(game: Mapping[str, Any]) -> list[str]:
     lines = ["seat.N.win_rate, seat_gap, strategy.LABEL.win_rate"]
     lines += ["faction.ID.win_rate, faction_gap"] if game["factions"] else []
+    lines += [f"team.{team}.win_rate: {name}" for team, name in game["teams"].items()]
     lines += ["length.mean, length.p5, length.p50, length.p95"]
     lines += [", ".join(["unfinished", "shared_win", "no_winner", "draw", *(f"ending.{n}" for n in game["endings"])])]
     lines += ["item.ID.rate, item.ID.win_rate"] if game["items"] else []

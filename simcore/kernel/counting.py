@@ -3,9 +3,10 @@
 from collections.abc import Callable
 from typing import Any
 
+from evenhand.simcore.kernel.rewards import members, team_gatherer
 from evenhand.simcore.kernel.seating import Seating
 from evenhand.simcore.kit.game import Game
-from evenhand.simcore.kit.state import NOBODY, STALLED, BaseState
+from evenhand.simcore.kit.state import EVERYONE, MAX_PLAYERS, NOBODY, STALLED, BaseState
 from evenhand.simcore.records.primitives import number_from, peek
 from evenhand.simcore.records.record import Array, Int16, Int64, Record, expect, size
 
@@ -26,6 +27,8 @@ class Columns(Record):
     label_wins: int
     faction_wins: int
     faction_seats: int
+    team_wins: int
+    team_games: int
     item_wins: int
     item_holders: int
 
@@ -69,6 +72,15 @@ class Counts(Record):
 
 def counter(game: Game) -> Callable[[Counting, Seating, Any, Any, Counts], None]:
     has_item, endings, factions = game.has_item, len(game.endings), len(game.factions)
+    has_teams, teams_among = bool(game.teams), team_gatherer(game)
+
+    def count_teams(counting: Counting, state: BaseState, rules: Any, winners: int, counts: Counts) -> None:
+        present, winning = teams_among(state, rules, EVERYONE), teams_among(state, rules, winners)
+        share = counting.win_unit // max(1, members(winning))
+        for team in range(MAX_PLAYERS):
+            if present >> team & 1:
+                counts.block[counting.columns.team_games + team] += 1
+                counts.block[counting.columns.team_wins + team] += (winning >> team & 1) * share
 
     def count(counting: Counting, seating: Seating, state: BaseState, rules: Any, counts: Counts) -> None:
         columns, block = counting.columns, counts.block
@@ -103,6 +115,8 @@ def counter(game: Game) -> Callable[[Counting, Seating, Any, Any, Counts], None]
                 held = int(number_from(has_item, has_item(state, rules, seat, item)) != 0)
                 block[columns.item_holders + item] += held
                 block[columns.item_wins + item] += held * won
+        if has_teams:
+            count_teams(counting, state, rules, winners, counts)
         add_metrics(counting, seating, state, counts)
 
     return count

@@ -4,12 +4,20 @@ from collections.abc import Callable
 from typing import Any
 
 from evenhand.simcore.kit.game import Game
-from evenhand.simcore.kit.state import BaseState
+from evenhand.simcore.kit.state import MAX_PLAYERS, BaseState
+from evenhand.simcore.kit.teams import team_names
+from evenhand.simcore.records.primitives import number_from
+from evenhand.simcore.records.record import expect
+
+TeamOf = Callable[[Any, Any, int], int]
 
 
 def rewarder(game: Game) -> Callable[[Any, Any, int, bool], float]:
+    team_of = team_finder(game)
+    teams_among = team_gatherer(game)
+
     def reward(state: BaseState, rules: Any, seat: int, cooperative: bool) -> float:
-        """The seat's share of the win, from 0 to 1.
+        """The share of the win that went to the seat's team, from 0 to 1.
 
         A draw counts as a win shared by all, a co-operative win is a whole one, and an unfinished game gives 0.
         """
@@ -17,10 +25,44 @@ def rewarder(game: Game) -> Callable[[Any, Any, int, bool], float]:
             return 0.0
         if cooperative:
             return float(state.winners != 0)
-        winners = state.winners or (1 << state.players) - 1
-        return (winners >> seat & 1) / members(winners)
+        winners = teams_among(state, rules, state.winners or (1 << state.players) - 1)
+        return (winners >> team_of(state, rules, seat) & 1) / members(winners)
 
     return reward
+
+
+def team_finder(game: Game) -> TeamOf:
+    """Where a game has no teams, each seat is its own."""
+    teams = game.teams
+    if callable(teams):
+        counts = tuple(len(team_names(teams, players)) for players in range(MAX_PLAYERS + 1))
+
+        def dealt(state: BaseState, rules: Any, seat: int) -> int:
+            team, count = int(number_from(teams, teams(state, rules, seat))), counts[state.players]
+            expect(0 <= team < count, f"teams gave {team}, but a team's number runs from 0 to {count - 1}")
+            return team
+
+        return dealt
+    listed = {seat: number for number, team in enumerate(teams) for seat in team}
+    numbers = tuple(listed.get(seat, seat) for seat in range(MAX_PLAYERS))
+
+    def fixed(state: BaseState, rules: Any, seat: int) -> int:
+        return numbers[seat]
+
+    return fixed
+
+
+def team_gatherer(game: Game) -> TeamOf:
+    team_of = team_finder(game)
+
+    def teams_among(state: BaseState, rules: Any, seats: int) -> int:
+        """The set of teams that have a member in a set of seats."""
+        teams = 0
+        for seat in range(state.players):
+            teams |= (seats >> seat & 1) << team_of(state, rules, seat)
+        return teams
+
+    return teams_among
 
 
 def members(bits: int) -> int:

@@ -18,18 +18,19 @@ from evenhand.simcore.kit.rows import reads_tables
 from evenhand.simcore.kit.secrets import Secrets
 from evenhand.simcore.kit.settings import Setting, settings_of
 from evenhand.simcore.kit.state import MAX_FACTIONS, MAX_PLAYERS, BaseRules, BaseState, Metric
+from evenhand.simcore.kit.teams import Teams, check_teams
 from evenhand.simcore.kit.views import layout_of, refuse_unsound
 from evenhand.simcore.records.record import ArrayOf, Field, parts_of
 
 # Of a game's functions, those that are compiled, and those that may hold any Python.
-COMPILED = ("setup", "legal", "apply", "progress", "redeal", "invariants", "move_has_item", "has_item")
+COMPILED = ("setup", "legal", "apply", "progress", "redeal", "invariants", "move_has_item", "has_item", "teams")
 PLAIN = ("prepare", "items", "board", "move_text", "state_text")
 _ARGUMENTS = {
     **dict.fromkeys(["setup", "invariants", "state_text"], "state rules"),
     **dict.fromkeys(["apply", "move_text"], "state rules move"),
     **dict.fromkeys(["prepare", "items", "board"], "rules tables"),
     "legal": "state rules moves",
-    "progress": "state rules seat",
+    **dict.fromkeys(["progress", "teams"], "state rules seat"),
     "redeal": "state rules seat stream",
     "move_has_item": "state rules move item",
     "has_item": "state rules seat item",
@@ -92,6 +93,7 @@ class Game:
     move_kinds: type[IntEnum] | None = None
     endings: Sequence[str] = ("finished",)
     cooperative: bool | None = None  # by default, random games settle it
+    teams: Teams = ()
     factions: Sequence[str] = ()
     faction_word: str = "faction"
     shared_factions: bool = False
@@ -103,13 +105,15 @@ class Game:
 
     def __post_init__(self) -> None:
         for name, wanted in _ARGUMENTS.items():
-            if function := getattr(self, name):
+            function = getattr(self, name)
+            if function and (name != "teams" or callable(function)):
                 try:
                     inspect.signature(function).bind(*wanted.split(), *(["seat"] if self.speaks_to_seats(name) else []))
                 except TypeError:
                     raise TypeError(f"{name} must be a function that takes ({', '.join(wanted.split())})") from None
         if not self.players or not 1 <= min(self.players) <= max(self.players) <= MAX_PLAYERS:
             raise ValueError(f"players must lie between 1 and {MAX_PLAYERS}")
+        check_teams(self.teams, max(self.players))
         if len(self.factions) > MAX_FACTIONS:
             raise ValueError(f"a game has at most {MAX_FACTIONS} factions")
         if not all(0 <= kind < MAX_KINDS for kind in self.kinds.values()):

@@ -25,7 +25,7 @@ class MetricKey(NamedTuple):
 
     @property
     def is_main_rate(self) -> bool:
-        """Whether it is the win rate of a seat, a strategy or a faction."""
+        """Whether it is the win rate of a seat, a strategy, a faction or a team."""
         return self.measure == "win_rate" and self.kind != "item"
 
     @property

@@ -20,6 +20,7 @@ from evenhand.simcore.kernel.counting import (
     Columns,
     MetricSlot,
 )
+from evenhand.simcore.kit.teams import team_names
 from evenhand.simcore.records.record import ArrayOf
 from evenhand.simcore.setups.match import Match
 
@@ -55,6 +56,10 @@ class Measures:
         columns.faction_wins, columns.faction_seats = self._take(len(factions)), self._take(len(factions))
         for name, wins, held in zip(factions, *map(itertools.count, (columns.faction_wins, columns.faction_seats))):
             self.ratios[f"faction.{name}.win_rate"] = Ratio(wins, held, unit)
+        teams = team_names(game.teams, setup.players)
+        columns.team_wins, columns.team_games = self._take(len(teams)), self._take(len(teams))
+        for name, wins, held in zip(teams, *map(itertools.count, (columns.team_wins, columns.team_games))):
+            self.ratios[f"team.{name}.win_rate"] = Ratio(wins, held, unit)
 
         self.ratios["length.mean"] = Ratio(LENGTH, FINISHED, is_rate=False)
         self.ratios["unfinished"] = Ratio(UNFINISHED)

@@ -1,9 +1,10 @@
 """What a search keeps in mind, and how it scores an imagined game."""
 
+import math
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from evenhand.simcore.kernel.rewards import rewarder
+from evenhand.simcore.kernel.rewards import rewarder, team_finder
 from evenhand.simcore.kit.chance import Stream
 from evenhand.simcore.kit.game import Game
 from evenhand.simcore.kit.moves import MAX_MOVES, Moves
@@ -62,16 +63,18 @@ def searcher_for(game: Game, script: Strategy) -> type[Searcher]:
 
 
 def scorer(game: Game) -> Callable[[Any, Any, Searcher, int], float]:
-    progress, reward = game.progress, rewarder(game)
+    progress, reward, team_of = game.progress, rewarder(game), team_finder(game)
 
     def score(copy: BaseState, rules: Any, mind: Searcher, seat: int) -> float:
-        """The seat's share of the win, or how near it came. A win's margin doesn't count, as chasing it drags on."""
-        rival = 0.0
-        for steps in range(1, copy.players):
-            if not mind._cooperative:
-                theirs = float(progress(copy, rules, copy.after(seat, steps)))
-                rival = theirs if steps == 1 else max(rival, theirs)
-        lead = progress(copy, rules, seat) - rival
+        """The seat's reward, or how near its team came. A win's margin doesn't count, as chasing it drags on."""
+        team, ours, partners, rival = team_of(copy, rules, seat), 0.0, 0, -math.inf
+        for other in range(copy.players):
+            theirs = float(progress(copy, rules, other))
+            if mind._cooperative or team_of(copy, rules, other) == team:
+                ours, partners = ours + theirs, partners + 1
+            else:
+                rival = max(rival, theirs)
+        lead = ours / partners - (rival if partners < copy.players else 0.0)
         mind.leads += abs(lead)
         mind.endings += 1
         share = reward(copy, rules, seat, mind._cooperative)
