@@ -52,6 +52,7 @@ def describe(name: str, mode: str | None = None) -> dict[str, Any]:
         "factions": legend.named("faction"),
         "view": view_names(resolved.match),
         "teams": legend.named("team"),
+        "payoff": legend.payoff,
         "move_kinds": list(game.kinds),
         "items": legend.named("item"),
         "endings": legend.named("ending"),

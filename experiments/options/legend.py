@@ -30,14 +30,27 @@ class Legend(Extended):
     seconds_per_turn: float | None
     names: dict[str, str]  # for `faction.ID`, `team.ID`, `item.ID`, `metric.ID` and `ending.ID`
     sources: dict[str, Provenance]
+    payoff: str | None = omissible()  # a metric's id, after a minus if players want the least
     cooperative: bool | None = omissible()  # a solo game is too
     has_decisions: bool | None = omissible()
 
     def knowing(self, survey: Survey) -> "Legend":
         return self.model_copy(update={"cooperative": survey.cooperative, "has_decisions": survey.has_decisions})
 
+    @property
+    def measure(self) -> str:
+        """What players play for, as the last part of a metric's name."""
+        return self.payoff.removeprefix("-") if self.payoff else "win_rate"
+
+    @property
+    def sign(self) -> int:
+        """1 if more of that is better, and -1 if less is."""
+        return -1 if str(self.payoff).startswith("-") else 1
+
     def joint_metric(self, players: int) -> str:
         """The one that says how well a solo or co-operative table does."""
+        if self.payoff:
+            return str(MetricKey("metric", self.measure))
         return "shared_win" if players > 1 else "seat.1.win_rate"
 
     def named(self, kind: str) -> dict[str, str]:
@@ -84,6 +97,7 @@ def legend_of(match: Match, components: Components) -> Legend:
         seconds_per_turn=game.seconds_per_turn,
         names=names,
         sources=sources,
+        payoff=game.payoff and ("-" if game.payoff.startswith("-") else "") + id_of(game.payoff),
     )
 
 

@@ -86,6 +86,8 @@ def _metrics(game: Mapping[str, Any]) -> list[str]:
         f"metric.{name}: {one['about']}{', per player' if one['each_player'] else ''}"
         for name, one in game["metrics"].items()
     ]
+    if payoff := game["payoff"]:
+        lines.append(f"Players want the {'least' if payoff[0] == '-' else 'most'} of metric.{payoff.lstrip('-')}.")
     if any(one["each_player"] for one in game["metrics"].values()):
         lines.append("A metric kept for each player is also seat.N.ID and strategy.LABEL.ID.")
     return lines

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from evenhand.simcore.kernel.rewards import members, team_gatherer
+from evenhand.simcore.kernel.rewards import members, payoff_reader, team_finder, team_gatherer
 from evenhand.simcore.kernel.seating import Seating
 from evenhand.simcore.kit.game import Game
 from evenhand.simcore.kit.state import EVERYONE, MAX_PLAYERS, NOBODY, STALLED, BaseState
@@ -27,8 +27,11 @@ class Columns(Record):
     label_wins: int
     faction_wins: int
     faction_seats: int
+    faction_payoffs: int
     team_wins: int
     team_games: int
+    team_payoffs: int
+    team_seats: int
     item_wins: int
     item_holders: int
 
@@ -72,7 +75,8 @@ class Counts(Record):
 
 def counter(game: Game) -> Callable[[Counting, Seating, Any, Any, Counts], None]:
     has_item, endings, factions = game.has_item, len(game.endings), len(game.factions)
-    has_teams, teams_among = bool(game.teams), team_gatherer(game)
+    has_teams, team_of, teams_among = bool(game.teams), team_finder(game), team_gatherer(game)
+    has_payoff, payoff_of = bool(game.payoff), payoff_reader(game)
 
     def count_teams(counting: Counting, state: BaseState, rules: Any, winners: int, counts: Counts) -> None:
         present, winning = teams_among(state, rules, EVERYONE), teams_among(state, rules, winners)
@@ -111,6 +115,11 @@ def counter(game: Game) -> Callable[[Counting, Seating, Any, Any, Counts], None]
                 expect(0 <= faction < factions, f"the game declares no faction number {faction}")
                 block[columns.faction_seats + faction] += 1
                 block[columns.faction_wins + faction] += won
+                if has_payoff:
+                    block[columns.faction_payoffs + faction] += payoff_of(state, seat)
+            if has_payoff and has_teams:
+                block[columns.team_seats + team_of(state, rules, seat)] += 1
+                block[columns.team_payoffs + team_of(state, rules, seat)] += payoff_of(state, seat)
             for item in range(counting.items):
                 held = int(number_from(has_item, has_item(state, rules, seat, item)) != 0)
                 block[columns.item_holders + item] += held

@@ -6,21 +6,28 @@ from typing import Any
 from evenhand.simcore.kit.game import Game
 from evenhand.simcore.kit.state import MAX_PLAYERS, BaseState
 from evenhand.simcore.kit.teams import team_names
-from evenhand.simcore.records.primitives import number_from
-from evenhand.simcore.records.record import expect
+from evenhand.simcore.records.primitives import number_from, peek
+from evenhand.simcore.records.record import ArrayOf, expect
 
 TeamOf = Callable[[Any, Any, int], int]
 
 
 def rewarder(game: Game) -> Callable[[Any, Any, int, bool], float]:
-    team_of = team_finder(game)
-    teams_among = team_gatherer(game)
+    team_of, teams_among, payoff_of = team_finder(game), team_gatherer(game), payoff_reader(game)
+    has_payoff, sign = bool(game.payoff), -1 if str(game.payoff).startswith("-") else 1
 
     def reward(state: BaseState, rules: Any, seat: int, cooperative: bool) -> float:
-        """The share of the win that went to the seat's team, from 0 to 1.
+        """What a seat got from a game that is over. More is better, and partners get the same.
 
-        A draw counts as a win shared by all, a co-operative win is a whole one, and an unfinished game gives 0.
+        With a payoff, it is the mean of the team's, in the game's own units. Without, it is the team's share of the
+        win, from 0 to 1: a draw is a win shared by all, a co-operative win is a whole one, and an unfinished game is 0.
         """
+        if has_payoff:
+            total = partners = 0
+            for other in range(state.players):
+                if cooperative or team_of(state, rules, other) == team_of(state, rules, seat):
+                    total, partners = total + payoff_of(state, other), partners + 1
+            return sign * total / partners
         if state.ending < 0:
             return 0.0
         if cooperative:
@@ -29,6 +36,16 @@ def rewarder(game: Game) -> Callable[[Any, Any, int, bool], float]:
         return (winners >> team_of(state, rules, seat) & 1) / members(winners)
 
     return reward
+
+
+def payoff_reader(game: Game) -> Callable[[Any, int], int]:
+    field = game.payoff_field
+    offset, step = (field.offset, 4 if isinstance(field.kind, ArrayOf) else 0) if field else (0, 0)
+
+    def payoff_of(state: BaseState, seat: int) -> int:
+        return peek(state, offset + step * seat)
+
+    return payoff_of
 
 
 def team_finder(game: Game) -> TeamOf:

@@ -21,6 +21,7 @@ from evenhand.simcore.kit.state import MAX_FACTIONS, MAX_PLAYERS, BaseRules, Bas
 from evenhand.simcore.kit.teams import Teams, check_teams
 from evenhand.simcore.kit.views import layout_of, refuse_unsound
 from evenhand.simcore.records.record import ArrayOf, Field, parts_of
+from evenhand.simcore.wording import unknown
 
 # Of a game's functions, those that are compiled, and those that may hold any Python.
 COMPILED = ("setup", "legal", "apply", "progress", "redeal", "invariants", "move_has_item", "has_item", "teams")
@@ -94,6 +95,7 @@ class Game:
     endings: Sequence[str] = ("finished",)
     cooperative: bool | None = None  # by default, random games settle it
     teams: Teams = ()
+    payoff: str | None = None  # the metric that players want the most of; with a minus, the least
     factions: Sequence[str] = ()
     faction_word: str = "faction"
     shared_factions: bool = False
@@ -123,6 +125,8 @@ class Game:
         for name, part in self.metrics.items():
             if part.kind not in (np.dtype(np.int32), ArrayOf(np.dtype(np.int32), MAX_PLAYERS)):
                 raise TypeError(f"the metric {name} must be an int or an Array[int]")
+        if self.payoff is not None and str(self.payoff).removeprefix("-") not in self.metrics:
+            raise ValueError(f"payoff: {unknown('metric', str(self.payoff).removeprefix('-'), self.metrics)}")
         for name, part in self.place_counts.items():
             if not self.board or part.kind != ArrayOf(np.dtype(np.int32), part.declared.shape[0]):
                 raise TypeError(f"the place count {name} must be an Array[int], in a game with a board")
@@ -168,6 +172,10 @@ class Game:
     @functools.cached_property
     def metrics(self) -> dict[str, Field]:
         return {name: part for name, part in self.state._fields.items() if isinstance(part.declared, Metric)}
+
+    @property
+    def payoff_field(self) -> Field | None:
+        return self.metrics[self.payoff.removeprefix("-")] if self.payoff else None
 
     @functools.cached_property
     def place_counts(self) -> dict[str, Field]:

@@ -10,7 +10,7 @@ from evenhand.simcore.errors import BadInput
 from evenhand.simcore.kernel.counting import DRAWS, FINISHED, LENGTH, NO_WINNER, UNFINISHED, Counts
 from evenhand.simcore.kernel.workspace import Signal
 from evenhand.simcore.kit.strategies import Strategy
-from evenhand.simcore.records.record import copy_of
+from evenhand.simcore.records.record import ArrayOf, copy_of
 from evenhand.simcore.running.workspaces import blank_workspace
 from evenhand.simcore.setups.match import Match
 from evenhand.simcore.setups.setup import Entrant
@@ -31,6 +31,8 @@ class Survey:
 def survey(match: Match, kernel: Callable[..., int], scripts: Sequence[Strategy]) -> Survey:
     """`kernel` is the loop with these `scripts`, compiled or not."""
     cooperative = True if match.setup.players == 1 else match.game.cooperative
+    if cooperative is None and match.game.payoff_field:  # such a game need name no winners
+        cooperative = not isinstance(match.game.payoff_field.kind, ArrayOf)
     sample, has_decisions = _play(match, kernel, scripts, cooperative)
     if cooperative is None:
         sums = sample.tally.sums

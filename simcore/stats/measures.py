@@ -80,6 +80,17 @@ class Measures:
             for owner, held in (seats | players).items() if slot.each_seat else ():
                 self.ratios[f"{owner}.{name}"] = Ratio(self._take(1), GAMES, held, False)
 
+        if game.payoff_field:
+            payoff = id_of(game.payoff_field.name)
+            columns.faction_payoffs = self._take(len(factions))
+            for number, name in enumerate(factions):
+                top, held = columns.faction_payoffs + number, columns.faction_seats + number
+                self.ratios[f"faction.{name}.{payoff}"] = Ratio(top, held, is_rate=False)
+            columns.team_payoffs, columns.team_seats = self._take(len(teams)), self._take(len(teams))
+            for number, name in enumerate(teams):
+                top, held = columns.team_payoffs + number, columns.team_seats + number
+                self.ratios[f"team.{name}.{payoff}"] = Ratio(top, held, is_rate=False)
+
         columns.item_wins, columns.item_holders = self._take(len(items)), self._take(len(items))
         for name, wins, held in zip(items, *map(itertools.count, (columns.item_wins, columns.item_holders))):
             self.ratios[f"item.{name}.rate"] = Ratio(held, scale=setup.players)

@@ -28,6 +28,9 @@ class Searcher(Thinker):
     leads: float  # the total of all the margins that it has seen
     endings: float
     lead_scale: float
+    least: float = math.inf  # of the payoffs that it has seen
+    most: float = -math.inf
+    span: float = 1.0  # how far apart good and bad results lie
 
     # Guided search: the moves still in the race, and how much better than the script's each has done.
     has_begun: bool
@@ -65,6 +68,12 @@ def searcher_for(game: Game, script: Strategy) -> type[Searcher]:
 def scorer(game: Game) -> Callable[[Any, Any, Searcher, int], float]:
     progress, reward, team_of = game.progress, rewarder(game), team_finder(game)
 
+    def paid(copy: BaseState, rules: Any, mind: Searcher, seat: int) -> float:
+        payoff = reward(copy, rules, seat, mind._cooperative)
+        mind.least, mind.most = min(mind.least, payoff), max(mind.most, payoff)
+        mind.span = mind.most - mind.least or 1.0
+        return payoff
+
     def score(copy: BaseState, rules: Any, mind: Searcher, seat: int) -> float:
         """The seat's reward, or how near its team came. A win's margin doesn't count, as chasing it drags on."""
         team, ours, partners, rival = team_of(copy, rules, seat), 0.0, 0, -math.inf
@@ -81,4 +90,4 @@ def scorer(game: Game) -> Callable[[Any, Any, Searcher, int], float]:
         weight = LEAD * min(1.0, AMPLE / mind.budget)
         return share if share > 0 else weight * (lead / (abs(lead) + mind.lead_scale) - 1)
 
-    return score
+    return paid if game.payoff else score

@@ -91,7 +91,7 @@ def select(mind: Searcher, node: int, options: Moves) -> int:
                 chosen, top = move, math.inf
         else:
             mind.offered[slot] += 1
-            hope = (mind.total[slot] + CURIOSITY * math.sqrt(mind.offered[slot])) / mind.visits[slot]
+            hope = (mind.total[slot] + CURIOSITY * mind.span * math.sqrt(mind.offered[slot])) / mind.visits[slot]
             if hope > top:
                 chosen, top = move, hope
     return chosen
@@ -99,4 +99,5 @@ def select(mind: Searcher, node: int, options: Moves) -> int:
 
 def most_visited(state: BaseState, rules: Any, mind: Searcher, move: int) -> float:
     slot = slot_of(mind, child_of(0, move))
-    return mind.visits[slot] + mind.total[slot] / (2 * mind.visits[slot]) if mind.visits[slot] else -1.0
+    visits = mind.visits[slot]
+    return visits + mind.total[slot] / (2 * visits * mind.span) if visits else -math.inf
