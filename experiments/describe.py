@@ -9,6 +9,7 @@ from evenhand.experiments.options.options import Options
 from evenhand.experiments.options.resolving import code_of, resolve
 from evenhand.simcore.kernel.viewing import Viewer
 from evenhand.simcore.kit.settings import Setting
+from evenhand.simcore.kit.state import metric_of
 from evenhand.simcore.records.record import ArrayOf
 from evenhand.simcore.setups import loading
 from evenhand.simcore.setups.match import Match
@@ -57,7 +58,11 @@ def describe(name: str, mode: str | None = None) -> dict[str, Any]:
         "items": legend.named("item"),
         "endings": legend.named("ending"),
         "metrics": {
-            key: {"about": about, "each_player": isinstance(field.kind, ArrayOf)}
+            key: {
+                "about": about,
+                "each_player": isinstance(field.kind, ArrayOf),
+                "not_reached": metric_of(field).not_reached,
+            }
             for (key, about), field in zip(legend.named("metric").items(), game.metrics.values())
         },
     }

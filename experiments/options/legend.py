@@ -4,7 +4,7 @@ from typing import Literal
 
 from evenhand.experiments.options.changes import Components
 from evenhand.simcore.inputs.values import id_of
-from evenhand.simcore.kit.state import Metric
+from evenhand.simcore.kit.state import metric_of
 from evenhand.simcore.kit.teams import team_names
 from evenhand.simcore.running.survey import Survey
 from evenhand.simcore.setups.match import Match
@@ -72,8 +72,7 @@ def legend_of(match: Match, components: Components) -> Legend:
     names |= {f"team.{team}": name for team, name in team_names(game.teams, match.setup.players).items()}
     names |= {f"item.{item}": name for item, name in match.rulebook.items.items()}
     for name, field in game.metrics.items():
-        assert isinstance(field.declared, Metric)
-        names[f"metric.{id_of(name)}"] = field.declared.about
+        names[f"metric.{id_of(name)}"] = metric_of(field).about
 
     sources = {}
     for name, table in game.tables.items():

@@ -86,6 +86,11 @@ def _metrics(game: Mapping[str, Any]) -> list[str]:
         f"metric.{name}: {one['about']}{', per player' if one['each_player'] else ''}"
         for name, one in game["metrics"].items()
     ]
+    lines += [
+        f"metric.{name}.reached: how often it has a value"
+        for name, one in game["metrics"].items()
+        if one["not_reached"] is not None
+    ]
     if payoff := game["payoff"]:
         lines.append(f"Players want the {'least' if payoff[0] == '-' else 'most'} of metric.{payoff.lstrip('-')}.")
     if any(one["each_player"] for one in game["metrics"].values()):

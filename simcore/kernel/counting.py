@@ -40,6 +40,8 @@ class MetricSlot(Record):
     offset: int  # in the state
     column: int  # the total; a metric kept for each seat goes on with one a seat, then one a label
     each_seat: bool
+    reached: int  # if not 0, how far after each of those columns is the count of the values in it
+    not_reached: int  # the value that is then left out
     places: int  # if not 0, this is a place count instead, with a column for each
 
     def values(self, players: int) -> int:
@@ -136,14 +138,22 @@ def add_metrics(counting: Counting, seating: Seating, state: BaseState, counts: 
         metric = counting.metric[index]
         for place in range(metric.places):
             counts.block[metric.column + place] += bounded(peek(state, metric.offset + 4 * place))
-        total = 0
         for seat in range(metric.values(state.players)):
-            value = bounded(peek(state, metric.offset + 4 * seat))
-            total += value
-            if metric.each_seat:
-                counts.block[metric.column + 1 + seat] += value
-                counts.block[metric.column + 1 + state.players + seating.seats[seat].label] += value
-        counts.block[metric.column] += total
+            value = peek(state, metric.offset + 4 * seat)
+            if metric.reached:
+                if value == metric.not_reached:
+                    continue
+                add_value(metric, metric.column + metric.reached, 1, seating, state, seat, counts)
+            add_value(metric, metric.column, bounded(value), seating, state, seat, counts)
+
+
+def add_value(
+    metric: MetricSlot, column: int, value: int, seating: Seating, state: BaseState, seat: int, counts: Counts
+) -> None:
+    counts.block[column] += value
+    if metric.each_seat:
+        counts.block[column + 1 + seat] += value
+        counts.block[column + 1 + state.players + seating.seats[seat].label] += value
 
 
 def bounded(value: int) -> int:

@@ -17,7 +17,7 @@ from evenhand.simcore.kit.moves import MAX_KINDS, Moves, unpack
 from evenhand.simcore.kit.rows import reads_tables
 from evenhand.simcore.kit.secrets import Secrets
 from evenhand.simcore.kit.settings import Setting, settings_of
-from evenhand.simcore.kit.state import MAX_FACTIONS, MAX_PLAYERS, BaseRules, BaseState, Metric
+from evenhand.simcore.kit.state import MAX_FACTIONS, MAX_PLAYERS, BaseRules, BaseState, Metric, metric_of
 from evenhand.simcore.kit.teams import Teams, check_teams
 from evenhand.simcore.kit.views import layout_of, refuse_unsound
 from evenhand.simcore.records.record import ArrayOf, Field, parts_of
@@ -127,6 +127,8 @@ class Game:
                 raise TypeError(f"the metric {name} must be an int or an Array[int]")
         if self.payoff is not None and str(self.payoff).removeprefix("-") not in self.metrics:
             raise ValueError(f"payoff: {unknown('metric', str(self.payoff).removeprefix('-'), self.metrics)}")
+        if self.payoff_field and metric_of(self.payoff_field).not_reached is not None:
+            raise ValueError("payoff: every game must give one, so its metric can't have not_reached")
         for name, part in self.place_counts.items():
             if not self.board or part.kind != ArrayOf(np.dtype(np.int32), part.declared.shape[0]):
                 raise TypeError(f"the place count {name} must be an Array[int], in a game with a board")

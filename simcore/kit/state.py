@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from evenhand.simcore.inputs.tables import Tables
 from evenhand.simcore.kit.chance import Stream
 from evenhand.simcore.records.primitives import zeros
-from evenhand.simcore.records.record import Array, Declaration, Int8, Record, size
+from evenhand.simcore.records.record import Array, Declaration, Field, Int8, Record, size
 
 MAX_PLAYERS = 8
 MAX_FACTIONS = 64
@@ -93,8 +93,18 @@ class BaseRules(Record):
 @dataclass(frozen=True)
 class Metric(Declaration):
     about: str = ""
+    not_reached: int | None = None
+    by_round: bool = False
 
 
-def metric(about: str) -> Any:
-    """Report the mean of a state's field as games end: an `int`, or an `Array[int]` with one a seat."""
-    return Metric((MAX_PLAYERS,), about=about)
+def metric(about: str, *, not_reached: int | None = None, by_round: bool = False) -> Any:
+    """Report the mean of a state's field as games end: an `int`, or an `Array[int]` with one a seat.
+
+    With `not_reached`, the field starts at that value, which is left out of the mean. `by_round` has the report draw it.
+    """
+    return Metric((MAX_PLAYERS,), not_reached, about=about, not_reached=not_reached, by_round=by_round)
+
+
+def metric_of(field: Field) -> Metric:
+    assert isinstance(field.declared, Metric)
+    return field.declared

@@ -21,7 +21,12 @@ class MetricKey(NamedTuple):
     @property
     def is_rate(self) -> bool:
         """Whether it runs from 0 to 1."""
-        return self.kind in _SHARES or self.measure == "win_rate"
+        return self.kind in _SHARES or self.measure == "win_rate" or self.is_reach
+
+    @property
+    def is_reach(self) -> bool:
+        """Whether it says how often one of the game's own measures is reached."""
+        return (self.kind, self.measure) == ("metric", "reached") or self.measure.endswith(".reached")
 
     @property
     def is_main_rate(self) -> bool:

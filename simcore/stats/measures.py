@@ -20,6 +20,7 @@ from evenhand.simcore.kernel.counting import (
     Columns,
     MetricSlot,
 )
+from evenhand.simcore.kit.state import metric_of
 from evenhand.simcore.kit.teams import team_names
 from evenhand.simcore.records.record import ArrayOf
 from evenhand.simcore.setups.match import Match
@@ -73,12 +74,18 @@ class Measures:
         for name, field in game.metrics.items():
             slot = MetricSlot()
             slot.offset, slot.each_seat = field.offset, isinstance(field.kind, ArrayOf)
-            slot.column = self._take(1)
+            owners = {"metric": setup.players} | seats | players if slot.each_seat else {"metric": 1}
+            slot.column, not_reached = self._take(len(owners)), metric_of(field).not_reached
+            if not_reached is not None:
+                slot.reached, slot.not_reached = self._take(len(owners)) - slot.column, not_reached
             self.metrics.append(slot)
-            name = id_of(name)
-            self.ratios[f"metric.{name}"] = Ratio(slot.column, GAMES, setup.players if slot.each_seat else 1, False)
-            for owner, held in (seats | players).items() if slot.each_seat else ():
-                self.ratios[f"{owner}.{name}"] = Ratio(self._take(1), GAMES, held, False)
+            for column, (owner, held) in enumerate(owners.items(), slot.column):
+                key = f"{owner}.{id_of(name)}"
+                if slot.reached:
+                    self.ratios[key] = Ratio(column, column + slot.reached, is_rate=False)
+                    self.ratios[f"{key}.reached"] = Ratio(column + slot.reached, scale=held)
+                else:
+                    self.ratios[key] = Ratio(column, GAMES, held, is_rate=False)
 
         if game.payoff_field:
             payoff = id_of(game.payoff_field.name)

@@ -1,15 +1,19 @@
 """Reading the rows that the loop keeps of each game."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from evenhand.simcore.kernel.recording import ENDING, SEAT_COLUMNS, WINNERS
-from evenhand.simcore.records.record import ArrayOf
+from evenhand.simcore.kit.state import metric_of
+from evenhand.simcore.records.record import ArrayOf, Field
 from evenhand.simcore.setups.match import Match
 
 Cells = NDArray[np.float64]
+Values = np.ma.MaskedArray[Any, np.dtype[np.int64]]  # of a metric, masked where it is not reached
 
 
 @dataclass(frozen=True)
@@ -46,20 +50,25 @@ class GameRows:
         return self._by_seat(2)
 
     @property
-    def metrics(self) -> dict[str, NDArray[np.int64]]:
+    def metrics(self) -> dict[str, Values]:
         """With one dimension, or two for a metric of each seat."""
-        found, players = {}, self.match.setup.players
-        start = SEAT_COLUMNS + 3 * players
-        for name, field in self.match.game.metrics.items():
-            each_seat = isinstance(field.kind, ArrayOf)
-            found[name] = self.cells[:, slice(start, start + players) if each_seat else start].astype(np.int64)
-            start += players if each_seat else 1
-        return found
+        return self._split(self.cells[:, SEAT_COLUMNS + 3 * self.match.setup.players :], self.match.game.metrics)
 
     @property
     def trace(self) -> Cells:
         """Progress by game, point and seat. A point that a game didn't outlast holds nothing of that game."""
         return self.cells[:, trace_column(self.match) :].reshape(len(self), -1, self.match.setup.players)
+
+    def _split(self, cells: Cells, fields: Mapping[str, Field]) -> dict[str, Values]:
+        """The last axis holds the fields' values, one after another."""
+        found, start, players = {}, 0, self.match.setup.players
+        for name, field in fields.items():
+            each_seat = isinstance(field.kind, ArrayOf)
+            values = cells[..., slice(start, start + players) if each_seat else start].astype(np.int64)
+            not_reached = metric_of(field).not_reached
+            found[name] = np.ma.masked_array(values, not_reached is not None and values == not_reached)
+            start += players if each_seat else 1
+        return found
 
     def _by_seat(self, group: int) -> Cells:
         start = SEAT_COLUMNS + group * self.match.setup.players
