@@ -1,15 +1,16 @@
 """How does a game go, from round to round? And which games are worth reading?"""
 
 import math
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
+from evenhand.simcore.inputs.values import id_of
 from evenhand.simcore.kernel.recording import COMEBACK, LEAD_CHANGES, ROUNDS
 from evenhand.simcore.setups.setup import Frozen
 from evenhand.simcore.stats.estimates import ALPHA, Estimate, quantile, wilson
-from evenhand.simcore.stats.rows import GameRows
+from evenhand.simcore.stats.rows import GameRows, Values
 
 SAMPLE = 20_000  # the first games, which the curves are drawn from
 FEWEST = 30  # games still going, for a point of a curve
@@ -30,6 +31,13 @@ class Course(Frozen):
     points: list[AfterRound]
     lead_changes: Estimate
     margin: Estimate  # the winner's last progress, less the best loser's
+
+
+class Curves(Frozen):
+    """One of the game's own measures: its mean after some rounds, over the games that lasted so long."""
+
+    rounds: list[int]
+    means: dict[str, list[Estimate]]  # for each strategy, or each seat, or the game
 
 
 class Notable(Frozen):
@@ -80,6 +88,26 @@ class Observer:
         changes, margin = _mean(rows.cells[:, LEAD_CHANGES], size), _mean(next(best) - next(best), size)
         return Course(games=len(rows), points=points, lead_changes=changes, margin=margin)
 
+    def curves(self) -> dict[str, Curves]:
+        """By the metric's id."""
+        rows, found = self._rows(), {}
+        setup, lengths, last = rows.match.setup, rows.column(ROUNDS), rows.metrics
+        for name, trace in rows.traced.items():
+            rounds = [(index + 1) * self.stride for index in range(trace.shape[1])]
+            rounds = [number for number in rounds if (lengths >= number).sum() >= max(FEWEST, len(rows) / 20)]
+            means: dict[str, list[Estimate]] = {}
+            for index, number in enumerate(rounds):
+                values = trace[:, index].copy()
+                values[lengths == number] = last[name][lengths == number]
+                values[lengths < number] = np.ma.masked
+                for whose, own in _shared_out(values, rows).items():
+                    known = own.compressed()
+                    is_enough = len(known) >= FEWEST
+                    means.setdefault(whose, []).append(_mean(known, setup.block_size) if is_enough else Estimate())
+            if rounds:
+                found[id_of(name)] = Curves(rounds=rounds, means=means)
+        return found
+
     def _rows(self) -> GameRows:
         return GameRows(self._sample[0].match, np.concatenate([rows.cells for rows in self._sample]))
 
@@ -92,6 +120,16 @@ class Observer:
             cells = rows.cells[best]
             game = {"why": why, "index": first + best, "rounds": cells[ROUNDS], "comeback": cells[COMEBACK]}
             self._records[why] = merit[best], Notable.model_validate(game)
+
+
+def _shared_out(values: Values, rows: GameRows) -> dict[str, Any]:
+    """One value a game for each strategy, if there are several, or else for each seat."""
+    labels = rows.match.setup.labels
+    if values.ndim == 1:
+        return {"the game": values}
+    if len(labels) > 1:
+        return {label: np.ma.masked_where(rows.labels != n, values).mean(axis=1) for n, label in enumerate(labels)}
+    return {f"seat {seat}": own for seat, own in enumerate(values.T, 1)}
 
 
 def _point(number: int, progress: NDArray[np.float64], won: NDArray[np.bool_], block_size: int) -> AfterRound:

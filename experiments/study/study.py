@@ -18,7 +18,7 @@ from evenhand.experiments.session.effort import Effort
 from evenhand.experiments.session.session import Session
 from evenhand.experiments.session.trial import SLOW_GAMES
 from evenhand.experiments.simulate import note_rounding
-from evenhand.experiments.study.course import Course, Notable, Observer
+from evenhand.experiments.study.course import Course, Curves, Notable, Observer
 from evenhand.experiments.tournament.tournament import Tournament, entrants_of, restrictions, splits, strategy_matchups
 from evenhand.simcore.kernel.recording import MAX_POINTS, MOVES, ROUNDS
 from evenhand.simcore.running.engine import Keep
@@ -50,6 +50,7 @@ class Study(Document):
     move_kinds: Tournament | None
     ladder: list[Rung]
     course: Course | None
+    curves: dict[str, Curves]
     notables: list[Notable]
 
 
@@ -110,6 +111,7 @@ def study(options: Options, effort: Effort, session: Session) -> Study:
         move_kinds=kinds,
         ladder=_ladder(free, base, budget, session) if result.finished and not searches else [],
         course=observer.course(),
+        curves=observer.curves(),
         notables=observer.notables(),
     )
 

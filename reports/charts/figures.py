@@ -104,13 +104,16 @@ def lines(
     labels: tuple[str, str],
     unit: str,
     fair: Sequence[float] | None = None,
+    colours: Mapping[str, str] | None = None,
 ) -> Figure:
     """A line for each series, in a band of its intervals. Steps that are words get dots and no line."""
     figure, axes = canvas(2.9 + 0.22 * (math.ceil(len(series) / 3) if len(series) > 1 else 0))
     is_numeric = not any(isinstance(step, str) for step in steps)
     places = np.array(steps if is_numeric else range(len(steps)), float)
     order, handles = places.argsort(), []
-    for number, (colour, row) in enumerate(zip(colours_of(series).values(), series.values())):
+    colours = colours if colours and series.keys() <= colours.keys() else colours_of(series)
+    for number, (name, row) in enumerate(series.items()):
+        colour = colours[name]
         value, low, high = np.array([list(dict(one).values()) for one in row], float)[order].T
         look: Any = {
             "color": colour,

@@ -33,7 +33,7 @@ def view(study: Study) -> View:
         *(_course(study.course, result.setup.players) if study.course else []),
         *simulation.items(result),
         *simulation.board(result),
-        *simulation.measures(result),
+        *(replace(section, charts=_curves(study, colours)) for section in simulation.measures(result)),
         _notables(study),
     ]
     return View(
@@ -181,6 +181,16 @@ def _course(course: Course, players: int) -> list[Section]:
     )
     table = tables.with_intervals(means, "In a game", "Mean", rates=False, align=False)
     return [Section("shape", "The shape of a game", [text], charts, [table])]
+
+
+def _curves(study: Study, colours: Mapping[str, str]) -> list[Chart]:
+    charts = []
+    for metric, curves in study.curves.items():
+        about = study.result.legend.name_of("metric", metric)
+        draw = partial(figures.lines, curves.means, curves.rounds, ("After round", sentence(about)), "", None, colours)
+        caption = f"{sentence(about)}: the mean after each round, over the games that lasted so long."
+        charts.append(Chart(f"{metric}-by-round", f"Line chart of {about}, by round.", draw, caption))
+    return charts
 
 
 def _notables(study: Study) -> Section:

@@ -13,10 +13,11 @@ from evenhand.simcore.records.record import Array, Int64, Record, size
 # The first cells of a game's row. Each seat's label, faction and score follow, then the metrics, then the trace.
 ROUNDS, ENDING, WINNERS, MOVES, LEAD_CHANGES, COMEBACK, SEAT_COLUMNS = range(7)
 MAX_POINTS = 60  # in a trace
+MAX_TRACED = 8  # metrics that are drawn by round
 
 
 class GameRow(Record):
-    cell: Array[float] = size(SEAT_COLUMNS + MAX_PLAYERS * (3 + MAX_METRICS + MAX_POINTS))
+    cell: Array[float] = size(SEAT_COLUMNS + MAX_PLAYERS * (3 + MAX_METRICS + MAX_POINTS * (1 + MAX_TRACED)))
 
 
 class Recording(Record):
@@ -29,7 +30,9 @@ class Recording(Record):
     row_width: int
     trace_column: int
     points: int  # the trace has each seat's progress after so many rounds,
-    stride: int = 1  # this far apart
+    stride: int = 1  # this far apart,
+    traced: int  # and after that this many values of metrics,
+    traced_offset: Array[int] = size(MAX_TRACED * MAX_PLAYERS)  # from these places in the state
 
     leader: int
     deficit: Array[float] = size(MAX_PLAYERS)  # the furthest that each seat has been behind
@@ -61,8 +64,12 @@ def tracker(game: Game) -> Callable[[Recording, Any, Any, int], None]:
         last_point = min(recording.points, (state.round - 1) // recording.stride)
         for seat in range(state.players):
             recording.deficit[seat] = max(recording.deficit[seat], top - cell[scores + seat])
-            for point in range(first_point, last_point + 1):
-                cell[recording.trace_column + (point - 1) * state.players + seat] = cell[scores + seat]
+        for point in range(first_point, last_point + 1):
+            column = recording.trace_column + (point - 1) * (state.players + recording.traced)
+            for seat in range(state.players):
+                cell[column + seat] = cell[scores + seat]
+            for index in range(recording.traced):
+                cell[column + state.players + index] = peek(state, recording.traced_offset[index])
 
     return note_standings
 

@@ -150,7 +150,7 @@ class Engine:
         return 8 * (block_width + self.match.setup.block_size * row_width)
 
     def _widths(self, keep: Keep) -> tuple[int, int]:
-        row_width = trace_column(self.match) + keep.points * self.match.setup.players
+        row_width = trace_column(self.match) + keep.points * (self.match.setup.players + self._blank.recording.traced)
         return self.measures.ratio_width if keep.blocks else 0, row_width if keep.rows else 0
 
     def last_states(self, first: int, blocks: int, audit: bool = False) -> list[BaseState]:

@@ -15,6 +15,7 @@ from evenhand.simcore.records.primitives import copy_bytes, mix, part
 from evenhand.simcore.records.record import Record
 from evenhand.simcore.setups.match import Match
 from evenhand.simcore.stats.measures import Measures
+from evenhand.simcore.stats.rows import traced_offsets
 
 
 def blank_workspace(match: Match, measures: Measures, scripts: Sequence[int], addresses: Sequence[int]) -> Workspace:
@@ -25,6 +26,8 @@ def blank_workspace(match: Match, measures: Measures, scripts: Sequence[int], ad
     work.schedule.seed_key = mix(setup.seed ^ salt_of("seed"))
     work.schedule.rotations, work.schedule.max_rounds = setup.block_size, setup.max_rounds
     _set_counting(work.counting, measures, len(match.rulebook.items))
+    for index, offset in enumerate(traced_offsets(match)):
+        work.recording.traced_offset[index], work.recording.traced = offset, index + 1
 
     fresh = game.state()
     fresh.players = setup.players

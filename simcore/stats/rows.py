@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from evenhand.simcore.kernel.recording import ENDING, SEAT_COLUMNS, WINNERS
+from evenhand.simcore.errors import BadInput
+from evenhand.simcore.kernel.recording import ENDING, MAX_TRACED, SEAT_COLUMNS, WINNERS
 from evenhand.simcore.kit.state import metric_of
 from evenhand.simcore.records.record import ArrayOf, Field
 from evenhand.simcore.setups.match import Match
@@ -57,7 +58,17 @@ class GameRows:
     @property
     def trace(self) -> Cells:
         """Progress by game, point and seat. A point that a game didn't outlast holds nothing of that game."""
-        return self.cells[:, trace_column(self.match) :].reshape(len(self), -1, self.match.setup.players)
+        return self._points[:, :, : self.match.setup.players]
+
+    @property
+    def traced(self) -> dict[str, Values]:
+        """The metrics that are drawn by round: by game and point as in `trace`, and by seat if kept for each."""
+        return self._split(self._points[:, :, self.match.setup.players :], _by_round(self.match))
+
+    @property
+    def _points(self) -> Cells:
+        width = self.match.setup.players + len(traced_offsets(self.match))
+        return self.cells[:, trace_column(self.match) :].reshape(len(self), -1, width)
 
     def _split(self, cells: Cells, fields: Mapping[str, Field]) -> dict[str, Values]:
         """The last axis holds the fields' values, one after another."""
@@ -73,6 +84,22 @@ class GameRows:
     def _by_seat(self, group: int) -> Cells:
         start = SEAT_COLUMNS + group * self.match.setup.players
         return self.cells[:, start : start + self.match.setup.players]
+
+
+def traced_offsets(match: Match) -> list[int]:
+    """Where in the state each value lies that is drawn by round."""
+    return [
+        field.offset + 4 * seat
+        for field in _by_round(match).values()
+        for seat in range(match.setup.players if isinstance(field.kind, ArrayOf) else 1)
+    ]
+
+
+def _by_round(match: Match) -> dict[str, Field]:
+    fields = {name: field for name, field in match.game.metrics.items() if metric_of(field).by_round}
+    if len(fields) > MAX_TRACED:
+        raise BadInput(f"at most {MAX_TRACED} metrics can be drawn by round, not {len(fields)}.")
+    return fields
 
 
 def trace_column(match: Match) -> int:
