@@ -57,5 +57,5 @@ def sweep(options: Options, axes: Sequence[Axis], metrics: Sequence[str], effort
     ]
     chosen = (word for metric in metrics for word in ("--metric", metric))
     command = options.command("sweep", *texts, *chosen, *effort.arguments())
-    context = context_of(session.resolve(cases[0]), keys)
+    context = context_of(session.surveyed(session.resolve(cases[0])), keys)
     return Sweep.model_validate({"command": command, "keys": keys, "shown": shown, "cells": cells, **context})

@@ -9,6 +9,7 @@ from evenhand.simcore.kit.teams import team_names
 from evenhand.simcore.running.survey import Survey
 from evenhand.simcore.setups.match import Match
 from evenhand.simcore.setups.setup import Extended, Frozen, omissible
+from evenhand.simcore.stats.estimates import Estimate
 from evenhand.simcore.stats.keys import MetricKey, key_of
 from evenhand.simcore.wording import counted
 
@@ -46,6 +47,14 @@ class Legend(Extended):
     def sign(self) -> int:
         """1 if more of that is better, and -1 if less is."""
         return -1 if str(self.payoff).startswith("-") else 1
+
+    def metric_for(self, kind: str, member: str) -> str:
+        """The one that says how well a seat, a strategy, a faction or a team does."""
+        return str(MetricKey(kind, member, self.measure))
+
+    def advantage(self, one: Estimate, other: Estimate) -> Estimate:
+        """How much better one result is than another."""
+        return one.less(other) if self.sign > 0 else other.less(one)
 
     def joint_metric(self, players: int) -> str:
         """The one that says how well a solo or co-operative table does."""

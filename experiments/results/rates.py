@@ -14,6 +14,12 @@ def group_of(estimates: Mapping[str, Estimate], kind: str, measure: str = "win_r
     return {member: estimates[name] for member, name in members_of(estimates, kind, measure).items()}
 
 
+def all_alike(estimates: dict[str, Estimate]) -> bool:
+    """Whether every game that was won at all was won by every seat."""
+    seats = [rate.value or 0 for rate in group_of(estimates, "seat").values()]
+    return len(seats) == 1 or (len(set(seats)) == 1 and abs(sum(seats) - (estimates["shared_win"].value or 0)) < 1e-12)
+
+
 def decided(estimates: dict[str, Estimate]) -> float:
     """The share of games that anyone wins."""
     return sum(rate.value or 0 for rate in group_of(estimates, "seat").values())

@@ -7,7 +7,7 @@ import pydantic
 from evenhand.experiments.options.legend import Legend
 from evenhand.experiments.options.resolving import Resolved
 from evenhand.experiments.results.documents import Document
-from evenhand.experiments.results.rates import group_of
+from evenhand.experiments.results.rates import all_alike, group_of
 from evenhand.simcore.kernel.counting import CAPS, FINISHED, STALLS
 from evenhand.simcore.kit.board import Board, PlaceCount
 from evenhand.simcore.running.engine import Engine
@@ -55,6 +55,14 @@ class Simulation(Document):
             if name not in estimates:
                 raise ValueError(f"{name} is missing")
         return estimates
+
+    @property
+    def is_joint(self) -> bool:
+        """Whether the table has one result: the game is solo or co-operative, and no game of this run belies that."""
+        cooperative = self.legend.cooperative
+        if cooperative is None:  # saved before that was recorded
+            cooperative = bool(self.estimates["shared_win"].value and self.estimates["no_winner"].value)
+        return self.setup.players == 1 or (cooperative and (bool(self.legend.payoff) or all_alike(self.estimates)))
 
     def group(self, kind: str, measure: str = "win_rate") -> dict[str, Estimate]:
         return group_of(self.estimates, kind, measure)

@@ -19,12 +19,18 @@ from evenhand.experiments.session.session import Session
 from evenhand.experiments.session.trial import SLOW_GAMES
 from evenhand.experiments.simulate import note_rounding
 from evenhand.experiments.study.course import Course, Curves, Notable, Observer
-from evenhand.experiments.tournament.tournament import Tournament, entrants_of, restrictions, splits, strategy_matchups
+from evenhand.experiments.tournament.tournament import (
+    Tournament,
+    entrants_of,
+    restrictions,
+    score_of,
+    splits,
+    strategy_matchups,
+)
 from evenhand.simcore.kernel.recording import MAX_POINTS, MOVES, ROUNDS
 from evenhand.simcore.running.engine import Keep
 from evenhand.simcore.setups.setup import Entrant, Frozen
 from evenhand.simcore.stats.estimates import Estimate
-from evenhand.simcore.stats.keys import win_rate_of
 from evenhand.simcore.stats.rows import GameRows
 
 MOVE_BUDGET = 200_000_000
@@ -33,12 +39,12 @@ GAMES, PILOT = 1_000_000, 200
 
 
 class Rung(Frozen):
-    """One player's win rate at a table of others."""
+    """One player's win rate or payoff at a table of others. In a solo or co-operative game, it takes every seat."""
 
     player: str
-    among: str | None  # nobody, in a solo game
+    among: str | None
     games: int
-    win_rate: Estimate
+    score: Estimate
 
 
 class Study(Document):
@@ -65,7 +71,7 @@ class _Budget:
 
 def study(options: Options, effort: Effort, session: Session) -> Study:
     """`effort` is for the main run. If it is the default, that too is cut to the budget."""
-    base = session.resolve(options)
+    base = session.surveyed(session.resolve(options))
     match, command = base.match, options.command("report", *effort.arguments())
     game, setup = match.game, match.setup
     searches = any(strategy.is_slow for strategy in match.strategies)
@@ -96,10 +102,11 @@ def study(options: Options, effort: Effort, session: Session) -> Study:
         free = replace(free, strategies=[own, *rivals] if rivals else ())
     head, matchups, kinds = {"command": command, **context_of(base)}, None, None
     entrants = len(entrants_of(free, base))
-    if result.finished and setup.players > 1 and entrants > 1:
+    has_play = result.finished and base.legend.has_decisions
+    if has_play and not result.is_joint and entrants > 1:
         each = budget.games(MATCHUPS, math.comb(entrants, 2) * len(splits(setup.players)))
         matchups = Tournament.model_validate(head | strategy_matchups(free, base, each, session, with_alone=False))
-    if result.finished and setup.players > 1 and game.kinds and not searches:
+    if has_play and setup.players > 1 and game.kinds and not searches:
         each = budget.games(KINDS, len(game.kinds))
         kinds = Tournament.model_validate(head | restrictions(free, base, list(game.kinds), each, session))
     return Study(
@@ -109,7 +116,7 @@ def study(options: Options, effort: Effort, session: Session) -> Study:
         by_players=dict(sorted(by_players.items())),
         matchups=matchups,
         move_kinds=kinds,
-        ladder=_ladder(free, base, budget, session) if result.finished and not searches else [],
+        ladder=_ladder(free, base, result.is_joint, budget, session) if has_play and not searches else [],
         course=observer.course(),
         curves=observer.curves(),
         notables=observer.notables(),
@@ -124,26 +131,29 @@ def _pilot(base: Resolved, games: int, session: Session) -> tuple[_Budget, int]:
     return _Budget(float(cells[:, MOVES].mean())), max(1, int(np.percentile(cells[:, ROUNDS], 95)))
 
 
-def _ladder(options: Options, base: Resolved, budget: _Budget, session: Session) -> list[Rung]:
+def _ladder(options: Options, base: Resolved, is_joint: bool, budget: _Budget, session: Session) -> list[Rung]:
     """Luck against skill: `random`, the first player's script and `search`, each against the next."""
     match, players = base.match, base.match.setup.players
     own = match.setup.strategies[0]
     if own.name == "random":
         own = _entrant(base, StrategySpec(next(iter(match.code.strategies(match.setup.mode)))))
-    decisions = budget.moves / players / 2  # each of which costs about half a game for each one imagined
+    decisions = (
+        budget.moves / (1 if is_joint else players) / 2
+    )  # each of which costs about half a game for each one imagined
     imagined = int(float(f"{min(400, max(20, MOVE_BUDGET * SEARCH / (400 * decisions * budget.moves / 2))):.1g}"))
     random = _entrant(base, StrategySpec("random"))
     search = StrategySpec("search", options=[Change("budget", imagined)])
     scripted, searched = budget.games(LADDER, 4), budget.games(SEARCH, imagined * decisions / 2, 40, 4000)
-    steps = [("random", random, own, scripted)] if own.name != "random" or players == 1 else []
+    steps = [("random", random, own, scripted)] if own.name != "random" or is_joint else []
     if own.name != "random":
         steps.append((own.label, own, random, scripted))
     steps.append((search.spec, _entrant(base, search), own, searched))
     rungs = []
     for name, player, among, effort in steps:
-        cell = session.cell(replace(options, strategies=[player.labelled("_alone"), among][:players]), effort)
-        rate = cell.estimates[win_rate_of("strategy", "_alone")]
-        rungs.append(Rung(player=name, among=among.label if players > 1 else None, games=cell.games, win_rate=rate))
+        table = [player] if is_joint else [player.labelled("_alone"), among]
+        cell = session.cell(replace(options, strategies=table), effort)
+        score = cell.estimates[base.legend.joint_metric(players)] if is_joint else score_of(cell, "_alone", base.legend)
+        rungs.append(Rung(player=name, among=None if is_joint else among.label, games=cell.games, score=score))
     return rungs
 
 

@@ -5,17 +5,18 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from evenhand.experiments.options.legend import Legend
 from evenhand.experiments.options.lineups import StrategySpec, line_up
 from evenhand.experiments.options.options import Options
 from evenhand.experiments.options.resolving import Resolved
 from evenhand.experiments.options.spelling import bad, spelt
-from evenhand.experiments.results.documents import Experiment, context_of
+from evenhand.experiments.results.documents import Cell, Experiment, context_of
 from evenhand.experiments.session.effort import Effort
 from evenhand.experiments.session.session import Session
 from evenhand.experiments.tournament.matchups import Matrix, cycle_in, dominant_in, equilibrium_of, mean_of
 from evenhand.simcore.errors import BadInput
 from evenhand.simcore.inputs.values import id_of
-from evenhand.simcore.setups.setup import Entrant, Frozen
+from evenhand.simcore.setups.setup import Entrant, Extended, omissible
 from evenhand.simcore.stats.estimates import Estimate
 from evenhand.simcore.stats.keys import win_rate_of
 
@@ -23,18 +24,20 @@ GAMES = 10_000
 MAX_ENTRANTS = 30
 
 
-class Restriction(Frozen):
+class Restriction(Extended):
     name: str
     kind: Literal["move", "item"]
     win_rate: Estimate  # of the one seat that does without it
-    worth: Estimate  # a fair share of the decided games, less that
+    worth: Estimate  # a fair share of the decided games, less that; or what it costs in payoff, or in joint wins
     unfinished: Estimate
+    payoff: Estimate | None = omissible()  # of that seat
 
 
 class Tournament(Experiment):
     kind: Literal["tournament"] = "tournament"
     of: Literal["strategies", "factions", "restrictions"]
     games: int  # in all
+    # In a game with a payoff, its mean for each seat stands in for the share of games and the win rate.
     matrix: Matrix = {}  # the share of games that the row wins against the column, at an evenly split table
     alone: Matrix = {}  # the row's win rate, alone at a table of the column
     ratings: dict[str, Estimate] = {}  # the mean of each row of the matrix, best first
@@ -65,6 +68,7 @@ def tournament(
     base = session.resolve(replace(options, strategies=options.strategies[:1]))
     if base.match.setup.players < 2:
         raise bad("players", "a tournament needs two or more. Use compare or sweep for a solo game.")
+    base = session.surveyed(base)
     flags = [flag for flag, is_on in (("--factions", factions), ("--restrict", restrict)) if is_on]
     head = {"command": options.command("tournament", *flags, *effort.arguments()), **context_of(base)}
     if restrict:
@@ -110,7 +114,7 @@ def _matchups(
 ) -> dict[str, object]:
     if len(sides) > MAX_ENTRANTS:
         raise BadInput(f"a tournament has at most {MAX_ENTRANTS} entrants, not {len(sides)}.")
-    setup = base.match.setup
+    setup, legend = base.match.setup, base.legend
     players = setup.players
     # Where no two seats can have the same faction, a pair takes two seats and the game deals the rest.
     is_dealt = any(side.faction for side in sides.values()) and not base.match.game.shared_factions
@@ -132,9 +136,9 @@ def _matchups(
             cell = session.cell(replace(options, players=players, strategies=entrants, factions=named), effort)
             games += cell.games
             for name, rival in ((one, other), (other, one)):
-                rate = cell.estimates[win_rate_of("strategy", name)]
+                rate = score_of(cell, name, legend)
                 if count in even:
-                    shares[name].append(rate.scaled(held[name]))
+                    shares[name].append(rate if legend.payoff else rate.scaled(held[name]))
                 if alone and held[name] == 1:
                     alone[name][rival] = rate
         matrix[one][other], matrix[other][one] = mean_of(shares[one]), mean_of(shares[other])
@@ -143,11 +147,16 @@ def _matchups(
         "games": games,
         "matrix": matrix,
         "alone": alone,
-        "ratings": dict(sorted(ratings.items(), key=lambda pair: -(pair[1].value or 0))),
-        "equilibrium": equilibrium_of(matrix) if players == 2 else None,
-        "dominant": dominant_in(matrix),
-        "cycle": cycle_in(matrix),
+        "ratings": dict(sorted(ratings.items(), key=lambda pair: -legend.sign * (pair[1].value or 0))),
+        "equilibrium": equilibrium_of(matrix, legend) if players == 2 else None,
+        "dominant": dominant_in(matrix, legend),
+        "cycle": cycle_in(matrix, legend),
     }
+
+
+def score_of(cell: Cell, label: str, legend: Legend) -> Estimate:
+    """A strategy's win rate or mean payoff. A payoff may be one for the whole table."""
+    return cell.estimates.get(legend.metric_for("strategy", label)) or cell.estimates[f"metric.{legend.measure}"]
 
 
 def restrictions(
@@ -158,20 +167,33 @@ def restrictions(
     if not names:
         raise bad("restrict", f"{game.title} declares no move kinds and no items.")
     entrant, names = setup.strategies[0], list(dict.fromkeys(names))
-    session.progress.expect(len(names) * effort.likely)
-    found, games = [], 0
+    legend, found, games, usual = base.legend, [], 0, None
+    needs_usual = bool(legend.payoff or legend.cooperative)  # the others needn't gain what one player loses
+    session.progress.expect((len(names) + needs_usual) * effort.likely)
+    if needs_usual:
+        cell = session.cell(replace(options, players=setup.players, strategies=[entrant]), effort)
+        games, usual = cell.games, cell.estimates[legend.joint_metric(setup.players)]
     for name in names:
         habits = {"never": sorted({*entrant.never, name}), "always": [one for one in entrant.always if one != name]}
         entrants = [entrant.model_copy(update=habits).labelled("_without"), entrant]
         cell = session.cell(replace(options, players=setup.players, strategies=entrants), effort)
         rate, rest = (cell.estimates[win_rate_of("strategy", label)] for label in ("_without", entrant.label))
         games += cell.games
+        payoff = score_of(cell, "_without", legend) if legend.payoff else None
+        if legend.cooperative:
+            rate = cell.estimates["shared_win"]
+        if usual is None:
+            worth = _shortfall(rate.among(len(names)), rest.among(len(names)), setup.players)
+        else:
+            without = cell.estimates[legend.joint_metric(setup.players)] if legend.cooperative else payoff or rate
+            worth = legend.advantage(*(one.among(len(names), not legend.payoff) for one in (usual, without)))
         found.append(
             Restriction(
                 name=name,
                 kind="move" if name in game.kinds else "item",
                 win_rate=rate,
-                worth=_shortfall(rate.among(len(names)), rest.among(len(names)), setup.players),
+                worth=worth,
+                payoff=payoff,
                 unfinished=cell.estimates["unfinished"],
             )
         )

@@ -158,11 +158,12 @@ def heatmap(
     limits: Any = {"cmap": "Blues"} if even is None else {"cmap": "PuOr", "vmin": even - reach, "vmax": even + reach}
     image = axes.pcolormesh(values, edgecolors="white", linewidth=1 if values.size < 400 else 0, **limits)
     if len(columns) <= 9 and len(cells) <= 14:
-        whole = np.ptp(known) * (100 if unit else 1) > 15
+        spread = np.ptp(known) * (100 if unit else 1)
+        decimals = 0 if spread > 15 else 1 if unit or spread > 1.5 else 2
         for (row, column), value in np.ndenumerate(values):
             if not math.isnan(value):
                 is_dark = sum(image.to_rgba(np.array([value]))[0][:3]) < 1.7
-                words = f"{value * (100 if unit else 1):.{0 if whole else 1}f}"
+                words = f"{value * (100 if unit else 1):.{decimals}f}"
                 axes.text(column + 0.5, row + 0.5, words, ha="center", va="center", color="white" if is_dark else INK)
     else:
         _scale(figure.colorbar(image).ax.yaxis, unit)

@@ -14,6 +14,7 @@ from evenhand.experiments.verify import Verification
 from evenhand.reports.charts.lengths import bars
 from evenhand.reports.output.console import bullets, console, grid, plain
 from evenhand.reports.text import findings
+from evenhand.reports.text.naming import heading
 from evenhand.reports.text.numbers import Digits
 from evenhand.reports.text.verdicts import explanation, measured, summary
 from evenhand.reports.views import view_of
@@ -85,12 +86,14 @@ def show_result(result: Simulation) -> None:
     out.print()
     tables = []
     for group in findings.groups(result):
-        digits = Digits.of(group.rates.values())
+        digits = Digits.of(group.rates.values(), rates=not result.legend.payoff)
         rows = [(name, digits.value(rate), digits.interval(rate)) for name, rate in group.rates.items()]
-        tables.append(grid([group.word.capitalize(), "Wins", "95% interval"], rows, numeric=True))
+        tables.append(grid([group.word.capitalize(), heading(result.legend), "95% interval"], rows, numeric=True))
     out.print(Columns([Padding(table, (0, 4, 1, 0), expand=False) for table in tables]))
     if result.finished:
         _histogram(out, result)
+    for line in findings.milestones(result):
+        out.print(plain(line))
     out.print(plain(findings.completion(result)))
     _caveats(out, result)
 

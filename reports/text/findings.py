@@ -1,32 +1,44 @@
 """A result in plain sentences, for the terminal and the HTML report alike."""
 
+import math
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from evenhand.experiments.options.legend import Legend
 from evenhand.experiments.results.documents import Experiment
 from evenhand.experiments.results.rates import FAIR_GAP, decided
 from evenhand.experiments.results.simulation import Simulation
-from evenhand.reports.text.naming import sentence
+from evenhand.reports.text.naming import payoff_name, sentence
 from evenhand.reports.text.numbers import Digits, share
 from evenhand.simcore.stats.estimates import Estimate, gap
 from evenhand.simcore.wording import counted, listing
 
 Subject = Simulation | Experiment
 
+NO_DECISIONS = "This game has no decisions: nobody ever has a choice of moves, so no strategy can matter."
+MANY_DRAWS = 0.25  # from here on they rank among the imbalances
+
 
 @dataclass(frozen=True)
 class Group:
-    """Win rates that are compared with one another: of the seats, the factions or the strategies."""
+    """Win rates, or mean payoffs, that are compared with one another: of the seats, teams, factions or strategies."""
 
     kind: str
     word: str
     rates: dict[str, Estimate]  # by display name
-    gap: Estimate | None
-    details: dict[str, str]  # how strategies of one name differ
+    gap: Estimate | None = None
+    fair: float | None = None  # each one's fair share of the wins
+    details: dict[str, str] = field(default_factory=dict)  # how strategies of one name differ
 
     def subject(self, name: str) -> str:
+        if self.kind == "team":
+            return name
         return f"seat {name}" if self.kind == "seat" else f"the {name} {self.word}{self.details.get(name, '')}"
+
+    def wins(self, name: str, rate: str) -> str:
+        if self.kind == "team" and name.startswith("seats "):
+            return f"{name} win {rate} together"
+        return f"{self.subject(name)} wins {rate}"
 
 
 @dataclass(frozen=True)
@@ -37,18 +49,29 @@ class Finding:
 
 
 def groups(result: Simulation) -> list[Group]:
-    """Those with more than one member, except that seats are always there."""
-    found, entrants = [], result.setup.strategies
+    """Those with more than one member, except that the seats, or the table as a whole, are always there."""
+    legend, players, entrants = result.legend, result.setup.players, result.setup.strategies
     details = {
         entrant.label: f" ({entrant.options})"
         for entrant in entrants
         if entrant.options and any(other.name == entrant.name and other != entrant for other in entrants)
     }
-    for kind, word in (("strategy", "strategy"), ("faction", result.legend.faction_word), ("seat", "seat")):
-        rates = {result.legend.name_of(kind, name): rate for name, rate in result.group(kind).items()}
+    found = []
+    words = {"team": "team", "strategy": "strategy", "faction": legend.faction_word, "seat": "seat"}
+    for kind in ["faction"] if result.is_joint else words:
+        rates = {legend.name_of(kind, name): rate for name, rate in result.group(kind, legend.measure).items()}
         rates = {name: rate for name, rate in rates.items() if rate.value is not None or kind == "seat"}
-        if len(rates) > 1 or kind == "seat":
-            found.append(Group(kind, word, rates, result.estimates.get(f"{kind}_gap"), details))
+        if len(rates) < 2:
+            continue
+        if legend.payoff:
+            found.append(Group(kind, words[kind], rates, details=details))
+        elif result.is_joint:  # a seat's share of a joint win would understate it
+            found.append(Group(kind, words[kind], {name: rate.scaled(players) for name, rate in rates.items()}))
+        else:
+            fair = 1 / (len(rates) if kind == "team" else players)
+            found.append(Group(kind, words[kind], rates, result.estimates.get(f"{kind}_gap"), fair, details))
+    if result.is_joint:
+        found.append(Group("seat", "seat", {"all" if players > 1 else "1": _joint_result(result)}))
     return found
 
 
@@ -57,10 +80,20 @@ def findings(result: Simulation) -> list[Finding]:
     if result.games == 0:
         return []
     found = [_unfinished(result)] if result.finished < result.games else []
+    if result.legend.has_decisions is False:
+        found.append(Finding(NO_DECISIONS, "length", 3))
     if result.finished:
-        found += _together(result) or [_balance(result, group) for group in groups(result)] + _outcomes(result)
+        compared = [group for group in groups(result) if len(group.rates) > 1]
+        if has_fixed_teams(result.legend) and not result.legend.payoff:  # a seat's rate is then a part of its team's
+            compared = [group for group in compared if group.kind != "seat"]
+        found += [(_payoffs if result.legend.payoff else _balance)(result, group) for group in compared]
+        found += [_joint(result)] if result.is_joint else _outcomes(result)
         found.append(_length(result))
     return sorted(found, key=lambda finding: -finding.size)
+
+
+def has_fixed_teams(legend: Legend) -> bool:
+    return any(name.startswith("seat") for name in legend.named("team").values())
 
 
 def headline(result: Subject, varies: Collection[str] = ()) -> str:
@@ -91,6 +124,17 @@ def completion(result: Simulation) -> str:
     return f"Unfinished: {listing(reasons)}. They count as wins for nobody, and are left out of game length."
 
 
+def milestones(result: Simulation) -> list[str]:
+    """The game's own measures that aren't always reached."""
+    lines = []
+    for metric, rate in result.group("metric", "reached").items():
+        mean, whole = result.estimates[f"metric.{metric}"], "players" if result.group("seat", metric) else "games"
+        text = f"{Digits.of([mean], rates=False, most=2).value(mean)} on average, in the "
+        text += f"{Digits.of([rate], most=1).value(rate)} of {whole} that reach it"
+        lines.append(f"{sentence(result.legend.name_of('metric', metric))}: {text if rate.value else 'never reached'}.")
+    return lines
+
+
 def caveats(result: Subject) -> list[str]:
     """What the result rests on, other than the printed rules."""
     labels = {
@@ -108,22 +152,54 @@ def caveats(result: Subject) -> list[str]:
     return [f"{labels[status]}: {', '.join(names)}." for status, names in parts.items() if names]
 
 
-def _together(result: Simulation) -> list[Finding]:
-    """Of a game in which all win or all lose."""
-    shared, seats = result.estimates["shared_win"], [rate.value or 0 for rate in result.group("seat").values()]
-    if len(seats) == 1 or len(set(seats)) > 1 or abs(sum(seats) - (shared.value or 0)) > 1e-12 or result.games < 20:
-        return []
-    return [Finding(f"The players win together in {Digits.of([shared], most=1).value(shared)} of games.", "length", 1)]
+def _joint_result(result: Simulation) -> Estimate:
+    return result.estimates[result.legend.joint_metric(result.setup.players)]
+
+
+def _joint(result: Simulation) -> Finding:
+    """Of a solo or co-operative game, beside what random play gets."""
+    legend, own, random = result.legend, _joint_result(result), result.at_random
+    is_solo, value = result.setup.players == 1, in_brief(own, legend)
+    if legend.payoff:
+        text = f"the {'player averages' if is_solo else 'players average'} {value} in {payoff_name(legend)}"
+    else:
+        text = f"the {'player wins' if is_solo else 'players win together in'} {value} of games"
+    if random is not None and random.value is not None and legend.has_decisions:
+        lead = legend.advantage(own, random)
+        if all(entrant.name == "random" and not entrant.options for entrant in result.setup.strategies):
+            text = f"at random, {text}. To see how much skill matters, run report, or try the search strategy"
+        else:
+            verdict = "skill matters" if lead.bounds[0] > 0 else "this play is not clearly better than chance"
+            text = f"{verdict}: {text}, against {in_brief(random, legend)} at random"
+    return Finding(f"{sentence(text)}.", "seat", 1)
+
+
+def in_brief(estimate: Estimate, legend: Legend) -> str:
+    """A win rate or a mean payoff, whichever the game goes by."""
+    return Digits.of([estimate], not legend.payoff, most=3 if legend.payoff else 1).value(estimate)
+
+
+def _payoffs(result: Simulation, group: Group) -> Finding:
+    legend, means = result.legend, group.rates
+    best, *_, worst = sorted(means, key=lambda name: -legend.sign * (means[name].value or 0))
+    spread = gap([mean.among(len(means), is_rate=False) for mean in means.values()])
+    digits, about = Digits.of(means.values(), rates=False), payoff_name(legend)
+    if not spread.low:
+        missed = f", but a gap of up to {digits.up(spread.high)} could have been missed" if spread.high else ""
+        return Finding(f"No {group.word} is clearly ahead in {about}{missed}.", group.kind, 0)
+    text = (
+        f"In {about}, the best result goes to {group.subject(best)}, at {digits.value(means[best])} a game, "
+        f"and the worst to {group.subject(worst)}, at {digits.value(means[worst])}."
+    )
+    # To rank among gaps in win rate, it is taken as a share of how far one game's payoff strays.
+    strays = max(mean.margin for mean in means.values()) * math.sqrt(result.games)
+    return Finding(text + _mixed_in(result, group), group.kind, min(1, (spread.value or 0) / strays))
 
 
 def _balance(result: Simulation, group: Group) -> Finding:
-    known = {name: rate for name, rate in group.rates.items() if rate.value is not None}
+    known = group.rates
     ranked = sorted(known, key=lambda name: -(known[name].value or 0))
     digits = Digits.of(known.values(), most=1)
-    if len(ranked) < 2:
-        rate = result.estimates["seat.1.win_rate"]
-        text = f"The player wins {digits.value(rate)}." if group.kind == "seat" else f"No {group.word} to compare."
-        return Finding(text, group.kind, float(group.kind == "seat"))
     best, worst = known[ranked[0]], known[ranked[-1]]
     won = decided(result.estimates)
     spread = group.gap or gap([rate.among(len(known)) for rate in known.values()])
@@ -134,20 +210,23 @@ def _balance(result: Simulation, group: Group) -> Finding:
     if least == 0:
         text = f"No {group.word} is clearly ahead, but a gap of up to {digits.up(most)} points could have been missed."
         return Finding(text, group.kind, 0)
-    fair = 1 / result.setup.players
-    if fair - (worst.value or 0) > 1.5 * ((best.value or 0) - fair) and won > 1 - FAIR_GAP / 2:
+    fair = group.fair if won > 1 - FAIR_GAP / 2 else None
+    if fair and fair - (worst.value or 0) > 1.5 * ((best.value or 0) - fair):
         ranked.reverse()  # the story is the one that loses
     first, second, last = (known[name] for name in (ranked[0], ranked[1], ranked[-1]))
-    text = f"{sentence(group.subject(ranked[0]))} wins {digits.value(first)}"
-    if won > 1 - FAIR_GAP / 2:
+    text = sentence(group.wins(ranked[0], digits.value(first)))
+    if fair:
         edge = (first.value or 0) - fair
         text += f", {digits.bare(abs(edge))} points {'over' if edge > 0 else 'under'} a fair share"
     if len(ranked) > 2 and abs((first.value or 0) - (second.value or 0)) <= first.margin + second.margin:
         text += f", and {group.subject(ranked[1])} about as often"
-    text += f"; {group.subject(ranked[-1])} wins {digits.value(last)}."
-    if tied := _tied_to(result, group.kind):
-        text += f" That mixes in the effect of {listing(tied)}, which didn't change hands."
-    return Finding(text, group.kind, size)
+    text += f"; {group.wins(ranked[-1], digits.value(last))}."
+    return Finding(text + _mixed_in(result, group), group.kind, size)
+
+
+def _mixed_in(result: Simulation, group: Group) -> str:
+    tied = _tied_to(result, "seat" if group.kind == "team" else group.kind)
+    return f" That mixes in the effect of {listing(tied)}, which didn't change hands." if tied else ""
 
 
 def _tied_to(result: Simulation, kind: str) -> list[str]:
@@ -167,13 +246,23 @@ def _unfinished(result: Simulation) -> Finding:
 
 
 def _outcomes(result: Simulation) -> list[Finding]:
-    words = {"shared_win": "The win is shared in {} of games.", "no_winner": "Nobody wins {} of games."}
-    rates = {name: result.estimates[name] for name in words}
-    return [
-        Finding(words[name].format(Digits.of([rate], most=1).value(rate)), "length", -0.5)
-        for name, rate in rates.items()
-        if (rate.value or 0) >= FAIR_GAP
+    if result.legend.payoff:
+        return []
+    shared, nobody = (result.estimates[name].value or 0 for name in ("shared_win", "no_winner"))
+    draws = result.estimates.get("draw", Estimate()).value or 0
+    words = {"draw": "{} of games are drawn."} if draws else {"no_winner": "Nobody wins {} of games."}
+    if shared - max(0, draws - nobody) >= FAIR_GAP and not result.legend.named("team"):
+        words["shared_win"] = "The win is shared in {} of games."
+    sizes = {"draw": draws} if draws >= MANY_DRAWS else {}
+    found = [
+        Finding(text.format(in_brief(result.estimates[name], result.legend)), "length", sizes.get(name, -0.5))
+        for name, text in words.items()
+        if (result.estimates[name].value or 0) >= FAIR_GAP
     ]
+    if result.legend.cooperative:
+        text = "The game was taken to be co-operative, yet some players won while others lost: set cooperative=False."
+        found.append(Finding(text, "length", 1))
+    return found
 
 
 def _length(result: Simulation) -> Finding:

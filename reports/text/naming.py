@@ -19,7 +19,7 @@ _FIXED = {
 def owner(metric: str, legend: Legend) -> str:
     """Whose a metric such as `seat.1.win_rate` is."""
     key = key_of(metric)
-    if key.kind in ("seat", "item"):
+    if key.kind in ("seat", "item", "team"):
         return _member(key, legend)
     return f"the {_member(key, legend)} {legend.faction_word if key.kind == 'faction' else key.kind}"
 
@@ -33,13 +33,38 @@ def label(metric: str, legend: Legend) -> str:
     key = key_of(metric)
     if metric == "faction_gap":
         return f"gap by {legend.faction_word}"
+    if metric == "shared_win" and legend.cooperative:
+        return "wins together"
+    if key.is_reach:
+        return f"{label(metric.removesuffix('.reached'), legend)}, reached"
     if not key.measure:
         shown = _FIXED.get(metric) or legend.names.get(metric, metric)
         return f"ending: {shown}" if key.kind == "ending" else shown
     whose = _member(key, legend)
     if key.kind == "item":
         return f"players with {whose}" if key.measure == "rate" else f"wins with {whose}"
-    return f"{whose} wins" if key.measure == "win_rate" else f"{whose}: {legend.name_of('metric', key.measure)}"
+    if key.measure == "win_rate":
+        return f"{whose} win" if whose.startswith("seats ") else f"{whose} wins"
+    return f"{whose}: {legend.name_of('metric', key.measure)}"
+
+
+def payoff_name(legend: Legend) -> str:
+    return legend.name_of("metric", legend.measure)
+
+
+def heading(legend: Legend) -> str:
+    """Of a column of what the players play for."""
+    return sentence(payoff_name(legend)) if legend.payoff else "Wins"
+
+
+def quantity(legend: Legend) -> str:
+    """The same, in a sentence or on an axis."""
+    return payoff_name(legend) if legend.payoff else "win rate"
+
+
+def unit(legend: Legend) -> str:
+    """The same, as a figure takes it."""
+    return "" if legend.payoff else "%"
 
 
 def sentence(text: str) -> str:

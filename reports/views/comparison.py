@@ -10,7 +10,7 @@ from evenhand.experiments.results.simulation import Simulation
 from evenhand.reports.charts import figures
 from evenhand.reports.text import findings, tables
 from evenhand.reports.text.findings import Finding
-from evenhand.reports.text.naming import label, owner, sentence
+from evenhand.reports.text.naming import label, owner, payoff_name, quantity, sentence
 from evenhand.reports.text.numbers import Digits
 from evenhand.reports.views.view import Chart, Section, View
 from evenhand.simcore.stats.differences import Difference
@@ -40,16 +40,22 @@ def verdict(base: Simulation, candidate: Candidate) -> str:
     changes, legend = candidate.differences, candidate.result.legend
     if candidate.result.setup == base.setup:
         return f"{candidate.name}: changes nothing, so every difference is exactly 0."
-    rates = [name for name in _by_size(base, changes) if key_of(name).is_main_rate and changes[name].significant]
-    if candidate.result.setup.players != base.setup.players:
-        rates = []  # they all move with the fair share
-    parts = [f"{owner(name, legend)} {_said(changes[name], 'gains', 'loses')} points" for name in rates[:1]]
-    for name in ("faction_gap", "seat_gap"):
+    same_table = candidate.result.setup.players == base.setup.players
+    moved = [name for name in _by_size(base, changes) if _is_main(name, base) and changes[name].significant]
+    moved = moved if same_table or base.is_joint else []  # they all move with the fair share
+    parts = [_move(name, changes[name], base) for name in moved[:1]]
+    gaps = ["faction_gap"] if base.is_joint or findings.has_fixed_teams(legend) else ["faction_gap", "seat_gap"]
+    for name in [] if legend.payoff else gaps:
         if name in changes and changes[name].significant:
             old, new = (Digits(1, True).bare(side.estimates[name].value or 0) for side in (base, candidate.result))
             parts.append(f"the {label(name, legend)} goes from {old} to {new} points")
     if not parts:
-        parts = [f"no {'win rate' if candidate.result.setup.players == base.setup.players else 'gap'} clearly moves"]
+        what = f"mean of {payoff_name(legend)}" if legend.payoff else "win rate"
+        parts = [f"no {what if same_table else 'gap'} clearly moves"]
+        if legend.payoff and not same_table:
+            parts = ["seats can't be compared between tables of different sizes"]
+    if "draw" in changes and changes["draw"].significant and not legend.payoff:
+        parts.append(f"the share of draws {_said(changes['draw'], 'rises', 'falls')} points")
     if (length := changes["length.mean"]).significant:
         rounds = Digits.of([length], rates=False).bare(abs(length.value or 0))
         parts.append(f"games are {rounds} rounds {'longer' if (length.value or 0) > 0 else 'shorter'}")
@@ -72,36 +78,39 @@ def section(base: Simulation, candidate: Candidate, name: str) -> Section:
         }
     others = sum(change.significant for change in changes.values()) - len(rows)
     text = [
-        *_missed(changes, still),
+        *_missed(base, changes, still),
         *([f"{counted(others, 'more metric')} moved: see --json or --out."] if others else []),
     ]
     if candidate.result.setup == base.setup:
         return Section(name, candidate.name, ["These are the very same games as the baseline's."])
-    if (players := candidate.result.setup.players) != base.setup.players:
+    if (players := candidate.result.setup.players) != base.setup.players and not (base.is_joint or legend.payoff):
         text.append(f"A fair share goes from {1 / base.setup.players:.1%} to {1 / players:.1%}.")
     if candidate.result.assumptions != base.assumptions:
         text.append(f"With this change, what is assumed: {listing(candidate.result.assumptions)}.")
     rates = {
         label(metric, legend): change
         for metric, change in changes.items()
-        if key_of(metric).is_main_rate and metric in ranked
+        if _is_main(metric, base) and metric in ranked
     }
     rates = {words: change for words, change in rates.items() if change.value is not None}
+    axis = f"Change in {quantity(base.legend)}" + ("" if base.legend.payoff else ", in points")
     draw = partial(
-        figures.estimates, rates, "Change in win rate, in points", (0, "baseline"), unit="points", as_bars=False
+        figures.estimates, rates, axis, (0, "baseline"), unit="" if base.legend.payoff else "points", as_bars=False
     )
-    chart = Chart(name, f"How much each win rate changes with {candidate.name}, with its interval.", draw)
+    chart = Chart(name, f"{axis}, with {candidate.name}, and its interval.", draw)
     return Section(name, candidate.name, text, [chart], [tables.text(rows, "What moved")] if rows else [])
 
 
-def _missed(changes: Mapping[str, Difference], still: list[str]) -> list[str]:
+def _missed(base: Simulation, changes: Mapping[str, Difference], still: list[str]) -> list[str]:
     def reach(metrics: list[str], rates: bool) -> str:
         widest = max((changes[metric] for metric in metrics), key=lambda change: max(map(abs, change.bounds)))
         return Digits.of([widest], rates).up(max(map(abs, widest.bounds)))
 
     sure = [metric for metric in still if 0 < changes[metric].margin < 1e9]
-    rates, parts = [metric for metric in sure if key_of(metric).is_main_rate], []
-    if rates:
+    rates, parts = [metric for metric in sure if _is_main(metric, base)], []
+    if rates and base.legend.payoff:
+        parts.append(f"{counted(len(rates), 'mean')} of {payoff_name(base.legend)}, by up to {reach(rates, False)}")
+    elif rates:
         parts.append(f"{counted(len(rates), 'win rate')}, by up to {reach(rates, True)} points")
     if gaps := [metric for metric in sure if key_of(metric).is_gap]:
         parts.append(f"{counted(len(gaps), 'gap')}, by up to {reach(gaps, True)} points")
@@ -112,22 +121,47 @@ def _missed(changes: Mapping[str, Difference], still: list[str]) -> list[str]:
     return [sentence(f"no change was seen, but one could have been missed, in: {'; '.join(parts)}.")] if parts else []
 
 
+def _is_main(metric: str, base: Simulation) -> bool:
+    """Whether it says how well someone does, by what the players play for."""
+    key = key_of(metric)
+    if base.is_joint:
+        return metric == base.legend.joint_metric(base.setup.players)
+    if key.kind == "strategy" and len(base.setup.labels) == 1 and base.legend.payoff:
+        return False
+    return key.measure == base.legend.measure and key.kind in ("seat", "strategy", "faction", "team")
+
+
+def _move(metric: str, change: Difference, base: Simulation) -> str:
+    legend = base.legend
+    if legend.payoff:
+        whose = "the table" if base.is_joint else owner(metric, legend)
+        return f"for {whose}, the mean of {payoff_name(legend)} {_said(change, 'rises', 'falls', rates=False)}"
+    if base.is_joint:
+        return f"the win rate {_said(change, 'rises', 'falls')} points"
+    whose = owner(metric, legend)
+    return f"{whose} {_said(change, *(('gain', 'lose') if whose.startswith('seats ') else ('gains', 'loses')))} points"
+
+
 def _is_headline(metric: str, base: Simulation) -> bool:
     kind = key_of(metric).kind
     if kind == "strategy" and len(base.setup.labels) == 1:
         return False
+    if key_of(metric).is_gap and (base.legend.payoff or (base.is_joint and metric == "seat_gap")):
+        return False
     return (
-        key_of(metric).is_main_rate
-        or kind not in ("seat", "strategy", "item", "ending", "length")
+        _is_main(metric, base)
+        or kind not in ("seat", "strategy", "faction", "team", "item", "ending", "length")
         or metric == "length.mean"
     )
 
 
 def _by_size(base: Simulation, changes: Mapping[str, Difference]) -> list[str]:
-    """Rates by their points, then length, then the game's own measures by their relative change."""
+    """Any payoffs, then rates by their points, then length, then the game's own measures by their relative change."""
 
     def size(metric: str) -> tuple[int, float]:
         moved = abs(changes[metric].value or 0)
+        if base.legend.payoff and _is_main(metric, base):
+            return -1, -round(moved, 9)
         if key_of(metric).is_rate or metric == "length.mean":
             return (0 if key_of(metric).is_rate else 1), -round(moved, 9)
         return 2, -moved / (abs(base.estimates[metric].value or 0) + moved or 1)
@@ -135,8 +169,8 @@ def _by_size(base: Simulation, changes: Mapping[str, Difference]) -> list[str]:
     return sorted(changes, key=size)
 
 
-def _said(change: Difference, up: str, down: str) -> str:
-    digits = Digits.of([change])
+def _said(change: Difference, up: str, down: str, rates: bool = True) -> str:
+    digits = Digits.of([change], rates)
     return (
         f"{up if (change.value or 0) > 0 else down} {digits.bare(abs(change.value or 0))} ± {digits.up(change.margin)}"
     )

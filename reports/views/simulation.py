@@ -8,7 +8,7 @@ import pandas as pd
 from evenhand.experiments.results.simulation import Simulation
 from evenhand.reports.charts import figures, maps
 from evenhand.reports.text import findings, tables
-from evenhand.reports.text.naming import sentence
+from evenhand.reports.text.naming import heading, quantity, sentence, unit
 from evenhand.reports.text.numbers import Digits, share
 from evenhand.reports.views.view import Chart, Section, View
 from evenhand.simcore.stats.estimates import Estimate
@@ -44,20 +44,28 @@ def frames(result: Simulation) -> dict[str, pd.DataFrame]:
 
 
 def win_rates(result: Simulation, colours: Mapping[str, str]) -> list[Section]:
-    sections, players = [], result.setup.players
+    """Or payoffs, in a game that goes by them."""
+    sections, legend = [], result.legend
+    what = heading(legend) if legend.payoff else "Win rates"
     for group in findings.groups(result) if result.finished else ():
-        table = tables.with_intervals(group.rates, sentence(group.word), "Wins")
-        rows = {f"Seat {name}" if group.kind == "seat" else name: rate for name, rate in group.rates.items()}
-        mark = (1 / players, "fair share") if players > 1 else None
-        draw = partial(figures.estimates, rows, "Win rate, with its 95% interval", mark, colours)
-        alt = f"Bar chart of win rates by {group.word}: {'; '.join(f'{n}, {w}' for n, w in table.Wins.items())}."
-        chart = Chart(f"win-rates-by-{group.kind}", alt, draw)
-        sections.append(Section(group.kind, f"Win rates by {group.word}", charts=[chart], tables=[table]))
+        table = tables.with_intervals(group.rates, sentence(group.word), heading(legend), rates=not legend.payoff)
+        rows = group.rates
+        if group.kind == "seat":
+            rows = {"All seats" if name == "all" else f"Seat {name}": rate for name, rate in rows.items()}
+        mark = (group.fair, "fair share") if group.fair else None
+        axis = f"{sentence(quantity(legend))}, with its 95% interval"
+        draw = partial(figures.estimates, rows, axis, mark, colours, unit(legend))
+        values = "; ".join(f"{name}, {value}" for name, value in table[heading(legend)].items())
+        chart = Chart(f"win-rates-by-{group.kind}", f"Bar chart of {what.lower()} by {group.word}: {values}.", draw)
+        title = f"{what} by {group.word}" if len(rows) > 1 else what
+        sections.append(Section(group.kind, title, charts=[chart], tables=[table]))
     return sections
 
 
 def length(result: Simulation) -> Section:
     words = {"shared_win": "shared win", "no_winner": "no winner", "unfinished": "unfinished"}
+    if result.estimates.get("draw", Estimate()).value and not result.legend.payoff:
+        words = {"draw": "draw: all win, or none"} | words
     endings = _named(result, "ending")
     outcomes = (endings if len(endings) > 1 else {}) | {text: result.estimates[name] for name, text in words.items()}
     outcome_table, text = tables.with_intervals(outcomes, "Outcome", "Games"), [findings.completion(result)]
@@ -90,12 +98,17 @@ def board(result: Simulation) -> list[Section]:
 
 
 def measures(result: Simulation) -> list[Section]:
-    rows = {}
+    rows, reached = {}, {}
     for metric, about in result.legend.named("metric").items():
-        heading = f"{about}, per player" if result.group("seat", metric) else about
-        rows[heading] = result.estimates.get(str(MetricKey("metric", metric)), Estimate())
+        name = f"{about}, per player" if result.group("seat", metric) else about
+        rows[name] = result.estimates.get(str(MetricKey("metric", metric)), Estimate())
+        if rate := result.estimates.get(str(MetricKey("metric", metric, "reached"))):
+            reached[name] = Digits.of([rate], most=2).with_margin(rate)
     table = tables.with_intervals(rows, "Measure", "Mean", rates=False, align=False)
     text = ["At the end of a game, finished or not."]
+    if reached:
+        table["Reached"] = [reached.get(name, "") for name in rows]
+        text.append("The mean of a measure that isn't always reached is over the times that it is.")
     return [Section("metrics", "The game's own measures", text, tables=[table])] if rows else []
 
 

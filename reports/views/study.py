@@ -4,18 +4,18 @@ from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 
-from evenhand.experiments.results.rates import FAIR_GAP, group_of
+from evenhand.experiments.results.rates import FAIR_GAP, all_alike, group_of
 from evenhand.experiments.study.course import Course
 from evenhand.experiments.study.study import Rung, Study
 from evenhand.reports.charts import figures
 from evenhand.reports.text import findings, tables
-from evenhand.reports.text.findings import Finding
-from evenhand.reports.text.naming import sentence
+from evenhand.reports.text.findings import Finding, in_brief
+from evenhand.reports.text.naming import heading, payoff_name, quantity, sentence, unit
 from evenhand.reports.text.numbers import Digits
 from evenhand.reports.views import simulation, tournament
 from evenhand.reports.views.view import Chart, Section, View
 from evenhand.simcore.stats.estimates import Estimate
-from evenhand.simcore.wording import counted
+from evenhand.simcore.wording import counted, listing
 
 MOST_FINDINGS = 7
 
@@ -23,13 +23,15 @@ MOST_FINDINGS = 7
 def view(study: Study) -> View:
     result = study.result
     colours = figures.colours_of([*(study.matchups.matrix if study.matchups else []), *result.setup.labels, "search"])
+    skill = _skill(study, colours)
     sections = [
+        *(skill if result.is_joint else []),
         *simulation.win_rates(result, colours),
         *_by_players(study),
         _length(study),
         *(tournament.matchups(study.matchups, colours) if study.matchups else []),
         *(tournament.restrictions(study.move_kinds) if study.move_kinds else []),
-        *_skill(study, colours),
+        *([] if result.is_joint else skill),
         *(_course(study.course, result.setup.players) if study.course else []),
         *simulation.items(result),
         *simulation.board(result),
@@ -49,7 +51,7 @@ def view(study: Study) -> View:
 
 def _findings(study: Study) -> list[Finding]:
     """Those of the main run always stay. The rest compete for the places that are left."""
-    main = findings.findings(study.result)
+    main = findings.findings(study.result.model_copy(update={"at_random": None}) if study.ladder else study.result)
     more = [*_other_counts(study), *_skill_findings(study), *_lead_findings(study)]
     if study.matchups and len(study.matchups.matrix.keys() - {"random"}) > 1:
         more += tournament.verdicts(study.matchups)[:1]
@@ -61,6 +63,9 @@ def _findings(study: Study) -> list[Finding]:
 
 
 def _other_counts(study: Study) -> list[Finding]:
+    legend = study.result.legend
+    if legend.payoff or legend.named("team") or (study.result.is_joint and study.result.setup.players > 1):
+        return []
     gaps = {count: cell.estimates["seat_gap"] for count, cell in study.by_players.items()}
     worst, own = max(gaps, key=lambda count: gaps[count].bounds[0]), gaps[study.result.setup.players]
     if gaps[worst].bounds[0] < max(FAIR_GAP, own.bounds[1]):
@@ -77,25 +82,36 @@ def _by_players(study: Study) -> list[Section]:
     if len(study.by_players) < 2 or not study.result.finished:
         return []
     legend, charts, shown = study.result.legend, [], []
-    for kind, word in (("seat", "seat"), ("faction", legend.faction_word)):
-        by_count = {count: group_of(cell.estimates, kind) for count, cell in study.by_players.items()}
-        known = dict.fromkeys(
-            name for rates in by_count.values() for name, rate in rates.items() if rate.value is not None
-        )
-        names = {name: f"seat {name}" if kind == "seat" else legend.name_of("faction", name) for name in known}
-        if len(names) > 1:
-            series = {
-                text: [rates.get(name, Estimate()) for rates in by_count.values()] for name, text in names.items()
-            }
-            steps, fair = [str(count) for count in by_count], [1 / count for count in by_count]
-            draw = partial(figures.lines, series, steps, ("Players", f"Win rate by {word}"), "%", fair)
-            charts.append(Chart(f"{kind}-by-players", f"Win rates by {word} for each number of players.", draw))
-            rows = {
-                text: {counted(count, "player"): rates[name] for count, rates in by_count.items() if name in rates}
-                for name, text in names.items()
-            }
-            shown.append(tables.with_margins(rows, sentence(word)))
+    steps = [str(count) for count in study.by_players]
+    for kind, (word, members) in _members_by_players(study).items():
+        series = {name: [rates.get(count, Estimate()) for count in study.by_players] for name, rates in members.items()}
+        has_share = kind in ("seat", "faction") and not legend.payoff
+        fair = [1 / count for count in study.by_players] if has_share else None
+        what = f"{sentence(quantity(legend))} by {word}"
+        draw = partial(figures.lines, series, steps, ("Players", what), unit(legend), fair)
+        charts.append(Chart(f"{kind}-by-players", f"{what} for each number of players.", draw))
+        rows = {name: {counted(n, "player"): rate for n, rate in rates.items()} for name, rates in members.items()}
+        shown.append(tables.with_margins(rows, sentence(word), rates=not legend.payoff))
     return [Section("players", "By number of players", charts=charts, tables=shown)]
+
+
+def _members_by_players(study: Study) -> dict[str, tuple[str, dict[str, dict[int, Estimate]]]]:
+    """For each kind of thing that is compared: its word, and each member's result by the number of players."""
+    legend, cells = study.result.legend, {count: cell.estimates for count, cell in study.by_players.items()}
+    are_alike = all(map(all_alike, cells.values())) if not legend.payoff else study.result.setup.players > 1
+    if study.result.is_joint and are_alike:
+        return {"table": ("table", {"all seats": {n: cell[legend.joint_metric(n)] for n, cell in cells.items()}})}
+    found = {}
+    for kind, word in (("team", "team"), ("seat", "seat"), ("faction", legend.faction_word)):
+        members: dict[str, dict[int, Estimate]] = {}
+        for count, cell in cells.items():
+            for member, rate in group_of(cell, kind, legend.measure).items():
+                name = legend.name_of(kind, member) if kind == "faction" else f"{kind} {member}"
+                if rate.value is not None:
+                    members.setdefault(name, {})[count] = rate
+        if len(members) > 1:
+            found[kind] = word, members
+    return found
 
 
 def _length(study: Study) -> Section:
@@ -119,21 +135,18 @@ def _rung_name(rung: Rung) -> str:
 def _skill(study: Study, colours: Mapping[str, str]) -> list[Section]:
     if not study.ladder:
         return []
-    rates, players = {_rung_name(rung): rung.win_rate for rung in study.ladder}, study.result.setup.players
+    legend, is_joint = study.result.legend, study.result.is_joint
+    scores = {_rung_name(rung): rung.score for rung in study.ladder}
     own = {_rung_name(rung): colours.get(rung.player.split(":")[0], figures.NEUTRAL) for rung in study.ladder}
-    draw = partial(
-        figures.estimates,
-        rates,
-        "Win rate of the one player",
-        (1 / players, "fair share") if players > 1 else None,
-        own,
-    )
-    chart = Chart("skill", "Bar chart of how random play, the script and search do against one another.", draw)
-    table = tables.with_intervals(rates, "One player", "Wins", align=False).assign(
-        Games=[f"{r.games:,}" for r in study.ladder]
-    )
+    mark = None if is_joint or legend.payoff else (1 / study.result.setup.players, "fair share")
+    axis = f"{sentence(quantity(legend))} of the {'table' if is_joint else 'one player'}"
+    draw = partial(figures.estimates, scores, axis, mark, own, unit(legend))
+    chart = Chart("skill", "Bar chart of how well random play, the script and search do.", draw)
+    who = "Every seat" if is_joint else "One player"
+    table = tables.with_intervals(scores, who, heading(legend), not legend.payoff, align=False)
+    table["Games"] = [f"{rung.games:,}" for rung in study.ladder]
     text = (
-        "In a game of luck, a player who moves at random still wins a fair share. Where search beats the script, "
+        "In a game of luck, a player who moves at random does as well as any other. Where search beats the script, "
         f"better play exists than this report saw. This is a small search, {study.ladder[-1].player}; a larger "
         "budget may find more."
     )
@@ -141,14 +154,27 @@ def _skill(study: Study, colours: Mapping[str, str]) -> list[Section]:
 
 
 def _skill_findings(study: Study) -> list[Finding]:
-    fair, parts, size = 1 / study.result.setup.players, [], 0.0
+    result, parts, size = study.result, [], 0.0
+    legend, fair = result.legend, 1 / result.setup.players
+
+    def gets(rung: Rung) -> str:
+        score = in_brief(rung.score, legend)
+        return f"averages {score} in {payoff_name(legend)}" if legend.payoff else f"wins {score}"
+
+    if result.is_joint and study.ladder:
+        random, *others = study.ladder
+        leads = [legend.advantage(rung.score, random.score) for rung in others]
+        verdict = "Skill matters" if any(lead.bounds[0] > 0 for lead in leads) else "Skill makes no clear difference"
+        rest = [f"{_rung_name(rung)} {in_brief(rung.score, legend)}" for rung in others]
+        return [Finding(f"{verdict}: {listing([f'random play {gets(random)}', *rest])}.", "skill", 2)]
+    even = result.estimates[f"metric.{legend.measure}"] if legend.payoff else Estimate(value=fair, low=fair, high=fair)
     for rung in study.ladder:
-        wins = Digits.of([rung.win_rate], most=1).value(rung.win_rate)
-        if rung.among and rung.player == "random":
-            parts.append(f"a random player wins {wins} against the {rung.among} script")
-        elif rung.among and rung.player.startswith("search:") and rung.win_rate.bounds[0] > fair:
-            parts.append(f"a searching player wins {wins} against {rung.among}, so better play exists")
-            size = (rung.win_rate.value or 0) - fair
+        lead = legend.advantage(rung.score, even)
+        if rung.player == "random":
+            parts.append(f"a random player {gets(rung)} against the {rung.among} script")
+        elif rung.player.startswith("search:") and lead.bounds[0] > 0:
+            parts.append(f"a searching player {gets(rung)} against {rung.among}, so better play exists")
+            size = FAIR_GAP if legend.payoff else lead.value or 0
     return [Finding(f"{sentence('; '.join(parts))}.", "skill", size)] if parts else []
 
 

@@ -4,15 +4,16 @@ import re
 from collections.abc import Sequence
 from functools import partial
 
+from evenhand.experiments.results.rates import all_alike
 from evenhand.experiments.sweep import GridCell, Sweep
 from evenhand.reports.charts import figures
 from evenhand.reports.text import findings, tables
 from evenhand.reports.text.findings import Finding
-from evenhand.reports.text.naming import label, sentence
+from evenhand.reports.text.naming import label, quantity, sentence
 from evenhand.reports.text.numbers import Digits
 from evenhand.reports.views.view import Chart, Section, View
 from evenhand.simcore.stats.estimates import Estimate
-from evenhand.simcore.stats.keys import key_of, win_rate_of
+from evenhand.simcore.stats.keys import key_of, members_of
 from evenhand.simcore.wording import counted
 
 MOST_CHARTS = 12
@@ -47,11 +48,22 @@ def view(sweep: Sweep) -> View:
 
 
 def _usual(sweep: Sweep) -> list[str]:
-    labels = sweep.setup.labels
-    strategies = [win_rate_of("strategy", name) for name in labels] if len(labels) > 1 else []
-    balance = ["seat.1.win_rate"] if max(cell.players for cell in sweep.cells) <= 2 else ["seat_gap"]
-    others = [name for name in ("faction_gap", "unfinished") if any(_of(cell, name).value for cell in sweep.cells)]
-    return [*strategies, *balance, *others, "length.mean"]
+    legend, labels, counts = sweep.legend, sweep.setup.labels, {cell.players for cell in sweep.cells}
+    strategies = [legend.metric_for("strategy", name) for name in labels] if len(labels) > 1 else []
+    teams = [legend.metric_for("team", name) for name in legend.named("team")]
+    others = ["unfinished"] if legend.payoff else ["faction_gap", "draw", "unfinished"]
+    if legend.cooperative and all(
+        f"seat.2.{legend.measure}" not in cell.estimates or all_alike(cell.estimates) for cell in sweep.cells
+    ):
+        joint = {legend.joint_metric(count) for count in counts}
+        balance = list(joint) if len(joint) == 1 else ["no_winner"]
+    elif legend.payoff:
+        balance = strategies + (teams or [legend.metric_for("seat", str(seat + 1)) for seat in range(max(counts))])
+    else:
+        balance = strategies + (teams or ["seat.1.win_rate" if max(counts) <= 2 else "seat_gap"])
+    balance = [name for name in balance if any(_of(cell, name).value is not None for cell in sweep.cells)]
+    others = [name for name in others if any(_of(cell, name).value for cell in sweep.cells)]
+    return [*balance, *others, "length.mean"]
 
 
 def _of(cell: GridCell, metric: str) -> Estimate:
@@ -82,17 +94,18 @@ def _lines(sweep: Sweep) -> list[Chart]:
     ((key, values),) = sweep.keys.items()
     steps: list[float] | list[str] = [_typed(value, values) for value in values]  # type: ignore[assignment]
     every = dict.fromkeys(name for cell in sweep.cells for name, one in cell.estimates.items() if one.value is not None)
-    words = {"strategy": "strategy", "faction": sweep.legend.faction_word, "seat": "seat"}
-    rates = {
-        kind: [m for m in sweep.shown or every if key_of(m).is_main_rate and key_of(m).kind == kind] for kind in words
-    }
-    groups = {f"win rate by {words[kind]}": names for kind, names in rates.items() if len(names) > 1}
+    legend = sweep.legend
+    words = {"team": "team", "strategy": "strategy", "faction": legend.faction_word, "seat": "seat"}
+    compared = [] if "shared_win" in _usual(sweep) and not sweep.shown else sweep.shown or every
+    rates = {kind: list(members_of(compared, kind, legend.measure).values()) for kind in words}
+    groups = {f"{quantity(legend)} by {words[kind]}": names for kind, names in rates.items() if len(names) > 1}
     alone = sweep.shown or [m for m in _usual(sweep) if m in every and not key_of(m).is_gap]
     groups |= {label(m, sweep.legend): [m] for m in alone if all(m not in names for names in groups.values())}
     charts = []
     for number, (title, metrics) in enumerate(groups.items(), 1):
-        series = {label(m, sweep.legend).removesuffix(" wins"): [_of(cell, m) for cell in sweep.cells] for m in metrics}
-        has_share = key_of(metrics[0]).is_main_rate and sweep.setup.players > 1
+        names = [re.sub(f"( wins?|: {re.escape(quantity(legend))})$", "", label(metric, legend)) for metric in metrics]
+        series = {name: [_of(cell, metric) for cell in sweep.cells] for name, metric in zip(names, metrics)}
+        has_share = key_of(metrics[0]).is_main_rate and key_of(metrics[0]).kind != "team" and sweep.setup.players > 1
         fair = [1 / cell.players for cell in sweep.cells] if has_share else None
         draw = partial(
             figures.lines, series, steps, (key, sentence(title)), "%" if key_of(metrics[0]).is_rate else "", fair

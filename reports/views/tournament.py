@@ -1,16 +1,19 @@
 """A tournament: the matrix and what it says, or what each move and item is worth."""
 
+import math
+import statistics
 from collections.abc import Mapping
 from functools import partial
 
 import pandas as pd
 
+from evenhand.experiments.results.rates import FAIR_GAP
 from evenhand.experiments.tournament.matchups import Matrix, beats
 from evenhand.experiments.tournament.tournament import Restriction, Tournament
 from evenhand.reports.charts import figures
 from evenhand.reports.text import tables
-from evenhand.reports.text.findings import Finding
-from evenhand.reports.text.naming import sentence
+from evenhand.reports.text.findings import NO_DECISIONS, Finding, in_brief
+from evenhand.reports.text.naming import heading, payoff_name, quantity, sentence, unit
 from evenhand.reports.text.numbers import Digits
 from evenhand.reports.views.view import Chart, Section, View
 from evenhand.simcore.wording import counted, listing
@@ -41,16 +44,24 @@ def view(played: Tournament) -> View:
 
 
 def verdicts(played: Tournament) -> list[Finding]:
-    word, name = _word(played), partial(_name, played)
+    word, name, legend = _word(played), partial(_name, played), played.legend
     best, second, *_ = played.ratings
-    edge, found = (played.ratings[best].value or 0) - (played.ratings[second].value or 0), []
+    if legend.has_decisions is False and played.of == "strategies":
+        return [Finding(NO_DECISIONS, "matchups", 0)]
+    if legend.cooperative:
+        text = f"The players win or lose together, so no {word} beats another at its table."
+        if len(played.ratings) > 2:
+            text += f" Tables with {name(best)} rate highest."
+        return [Finding(f"{text} To measure one, simulate it in every seat.", "matchups", 0)]
+    found = []
+    edge = legend.advantage(played.ratings[best], played.ratings[second]).value or 0
     if top := played.dominant:
         row = played.matrix[top]
-        nearest = min(row, key=lambda other: (row[other].value or 0) - (played.matrix[other][top].value or 0))
-        shares = [Digits.of([s], most=1).value(s) for s in (row[nearest], played.matrix[nearest][played.dominant])]
+        nearest = min(row, key=lambda other: legend.advantage(row[other], played.matrix[other][top]).value or 0)
+        shares = [in_brief(s, legend) for s in (row[nearest], played.matrix[nearest][played.dominant])]
         found.append(
             f"The {name(played.dominant)} {word} dominates: it beats every other, and its closest rival, "
-            f"{name(nearest)}, by {shares[0]} to {shares[1]}."
+            f"{name(nearest)}, by {shares[0]} to {shares[1]}{f' in {payoff_name(legend)}' if legend.payoff else ''}."
         )
     if played.cycle:
         steps = [f"{name(a)} beats {name(b)}" for a, b in zip(played.cycle, [*played.cycle[1:], played.cycle[0]])]
@@ -58,30 +69,39 @@ def verdicts(played: Tournament) -> list[Finding]:
             f"{'Below it is' if played.dominant else f'No {word} dominates. They form'} a cycle: {listing(steps)}."
         )
     if not found:
-        level = [name(other) for other in played.matrix[best] if not beats(played.matrix, best, other)]
+        level = [name(other) for other in played.matrix[best] if not beats(played.matrix, best, other, legend)]
         found.append(
             f"No {word} dominates: {name(best)} rates highest, but doesn't clearly beat {listing(level, 'or')}."
         )
     mix = [f"{name(one)} {share:.0%}" for one, share in (played.equilibrium or {}).items() if share >= 0.005]
     if len(mix) > 1:
         found.append(f"The mix that no {word} has an edge on is {listing(mix)}.")
-    return [Finding(text, "matchups", edge) for text in found]
+    return [Finding(text, "matchups", FAIR_GAP if legend.payoff else edge) for text in found]
 
 
 def matchups(played: Tournament, colours: Mapping[str, str]) -> list[Section]:
-    word, players = _word(played), played.setup.players
+    word, players, legend = _word(played), played.setup.players, played.legend
     how = "" if players == 2 else ", with the seats split between them"
     if played.of == "factions" and players > 2 and not played.alone:
         how = ", with the other seats dealt"
     rated = {_name(played, one): rating for one, rating in played.ratings.items()}
-    draw = partial(figures.estimates, rated, "Mean share of games won", None, colours)
+    draw = partial(
+        figures.estimates,
+        rated,
+        f"Mean {quantity(legend) if legend.payoff else 'share of games won'}",
+        None,
+        colours,
+        unit(legend),
+    )
     ratings = Chart("ratings", f"Bar chart of each {word}'s rating, from {next(iter(rated))} down.", draw)
-    text = f"The share of games that each row wins against each column{how}. A rating is the mean of a row."
+    what = f"mean {payoff_name(legend)} of each row" if legend.payoff else "share of games that each row wins"
+    text = f"The {what} against each column{how}. A rating is the mean of a row."
     chart, table = _matrix(played, played.matrix, "matchups", 0.5)
-    rating_table = tables.with_intervals(rated, sentence(word), "Rating")
+    rating_table = tables.with_intervals(rated, sentence(word), "Rating", rates=not legend.payoff)
     sections = [Section("matchups", f"One {word} against another", [text], [chart, ratings], [table, rating_table])]
     if played.alone:
-        text = f"The win rate of each row, alone at a table of each column. A fair share is {1 / players:.0%}."
+        text = f"The {quantity(legend)} of each row, alone at a table of each column."
+        text += "" if legend.payoff or legend.cooperative else f" A fair share is {1 / players:.0%}."
         chart, table = _matrix(played, played.alone, "alone", 1 / players)
         sections.append(Section("alone", "Alone against a table", [text], [chart], [table]))
     return sections
@@ -92,10 +112,13 @@ def worth(played: Tournament, most: int = 3) -> list[Finding]:
 
     def said(one: Restriction) -> str:
         name = f"{one.name} moves" if one.kind == "move" else _shown(played, one)
-        return f"{name} ({Digits.of([one.worth], most=1).bare(abs(one.worth.value or 0))} points)"
+        digits = Digits.of([one.worth], not legend.payoff, most=3 if legend.payoff else 1)
+        units = f"in {payoff_name(legend)}" if legend.payoff else "points"
+        return f"{name} ({digits.bare(abs(one.worth.value or 0))} {units})"
 
-    fair = 1 / played.setup.players
-    vital = [one for one in played.restrictions if one.win_rate.bounds[1] < fair / 4]
+    legend, fair = played.legend, 1 / played.setup.players
+    has_fair_share = not (legend.payoff or legend.cooperative)
+    vital = [one for one in played.restrictions if has_fair_share and one.win_rate.bounds[1] < fair / 4]
     rest = [one for one in played.restrictions if one not in vital]
     valuable = [one for one in rest if one.worth.bounds[0] > 0][:most]
     harmful = [one for one in reversed(rest) if one.worth.bounds[1] < 0][:most]
@@ -117,7 +140,8 @@ def worth(played: Tournament, most: int = 3) -> list[Finding]:
 
 
 def restrictions(played: Tournament) -> list[Section]:
-    sections = []
+    sections, legend = [], played.legend
+    cost = payoff_name(legend) if legend.payoff else "points of win rate"
     for kind, what in (("move", "kind of move"), ("item", "item")):
         group = {_shown(played, one): one for one in played.restrictions if one.kind == kind}
         idle = [name for name, one in group.items() if abs(one.worth.value or 0) < 1e-12]
@@ -127,16 +151,18 @@ def restrictions(played: Tournament) -> list[Section]:
         rows = {}
         for name, one in group.items():
             digits, unfinished = Digits(1, rates=True), one.unfinished.value or 0
-            rows[name] = {"Wins without": digits.value(one.win_rate), "Worth": digits.bare(one.worth.value or 0)}
+            digits = Digits.of([one.worth], rates=False) if legend.payoff else digits
+            rows[name] = {f"{heading(legend)} without": digits.value(one.payoff or one.win_rate)}
+            rows[name]["Worth"] = digits.bare(one.worth.value or 0)
             rows[name]["Interval"] = digits.interval(one.worth)
             rows[name] |= {"Unfinished": f"{unfinished:.0%}"} if unfinished >= 0.01 else {}
         largest = sorted(group, key=lambda name: -abs(group[name].worth.value or 0))[:SHOWN_RESTRICTIONS]
         shown = {name: one.worth for name, one in group.items() if name in largest}
-        draw = partial(figures.estimates, shown, "Points of win rate lost without it", (0, ""), unit="points")
+        draw = partial(figures.estimates, shown, f"Worth, in {cost}", (0, ""), unit="" if legend.payoff else "points")
         chart = Chart(f"worth-of-each-{kind}", f"Bar chart of what a player loses by doing without each {what}.", draw)
         text = (
             f"One player does without each {what} in turn, unless nothing else is legal, against others who play "
-            f"{played.setup.strategies[0].name} freely. Its worth is the points of win rate that this costs. That is "
+            f"{played.setup.strategies[0].name} freely. Its worth is what this costs, in {cost}. That is "
             "cause, but for this script: it may not know how to use a thing, or how to make up for it."
         )
         lines = [text, *([f"No result changed without: {', '.join(idle)}."] if idle else [])]
@@ -148,9 +174,14 @@ def restrictions(played: Tournament) -> list[Section]:
 def _matrix(played: Tournament, matrix: Matrix, name: str, even: float) -> tuple[Chart, pd.DataFrame]:
     order = {one: _name(played, one) for one in played.ratings}
     values = {order[a]: {order[b]: None if a == b else matrix[a][b].value for b in order} for a in order}
-    draw = partial(figures.heatmap, values, ("Against", ""), "%", even)
-    widest = max(share.margin for row in matrix.values() for share in row.values())
+    legend, cells = played.legend, [cell for row in matrix.values() for cell in row.values()]
+    widest = max((cell.margin for cell in cells if cell.margin < math.inf), default=0)
     digits = Digits(0 if widest >= 0.005 else 1, rates=True)
+    corner, what = f"Wins, % ± {Digits(1, True).up(widest)}", "share of games won, in percent,"
+    if legend.payoff:
+        digits, even = Digits.of(cells, rates=False), statistics.fmean(cell.value or 0 for cell in cells)
+        corner, what = f"{heading(legend)} ± {digits.up(widest)}", f"mean {payoff_name(legend)}"
+    draw = partial(figures.heatmap, values, ("Against", ""), unit(legend), even)
     rows = {
         a: {b: "" if value is None else digits.bare(value) for b, value in row.items()} for a, row in values.items()
     }
@@ -159,8 +190,8 @@ def _matrix(played: Tournament, matrix: Matrix, name: str, even: float) -> tuple
             f"{n}. {a}": {str(m): cell for m, cell in enumerate(row.values(), 1)}
             for n, (a, row) in enumerate(rows.items(), 1)
         }
-    chart = Chart(name, f"Heatmap of how often each {_word(played)} wins against each other one, in percent.", draw)
-    return chart, tables.text(rows, f"Wins, % ± {Digits(1, True).up(widest)}")
+    chart = Chart(name, f"Heatmap of each {_word(played)}'s {what} against each other one.", draw)
+    return chart, tables.text(rows, corner)
 
 
 def _word(played: Tournament) -> str:

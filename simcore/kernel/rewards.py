@@ -39,7 +39,7 @@ def rewarder(game: Game) -> Callable[[Any, Any, int, bool], float]:
 
 
 def payoff_reader(game: Game) -> Callable[[Any, int], int]:
-    field = game.payoff_field
+    field = game.metrics.get(game.payoff_metric)
     offset, step = (field.offset, 4 if isinstance(field.kind, ArrayOf) else 0) if field else (0, 0)
 
     def payoff_of(state: BaseState, seat: int) -> int:

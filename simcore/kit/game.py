@@ -125,10 +125,8 @@ class Game:
         for name, part in self.metrics.items():
             if part.kind not in (np.dtype(np.int32), ArrayOf(np.dtype(np.int32), MAX_PLAYERS)):
                 raise TypeError(f"the metric {name} must be an int or an Array[int]")
-        if self.payoff is not None and str(self.payoff).removeprefix("-") not in self.metrics:
-            raise ValueError(f"payoff: {unknown('metric', str(self.payoff).removeprefix('-'), self.metrics)}")
-        if self.payoff_field and metric_of(self.payoff_field).not_reached is not None:
-            raise ValueError("payoff: every game must give one, so its metric can't have not_reached")
+        if self.payoff is not None:
+            self._check_payoff()
         for name, part in self.place_counts.items():
             if not self.board or part.kind != ArrayOf(np.dtype(np.int32), part.declared.shape[0]):
                 raise TypeError(f"the place count {name} must be an Array[int], in a game with a board")
@@ -155,6 +153,15 @@ class Game:
             or any(parts_of(self.state, Secrets))
         )
 
+    def _check_payoff(self) -> None:
+        part = self.metrics.get(self.payoff_metric)
+        if part is None:
+            raise ValueError(f"payoff: {unknown('metric', self.payoff_metric, self.metrics)}")
+        if metric_of(part).not_reached is not None:
+            raise ValueError("payoff: every game must give one, so its metric can't have not_reached")
+        if self.cooperative is False and not isinstance(part.kind, ArrayOf):
+            raise ValueError("payoff: unless the game is cooperative, it must be an Array[int], with one for each seat")
+
     @property
     def has_progress(self) -> bool:
         return self.progress is not _no_progress
@@ -176,8 +183,9 @@ class Game:
         return {name: part for name, part in self.state._fields.items() if isinstance(part.declared, Metric)}
 
     @property
-    def payoff_field(self) -> Field | None:
-        return self.metrics[self.payoff.removeprefix("-")] if self.payoff else None
+    def payoff_metric(self) -> str:
+        """Its name without any minus, or nothing."""
+        return str(self.payoff or "").removeprefix("-")
 
     @functools.cached_property
     def place_counts(self) -> dict[str, Field]:

@@ -100,7 +100,7 @@ class Metric(Declaration):
 def metric(about: str, *, not_reached: int | None = None, by_round: bool = False) -> Any:
     """Report the mean of a state's field as games end: an `int`, or an `Array[int]` with one a seat.
 
-    With `not_reached`, the field starts at that value, which is left out of the mean. `by_round` has the report draw it.
+    With `not_reached`, the field starts at that value, which the mean leaves out. `by_round` has the report draw it.
     """
     return Metric((MAX_PLAYERS,), not_reached, about=about, not_reached=not_reached, by_round=by_round)
 

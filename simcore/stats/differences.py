@@ -29,7 +29,7 @@ class Pairing:
     def differences(self, alpha: float) -> dict[str, Difference]:
         """Of each metric that both sides have, with an interval that misses with chance `alpha`."""
         before, after = self.baseline.estimates(alpha / 2), self.candidate.estimates(alpha / 2)
-        found = {name: _apart(before[name], after[name]) for name in before if name in after}
+        found = {name: after[name].less(before[name]) for name in before if name in after}
         for name in found.keys() & self.baseline.ratios.keys():
             found[name] = self._paired(name, alpha) or found[name]
         for name in found.keys() & GAPS.keys():
@@ -69,15 +69,6 @@ class Pairing:
         if theirs[1] == GAMES:
             return self.candidate.block_size * self.baseline.total(ours[1])
         return self.cross[ours[1], theirs[1]]
-
-
-def _apart(before: Estimate, after: Estimate) -> Estimate:
-    """From the two intervals alone, which holds however the sides are related."""
-    if before.value is None or after.value is None:
-        return Estimate()
-    if before.low is None or before.high is None or after.low is None or after.high is None:
-        return Estimate(value=after.value - before.value)
-    return Estimate(value=after.value - before.value, low=after.low - before.high, high=after.high - before.low)
 
 
 def _gap_change(

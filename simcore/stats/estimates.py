@@ -36,13 +36,21 @@ class Estimate(Frozen):
         """Of a rate, which stays at most 1."""
         return Estimate(**{name: min(1, value * factor) for name, value in self})
 
-    def among(self, count: int) -> "Estimate":
-        """A rate's interval, widened by Bonferroni's correction to hold together with so many."""
+    def less(self, other: "Estimate") -> "Estimate":
+        """From the two intervals alone, which holds however the estimates are related."""
+        if self.value is None or other.value is None:
+            return Estimate()
+        if self.low is None or self.high is None or other.low is None or other.high is None:
+            return Estimate(value=self.value - other.value)
+        return Estimate(value=self.value - other.value, low=self.low - other.high, high=self.high - other.low)
+
+    def among(self, count: int, is_rate: bool = True) -> "Estimate":
+        """The interval, widened by Bonferroni's correction to hold together with so many."""
         if self.value is None or self.low is None or self.high is None:
             return self
         stretch = quantile(ALPHA / max(1, count), math.inf) / quantile(ALPHA, math.inf)
         low, high = (self.value + (end - self.value) * stretch for end in self.bounds)
-        return Estimate(value=self.value, low=max(0, low), high=min(1, high))
+        return Estimate(value=self.value, low=max(0, low) if is_rate else low, high=min(1, high) if is_rate else high)
 
 
 @dataclass(frozen=True)

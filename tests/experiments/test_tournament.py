@@ -56,7 +56,7 @@ def test_an_edge_that_is_doubtful_or_too_small_to_matter_is_no_dominance():
         return {"a": {"b": one}, "b": {"a": other}}
 
     assert [dominant_in(matrix(*case)) for case in ((0.6, 0.01), (0.6, 0.2), (0.505, 0.0001))] == ["a", None, None]
-    assert cycle_in(matrix(0.6, 0.01)) == []
+    assert cycle_in(matrix(0.6, 0.01), BY_WINS) == []
 
 
 def test_every_pairing_gets_the_same_deals(monkeypatch):
