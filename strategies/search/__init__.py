@@ -9,7 +9,7 @@ from evenhand.strategies.search.guided import guided_search
 from evenhand.strategies.search.searcher import searcher_for
 from evenhand.strategies.search.tree import tree_search
 
-ABOUT = "Plays each move out in redealt copies of the game, and takes the one that wins most."
+ABOUT = "Plays each move out in redealt copies of the game, and takes the one that does best."
 
 
 def _make(game: Game, script: Strategy) -> Strategy:
