@@ -1,7 +1,7 @@
 """Philadelphia: be the first to develop a neighborhood, and keep it whole for a round. The name is ours."""
 
 from evenhand import Game, Variant
-from evenhand.simcore.games.philadelphia import rules, tables, text, turn
+from evenhand.simcore.games.philadelphia import rules, screen, tables, text, turn
 from evenhand.simcore.games.philadelphia.components import Rules
 from evenhand.simcore.games.philadelphia.invariants import invariants
 from evenhand.simcore.games.philadelphia.state import Move, State
@@ -30,6 +30,7 @@ GAME = Game(
     items=text.item_names,
     has_item=rules.has_item,
     move_has_item=rules.move_has_item,
-    move_text=text.move_text,
-    state_text=text.state_text,
+    move_text=screen.move_text,
+    state_text=screen.state_text,
+    view={"components_lacking": screen.components_lacking},
 )

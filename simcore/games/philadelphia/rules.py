@@ -35,14 +35,9 @@ def progress(state: State, rules: Rules, seat: int) -> int:
 
 
 def redeal(state: State, rules: Rules, seat: int, stream: Stream) -> None:
-    """Nobody knows the order of a draw pile, nor which of a rival's unseen cards are in hand."""
+    """The declarations deal the hands again, but don't sort them."""
     for other in range(state.players):
-        player = state.player[other]
-        unseen = len(player.hand) * (other != seat)
-        player.hand.deal(player.deck, unseen)
-        player.deck.reshuffle(stream)
-        player.deck.deal(player.hand, unseen)
-        player.hand.sort()
+        state.player[other].hand.sort()
 
 
 def has_item(state: State, rules: Rules, seat: int, item: int) -> bool:

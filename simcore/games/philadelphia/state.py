@@ -2,8 +2,16 @@
 
 from enum import IntEnum
 
-from evenhand import NOBODY, Array, BaseState, Int16, Pile, Record, Stream, metric, size, tell
-from evenhand.simcore.games.philadelphia.components import MAX_DECK, MAX_NEIGHBORHOODS, MAX_TYPES, NONE, SEATS, Rules
+from evenhand import NOBODY, Array, BaseState, Int16, Pile, Record, Stream, declare, metric, size, tell
+from evenhand.simcore.games.philadelphia.components import (
+    MAX_DECK,
+    MAX_NEIGHBORHOODS,
+    MAX_TYPES,
+    NONE,
+    SEATS,
+    Effect,
+    Rules,
+)
 
 
 class Move(IntEnum):
@@ -44,39 +52,39 @@ class Site(Record):
 
 
 class Player(Record):
-    deck: Pile = size(MAX_DECK)
-    hand: Pile = size(MAX_DECK)  # always sorted
-    discards: Pile = size(MAX_DECK)
-    citizens: Pile = size(MAX_DECK)
+    deck: Pile = declare(size(MAX_DECK), seen_by="nobody", holds="cards")
+    hand: Pile = declare(size(MAX_DECK), seen_by="owner", holds="cards", dealt_from="deck")  # always sorted
+    discards: Pile = declare(size(MAX_DECK), holds="cards")
+    citizens: Pile = declare(size(MAX_DECK), holds="cards")
     sites: Pile = size(MAX_NEIGHBORHOODS)
-    components: Pile = size(MAX_DECK)
-    built_on: Pile = size(MAX_DECK)  # the site of each of those
+    components: Pile = declare(size(MAX_DECK), holds="cards")
+    built_on: Pile = declare(size(MAX_DECK), bookkeeping=True)  # the site of each of those
     windfall: int  # extra resources for the next turn
-    has_played: Array[bool] = size(MAX_DECK)
+    has_played: Array[bool] = declare(size(MAX_DECK), bookkeeping=True)
 
 
 class State(BaseState):
     shuffles: Array[Stream] = size(SEATS)
 
-    turn: int  # whose it is; `seat` differs while someone discards
-    step: int  # a Step
+    turn: int = declare(holds="seat")  # whose it is; `seat` differs while someone discards
+    step: int = declare(holds=Step)
     budget: int
     landmarks_played: int
-    landmark: int = NONE
-    landmark_owner: int = NOBODY
-    effect: int  # the Effect that is waiting for choices
+    landmark: int = declare(NONE, holds="cards")
+    landmark_owner: int = declare(NOBODY, holds="seat")
+    effect: int = declare(holds=Effect)  # the action that is waiting for choices
     choices_left: int
-    event: int = NONE  # on its way to the discards, once its action is over
+    event: int = declare(NONE, holds="cards")  # on its way to the discards, once its action is over
 
-    player: Array[Player] = size(SEATS)
-    site: Array[Site] = size(SEATS * MAX_NEIGHBORHOODS)
+    player: Array[Player] = declare(size(SEATS), per="seat")
+    site: Array[Site] = declare(size(SEATS * MAX_NEIGHBORHOODS), bookkeeping=True)
 
     income: Array[int] = metric("resources on one's own cards")
-    cards_played: Array[int] = metric("cards played")
-    resources_wasted: Array[int] = metric("resources that expired")
-    hand_exchanges: Array[int] = metric("hand exchanges")
-    completions: Array[int] = metric("neighborhoods completed")
-    completions_broken: Array[int] = metric("complete neighborhoods broken")
+    cards_played: Array[int] = declare(metric("cards played"), bookkeeping=True)
+    resources_wasted: Array[int] = declare(metric("resources that expired"), bookkeeping=True)
+    hand_exchanges: Array[int] = declare(metric("hand exchanges"), bookkeeping=True)
+    completions: Array[int] = declare(metric("neighborhoods completed"), bookkeeping=True)
+    completions_broken: Array[int] = declare(metric("complete neighborhoods broken"), bookkeeping=True)
 
 
 def owner_of(site: int) -> int:
@@ -102,5 +110,7 @@ def draw(state: State, rules: Rules, seat: int, count: int) -> None:
         refill(state, seat)
         if len(player.deck):
             player.hand.add(player.deck.draw())
-            tell(f"Seat {seat + 1} draws {rules.tables['cards'][player.hand[len(player.hand) - 1]]['name']}.")
+            tell(
+                f"Seat {seat + 1} draws {rules.tables['cards'][player.hand[len(player.hand) - 1]]['name']}.", to=[seat]
+            )
     player.hand.sort()

@@ -46,7 +46,7 @@ TABLES = {
 
 def prepare(rules: Rules, tables: Tables) -> None:
     rows = tables["cards"]
-    types = sorted({id_of(row["component"]) for row in rows if row["type"] == "component"} - {""})
+    types = component_types(rows)
     rows.refuse([*_deck_problems(rows, types), *(row.error(text) for row in rows for text in _problems(row, types))])
     rows.refuse(_play_problems(rules, rows, types))
     rules.cards, rules.component_types = len(rows), len(types)
@@ -66,6 +66,11 @@ def prepare(rules: Rules, tables: Tables) -> None:
     rules.mean_cost = sum(rules.card[card].cost for card in rules.deck) / len(rules.deck)
     helpful = (row for row in rows if row["resources"] or row["component"] or row["effect"] == "extra-resources")
     rules.least_to_progress = min(row["cost"] for row in helpful)
+
+
+def component_types(rows: Rows) -> list[str]:
+    """In the order that numbers them."""
+    return sorted({id_of(row["component"]) for row in rows if row["type"] == "component"} - {""})
 
 
 def needs_of(row: Row, types: Sequence[str]) -> Counter[str]:

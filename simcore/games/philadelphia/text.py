@@ -16,48 +16,49 @@ def move_text(state: State, rules: Rules, move: int) -> str:
         facts = [row["component"] or row["needs"] or row["type"], f"cost {row['cost']}"]
         facts += [f"pays {row['resources']}"] if row["resources"] else []
         facts += [f"{row['effect']} {row['amount']}"] if row["amount"] else []
-        place = f" on {_site(state, rules, second)}" if kind == Move.COMPONENT else ""
+        place = f" on {site_name(state, rules, second)}" if kind == Move.COMPONENT else ""
         return f"plays {row['name']} ({', '.join(facts)}){place}"
     match kind:
         case Move.EXCHANGE_HAND:
             return "exchanges the hand"
         case Move.SEARCH | Move.RECOVER:
-            return f"takes {_name(rules, first)} from the {'draw pile' if kind == Move.SEARCH else 'discards'}"
+            return f"takes {card_name(rules, first)} from the {'draw pile' if kind == Move.SEARCH else 'discards'}"
         case Move.TARGET:
             return f"makes seat {first + 1} discard"
         case Move.DISCARD:
-            return f"discards {_name(rules, first)}"
+            return f"discards {card_name(rules, first)}"
         case Move.REMOVE_COMPONENT:
-            return f"removes {_name(rules, first)} from {_site(state, rules, second)}"
+            return f"removes {card_name(rules, first)} from {site_name(state, rules, second)}"
         case Move.REMOVE_CITIZEN:
-            return f"removes seat {second + 1}'s {_name(rules, first)}"
+            return f"removes seat {second + 1}'s {card_name(rules, first)}"
         case Move.REMOVE_NEIGHBORHOOD | Move.PROTECT:
-            return f"{'protects' if kind == Move.PROTECT else 'destroys'} {_site(state, rules, first)}"
+            return f"{'protects' if kind == Move.PROTECT else 'destroys'} {site_name(state, rules, first)}"
     return "is done"
 
 
 def state_text(state: State, rules: Rules) -> str:
     lines = []
     if state.landmark != NONE:
-        lines.append(f"Landmark: {_name(rules, state.landmark)}, which pays {landmark_resources(state, rules)}.")
+        lines.append(f"Landmark: {card_name(rules, state.landmark)}, which pays {landmark_resources(state, rules)}.")
     for seat, player in zip(range(state.players), state.player):
         sites = [state.site[index] for index in player.sites]
         table = [
-            f"{_name(rules, site.card)} ({f'lacks {site.missing}' if site.missing else 'complete'})" for site in sites
+            f"{card_name(rules, site.card)} ({f'lacks {site.missing}' if site.missing else 'complete'})"
+            for site in sites
         ]
         lines.append(f"Seat {seat + 1}: {', '.join([f'income {state.income[seat]}', *table])}.")
         lines.append(f"  Hand: {_names(rules, player.hand)}.")
     return "\n".join(lines)
 
 
-def _name(rules: Rules, card: int) -> str:
+def card_name(rules: Rules, card: int) -> str:
     return str(rules.tables["cards"][card]["name"])
 
 
 def _names(rules: Rules, pile: Pile) -> str:
-    return ", ".join(_name(rules, card) for card in pile) or "empty"
+    return ", ".join(card_name(rules, card) for card in pile) or "empty"
 
 
-def _site(state: State, rules: Rules, site: int) -> str:
+def site_name(state: State, rules: Rules, site: int) -> str:
     whose = f"seat {owner_of(site) + 1}'s " if owner_of(site) != state.seat else ""
-    return whose + _name(rules, state.site[site].card)
+    return whose + card_name(rules, state.site[site].card)

@@ -11,6 +11,7 @@ from evenhand.simcore.games.philadelphia import GAME
 from evenhand.simcore.games.philadelphia.components import MAX_DECK, MAX_NEIGHBORHOODS, MAX_TYPES
 from evenhand.simcore.games.philadelphia.state import Move
 from evenhand.simcore.games.philadelphia.tables import EFFECTS, TYPES
+from evenhand.simcore.kernel.redealing import declared_redeal
 from evenhand.simcore.kit import pack, unpack
 from evenhand.simcore.kit.chance import Stream
 from evenhand.simcore.kit.moves import MAX_MOVES
@@ -69,7 +70,7 @@ def redealt(table, seed):
     """As seat 1 might imagine it."""
     table, stream = table.copy(), Stream()
     stream._seed(seed, 0)
-    GAME.redeal(table.state, table.rules, 1, stream)
+    declared_redeal(GAME.state, GAME.redeal)(table.state, table.rules, 1, stream)
     GAME.invariants(table.state, table.rules)
     return table
 
@@ -142,12 +143,13 @@ def test_with_any_deck_and_settings_random_play_always_has_a_move_and_keeps_the_
         assert len(moves) == len(set(moves)) > 0
         # Plays are favoured, or little would reach the table.
         (move,) = luck.choices(moves, [1 if move in (Move.END_TURN, Move.EXCHANGE_HAND) else 5 for move in moves])
-        assert GAME.move_text(state, rules, move)
+        assert all(GAME.words_for(state, rules, move, seat) for seat in (None, 0))
         table.play(*unpack(move))
         if state.is_over():
             assert [GAME.progress(state, rules, seat) for seat in table.winners] == [100]
             break
-    assert GAME.state_text(state, rules).count("Hand:") == state.players
+    assert GAME.position(state, rules).count("Hand:") == state.players
+    assert GAME.position(state, rules, 0).count("Your hand") == 1
 
 
 @pytest.mark.parametrize(
