@@ -1,7 +1,7 @@
 """Patrimonia Amsterdam: sail the canals, gather what a monument needs, and renovate it."""
 
 from evenhand import Game, Variant
-from evenhand.simcore.games.patrimonia import rules, scoring, tables, text
+from evenhand.simcore.games.patrimonia import rules, scoring, screen, tables, text
 from evenhand.simcore.games.patrimonia.components import MODES, Rules
 from evenhand.simcore.games.patrimonia.invariants import invariants
 from evenhand.simcore.games.patrimonia.state import Move, State
@@ -36,6 +36,7 @@ GAME = Game(
     items=text.items,
     has_item=scoring.has_item,
     move_has_item=scoring.move_has_item,
-    move_text=text.move_text,
-    state_text=text.state_text,
+    move_text=screen.move_text,
+    state_text=screen.state_text,
+    view=screen.VIEW,
 )

@@ -77,7 +77,7 @@ def legal_practice(state: State, rules: Rules, moves: Moves) -> None:
 
 def hustle(state: State, rules: Rules) -> None:
     state.cards[Good.FOUNDATIONS][STACKS].deal(state.drawn, rules.hustler_draws)
-    tell(f"They are worth {text.values(state.drawn)}.")
+    tell(f"They are worth {text.values(state.drawn)}.", to=[state.turn])
     keep_or_ask(state, rules)
 
 

@@ -28,7 +28,7 @@ def setup(state: State, rules: Rules) -> None:
         else:
             state.monument_stack.deal(state.hand[seat], rules.starting_monuments)
             pass_papers(state, Good.PERMIT, STACKS, seat, rules.starting_permits)
-        tell(f"Seat {seat + 1} is dealt {text.monuments(rules, state.hand[seat])}.")
+        tell(f"Seat {seat + 1} is dealt {text.monuments(rules, state.hand[seat])}.", to=[seat])
     play_on(state, rules)
 
 
@@ -150,12 +150,9 @@ def haggle(state: State, rules: Rules, kind: int, first: int, second: int, third
 
 
 def redeal(state: State, rules: Rules, seat: int, stream: Stream) -> None:
-    """A seat sees its own hand, the Depot, a card on offer and what it drew as Hustler, and no stack's order."""
+    """The foundations and materials. A seat sees its own, the Depot's, a card on offer and what it drew as Hustler."""
     drawn = 0 if seat == state.turn else len(state.drawn)
     state.drawn.deal(state.cards[Good.FOUNDATIONS][STACKS], drawn)
     for cards in state.cards:
         cards[STACKS].remix(cards, 1 << seat | 1 << DEPOT | 1 << STACKS, stream)
     state.cards[Good.FOUNDATIONS][STACKS].deal(state.drawn, drawn)
-    state.monument_stack.remix(state.hand, 1 << seat, stream)
-    state.professions.reshuffle(stream)
-    state.luck.reshuffle(stream)

@@ -83,10 +83,10 @@ def draw(state: State, rules: Rules, good: int) -> None:
     seat = state.turn
     if good <= Good.MATERIALS:
         state.cards[good][STACKS].deal(state.cards[good][seat], 1)
-        tell(f"It is worth {state.cards[good][seat][count_of(state, seat, good) - 1]}.")
+        tell(f"It is worth {state.cards[good][seat][count_of(state, seat, good) - 1]}.", to=[seat])
     elif good == Good.MONUMENT:
         state.monument_stack.deal(state.hand[seat], 1)
-        tell(f"It is {text.monument(rules, state.hand[seat][count_of(state, seat, good) - 1])}.")
+        tell(f"It is {text.monument(rules, state.hand[seat][count_of(state, seat, good) - 1])}.", to=[seat])
     else:
         pass_papers(state, good, STACKS, seat)
 

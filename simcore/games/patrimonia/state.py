@@ -2,7 +2,7 @@
 
 from enum import IntEnum
 
-from evenhand import NOBODY, Array, BaseState, Int8, Offer, Pile, Record, Stream, metric, place_count, size
+from evenhand import NOBODY, Array, BaseState, Int8, Offer, Pile, Record, Stream, declare, metric, place_count, size
 from evenhand.simcore.games.patrimonia.chart import Chart
 from evenhand.simcore.games.patrimonia.components import (
     MAX_BLOCKERS,
@@ -93,24 +93,31 @@ class Phase(IntEnum):
     PRACTISE = 15
 
 
+class Paper(IntEnum):
+    """The two kinds of `papers`."""
+
+    PERMITS = 0
+    APPLICATIONS = 1
+
+
 class Player(Record):
-    place: int
-    profession: int = NONE
+    place: int = declare(holds="board")
+    profession: int = declare(NONE, holds=Profession)
     can_practise: bool  # the profession has waited its turn
     skips: int
     face_up: int  # monuments renovated, or visited in the quick game
     face_down: int
-    spares: int  # the set of seats that it has promised not to cross in its next turn
-    promised_bridge: int = NONE  # the blocker that it has promised to move, as Bridge keeper
-    professions_held: int  # a bit for each, ever
+    spares: int = declare(holds="seats")  # those that it has promised not to cross in its next turn
+    promised_bridge: int = declare(NONE, holds="board")  # the blocker that it has promised to move, as Bridge keeper
+    professions_held: int = declare(bookkeeping=True)  # a bit for each, ever
 
 
 class Deal(Offer):
     """The offer on the table. The card that is offered lies here, face up, until the answer."""
 
-    wanted: int  # a Good
+    wanted: int = declare(holds=Good)
     detail: int
-    offered: int  # a Good
+    offered: int = declare(holds=Good)
     card: int
 
 
@@ -118,37 +125,40 @@ class State(BaseState):
     die: Stream
     shuffles: Array[Stream] = size(5)  # foundations, materials, monuments, professions, luck
 
-    turn: int  # whose it is; `seat` differs while someone answers an offer
+    turn: int = declare(holds="seat")  # whose it is; `seat` differs while someone answers an offer
     step: Step
     phase: Phase
     steps: int  # that the boat may sail
     arrived: bool  # it sailed here this turn, and has taken nothing yet
-    options: int  # a bit for each kind of move that the section allows
-    on_permit_errand: bool
+    options: int = declare(bookkeeping=True)  # a bit for each kind of move that the section allows
+    on_permit_errand: bool = declare(bookkeeping=True)
     deal: Deal
-    lifted_from: int = NONE
+    lifted_from: int = declare(NONE, holds="board")
     due_good: Good
-    due: Array[int] = size(2)  # foundations and materials still to pay, or cards to hand over
-    finisher: int = NOBODY
+    due: Array[int] = declare(size(2), per=Good)  # foundations and materials still to pay, or cards to hand over
+    finisher: int = declare(NOBODY, holds="seat")
     turns_left: int
 
-    player: Array[Player] = size(SEATS)
-    cards: Array[Array[Pile]] = size(2, HOLDERS, MAX_CARDS)  # foundations and materials, by holder
-    papers: Array[Array[int]] = size(HOLDERS, 2)  # permits and applications
-    hand: Array[Pile] = size(SEATS, MAX_MONUMENTS)
-    monument_stack: Pile = size(MAX_MONUMENTS)
-    drawn: Pile = size(MAX_CARDS)  # by the Hustler
-    professions: Pile = size(len(Profession))
-    luck: Pile = size(MAX_LUCK)
+    player: Array[Player] = declare(size(SEATS), per="seat")
+    # Foundations and materials, by holder. The Depot and the stacks come after the seats, so `redeal` deals these.
+    cards: Array[Array[Pile]] = declare(size(2, HOLDERS, MAX_CARDS), per=(Good, "seat"), seen_by="owner")
+    papers: Array[Array[int]] = declare(size(HOLDERS, 2), per=("seat", Paper))
+    hand: Array[Pile] = declare(
+        size(SEATS, MAX_MONUMENTS), per="seat", seen_by="owner", holds="monuments", dealt_from="monument_stack"
+    )
+    monument_stack: Pile = declare(size(MAX_MONUMENTS), seen_by="nobody", holds="monuments")
+    drawn: Pile = declare(size(MAX_CARDS), seen_by="turn")  # by the Hustler
+    professions: Pile = declare(size(len(Profession)), seen_by="nobody", holds=Profession)
+    luck: Pile = declare(size(MAX_LUCK), seen_by="nobody", holds="luck")
 
-    blockers: Pile = size(MAX_BLOCKERS)  # the bridges that they are on
-    blocked: Array[bool] = size(MAX_SECTIONS)
-    chart: Chart  # around the boat that is to sail
+    blockers: Pile = declare(size(MAX_BLOCKERS), holds="board")  # the bridges that they are on
+    blocked: Array[bool] = declare(size(MAX_SECTIONS), bookkeeping=True)
+    chart: Chart = declare(bookkeeping=True)  # around the boat that is to sail
 
-    renovated: Pile = size(MAX_MONUMENTS)  # in the order of renovation
-    owner: Array[Int8] = size(MAX_MONUMENTS, fill=NOBODY)
-    face_down: Array[bool] = size(MAX_MONUMENTS)
-    top_monument: int = NONE
+    renovated: Pile = declare(size(MAX_MONUMENTS), holds="monuments")  # in the order of renovation
+    owner: Array[Int8] = declare(size(MAX_MONUMENTS, fill=NOBODY), per="monuments", holds="seat")
+    face_down: Array[bool] = declare(size(MAX_MONUMENTS), per="monuments")
+    top_monument: int = declare(NONE, holds="monuments")
 
     points: Array[int] = metric("points")
     monument_points: Array[int] = metric("points printed on monuments")
@@ -157,13 +167,13 @@ class State(BaseState):
     category_points: Array[int] = metric("points for keeping to one category")
     doubling_points: Array[int] = metric("points from a matching profession")
     monuments: Array[int] = metric("monuments renovated or visited")
-    turns: Array[int] = metric("turns played")
-    turns_trapped: Array[int] = metric("turns trapped")
-    permit_turns: Array[int] = metric("turns spent on permits")
-    empty_stacks: Array[int] = metric("times that a stack was found empty")
-    trades: Array[int] = metric("trades made")
-    traffic: Array[int] = place_count("where boats end their turns", MAX_SECTIONS)
-    trapped: Array[int] = place_count("where boats lie trapped", MAX_SECTIONS)
+    turns: Array[int] = declare(metric("turns played"), bookkeeping=True)
+    turns_trapped: Array[int] = declare(metric("turns trapped"), bookkeeping=True)
+    permit_turns: Array[int] = declare(metric("turns spent on permits"), bookkeeping=True)
+    empty_stacks: Array[int] = declare(metric("times that a stack was found empty"), bookkeeping=True)
+    trades: Array[int] = declare(metric("trades made"), bookkeeping=True)
+    traffic: Array[int] = declare(place_count("where boats end their turns", MAX_SECTIONS), bookkeeping=True)
+    trapped: Array[int] = declare(place_count("where boats lie trapped", MAX_SECTIONS), bookkeeping=True)
 
 
 def count_of(state: State, holder: int, good: int) -> int:

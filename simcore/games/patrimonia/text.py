@@ -8,7 +8,7 @@ from evenhand.simcore.games.patrimonia.state import DEPOT, Move, Phase, State, c
 
 GOODS = ("foundation", "material", "permit", "application", "monument", "profession")
 PROFESSIONS = ("Whistle blower", "Hustler", "Contractor", "Mayor", "Bridge keeper", "Governor")
-_SECTIONS = {
+COLOURS = {
     Kind.YELLOW: "yellow",
     Kind.BLUE: "blue",
     Kind.WHITE_AND_GREEN: "white and green",
@@ -59,7 +59,7 @@ def move_text(state: State, rules: Rules, move: int) -> str:
         case Move.VISIT:
             return f"visits {monument(rules, first)}"
         case Move.PAY | Move.HAND_OVER:
-            return f"{'pays' if kind == Move.PAY else 'hands over'} {_card(rules, state.due_good, first)}"
+            return f"{'pays' if kind == Move.PAY else 'hands over'} {card_of(rules, state.due_good, first)}"
         case Move.PUT_BACK:
             return f"puts the {first} back"
         case Move.OUST:
@@ -71,12 +71,12 @@ def move_text(state: State, rules: Rules, move: int) -> str:
         case Move.EXPOSE:
             return f"turns seat {state.owner[first] + 1}'s {monument(rules, first)} face down as Whistle blower"
         case Move.ASK:
-            return f"asks seat {first + 1} for {_request(state, rules, first, second, third)}"
+            return f"asks seat {first + 1} for {request(state, rules, first, second, third)}"
         case Move.OFFER:
-            return f"offers {_card(rules, first, second)}"
+            return f"offers {card_of(rules, first, second)}"
         case Move.ACCEPT:
             gives_card = state.deal.wanted <= Good.PROFESSION
-            return f"accepts, and gives {_card(rules, state.deal.wanted, first)}" if gives_card else "accepts"
+            return f"accepts, and gives {card_of(rules, state.deal.wanted, first)}" if gives_card else "accepts"
     return _PLAIN_MOVES[kind]
 
 
@@ -95,7 +95,7 @@ def state_text(state: State, rules: Rules) -> str:
 
 
 def section(rules: Rules, index: int) -> str:
-    colour = _SECTIONS.get(Kind(rules.section[index].kind))
+    colour = COLOURS.get(Kind(rules.section[index].kind))
     return str(rules.tables["board"][index]["name"]) + (f" ({colour})" if colour and rules.mode != QUICK else "")
 
 
@@ -131,7 +131,7 @@ def _holdings(state: State, holder: int) -> str:
     return ", ".join(cards + papers)
 
 
-def _card(rules: Rules, good: int, card: int) -> str:
+def card_of(rules: Rules, good: int, card: int) -> str:
     if good == Good.MONUMENT:
         return monument(rules, card)
     if good == Good.PROFESSION:
@@ -139,11 +139,11 @@ def _card(rules: Rules, good: int, card: int) -> str:
     return "a permit" if good == Good.PERMIT else f"a {GOODS[good]} card of {card}"
 
 
-def _request(state: State, rules: Rules, seat: int, good: int, detail: int) -> str:
+def request(state: State, rules: Rules, seat: int, good: int, detail: int) -> str:
     if good == Good.KEEPERS_MOVE:
         return f"the blocker at {section(rules, detail)} to be moved"
     if good == Good.TRUCE:
         return "a turn without being crossed"
     if good == Good.MONUMENT:
         return f"a monument of the category {CATEGORIES[detail]}"
-    return _card(rules, good, state.player[seat].profession) if good >= Good.PERMIT else f"a {GOODS[good]} card"
+    return card_of(rules, good, state.player[seat].profession) if good >= Good.PERMIT else f"a {GOODS[good]} card"

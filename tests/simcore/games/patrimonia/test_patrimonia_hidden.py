@@ -7,6 +7,7 @@ import pytest
 
 from evenhand.simcore.games.patrimonia.components import NONE, Good, Profession
 from evenhand.simcore.games.patrimonia.state import DEPOT, STACKS, Move, Phase
+from evenhand.simcore.kernel.redealing import declared_redeal
 from evenhand.simcore.kit.chance import Stream
 from evenhand.simcore.kit.moves import unpack
 from evenhand.simcore.records.record import copy_of
@@ -17,7 +18,7 @@ def redeals(table, seat, count=20):
     stream = Stream()
     for _ in range(count):
         state = copy_of(table.state)
-        table.game.redeal(state, table.rules, seat, stream)
+        declared_redeal(table.game.state, table.game.redeal)(state, table.rules, seat, stream)
         table.game.invariants(state, table.rules)
         yield state
 
