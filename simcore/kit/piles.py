@@ -93,6 +93,11 @@ class TrackedPile(Pile):
     if TYPE_CHECKING:
         _seen: Array[int]  # for each card, a set of seats
 
+    def __setitem__(self, index: int, value: int) -> None:
+        """Nobody has been shown the new card. The compiler does the same for all that is `_beside` a pile."""
+        place = self._checked(index)
+        self._items[place], self._seen[place] = value, 0
+
     def knows(self, seat: int, index: int) -> bool:
         """Whether a seat has been shown the card at an index. Holding a card doesn't count."""
         expect(0 <= index < self._count, f"index {index} is outside a pile of {self._count}")

@@ -92,6 +92,7 @@ def apply(state, rules, move):
     elif move == 3 and own:
         own.reveal(0)
         own.put_under(own.draw())
+        own[0], own[-1] = own[-1], own[0]
     elif move == 4:
         state.deck.peek(seat, len(state.deck) - 1)
         state.seer = seat

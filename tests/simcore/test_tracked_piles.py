@@ -62,6 +62,16 @@ def test_a_shuffle_forgets_all(cards, method):
     assert sorted(known(cards.hand)) == [(10, set()), (20, set()), (30, set())]
 
 
+def test_nobody_knows_a_card_that_is_written_over_a_known_one(cards):
+    cards.hand[0] = 50
+    assert known(cards.hand) == [(50, set()), (10, set()), (20, {1})]
+
+
+def test_swapping_two_cards_forgets_both(cards):
+    cards.hand[0], cards.hand[2] = cards.hand[2], cards.hand[0]
+    assert known(cards.hand) == [(20, set()), (10, set()), (30, set())]
+
+
 def test_assigning_a_pile_keeps_what_is_known_and_a_list_does_not(cards):
     cards.other = cards.hand
     cards.hand = list(cards.hand)

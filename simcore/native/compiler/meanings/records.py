@@ -278,7 +278,15 @@ def _set_item(sequence: Pointer, index: Any, given: Any) -> Operation | None:
 
     def emit(out: Writer, value: Operand, place: Operand, item: Operand) -> None:
         assert store
-        store.emit(out, Operand(sequence.item, _address(out, value, _checked_index(out, value, place))), item)
+        checked = _checked_index(out, value, place)
+        store.emit(out, Operand(sequence.item, _address(out, value, checked)), item)
+        for name in () if sequence.is_array else sequence.kind._beside:  # what was known of the old card
+            field = sequence.kind._fields[name]
+            step = out.builder.mul(checked, WORD(field.kind.element.itemsize))
+            address = out.at(out.at(value.llvm, field.offset), step)
+            clear = _storing(sequence, field.kind.element, types.int64)
+            assert clear
+            clear.emit(out, Operand(sequence.item, address), Operand(types.int64, WORD(0)))
 
     return store and replace(store, result=types.none, emit=emit)
 
