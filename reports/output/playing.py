@@ -9,6 +9,7 @@ from collections.abc import Iterable, Sequence
 
 from rich.columns import Columns
 from rich.padding import Padding
+from rich.text import Text
 
 from evenhand.experiments.play import Answer, Turn
 from evenhand.reports.output.console import console, grid, plain
@@ -45,7 +46,8 @@ class Terminal:
         title = f"Round {turn.round}. You are seat {turn.seat + 1}." if turn.moves else "The game is over."
         out.print(plain(("\n" if turn.happened else "") + title, "bold"))
         if turn.position:
-            self.say(turn.position)
+            for line in turn.position.split("\n"):
+                self._hang(plain(line), len(line) - len(line.lstrip()) + 2)
         else:
             self._show_view(turn)
         width = len(str(len(turn.moves)))
@@ -55,7 +57,7 @@ class Terminal:
             out.print(Columns(moves, padding=(0, 3), column_first=True))
         else:
             for move in moves:
-                out.print(move)
+                self._hang(move, width + 2)
 
     def ask(self, turn: Turn) -> Answer:
         while True:
@@ -83,6 +85,15 @@ class Terminal:
 
     def say(self, text: str) -> None:
         self._out.print(plain(text))
+
+    def _hang(self, line: Text, indent: int) -> None:
+        """Print a line, and indent what doesn't fit."""
+        out = self._out
+        for number, part in enumerate(
+            [line] if line.cell_len <= out.width else line.wrap(out, max(20, out.width - indent))
+        ):
+            part.rstrip()
+            out.print(Text(" " * indent * bool(number)) + part)
 
     def _show_view(self, turn: Turn) -> None:
         """A row for each field, and a column for each seat that has its own."""
