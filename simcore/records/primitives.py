@@ -32,12 +32,12 @@ class Aside(str):
 def tell(text: str, to: int | Iterable[int] | None = None) -> None:
     """Add a line to the game's replay. Compiled code drops the whole call, so any Python may go in it.
 
-    In `evenhand play`, only the seats in `to` hear it: a set of seats as an integer, or a list of them.
+    In `evenhand play`, only the seats in `to` hear it: a list, or a set as `finish` takes it. NOBODY is none.
     """
     if text and (listen := listener.get()):
         if to is not None:
             text = Aside(text)
-            text.seats = sum({1 << seat for seat in to}) if isinstance(to, Iterable) else int(to)
+            text.seats = sum({1 << seat for seat in to}) if isinstance(to, Iterable) else max(0, int(to))
         listen(text)
 
 
