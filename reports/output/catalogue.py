@@ -1,6 +1,7 @@
 """The terminal's answers to `games` and `describe`."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -58,10 +59,13 @@ def _names(out: Console, title: str, names: Sequence[str]) -> None:
 
 
 def _families(names: Sequence[str]) -> list[str]:
-    """Many names that differ only in their numbers or their last part are shown as one, which --json spells out."""
+    """Many names of one field are shown as one, which --json spells out."""
     groups: dict[str, list[str]] = {}
-    for name in dict.fromkeys(re.sub(r"\.[0-9]+\b", ".N", name) for name in names):
-        stem = name.rpartition(".")[0]
+    general = dict.fromkeys(re.sub(r"\.[0-9]+\b", ".N", name) for name in names)
+    fields = {name: re.split(r"(?<!^my)(?<!^rival)\.", name)[0] for name in general}
+    sizes = Counter(fields.values())
+    for name, field in fields.items():
+        stem = field if sizes[field] > 20 else name.rpartition(".")[0]
         groups.setdefault(name if stem in ("", "my", "rival") else stem, []).append(name)
     shown = []
     for stem, group in groups.items():
