@@ -57,8 +57,8 @@ def in_set_order(values: Iterable[Any]) -> list[Any]:
     members = list(values)
     with contextlib.suppress(TypeError):
         return sorted(members)
-    if all(isinstance(one, enum.Enum) and one in list(type(one)) for one in members):
-        return sorted(members, key=lambda one: (type(one).__name__, list(type(one)).index(one)))
+    if all(isinstance(one, enum.Enum) and one.name in type(one).__members__ for one in members):
+        return sorted(members, key=lambda one: (type(one).__name__, list(type(one).__members__).index(one.name)))
     return sorted(members, key=text_of)
 
 

@@ -41,8 +41,10 @@ def differences(seeds, folder, tally):
     except BadInput as error:
         refused = set(map(int, re.findall(r"in program_(\d+)", str(error))))
         others = [seed for seed in seeds if seed not in refused]
-        return [str(error), *(differences(others, folder, tally) if refused and others else [])]
-    found = []
+        yield str(error)
+        if refused and others:
+            yield from differences(others, folder, tally)
+        return
     for seed in seeds:
         for inputs in INPUTS:
             (right, limits), match = expected(seed, inputs), match_for(seed, inputs)
@@ -50,9 +52,8 @@ def differences(seeds, folder, tally):
             plain = right if limits else _outcome(match, "python")
             tally[compiled if isinstance(compiled, str) else "an answer"] += 1
             if plain != right or compiled not in (right, *limits):
-                found.append(f"{program(seed)}given {inputs}: Python {right}, compiled {compiled}, --debug {plain}")
+                yield f"{program(seed)}given {inputs}: Python {right}, compiled {compiled}, --debug {plain}"
                 break
-    return found
 
 
 def main(first, count):
@@ -62,7 +63,7 @@ def main(first, count):
             seeds = list(range(start, min(start + PROGRAMS_PER_GAME, first + count)))
             for text in differences(seeds, folder, tally):
                 failures += 1
-                print(text, end="\n\n")
+                print(text, end="\n\n", flush=True)
             print(f"Up to seed {seeds[-1]}: {failures} wrong. Runs ended with {dict(tally)}.", flush=True)
     return failures > 0
 

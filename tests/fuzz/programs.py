@@ -25,6 +25,7 @@ class Card(NamedTuple):
 CARDS = [Card(3, Tint.RED), Card(-1, Tint.BLUE), Card(8, Tint.GREEN), Card(3, Tint.BLUE)]
 COSTS, RAGGED, PAIR, PRIMES = [4, -7, 0, 2**40, 9], [[1, 2], [], [5, 3, 4]], (5, -3), frozenset({2, 3, 5})
 PRICES, WORTH = {n * n: n - 4 for n in range(12)}, {Tint.RED: 2, Tint.GREEN: 5, Tint.BLUE: -1}
+EDGES = (2**31, 2**53 + 1, 2**62, 2**63 - 1, -(2**63), -(2**62), 3037000500)  # named, so no sum is folded
 EFFECTS = [abs, lambda n: n // 3, lambda n: n ^ 5]
 
 def note(state, value):
@@ -121,7 +122,7 @@ VARIABLES = {
 
 # The forms of each name, parted by " ; " or a line's end. The first line's are the simple ones, which end a branch.
 EXPRESSIONS = {
-    "edge": "2**31 ; 2**53 + 1 ; 2**62 ; 9223372036854775807 ; -9223372036854775807 - 1 ; -(2**62) ; 3037000500",
+    "edge": "EDGES[0] ; EDGES[1] ; EDGES[2] ; EDGES[3] ; EDGES[4] ; EDGES[5] ; EDGES[6]",
     "small": "0 ; 1 ; 2 ; 3 ; -1 ; -2 ; x % 4 ; y % 3 ; a % 5 - 2 ; b % 2",
     "bit": "0 ; 1 ; a % 2 ; x & 1 ; y % 2",
     "var": "x ; y",
@@ -139,7 +140,8 @@ EXPRESSIONS = {
         <int> and <int> ; <int> or <int> ; o or <int> ; <int> if o is None else o ; len(<values>) ; sum(<values>)
         <list>[<small>] ; <list>.count(<small>) ; u.index(<small>) ; max(<values>, default=<int>) ; min(<list>)
         max(<values>, key=lambda e: <each>, default=0) ; sum(<each> for e in <values> if <each> > 1) ; halves(<list>)
-        next((e for e in <values> if <each> % 2), <int>) ; len(<set>) ; sum(<set>) ; z[<int> % 4] ; d.get(<small>, <int>)
+        next((e for e in <values> if <each> % 2), <int>) ; len(<set>) ; sum(<set>) ; z[<int> % 4]
+        d.get(<small>, <int>) ; <int> % 7
         d[<small>] ; c[<small>] ; max(d, key=d.get) ; COSTS[<small>] ; PAIR[<bit>] ; PRICES.get(<int>, 1)
         CARDS[<small>].cost ; WORTH[CARDS[<int> % 4].tint] ; len({card.tint for card in CARDS[<small> :]})
         EFFECTS[<int> % 3](<int>) ; (max if <bool> else min)(<int>, <int>) ; (lambda e: <each>)(<int>) ; <pile>[-1]

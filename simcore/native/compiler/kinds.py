@@ -258,7 +258,7 @@ def words_for(kind: Any) -> str:
         case Bound() | types.Callable():
             return "a function"
         case Looped():
-            return kind.words
+            return str(kind.words)
         case types.Array():
             return "a NumPy array"
         case types.RangeType():
