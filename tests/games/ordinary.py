@@ -134,6 +134,10 @@ def pure_stars_and_slices(one):
     return digits([last, *middle, first])
 
 
+def pure_a_choice_as_the_item(one):
+    return sum([0.5 if cost > 3 * one else 2.0 for cost in COSTS]) == 3
+
+
 def pure_a_walrus_as_a_test(one):
     if dear := [cost for cost in COSTS if cost > 3 * one]:
         return digits(dear)
