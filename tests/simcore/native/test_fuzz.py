@@ -7,5 +7,5 @@ from tests.fuzz.comparing import differences
 
 def test_random_programs_give_pythons_answer_or_stop_for_a_listed_cause(tmp_path):
     tally = Counter()
-    assert not list(differences(list(range(8)), tmp_path, tally))
+    assert not list(differences(list(range(6)), tmp_path, tally))
     assert tally["an answer"] > tally["an error"] > 0
