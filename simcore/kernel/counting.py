@@ -6,7 +6,7 @@ from typing import Any
 from evenhand.simcore.kernel.rewards import members, payoff_reader, team_finder, team_gatherer
 from evenhand.simcore.kernel.seating import Seating
 from evenhand.simcore.kit.game import Game
-from evenhand.simcore.kit.state import EVERYONE, MAX_PLAYERS, NOBODY, STALLED, BaseState
+from evenhand.simcore.kit.state import EVERYONE, MAX_PLAYERS, NOBODY, STALLED, BaseState, metric_of
 from evenhand.simcore.records.primitives import number_from, peek
 from evenhand.simcore.records.record import Array, Int16, Int64, Record, expect, size
 
@@ -75,18 +75,11 @@ class Counts(Record):
     lengths: Array[int] = size(MAX_SLICE)  # 0 if unfinished
 
 
-def counter(game: Game) -> Callable[[Counting, Seating, Any, Any, Counts], None]:
-    has_item, endings, factions = game.has_item, len(game.endings), len(game.factions)
-    has_teams, team_of, teams_among = bool(game.teams), team_finder(game), team_gatherer(game)
-    has_payoff, payoff_of = bool(game.payoff), payoff_reader(game)
+Count = Callable[[Counting, Seating, Any, Any, Counts], None]
 
-    def count_teams(counting: Counting, state: BaseState, rules: Any, winners: int, counts: Counts) -> None:
-        present, winning = teams_among(state, rules, EVERYONE), teams_among(state, rules, winners)
-        share = counting.win_unit // max(1, members(winning))
-        for team in range(MAX_PLAYERS):
-            if present >> team & 1:
-                counts.block[counting.columns.team_games + team] += 1
-                counts.block[counting.columns.team_wins + team] += (winning >> team & 1) * share
+
+def counter(game: Game) -> Count:
+    has_item, endings, factions = game.has_item, len(game.endings), len(game.factions)
 
     def count(counting: Counting, seating: Seating, state: BaseState, rules: Any, counts: Counts) -> None:
         columns, block = counting.columns, counts.block
@@ -117,18 +110,61 @@ def counter(game: Game) -> Callable[[Counting, Seating, Any, Any, Counts], None]
                 expect(0 <= faction < factions, f"the game declares no faction number {faction}")
                 block[columns.faction_seats + faction] += 1
                 block[columns.faction_wins + faction] += won
-                if has_payoff:
-                    block[columns.faction_payoffs + faction] += payoff_of(state, seat)
-            if has_payoff and has_teams:
-                block[columns.team_seats + team_of(state, rules, seat)] += 1
-                block[columns.team_payoffs + team_of(state, rules, seat)] += payoff_of(state, seat)
             for item in range(counting.items):
                 held = int(number_from(has_item, has_item(state, rules, seat, item)) != 0)
                 block[columns.item_holders + item] += held
                 block[columns.item_wins + item] += held * won
-        if has_teams:
-            count_teams(counting, state, rules, winners, counts)
         add_metrics(counting, seating, state, counts)
+
+    # What only some games declare is wrapped around, as even unused code here can slow the loop by a tenth.
+    if any(metric_of(field).not_reached is not None for field in game.metrics.values()):
+        return _with_sides(game, _with_reach(count))
+    return _with_sides(game, count)
+
+
+def _with_reach(count_the_rest: Count) -> Count:
+    """Also count how often a metric is reached, and take back what it added where it is not."""
+
+    def count(counting: Counting, seating: Seating, state: BaseState, rules: Any, counts: Counts) -> None:
+        count_the_rest(counting, seating, state, rules, counts)
+        for index in range(counting.metrics):
+            metric = counting.metric[index]
+            for seat in range(metric.values(state.players) if metric.reached else 0):
+                column, change = metric.column + metric.reached, 1
+                if peek(state, metric.offset + 4 * seat) == metric.not_reached:
+                    column, change = metric.column, -metric.not_reached
+                counts.block[column] += change
+                if metric.each_seat:
+                    counts.block[column + 1 + seat] += change
+                    counts.block[column + 1 + state.players + seating.seats[seat].label] += change
+
+    return count
+
+
+def _with_sides(game: Game, count_the_rest: Count) -> Count:
+    """Also count what each team won, and each team's and faction's payoff."""
+    if not (game.teams or game.payoff):
+        return count_the_rest
+    has_teams, team_of, teams_among = bool(game.teams), team_finder(game), team_gatherer(game)
+    has_payoff, payoff_of, has_factions = bool(game.payoff), payoff_reader(game), bool(game.factions)
+
+    def count(counting: Counting, seating: Seating, state: BaseState, rules: Any, counts: Counts) -> None:
+        count_the_rest(counting, seating, state, rules, counts)
+        columns, block = counting.columns, counts.block
+        if has_teams:
+            present = teams_among(state, rules, EVERYONE)
+            winning = teams_among(state, rules, state.winners if state.ending >= 0 else 0)
+            share = counting.win_unit // max(1, members(winning))
+            for team in range(MAX_PLAYERS):
+                if present >> team & 1:
+                    block[columns.team_games + team] += 1
+                    block[columns.team_wins + team] += (winning >> team & 1) * share
+        for seat in range(state.players if has_payoff else 0):
+            if has_factions and state.faction[seat] != NOBODY:
+                block[columns.faction_payoffs + state.faction[seat]] += payoff_of(state, seat)
+            if has_teams:
+                block[columns.team_seats + team_of(state, rules, seat)] += 1
+                block[columns.team_payoffs + team_of(state, rules, seat)] += payoff_of(state, seat)
 
     return count
 
@@ -138,22 +174,14 @@ def add_metrics(counting: Counting, seating: Seating, state: BaseState, counts: 
         metric = counting.metric[index]
         for place in range(metric.places):
             counts.block[metric.column + place] += bounded(peek(state, metric.offset + 4 * place))
+        total = 0
         for seat in range(metric.values(state.players)):
-            value = peek(state, metric.offset + 4 * seat)
-            if metric.reached:
-                if value == metric.not_reached:
-                    continue
-                add_value(metric, metric.column + metric.reached, 1, seating, state, seat, counts)
-            add_value(metric, metric.column, bounded(value), seating, state, seat, counts)
-
-
-def add_value(
-    metric: MetricSlot, column: int, value: int, seating: Seating, state: BaseState, seat: int, counts: Counts
-) -> None:
-    counts.block[column] += value
-    if metric.each_seat:
-        counts.block[column + 1 + seat] += value
-        counts.block[column + 1 + state.players + seating.seats[seat].label] += value
+            value = bounded(peek(state, metric.offset + 4 * seat))
+            total += value
+            if metric.each_seat:
+                counts.block[metric.column + 1 + seat] += value
+                counts.block[metric.column + 1 + state.players + seating.seats[seat].label] += value
+        counts.block[metric.column] += total
 
 
 def bounded(value: int) -> int:
