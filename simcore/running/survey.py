@@ -19,6 +19,7 @@ from evenhand.simcore.stats.measures import Measures
 from evenhand.simcore.stats.tally import Tally
 
 MOST_GAMES, MOST_ROUNDS, MOST_UNFINISHED = 1024, 20_000, 16  # in all
+NEVER_ENDS = 4  # if none of so many games finishes, more would only be slow
 
 
 @dataclass(frozen=True)
@@ -75,10 +76,14 @@ def _play(
             tally.blocks < MOST_GAMES and tally.sums[LENGTH] < MOST_ROUNDS and tally.sums[UNFINISHED] < MOST_UNFINISHED
         ):
             work.schedule.first_block, work.schedule.blocks = tally.blocks, max(1, tally.blocks)
+            is_glance = cooperative is False and tally.blocks == 0  # one round usually shows a decision
+            work.schedule.max_rounds = 1 if is_glance else game.max_rounds
             with _unobserved():
                 done = kernel(work, game.state(), rules, counts, Signal())
             tally += Tally.of(counts, done, 1, measures.width, measures.pairs)
             has_decisions = any(player.listed for player in work.seating.players)
+            if tally.sums[FINISHED] == 0 and tally.blocks >= NEVER_ENDS and has_decisions:
+                break
             if has_decisions and (_has_losers(tally) if cooperative is None else not cooperative):
                 break
     except Exception:  # a fault is for the run to report, if its own players meet it

@@ -18,6 +18,7 @@ GAME = Game(
     view={"cheapest_item": rules.cheapest_item},
     invariants=invariants,
     players=range(2, 6),
+    cooperative=False,
     default_players=4,
     modes=MODES,
     max_rounds=MAX_ROUNDS,

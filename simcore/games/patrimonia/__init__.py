@@ -18,6 +18,7 @@ GAME = Game(
     redeal=rules.redeal,
     invariants=invariants,
     players=range(2, 7),
+    cooperative=False,
     default_players=4,
     modes=MODES,
     max_rounds=500,
