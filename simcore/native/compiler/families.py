@@ -17,6 +17,7 @@ from evenhand.simcore.native.compiler.values import library_values
 
 _ADDS_ONE = ("append", "insert", "add", "setdefault", operator.setitem)
 _ADDS_MANY = ("extend", "update", operator.iadd, operator.ior)
+ever_listed: set[Any] = set()  # the types that this program puts in any list
 
 
 class ListFamilies:
@@ -131,4 +132,5 @@ def as_item(kind: Any) -> Any:
     """As a list holds it."""
     if isinstance(kind, types.BaseTuple):
         return types.BaseTuple.from_types([as_item(part) for part in kind], getattr(kind, "instance_class", None))
+    ever_listed.add(types.unliteral(kind))
     return types.int64 if isinstance(kind, types.Integer | types.Boolean) else kind

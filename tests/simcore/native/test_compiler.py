@@ -102,7 +102,7 @@ MISTAKES = {
     "state.round = factorail(3)": "unknown name 'factorail'. Did you mean factorial?",
     "state.round = Suit.BLAKC": "Did you mean BLACK?",
     "counts = {**{1: 2}}": "copy one with dict()",
-    "state.round = state.seat is True": "use ==",
+    "state.round = [state.seat > 0][0] is True": "use ==",
     "state.round = len(f'{state.seat}')": "text can't be made during a game",
     "state.pile.append(3)": "has no `append`: use add",
     "cards = [1, (2, 3)]": "a whole number here and a tuple of 2 there",
@@ -169,3 +169,10 @@ def test_a_raise_keeps_its_own_message(tmp_path):
     body = "    if state.luck.roll() == 6:\n        raise ValueError(f'sunk at {state.boats[0].speed} knots')"
     with pytest.raises(PlayError, match=r"game.py, line 29, in setup\(\): ValueError: sunk at 100 knots"):
         play(game_with(tmp_path, body), games=100)
+
+
+def test_a_whole_number_is_not_true(tmp_path):
+    game = game_with(tmp_path, "    assert state.round is not True\n    assert state.round == 1")
+    play(game, games=1)
+    with pytest.raises(PlayError, match="AssertionError"):
+        play(game_with(tmp_path, "    assert state.round is True"), games=1)

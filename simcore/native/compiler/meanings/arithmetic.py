@@ -14,6 +14,7 @@ from numba.core import cgutils
 from numba.core.errors import NumbaError
 
 from evenhand.simcore.native.compiler.calling import call_of
+from evenhand.simcore.native.compiler.families import ever_listed
 from evenhand.simcore.native.compiler.kinds import words_for
 from evenhand.simcore.native.compiler.operations import (
     ANY,
@@ -24,6 +25,7 @@ from evenhand.simcore.native.compiler.operations import (
     Operand,
     Operation,
     Writer,
+    constant_operation,
     meaning,
     method,
     numbas_operation,
@@ -280,7 +282,9 @@ def _of_math(function: Any, /, *kinds: Any) -> Operation | None:
 @meaning([operator.is_, operator.is_not], WHOLE, WHOLE)
 def _is(function: Any, left: Any, right: Any) -> Operation:
     if isinstance(left, types.Boolean) != isinstance(right, types.Boolean):
-        raise Refusal("compiled code keeps True as 1 in a list or among numbers, so `is` can't tell: use ==")
+        if types.boolean in ever_listed:
+            raise Refusal("compiled code keeps True as 1 in a list, so `is` can't tell: use ==")
+        return constant_operation(types.boolean, function is operator.is_not)
     return operation(operator.eq if function is operator.is_ else operator.ne, left, right)
 
 
