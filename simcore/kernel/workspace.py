@@ -26,13 +26,13 @@ class Workspace(Record):
     A field whose name ends in `_at` is the offset of one of those from the record that has the field.
     """
 
+    moves: Moves  # first, where listing them measures fastest
     schedule: Schedule
     fresh_state_at: Int64
     seating: Seating
     counting: Counting
     recording: Recording
     audit: Audit
-    moves: Moves
 
 
 class Signal(Record):
