@@ -139,6 +139,17 @@ def test_findings_go_by_the_payoff():
     assert api.sweep(STAKES, "forfeit=2,12", games=1000).findings[0].startswith("Seat 1: chips won")
 
 
+@pytest.mark.parametrize(("payoff", "best"), [("chips", "seat.2.chips"), ("-debt", "seat.2.debt")])
+def test_robustness_goes_by_the_payoff(payoff, best, tmp_path):
+    """Seat 1 wins nine hands in ten, and loses chips once the forfeit is over 9."""
+    game = edited(STAKES, tmp_path, 'payoff="chips"', f'payoff="{payoff}"') if payoff != "chips" else STAKES
+    for forfeits, verdict in [("11..20", "robust"), ("0..7", "not robust")]:
+        result = api.robustness(game, strategy="safe", vary=f"forfeit={forfeits}", worlds=4, games=20_000)
+        first = result.to_dict()["findings"][0]
+        assert (first["claim"], first["target"]["metric"], first["verdict"]) == ("better", best, verdict)
+        assert "eat 2 does better than the table's mean" in result.findings[0]
+
+
 @pytest.mark.parametrize("spec", ["search", "search:guided=off"])
 def test_search_takes_chips_over_wins(spec):
     assert play(STAKES, spec, games=2000).estimates["seat.1.chips"].low > 0.8 * BOLD

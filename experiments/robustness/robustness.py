@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import Literal
 
 from evenhand.experiments.options.assignments import Change
+from evenhand.experiments.options.legend import Legend
 from evenhand.experiments.options.options import Options
 from evenhand.experiments.options.resolving import MAX_SEED
 from evenhand.experiments.options.spelling import spelt, within
@@ -21,17 +22,19 @@ from evenhand.simcore.errors import BadInput
 from evenhand.simcore.inputs.values import Value
 from evenhand.simcore.setups.setup import Frozen
 from evenhand.simcore.stats.estimates import ALPHA, Estimate, gap, quantile
-from evenhand.simcore.stats.keys import win_rate_of
+from evenhand.simcore.stats.keys import key_of, win_rate_of
 
 GAMES = 10_000
 WORLDS, MAX_WORLDS = 64, 4096
 WORLDS_A_FACTOR = 8
 PLAIN_GAMES = 10  # times a world's
 ROBUST = 0.9  # the share of worlds in which a finding must hold
-SIMILAR_LENGTH, RARE = 0.25, 0.01
+SIMILAR_LENGTH, SIMILAR_PAYOFF, RARE = 0.25, 0.25, 0.01
 FEW_FINISHED = 0.1  # of the plain run's share; below it, a world's rates and length would be mostly noise
 
-Claim = tuple[Literal["ahead", "behind", "fair", "length", "finishes", "unfinished", "wins"], Target]
+Claim = tuple[
+    Literal["ahead", "behind", "fair", "wins", "better", "worse", "pays", "length", "finishes", "unfinished"], Target
+]
 
 
 class Effect(Frozen):
@@ -113,7 +116,7 @@ def robustness(options: Options, vary: Sequence[Axis], worlds: int, effort: Effo
             "rejected": worlds - len(together),
             "varied": {name: len(variables) for name, variables in factors.items()},
             "not_varied": not_varied,
-            "findings": [_finding(*claim, plain, together, cells) for claim in _claims(plain)],
+            "findings": [_finding(*claim, plain, together, cells) for claim in _claims(plain, base.legend)],
             **context_of(base, factors),
         }
     )
@@ -123,9 +126,25 @@ def _finished(cell: Cell) -> float:
     return 1 - (cell.estimates["unfinished"].value or 0)
 
 
-def _claims(plain: Cell) -> Iterator[Claim]:
-    """The findings of a plain run, as things that another world can bear out or not."""
-    estimates, seats = plain.estimates, group_of(plain.estimates, "seat")
+def _claims_of_payoffs(estimates: Mapping[str, Estimate], legend: Legend) -> Iterator[Claim]:
+    table = legend.joint_metric(1)
+    mean, found = estimates[table].value or 0, list[Claim]()
+    for kind in ("strategy", "faction", "seat"):
+        group = {name: one for name, one in group_of(estimates, kind, legend.measure).items() if one.value is not None}
+        if len(group) > 1 and gap([one.among(len(group), is_rate=False) for one in group.values()]).bounds[0] > 0:
+            worst, *_, best = sorted(group, key=lambda name: legend.sign * (group[name].value or 0))
+            above, below = ({"low": mean}, {"high": mean})[:: legend.sign]
+            found.append(("better", Target.model_validate({"metric": legend.metric_for(kind, best), **above})))
+            if len(group) > 2:
+                found.append(("worse", Target.model_validate({"metric": legend.metric_for(kind, worst), **below})))
+    if not found and mean:
+        slack = abs(mean) * SIMILAR_PAYOFF
+        found.append(("pays", Target(metric=table, low=mean - slack, high=mean + slack)))
+    yield from found
+
+
+def _claims_of_wins(estimates: dict[str, Estimate]) -> Iterator[Claim]:
+    seats = group_of(estimates, "seat")
     fair = decided(estimates) / len(seats)
     for kind in ("strategy", "faction", "seat"):
         rates = {name: rate for name, rate in group_of(estimates, kind).items() if rate.value is not None}
@@ -139,6 +158,12 @@ def _claims(plain: Cell) -> Iterator[Claim]:
             yield "fair", Target(metric=f"{kind}_gap", high=FAIR_GAP)
     if len(seats) == 1:
         yield "wins", Target(metric="seat.1.win_rate", low=fair - 0.1, high=fair + 0.1)
+
+
+def _claims(plain: Cell, legend: Legend) -> Iterator[Claim]:
+    """The findings of a plain run, as things that another world can bear out or not."""
+    estimates = plain.estimates
+    yield from _claims_of_payoffs(estimates, legend) if legend.payoff else _claims_of_wins(estimates)
     if length := estimates["length.mean"].value:
         yield (
             "length",
@@ -158,6 +183,10 @@ def _finding(
         known = [(cell, one) for cell, one in found if one and one.margin < math.inf]
         if claim in ("ahead", "behind", "fair", "length"):
             known = [(cell, one) for cell, one in known if _finished(cell) >= FEW_FINISHED * _finished(plain)]
+        if claim in ("better", "worse"):  # a world that pays everyone more says nothing about who is ahead
+            table = f"metric.{key_of(target.metric).measure}"
+            rises = [(cell.estimates[table].value or 0) - (plain.estimates[table].value or 0) for cell, _ in known]
+            return [one.less(Estimate(value=rise, low=rise, high=rise)) for (_, one), rise in zip(known, rises)]
         if claim not in ("ahead", "behind", "fair"):
             return [one for _, one in known]
         # Where fewer games are won at all, every win rate is lower, and that says nothing about who is ahead.

@@ -8,7 +8,7 @@ from evenhand.experiments.robustness.robustness import Robustness, TestedClaim
 from evenhand.reports.charts import figures
 from evenhand.reports.text import findings, tables
 from evenhand.reports.text.findings import Finding
-from evenhand.reports.text.naming import label, owner, sentence
+from evenhand.reports.text.naming import label, owner, payoff_name, sentence
 from evenhand.reports.text.numbers import Digits
 from evenhand.reports.views.view import Chart, Section, View
 from evenhand.simcore.stats.keys import key_of
@@ -66,7 +66,10 @@ def _claim(study: Robustness, one: TestedClaim) -> str:
     metric = one.target.metric
     if one.claim in ("ahead", "behind"):
         return f"{owner(metric, study.legend)} wins {'more' if one.claim == 'ahead' else 'less'} than a fair share"
+    if one.claim in ("better", "worse"):
+        return f"{owner(metric, study.legend)} does {one.claim} than the table's mean in {payoff_name(study.legend)}"
     return {
+        "pays": f"{label(metric, study.legend)} stays within a quarter of {one.plain.value or 0:.3g}",
         "fair": f"the {label(metric, study.legend)} is under 2 points",
         "wins": f"the player wins within 10 points of {one.plain.value or 0:.0%}",
         "length": f"games last within a quarter of {one.plain.value or 0:.1f} rounds",
