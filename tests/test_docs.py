@@ -2,6 +2,7 @@
 
 import re
 import shlex
+import shutil
 from pathlib import Path
 
 import pytest
@@ -25,6 +26,7 @@ STEP = re.compile(
 @pytest.mark.parametrize("page", [page for page, text in PAGES.items() if STEP.search(text)])
 def test_each_step_works_as_typed(evenhand, page):
     """But for runs of millions of games, which are cut short."""
+    shutil.copytree(ROOT / "examples", "examples")
     for step in STEP.finditer(PAGES[page]):
         if step["command"]:
             ran = evenhand(*shlex.split(re.sub(r"-n \d+M", "-n 1k", step["command"])))
@@ -44,7 +46,7 @@ def test_each_step_works_as_typed(evenhand, page):
 
 @pytest.mark.parametrize("page", PAGES)
 def test_links_lead_somewhere(page):
-    for file, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", PAGES[page]):
+    for file, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", re.sub(r"`[^`\n]*`", "", PAGES[page])):
         target = (ROOT / page).parent / file if file else ROOT / page
         assert target.exists(), file
         if anchor:
