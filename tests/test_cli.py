@@ -171,13 +171,13 @@ def test_a_full_disk_leaves_the_earlier_result_whole(evenhand, monkeypatch):
     assert {path.name: path.read_bytes() for path in Path("run").iterdir()} == before
 
 
-def interrupted(folder, *arguments):
-    """Press Ctrl-C a little after the games begin, which the note on rounding and a pause make sure of."""
+def interrupted(folder, *arguments, cue="Rounded"):
+    """Press Ctrl-C a little after the games begin, which a line on standard error and a pause make sure of."""
     line = [*COMMAND, *map(str, arguments), "-n", "999999999999"]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     with subprocess.Popen(line, cwd=folder, start_new_session=True, **pipes) as process:
         try:
-            assert "Rounded" in process.stderr.readline()
+            assert cue in process.stderr.readline()
             time.sleep(6 if "processes" in arguments else 2)
             os.killpg(process.pid, signal.SIGINT)
             out, err = process.communicate(timeout=20)
@@ -209,9 +209,14 @@ class TestCtrlC:
         assert "PARTIAL" in interrupted(tmp_path, "simulate", "pig", "-s", "hold", "-s", "random", "--out", "run")
         assert json.loads(Path("run/result.json").read_text())["games"] == 10
 
-    def test_a_game_stuck_inside_a_move_still_stops_and_no_report_is_written(self, tmp_path):
-        play(FLAWED, games=1)
-        out = interrupted(tmp_path, "report", FLAWED, "-s", "lowest", "-s", "random", "--set", "flaw=endless_apply")
+    @pytest.mark.parametrize("command", ["report", "simulate"])
+    def test_a_game_stuck_inside_a_move_still_stops_and_nothing_is_written(self, command, tmp_path, tmp_path_factory):
+        game = tmp_path_factory.mktemp("game") / "patient.py"
+        unforeseeable = "sum(state.die.roll() for _ in range(40)) < 240"  # or the compiler skips to the limit
+        text = FLAWED.read_text().replace("state.die.roll() < 7", unforeseeable)
+        game.write_text(text + "MAX_LOOP_TURNS = 10**18\nimport sys; print('Loaded', file=sys.stderr, flush=True)\n")
+        play(game, games=1)
+        out = interrupted(tmp_path, command, game, "-s", "lowest", "--set", "flaw=endless_apply", cue="Loaded")
         assert out == ""
         assert not list(tmp_path.iterdir())
 

@@ -3,8 +3,11 @@
 import contextlib
 import io
 import sys
+import threading
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future
 from dataclasses import dataclass, replace
+from functools import partial
 
 from evenhand.simcore.errors import BadInput
 from evenhand.simcore.kernel.counting import DRAWS, FINISHED, LENGTH, NO_WINNER, UNFINISHED, Counts
@@ -79,7 +82,7 @@ def _play(
             is_glance = cooperative is False and tally.blocks == 0  # one round usually shows a decision
             work.schedule.max_rounds = 1 if is_glance else game.max_rounds
             with _unobserved():
-                done = kernel(work, game.state(), rules, counts, Signal())
+                done = _interruptibly(partial(kernel, work, game.state(), rules, counts))
             tally += Tally.of(counts, done, 1, measures.width, measures.pairs)
             has_decisions = any(player.listed for player in work.seating.players)
             if tally.sums[FINISHED] == 0 and tally.blocks >= NEVER_ENDS and has_decisions:
@@ -89,6 +92,23 @@ def _play(
     except Exception:  # a fault is for the run to report, if its own players meet it
         has_decisions = True
     return Sample(tally, measures.ratios, 1, game.max_rounds), has_decisions
+
+
+def _interruptibly(play: Callable[[Signal], int]) -> int:
+    """On a thread of its own, as the main one can't hear Ctrl-C from inside compiled code."""
+    signal, result = Signal(), Future[int]()
+
+    def run() -> None:
+        try:
+            result.set_result(play(signal))
+        except BaseException as error:
+            result.set_exception(error)
+
+    threading.Thread(target=run, daemon=True).start()
+    try:
+        return result.result()
+    finally:
+        signal.stop = 1
 
 
 @contextlib.contextmanager
