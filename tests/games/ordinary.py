@@ -474,6 +474,17 @@ def pure_recursion(one):
     return ping(9 * one) + split(9 * one)[0] + int(1 / split(4 * one)[1])
 
 
+def three_digits(first, second=2, third=3):
+    return 100 * first + 10 * second + third
+
+
+def pure_keywords_inside_a_try(one):
+    try:
+        return three_digits(one, third=7) + 1000 * max([one, 5], key=lambda value: -value, default=0)
+    except Exception:
+        return -1
+
+
 def pure_a_caught_error(one):
     try:
         return COSTS[5 * one]

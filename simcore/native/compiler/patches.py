@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from numba import types
-from numba.core import base, callconv, cgutils, codegen, interpreter, ir, postproc, transforms
+from numba.core import base, byteflow, callconv, cgutils, codegen, interpreter, ir, postproc, transforms
 from numba.core.types.functions import BaseFunction
 
 from evenhand.simcore.native.compiler.steps import read_by
@@ -75,6 +75,15 @@ def _keep_what_is_read(stock: Any, reader: Any, name: str, value: Any) -> bool:
     body = reader.current_block.body
     source = next(one.target for one in body if isinstance(one, ir.Assign) and one.value is value)
     return bool(stock(reader, name, value)) or sum(source in read_by(one) for one in body) > 1
+
+
+@replacing(byteflow.State, "get_outgoing_states")
+def _keep_keywords(stock: Any, state: Any) -> Any:
+    """Inside a `try`, numba ends a block between a call's keywords and the call, and would pass them by position."""
+    following = stock(state)
+    if following:  # any second is the handler
+        following[0]._kw_names = state._kw_names
+    return following
 
 
 # Work that a game never needs. These change how long compiling takes, and no result.
