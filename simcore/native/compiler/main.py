@@ -17,7 +17,14 @@ from evenhand.simcore.errors import BadInput
 from evenhand.simcore.native.cache import Program, Request
 from evenhand.simcore.native.compiler import functions, patches  # noqa: F401
 from evenhand.simcore.native.compiler.kinds import Pointer
-from evenhand.simcore.native.compiler.meanings import arithmetic, calls, constants, intrinsics, records  # noqa: F401
+from evenhand.simcore.native.compiler.meanings import (  # noqa: F401
+    arithmetic,
+    calls,
+    constants,
+    intrinsics,
+    records,
+    vectors,
+)
 from evenhand.simcore.native.compiler.meanings.sequences import (  # noqa: F401
     built_in,
     containers,
