@@ -134,7 +134,7 @@ def insert(cards: Array[int], count: int, card: int) -> int:
     return count + 1
 
 
-def number_at(state: BaseState, offset: int, width: int) -> int:
+def number_at(state: Record, offset: int, width: int) -> int:
     """The signed, little-endian number of `width` bytes at an offset."""
     cell: Any = zeros(1)
     if width == 2:  # a card's: a constant width is one load

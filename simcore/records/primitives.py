@@ -18,6 +18,7 @@ from evenhand.simcore.records.record import Array, ArrayOf, R, Record, T, plain_
 GAMMA = 0x9E3779B97F4A7C15
 MIXERS = ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB))
 RULES, STATE = range(2)
+CACHE_LINE = 64
 _BITS = 2**64 - 1
 
 listener: ContextVar[Callable[[str], None] | None] = ContextVar("listener", default=None)
@@ -67,6 +68,19 @@ def part(record: Record, offset: int, kind: type[R]) -> R:
     if (offset, kind) not in views:
         views[offset, kind] = view_of(kind, record._buffer, record._at + offset)
     return views[offset, kind]
+
+
+def record_at(address: int, kind: type[R]) -> R:
+    """The record at an address in memory."""
+    found: R = view_of(kind, memoryview((ctypes.c_char * kind._dtype.itemsize).from_address(address)).cast("B"), 0)
+    return found
+
+
+def aligned(kind: type[R]) -> R:
+    """A record of zeros that starts on a cache line. Only the pages that get used take memory."""
+    memory = np.zeros(kind._dtype.itemsize + CACHE_LINE, np.uint8)
+    found: R = view_of(kind, memory[-memory.ctypes.data % CACHE_LINE :].data, 0)
+    return found
 
 
 class _Guarded(np.ndarray[Any, Any]):

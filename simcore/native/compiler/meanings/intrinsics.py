@@ -11,6 +11,7 @@ from numba.core import cgutils
 from evenhand.simcore.native.compiler.calling import call_through
 from evenhand.simcore.native.compiler.kinds import TEMPORARY, Pointer, words_for
 from evenhand.simcore.native.compiler.operations import (
+    ADDRESS,
     ANY,
     BIT,
     NUMBER,
@@ -90,6 +91,11 @@ def _part(record: Pointer, offset: Any, kind: Constants) -> Operation:
     return Operation(
         Pointer(kind.objects[0], record.marks), lambda out, start, at, _: out.at(start.llvm, out.whole(at))
     )
+
+
+@meaning(primitives.record_at, WHOLE, Constants)
+def _record_at(address: Any, kind: Constants) -> Operation:
+    return Operation(Pointer(kind.objects[0]), lambda out, at, _: out.builder.inttoptr(out.whole(at), ADDRESS))
 
 
 @_simply(primitives.peek, types.int64, Pointer, WHOLE)
