@@ -60,18 +60,27 @@ class Loaded:
 
     def __call__(self, *records: Record, callees: Sequence["Loaded"] = ()) -> int:
         """Run without the GIL, or raise Faulted. `callees` are those that it may call through a pointer."""
+        return self.bound(*records, callees=callees)()
+
+    def bound(self, *records: Record, callees: Sequence["Loaded"] = ()) -> Callable[[], int]:
+        """The same call, ready to be made many times by one thread."""
         shared, result, everyone = (ctypes.c_int64 * SHARED_WORDS)(), ctypes.c_int64(), [self, *callees]
-        if users := [one for one in everyone if Needs.SCRATCH in one.routine.needs]:
-            length = max(limit("MAX_LIST_LENGTH", *one.functions) for one in users)
-            scratch = np.empty(min(2**32, SCRATCH_PER_VALUE * length), np.uint8)
-            shared[SCRATCH_TOP], shared[SCRATCH_END] = scratch.ctypes.data, scratch.ctypes.data + len(scratch)
+        users = [one for one in everyone if Needs.SCRATCH in one.routine.needs]
+        length = max((limit("MAX_LIST_LENGTH", *one.functions) for one in users), default=0)
+        scratch = np.empty(min(2**32, SCRATCH_PER_VALUE * length), np.uint8)
+        start, is_deep = scratch.ctypes.data, any(Needs.STACK in one.routine.needs for one in everyone)
         # numba's convention: it returns a status, and takes a pointer for the result and one for the exception.
         function = ctypes.CFUNCTYPE(ctypes.c_int32, *[ctypes.c_void_p] * (2 + len(records)))(self.routine.address)
         call = functools.partial(function, ctypes.byref(result), shared, *map(address_of, records))
-        status = _on_a_deep_stack(call) if any(Needs.STACK in one.routine.needs for one in everyone) else call()
-        if status:
-            raise Faulted(status)
-        return result.value
+
+        def run(kept_alive: object = records) -> int:
+            shared[SCRATCH_TOP], shared[SCRATCH_END] = start, start + len(scratch)
+            status = _on_a_deep_stack(call) if is_deep else call()
+            if status:
+                raise Faulted(status)
+            return result.value
+
+        return run
 
 
 _starting = threading.Lock()

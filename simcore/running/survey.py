@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import TypeVar
 
 from evenhand.simcore.errors import BadInput
 from evenhand.simcore.kernel.counting import DRAWS, FINISHED, LENGTH, NO_WINNER, UNFINISHED, Counts
@@ -23,6 +24,7 @@ from evenhand.simcore.stats.tally import Tally
 
 MOST_GAMES, MOST_ROUNDS, MOST_UNFINISHED = 1024, 20_000, 16  # in all
 NEVER_ENDS = 4  # if none of so many games finishes, more would only be slow
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -82,7 +84,7 @@ def _play(
             is_glance = cooperative is False and tally.blocks == 0  # one round usually shows a decision
             work.schedule.max_rounds = 1 if is_glance else game.max_rounds
             with _unobserved():
-                done = _interruptibly(partial(kernel, work, game.state(), rules, counts))
+                done = interruptibly(partial(kernel, work, game.state(), rules, counts))
             tally += Tally.of(counts, done, 1, measures.width, measures.pairs)
             has_decisions = any(player.listed for player in work.seating.players)
             if tally.sums[FINISHED] == 0 and tally.blocks >= NEVER_ENDS and has_decisions:
@@ -94,21 +96,22 @@ def _play(
     return Sample(tally, measures.ratios, 1, game.max_rounds), has_decisions
 
 
-def _interruptibly(play: Callable[[Signal], int]) -> int:
+def interruptibly(play: Callable[[Signal], T], signal: Signal | None = None) -> T:
     """On a thread of its own, as the main one can't hear Ctrl-C from inside compiled code."""
-    signal, result = Signal(), Future[int]()
+    stop, result = signal or Signal(), Future[T]()
 
     def run() -> None:
         try:
-            result.set_result(play(signal))
+            result.set_result(play(stop))
         except BaseException as error:
             result.set_exception(error)
 
     threading.Thread(target=run, daemon=True).start()
     try:
         return result.result()
-    finally:
-        signal.stop = 1
+    except BaseException:
+        stop.stop = 1
+        raise
 
 
 @contextlib.contextmanager
