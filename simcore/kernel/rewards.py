@@ -14,7 +14,7 @@ TeamOf = Callable[[Any, Any, int], int]
 
 def rewarder(game: Game) -> Callable[[Any, Any, int, bool], float]:
     team_of, teams_among, payoff_of = team_finder(game), team_gatherer(game), payoff_reader(game)
-    has_payoff, sign = bool(game.payoff), -1 if str(game.payoff).startswith("-") else 1
+    has_payoff, sign = bool(game.payoff), game.payoff_sign
 
     def reward(state: BaseState, rules: Any, seat: int, cooperative: bool) -> float:
         """What a seat got from a game that is over. More is better, and partners get the same.

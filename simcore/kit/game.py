@@ -187,6 +187,11 @@ class Game:
         """Its name without any minus, or nothing."""
         return str(self.payoff or "").removeprefix("-")
 
+    @property
+    def payoff_sign(self) -> int:
+        """-1 if players want the least of it, and otherwise 1."""
+        return -1 if str(self.payoff).startswith("-") else 1
+
     @functools.cached_property
     def place_counts(self) -> dict[str, Field]:
         return {name: part for name, part in self.state._fields.items() if isinstance(part.declared, PlaceCount)}
