@@ -4,7 +4,7 @@ import operator
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from evenhand.simcore.kernel.seating import Player, Seating
+from evenhand.simcore.kernel.seating import ALWAYS_SLIPS, Player, Seating
 from evenhand.simcore.kit.game import Game
 from evenhand.simcore.kit.moves import Moves, kind_of
 from evenhand.simcore.kit.state import BaseState
@@ -39,6 +39,16 @@ def _script_or(strategy: Strategy, number: int, otherwise: Dispatch) -> Dispatch
         return _allowed(seating, state, mind_at, move, moves)
 
     return choose
+
+
+def with_slips(choose: Dispatch) -> Dispatch:
+    def slip_or_choose(seating: Seating, script: int, state: Any, rules: Any, mind_at: Int64, moves: Moves) -> int:
+        slips, luck = seating.player_in(state.seat).slips, part(seating, mind_at, Mind).luck
+        if slips and luck.below(ALWAYS_SLIPS) < slips:
+            return moves[luck.below(len(moves))]
+        return choose(seating, script, state, rules, mind_at, moves)
+
+    return slip_or_choose
 
 
 def on_its_own(strategy: Strategy) -> ChooseMove:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from evenhand.simcore.kernel.auditing import auditor
-from evenhand.simcore.kernel.choosing import dispatcher, narrower, outside
+from evenhand.simcore.kernel.choosing import dispatcher, narrower, outside, with_slips
 from evenhand.simcore.kernel.counting import Counts, close_block, counter
 from evenhand.simcore.kernel.recording import MOVES, begin_row, end_row, keep, tracker
 from evenhand.simcore.kernel.seating import Seating, draw_order, take_seats
@@ -33,8 +33,8 @@ def kernel(game: Game, scripts: Sequence[Strategy], audits: bool) -> Kernel:
     """Bind a game and its scripts into the loop. Only a kernel that `audits` can serve `verify`."""
     State, state_size = game.state, game.state._dtype.itemsize
     setup, legal, apply, invariants = game.setup, game.legal, game.apply, game.invariants
-    choose, narrow, count, note_standings = dispatcher(scripts, outside), narrower(game), counter(game), tracker(game)
-    seed_streams = seeder(game)
+    choose, narrow = with_slips(dispatcher(scripts, outside)), narrower(game)
+    count, note_standings, seed_streams = counter(game), tracker(game), seeder(game)
 
     def list_moves(state: BaseState, rules: Any, moves: Moves) -> None:
         moves._count = 0

@@ -8,6 +8,7 @@ from evenhand.simcore.records.primitives import copy_bytes, part
 from evenhand.simcore.records.record import Array, Int8, Int16, Int64, Record, size
 
 INDIRECT = -1  # the script number of a strategy that was compiled on its own
+ALWAYS_SLIPS = 2**30
 _ORDER_SALT = salt_of("seating")
 
 
@@ -22,7 +23,8 @@ class Player(Record):
     mind_at: Int64
     fresh_mind_at: Int64
     mind_size: int
-    has_habits: bool
+    has_habits: bool  # or slips
+    slips: int  # its chance of a random move, out of ALWAYS_SLIPS
     listed: int  # how many moves were legal before its habits last narrowed them
     kind_habit: Array[Int8] = size(MAX_KINDS)  # 1 for always, -1 for never
     item_habits: int

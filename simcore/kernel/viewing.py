@@ -70,7 +70,7 @@ class Viewer:
         varying = self._varying(state, seat) | self._hidden_in_trials[seat] if self.game.has_redeal else set()
         for part in self.parts:
             viewer = viewer_of(part, self.game.state)
-            for indexes, at in self._cells(part):
+            for indexes, at in self.cells(part):
                 is_shown = _read(state, viewer, viewer.offset) == seat if viewer else _is_open(part, indexes, seat)
                 if is_shown and at not in varying:
                     yield Seen(part, indexes, _read(state, part, at))
@@ -151,7 +151,7 @@ class Viewer:
             return {number: " ".join(str(row[column]) for column in key) for number, row in enumerate(rows)}
         return {}
 
-    def _cells(self, part: Part) -> Iterator[tuple[tuple[int, ...], int]]:
+    def cells(self, part: Part) -> Iterator[tuple[tuple[int, ...], int]]:
         """Only of the seats that are taken, and of the indexes that stand for something."""
         allowed = [
             range(self.players) if level.per == "seat" else self.names_for(level.per) or range(level.length)
@@ -169,7 +169,7 @@ class Viewer:
 
     @functools.cached_property
     def _spans(self) -> list[tuple[int, int]]:
-        return [(at, dtype_of(part.kind).itemsize) for part in self.parts for _, at in self._cells(part)]
+        return [(at, dtype_of(part.kind).itemsize) for part in self.parts for _, at in self.cells(part)]
 
     @functools.cached_property
     def _hidden_in_trials(self) -> list[set[int]]:
@@ -186,7 +186,7 @@ class Viewer:
                 for state in states[:: len(states) // TRIAL_STOPS + 1]:
                     for seat in range(self.players):
                         hidden[seat] |= self._varying(state, seat, 2)
-        declared = {at for part in self.parts if part.is_hidden for _, at in self._cells(part)}
+        declared = {at for part in self.parts if part.is_hidden for _, at in self.cells(part)}
         return [offsets - declared for offsets in hidden]
 
     def _trial_game(self, key: int) -> list[BaseState]:

@@ -55,6 +55,14 @@ class Thinker(Mind):
         return self._signal != 0 and flag_at(self._signal)
 
 
+class Informed(Mind):
+    """The mind of a strategy that has data. The engine gives it these addresses."""
+
+    _data: Int64  # read-only, and shared by all games
+    _desk: Int64  # room to work in, which each thread has its own of. Unlike a mind, it isn't copied for each game
+    _schedule: Int64  # which game is being played
+
+
 @dataclass(frozen=True, eq=False)
 class Strategy:
     name: str
@@ -64,6 +72,8 @@ class Strategy:
     modes: Sequence[str]
     compiled_apart: bool = False  # from the game's kernel, which then calls it through a pointer
     is_slow: bool = False  # a game with it costs thousands of scripted ones, so runs are short by default
+    guide: "Strategy | None" = None  # one that it consults, whose mind is the field `guide` of its own
+    desk: type[Record] | None = None  # if its mind is Informed
 
     @property
     def parameters(self) -> dict[str, Setting]:
@@ -72,8 +82,9 @@ class Strategy:
 
 @dataclass(frozen=True)
 class Maker:
-    """Makes a strategy for any game, given the game and its default script."""
+    """Makes a strategy for any game, given the game and the strategy that guides it: by default, its script."""
 
+    name: str
     make: Callable[[Game, Strategy], Strategy]
 
 

@@ -4,7 +4,7 @@ import contextlib
 import functools
 import socket
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
@@ -19,22 +19,23 @@ from evenhand.simcore.kernel.counting import MAX_SLICE, Counts
 from evenhand.simcore.kernel.seating import INDIRECT, Seating
 from evenhand.simcore.kernel.workspace import Signal, Workspace
 from evenhand.simcore.kit.state import BaseState
-from evenhand.simcore.kit.strategies import ChooseMove, Strategy, Thinker
+from evenhand.simcore.kit.strategies import ChooseMove, Informed, Strategy, Thinker
 from evenhand.simcore.native.faults import APART, Cause, Fault, fault_of
 from evenhand.simcore.native.routine import Faulted, Loaded, address_of
-from evenhand.simcore.records.primitives import listener, part, unheard
-from evenhand.simcore.records.record import ReadOnly, copy_of
+from evenhand.simcore.records.primitives import aligned, listener, part, unheard
+from evenhand.simcore.records.record import ReadOnly, Record, copy_of
 from evenhand.simcore.running import programs
 from evenhand.simcore.running.survey import Survey, survey
 from evenhand.simcore.running.workspaces import blank_workspace
 from evenhand.simcore.setups import loading
 from evenhand.simcore.setups.match import Match
+from evenhand.simcore.setups.minds import layers_of
 from evenhand.simcore.source.aids import Endless
 from evenhand.simcore.source.limits import limit, too_deep
 from evenhand.simcore.stats.estimates import Sample
 from evenhand.simcore.stats.measures import Measures
 from evenhand.simcore.stats.rows import trace_column
-from evenhand.simcore.stats.tally import Tally
+from evenhand.simcore.stats.tally import Tally, split_among
 
 # "fast" checks bounds only in a user's strategies, and "unchecked" nowhere. "checked" does so everywhere and can
 # audit; "python" does both without compiling.
@@ -86,7 +87,7 @@ class Engine:
             self._kernel = programs.kernel(match, build == "checked", on_compile)
             for index, entrant in enumerate(match.setup.strategies):
                 if entrant.file or strategies[index].compiled_apart:
-                    checked = build == "checked" or (build == "fast" and bool(entrant.file))
+                    checked = build == "checked" or (build == "fast" and bool(entrant.stack.file))
                     self._apart[index] = programs.strategy(match, entrant, checked, on_compile)
         addresses = [
             self._apart[index].routine.address if index in self._apart else 0 for index in range(len(strategies))
@@ -99,6 +100,8 @@ class Engine:
         for player, strategy in zip(self._blank.seating.players, strategies):
             if issubclass(strategy.mind, Thinker):
                 part(self._blank.seating, player.fresh_mind_at, Thinker)._cooperative = self.survey.cooperative
+        self._learners = max((data.learners for data in match.data.values()), default=1)
+        self._data = {name: data.fitted(match.game, match.rulebook) for name, data in match.data.items()}
 
     @functools.cached_property
     def survey(self) -> Survey:
@@ -132,16 +135,17 @@ class Engine:
         while total.blocks < blocks and not (signal and signal.stop):
             schedule.first_block = first + total.blocks
             schedule.blocks = min(MAX_SLICE // size, blocks - total.blocks)
-            if keep.blocks:
+            if block_width:
                 recording.blocks_at = blocks_at + 8 * total.blocks * block_width - recording._at
             if keep.rows:
                 recording.rows_at = rows_at + 8 * total.blocks * size * row_width - recording._at
             done = self._run(work, counts, signal)
             total += Tally.of(counts, done, size, self.measures.width, self.measures.pairs)
+        each_block = np.ndarray((total.blocks, block_width), np.int64, work._buffer, blocks_at)
+        if self._learners > 1:
+            total += split_among(self._learners, first, each_block)
         return Played(
-            total,
-            np.ndarray((total.blocks, block_width), np.int64, work._buffer, blocks_at),
-            np.ndarray((total.blocks * size, row_width), np.float64, work._buffer, rows_at),
+            total, each_block, np.ndarray((total.blocks * size, row_width), np.float64, work._buffer, rows_at)
         )
 
     def bytes_kept(self, keep: Keep) -> int:
@@ -151,7 +155,7 @@ class Engine:
 
     def _widths(self, keep: Keep) -> tuple[int, int]:
         row_width = trace_column(self.match) + keep.points * (self.match.setup.players + self._blank.recording.traced)
-        return self.measures.ratio_width if keep.blocks else 0, row_width if keep.rows else 0
+        return self.measures.ratio_width if keep.blocks or self._learners > 1 else 0, row_width if keep.rows else 0
 
     def last_states(self, first: int, blocks: int, audit: bool = False) -> list[BaseState]:
         """How each game of some blocks ended."""
@@ -180,6 +184,7 @@ class Engine:
         schedule = work.schedule
         schedule.first_block, schedule.first_rotation = divmod(index, self.match.setup.block_size)
         schedule.blocks, schedule.rotations, work.audit.is_on = 1, schedule.first_rotation + 1, audit
+        plain._connect(work, None)
         token = listener.set(lambda line: listen(work.seating, state, line))
         try:
             with plain._explaining(work, state, lambda: index):
@@ -193,9 +198,7 @@ class Engine:
             return work.schedule.first_block * work.schedule.rotations + work.schedule.game
 
         state, rules = self.match.game.state(), self.match.rulebook.rules
-        for player, strategy in zip(work.seating.players, self.match.strategies):
-            if issubclass(strategy.mind, Thinker):
-                part(work.seating, player.fresh_mind_at, Thinker)._signal = address_of(signal) if signal else 0
+        self._connect(work, signal)
         if not isinstance(self._kernel, Loaded):
             with self._explaining(work, state, index):
                 return self._kernel(work, state, rules, counts, signal or Signal())
@@ -207,6 +210,43 @@ class Engine:
             source = self._apart[work.seating.seated[state.seat]] if is_apart else self._kernel
             stop = Stop(index(), state.round, fault_of(failure.status, source.functions))
         raise GameFailed(stop) if signal else self.explain(stop, work.audit.is_on)
+
+    def _connect(self, work: Workspace, signal: Signal | None, desks: Mapping[type, Record] = {}) -> None:
+        """Give each mind the addresses that it needs. The workspace keeps its desks, one of each kind."""
+        desks = vars(work).setdefault("_desks", dict(desks))
+        for player, entrant, strategy in zip(work.seating.players, self.match.setup.strategies, self.match.strategies):
+            data = (one.data for one in entrant.chain)
+            for offset, layer in layers_of(strategy):
+                mind = part(work.seating, player.fresh_mind_at + offset, layer.mind)
+                if isinstance(mind, Thinker):
+                    mind._signal = address_of(signal) if signal else 0
+                elif isinstance(mind, Informed) and layer.desk:
+                    if layer.desk not in desks:
+                        desks[layer.desk] = aligned(layer.desk)
+                    mind._data, mind._desk = address_of(self._data[str(next(data))]), address_of(desks[layer.desk])
+                    mind._schedule = address_of(work.schedule)
+
+    def rehearsal(self, most_blocks: int, signal: Signal, desk: Record) -> tuple[Callable[[int, int], int], Record]:
+        """For one thread's many short runs, which aren't counted: a function that plays some blocks from a first
+        and returns how many it finished; and where it leaves their last states, one after another."""
+        assert isinstance(self._kernel, Loaded)
+        game, size, at = self.match.game, self.match.setup.block_size, len(self._blank._buffer)
+        work, counts = copy_of(self._blank, spare=most_blocks * size * game.state._dtype.itemsize), Counts()
+        work.recording.states_at = at - work.recording._at
+        self._connect(work, signal, {type(desk): desk})
+        records = work, game.state(), copy_of(self.match.rulebook.rules), counts, signal
+        run = self._kernel.bound(*records, callees=list(self._apart.values()))
+        squares = np.asarray(counts.squares)[: self.measures.width]
+
+        def play(first: int, blocks: int) -> int:
+            work.schedule.first_block, work.schedule.blocks, squares[:] = first, blocks, 0
+            try:
+                return run()
+            except Faulted:
+                self.last_states(first, blocks)  # this fails too, and says why
+                raise
+
+        return play, part(work, at, Record)
 
     def explain(self, stop: Stop, audit: bool = False) -> PlayError:
         """An error that plain Python has too is found by playing the game again there."""
@@ -266,11 +306,11 @@ def _received(match: Match, build: Build, keys: list[str]) -> Engine:
 
 
 def _as_if_plain(match: Match, index: int, on_compile: Callable[[], None]) -> Strategy:
-    """A player's strategy for a game in plain Python. A search would take hours there, so it stays compiled."""
+    """A player's strategy for a game in plain Python. A search or a learned player stays compiled, for speed."""
     strategy = match.strategies[index]
-    if not strategy.is_slow:
+    if not (strategy.is_slow or strategy.desk):
         return strategy
-    checked = loading.is_file(match.setup.game)
+    checked = loading.is_file(match.setup.game) or bool(match.setup.strategies[index].stack.file)
     routine = programs.strategy(match, match.setup.strategies[index], checked, on_compile)
 
     def choose(*records: Any) -> int:
@@ -280,7 +320,7 @@ def _as_if_plain(match: Match, index: int, on_compile: Callable[[], None]) -> St
         except Faulted as failure:
             if (fault := fault_of(failure.status, routine.functions)).cause is not Cause.ERROR:
                 raise PlayError(str(fault)) from None
-            # Play the search again in Python, with no narration, to get the error.
+            # Choose again in Python, with no narration, to get the error.
             with unheard():
                 return strategy.choose(records[0], records[1], before, records[3])
 

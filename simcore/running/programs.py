@@ -15,30 +15,30 @@ from evenhand.simcore.native.routine import Loaded
 from evenhand.simcore.setups import loading
 from evenhand.simcore.setups.code import GameCode
 from evenhand.simcore.setups.match import Match
-from evenhand.simcore.setups.setup import Entrant
+from evenhand.simcore.setups.setup import Entrant, Stack
 from evenhand.simcore.source.reach import Reach
 
-Recipe = tuple[Any, ...]  # a function of this module that makes a program, then its arguments after the code
+Recipe = tuple[Any, ...]  # a module's function that makes a program, then its arguments after the code
 
 # What a program reaches is slow to work out, and holds for as long as its code is loaded.
 _reaches: weakref.WeakKeyDictionary[GameCode, dict[Recipe, tuple[object, Reach]]] = weakref.WeakKeyDictionary()
 
 
 def kernel(match: Match, checked: bool, on_compile: Callable[[], None]) -> Loaded:
-    return _load(match, (_kernel_program, checked), checked, on_compile)
+    return load(match, (_kernel_program, checked), checked, on_compile)
 
 
 def strategy(match: Match, entrant: Entrant, checked: bool, on_compile: Callable[[], None]) -> Loaded:
-    return _load(match, (_strategy_program, match.setup.mode, entrant.name, entrant.file), checked, on_compile)
+    return load(match, (_strategy_program, match.setup.mode, entrant.stack), checked, on_compile)
 
 
 def keys_of(match: Match) -> list[str]:
     """Hashes of all the code and constants that a match can reach, the same on any machine. Nothing is compiled."""
-    recipes = [(_strategy_program, match.setup.mode, one.name, one.file) for one in match.setup.strategies]
+    recipes = [(_strategy_program, match.setup.mode, one.stack) for one in match.setup.strategies]
     return [_reach(match, recipe).digest for recipe in [(_kernel_program, loading.is_file(match.setup.game)), *recipes]]
 
 
-def _load(match: Match, recipe: Recipe, checked: bool, on_compile: Callable[[], None]) -> Loaded:
+def load(match: Match, recipe: Recipe, checked: bool, on_compile: Callable[[], None]) -> Loaded:
     request = cache.Request(functools.partial(recipe[0], match.code, *recipe[1:]), checked)
     return cache.load(_reach(match, recipe), request, on_compile)
 
@@ -57,6 +57,6 @@ def _kernel_program(code: GameCode, checked: bool) -> cache.Program:
     return cache.Program(loop.kernel(game, code.scripts, checked), (Workspace, game.state, game.rules, Counts, Signal))
 
 
-def _strategy_program(code: GameCode, mode: str, name: str, file: str) -> cache.Program:
-    strategy = code.strategy(mode, name, file)
+def _strategy_program(code: GameCode, mode: str, stack: Stack) -> cache.Program:
+    strategy = code.stacked(mode, stack)
     return cache.Program(on_its_own(strategy), (code.game.state, code.game.rules, strategy.mind, Moves))

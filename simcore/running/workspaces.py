@@ -4,16 +4,15 @@ from collections.abc import Sequence
 
 from evenhand.simcore.inputs.values import id_of
 from evenhand.simcore.kernel.counting import Counting
-from evenhand.simcore.kernel.seating import Player, Seating
+from evenhand.simcore.kernel.seating import ALWAYS_SLIPS, Player, Seating
 from evenhand.simcore.kernel.workspace import Workspace
 from evenhand.simcore.kit.chance import salt_of
-from evenhand.simcore.kit.rows import fill
-from evenhand.simcore.kit.settings import configure
 from evenhand.simcore.kit.state import NOBODY
-from evenhand.simcore.kit.strategies import Mind, Planner
+from evenhand.simcore.kit.strategies import Mind
 from evenhand.simcore.records.primitives import copy_bytes, mix, part
 from evenhand.simcore.records.record import Record
 from evenhand.simcore.setups.match import Match
+from evenhand.simcore.setups.minds import fresh_mind
 from evenhand.simcore.stats.measures import Measures
 from evenhand.simcore.stats.rows import traced_offsets
 
@@ -59,15 +58,14 @@ def _set_counting(counting: Counting, measures: Measures, items: int) -> None:
 
 def _enter(match: Match, seating: Seating, player: Player, index: int) -> None:
     game, setup = match.game, match.setup
-    entrant, strategy = setup.strategies[index], match.strategies[index]
+    entrant = setup.strategies[index]
     player.label = setup.labels.index(entrant.label)
     factions = [id_of(name) for name in game.factions]
     player.faction = factions.index(setup.factions[index]) if index < len(setup.factions) else NOBODY
-    mind = strategy.mind()
-    configure(mind, entrant.parameters)
-    fill(mind, entrant.parameters, game.tables, match.rulebook.tables)
+    mind = fresh_mind(match, entrant)
     habits = dict.fromkeys(entrant.always, 1) | dict.fromkeys(entrant.never, -1)
-    player.has_habits = bool(habits)
+    player.slips = round((entrant.mistakes or 0) * ALWAYS_SLIPS)
+    player.has_habits = bool(habits or player.slips)
     for name, kind in game.kinds.items():
         player.kind_habit[kind] = habits.get(name, 0)
     for item, name in enumerate(match.rulebook.items):
@@ -75,8 +73,6 @@ def _enter(match: Match, seating: Seating, player: Player, index: int) -> None:
             slot = player.item_habit[player.item_habits]
             slot[0], slot[1] = item, habits[name]
             player.item_habits += 1
-            if isinstance(mind, Planner):
-                mind.shuns[item] = habits[name] < 0
     player.mind_size = mind._dtype.itemsize
     copy_bytes(part(seating, player.fresh_mind_at, Mind), mind, player.mind_size)
 

@@ -8,6 +8,7 @@ import uuid
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from evenhand.simcore.errors import BadInput
 from evenhand.simcore.inputs.tables import Rows, Tables
@@ -17,6 +18,7 @@ from evenhand.simcore.kit.strategies import Strategy
 from evenhand.simcore.setups import loading
 from evenhand.simcore.setups.loading import Module
 from evenhand.simcore.setups.rulebook import Rulebook, prepare
+from evenhand.simcore.setups.setup import Stack
 from evenhand.simcore.setups.shipping import Parts, placed
 from evenhand.simcore.wording import unknown
 
@@ -47,7 +49,9 @@ class GameCode:
         self._files = {
             given: loading.load(path, self.module, shipped.get(path)) for given, path in (files or {}).items()
         }
-        self._generic: dict[str, dict[str, Strategy]] = {}
+        self._makers = {maker.name: maker for module in self._modules for maker in module.makers}
+        self._generic: dict[tuple[str, Strategy], Strategy] = {}
+        self.data: dict[str, Any] = {}  # what strategies have been given, by its hash; and files of it, by path
         self._last_rulebook: tuple[object, Rulebook] | None = None
         self._load_id = uuid.uuid4().hex  # a worker loads again when we have, as a data file may have changed
 
@@ -97,11 +101,19 @@ class GameCode:
 
     def generic(self, mode: str) -> dict[str, Strategy]:
         """Those that are made for each game from its rules and its default script."""
-        if mode not in self._generic:
-            default = next(iter(self.strategies(mode).values()))
-            made = [maker.make(self.game, default) for module in self._modules for maker in module.makers]
-            self._generic[mode] = {one.name: one for one in made if one.name not in self.strategies(mode)}
-        return self._generic[mode]
+        default = next(iter(self.strategies(mode).values()))
+        return {name: self._made(name, default) for name in self._makers if name not in self.strategies(mode)}
+
+    def stacked(self, mode: str, stack: Stack) -> Strategy:
+        strategy = self.strategy(mode, stack.name, stack.file)
+        for name in stack.makers:
+            strategy = self._made(name, strategy)
+        return strategy
+
+    def _made(self, maker: str, guide: Strategy) -> Strategy:
+        if (maker, guide) not in self._generic:
+            self._generic[maker, guide] = self._makers[maker].make(self.game, guide)
+        return self._generic[maker, guide]
 
     def strategy(self, mode: str, name: str, file: str | None) -> Strategy:
         known = self.strategies(mode, file)

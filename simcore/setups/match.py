@@ -2,14 +2,28 @@
 
 import hashlib
 import socket
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Protocol
 
 from evenhand.simcore.errors import BadInput
 from evenhand.simcore.kit.game import Game
 from evenhand.simcore.kit.strategies import Strategy
+from evenhand.simcore.records.record import Record
 from evenhand.simcore.setups.code import GameCode
 from evenhand.simcore.setups.rulebook import Rulebook
-from evenhand.simcore.setups.setup import Setup
+from evenhand.simcore.setups.setup import Entrant, Setup
+
+
+class StrategyData(Protocol):
+    """What a strategy has besides its code, such as a learned player's weights. It is sent to workers."""
+
+    @property
+    def learners(self) -> int:
+        """How many independent ones it holds, which take the blocks in turn."""
+
+    def fitted(self, game: Game, rulebook: Rulebook) -> Record:
+        """As the strategy reads it, under these rules."""
 
 
 @dataclass(frozen=True)
@@ -17,23 +31,32 @@ class Match:
     code: GameCode
     setup: Setup
     rulebook: Rulebook
+    data: Mapping[str, StrategyData] = field(default_factory=dict)  # by the hashes that entrants name
 
     @classmethod
-    def of(cls, code: GameCode, setup: Setup) -> "Match":
+    def of(cls, code: GameCode, setup: Setup, data: Mapping[str, StrategyData] = {}) -> "Match":
         """The match for a setup that was stored, or sent from another process."""
         tables = {
             name: code.game.tables[name].checked(name, ((f"{name}, row {n}", row) for n, row in enumerate(rows, 2)))
             for name, rows in setup.tables.items()
         }
-        return cls(code, setup, code.rulebook(setup.mode, setup.players, setup.settings, {**code.tables, **tables}))
+        rulebook = code.rulebook(setup.mode, setup.players, setup.settings, {**code.tables, **tables})
+        return cls(code, setup, rulebook, data)
+
+    def seating(self, entrants: Sequence[Entrant], data: Mapping[str, StrategyData] = {}, **changes: object) -> "Match":
+        """The same rules with other players, the last of whom fills the remaining seats."""
+        strategies = [*entrants, *[entrants[-1]] * self.setup.players][: self.setup.players]
+        setup = self.setup.model_copy(update={"strategies": strategies, **changes})
+        known = {**self.data, **data}
+        return replace(self, setup=setup, data={one.data: known[one.data] for one in strategies if one.data})
 
     def __reduce__(self) -> tuple[object, ...]:
-        return _received, (self.code, self.setup, self.digest())
+        return _received, (self.code, self.setup, self.data, self.digest())
 
     def digest(self) -> str:
         """A hash of the source, and of what it gave when it was run: that may come from any file that it read."""
         game, rulebook = self.game, self.rulebook
-        source = self.code.fingerprint(one.file for one in self.setup.strategies if one.file)
+        source = self.code.fingerprint(self.setup.files)
         places = [place.name for place in rulebook.board.places] if rulebook.board else []
         names = [*map(list, (rulebook.items, game.endings, game.factions, game.kinds, game.metrics)), places]
         records = [rulebook.rules, game.state(), *(strategy.mind() for strategy in self.strategies)]
@@ -45,11 +68,11 @@ class Match:
 
     @property
     def strategies(self) -> list[Strategy]:
-        return [self.code.strategy(self.setup.mode, one.name, one.file) for one in self.setup.strategies]
+        return [self.code.stacked(self.setup.mode, one.stack) for one in self.setup.strategies]
 
 
-def _received(code: GameCode, setup: Setup, digest: str) -> Match:
-    match = Match.of(code, setup)
+def _received(code: GameCode, setup: Setup, data: Mapping[str, StrategyData], digest: str) -> Match:
+    match = Match.of(code, setup, data)
     if match.digest() != digest:
         raise BadInput(
             f"a worker on {socket.gethostname()} got other rules from {setup.game} than this process did. Give it "

@@ -14,7 +14,7 @@ from evenhand.simcore.kit.state import MAX_ITEMS, BaseRules
 from evenhand.simcore.setups import loading
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Rulebook:
     """A game's rules with every setting and table in place."""
 

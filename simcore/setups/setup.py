@@ -1,10 +1,18 @@
 """A validated description of a run: with a game index, all that is needed to play that game again."""
 
-from typing import Any, Literal
+from pathlib import PureWindowsPath
+from typing import Any, Literal, NamedTuple
 
 from pydantic import BaseModel, ConfigDict, Field, SerializerFunctionWrapHandler, model_serializer
 
-from evenhand.simcore.inputs.values import Value
+from evenhand.simcore.inputs.values import Value, id_of
+
+LEARNED, SEARCH = "learned", "search"
+SKILL = ("mistakes", "search")  # what any strategy can be given
+
+
+def is_player_file(name: str) -> bool:
+    return name.lower().endswith(".player")
 
 
 class Frozen(BaseModel):
@@ -25,7 +33,15 @@ class Extended(Frozen):
         return {name: value for name, value in dump(self).items() if value is not None or name not in omissible}
 
 
-class Entrant(Frozen):
+class Stack(NamedTuple):
+    """A strategy's code: a named one, and the makers that each build on what is under them."""
+
+    name: str
+    file: str | None
+    makers: tuple[str, ...] = ()
+
+
+class Entrant(Extended):
     """One player's strategy."""
 
     label: str
@@ -34,17 +50,43 @@ class Entrant(Frozen):
     parameters: dict[str, Value]
     always: list[str]
     never: list[str]
+    mistakes: float | None = omissible()  # the chance of a random move
+    search: int | None = omissible()  # the budget of a search that it guides
+    guide: "Entrant | None" = omissible()  # of a learned player: the strategy that it started from
+    data: str | None = omissible()  # a hash of what that player has learned
+
+    @property
+    def stack(self) -> Stack:
+        under = self.guide.stack if self.guide else Stack(self.name, self.file)
+        makers = [*under.makers, *([LEARNED] if self.guide else []), *([SEARCH] if self.search else [])]
+        return under._replace(makers=tuple(makers))
+
+    @property
+    def chain(self) -> list["Entrant"]:
+        """Itself, its guide, and so on."""
+        return [self, *(self.guide.chain if self.guide else [])]
+
+    @property
+    def learns_here(self) -> bool:
+        """Whether it is `learned`, as against a player that was saved."""
+        return self.guide is not None and self.name == LEARNED
 
     @property
     def options(self) -> str:
         habits = [("always", name) for name in self.always] + [("never", name) for name in self.never]
-        return ",".join(f"{key}={value}" for key, value in [*self.parameters.items(), *habits])
+        skill = [(key, getattr(self, key)) for key in SKILL if getattr(self, key) is not None]
+        origin = [("from", self.guide.file)] if self.guide and self.guide.file else []
+        return ",".join(f"{key}={value}" for key, value in [*self.parameters.items(), *origin, *habits, *skill])
 
     @property
     def spec(self) -> str:
         """What a user would write to get this entrant."""
-        label = "" if self.label == self.name else f"{self.label}="
+        label = "" if self.label == (self.usual_label if is_player_file(self.name) else self.name) else f"{self.label}="
         return label + ":".join(filter(None, [self.file, self.name, self.options]))
+
+    @property
+    def usual_label(self) -> str:
+        return (id_of(PureWindowsPath(self.name).stem) or "player") if is_player_file(self.name) else id_of(self.name)
 
     def labelled(self, label: str) -> "Entrant":
         return self.model_copy(update={"label": label})
@@ -68,6 +110,14 @@ class Setup(Frozen):
         return list(dict.fromkeys(entrant.label for entrant in self.strategies))
 
     @property
+    def files(self) -> list[str]:
+        """Of the users' strategies."""
+        return [entrant.stack.file for entrant in self.strategies if entrant.stack.file]
+
+    @property
     def block_size(self) -> int:
         """Games in a block: one for each rotation of the seats, if that changes anything."""
         return self.players if self.seating == "rotated" and len(self.labels) > 1 else 1
+
+
+RANDOM = Entrant(label="random", name="random", file=None, parameters={}, always=[], never=[])

@@ -4,9 +4,11 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 import numpy as np
+from numpy.typing import NDArray
 
 from evenhand.simcore.kernel.counting import Counts
 
+BLOCKS = -1
 Cross = Counter[tuple[int, int]]  # the total of a baseline's column times a candidate's, block by block
 
 
@@ -16,9 +18,13 @@ class Tally:
     sums: Counter[int] = field(default_factory=Counter)  # by column
     products: Counter[tuple[int, int]] = field(default_factory=Counter)  # by pair of columns
     lengths: Counter[int] = field(default_factory=Counter)  # finished games by rounds
+    # Where learners take the blocks in turn: by learner and column, with its count of blocks under BLOCKS.
+    by_learner: Counter[tuple[int, int]] = field(default_factory=Counter)
 
     def __add__(self, other: "Tally") -> "Tally":
         total = Tally(self.blocks + other.blocks, self.sums.copy(), self.products.copy(), self.lengths.copy())
+        total.by_learner.update(self.by_learner)
+        total.by_learner.update(other.by_learner)
         total.sums.update(other.sums)  # unlike Counter's +, this keeps negative totals
         total.products.update(other.products)
         total.lengths.update(other.lengths)
@@ -38,3 +44,13 @@ class Tally:
             arrays[name][:width] = 0
         lengths = dict(zip(seen.tolist(), histogram[seen].tolist()))
         return cls(blocks, Counter(dict(enumerate(sums))), Counter(products), Counter(lengths))
+
+
+def split_among(learners: int, first: int, blocks: NDArray[np.int64]) -> Tally:
+    """Just the totals by learner, from the counts of each block from the `first`."""
+    totals: Counter[tuple[int, int]] = Counter()
+    for learner in range(learners):
+        own = blocks[(learner - first) % learners :: learners]
+        totals.update({(learner, column): total for column, total in enumerate(own.sum(axis=0).tolist())})
+        totals[learner, BLOCKS] = len(own)
+    return Tally(by_learner=totals)

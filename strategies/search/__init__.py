@@ -21,7 +21,7 @@ def _make(game: Game, script: Strategy) -> Strategy:
         mind.lead_scale = (mind.leads + 1) / (mind.endings + 1)
         return guided(state, rules, mind, moves) if is_guided and mind.guided else grown(state, rules, mind, moves)
 
-    return Strategy("search", ABOUT, search, mind, (), compiled_apart=True, is_slow=True)
+    return Strategy("search", ABOUT, search, mind, (), compiled_apart=True, is_slow=True, guide=script)
 
 
-search = Maker(_make)
+search = Maker("search", _make)

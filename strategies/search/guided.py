@@ -31,7 +31,7 @@ def guided_search(game: Game, script: Strategy) -> Callable[[Any, Any, Searcher,
         copy, played = mind.copy, 0
         imagine(copy, state, rules, state.seat, key, mind.dice)
         for seat in range(state.players):
-            mind.imagined[seat] = mind.own if seat == state.seat else mind.blank
+            mind.imagined[seat] = mind.own if seat == state.seat else mind.guide
             mind.imagined[seat].luck._seed(key, -2 - seat)
         while True:
             apply(copy, rules, move)
@@ -52,7 +52,7 @@ def guided_search(game: Game, script: Strategy) -> Callable[[Any, Any, Searcher,
 
     def search(state: BaseState, rules: Any, mind: Searcher, moves: Moves) -> int:
         if not mind.has_begun:
-            mind.has_begun = True
+            mind.has_begun, mind.own = True, mind.guide
             mind.own.luck._seed(mind.luck.below(2**62), 0)
         usual = follow(read_only(state, STATE), rules, mind.own, moves)
         usual = usual if usual in moves else moves[0]

@@ -8,7 +8,7 @@ from evenhand.simcore.kernel.rewards import rewarder, team_finder
 from evenhand.simcore.kit.chance import Stream
 from evenhand.simcore.kit.game import Game
 from evenhand.simcore.kit.moves import MAX_MOVES, Moves
-from evenhand.simcore.kit.settings import configure, setting
+from evenhand.simcore.kit.settings import setting
 from evenhand.simcore.kit.state import MAX_PLAYERS, BaseState
 from evenhand.simcore.kit.strategies import Strategy, Thinker
 from evenhand.simcore.records.record import Array, Int64, size
@@ -49,20 +49,15 @@ class Searcher(Thinker):
 
     if TYPE_CHECKING:  # `searcher_for` adds these
         copy: Any
-        own: Any  # the script's mind, in the real game
-        blank: Any
+        guide: Any  # the script's mind, as a game begins
+        own: Any  # that in the real game
         imagined: Any  # and each seat's, in an imagined one
 
 
 def searcher_for(game: Game, script: Strategy) -> type[Searcher]:
-    def begin(mind: Searcher) -> None:
-        Searcher.__init__(mind)
-        configure(mind.own, {})
-        configure(mind.blank, {})
-
     minds: Any = Array
-    fields = {"copy": game.state, "own": script.mind, "blank": script.mind, "imagined": minds[script.mind]}
-    return type("Searcher", (Searcher,), {"__annotations__": fields, "imagined": size(MAX_PLAYERS), "__init__": begin})
+    fields = {"copy": game.state, "own": script.mind, "guide": script.mind, "imagined": minds[script.mind]}
+    return type("Searcher", (Searcher,), {"__annotations__": fields, "imagined": size(MAX_PLAYERS)})
 
 
 def scorer(game: Game) -> Callable[[Any, Any, Searcher, int], float]:
