@@ -1,0 +1,16 @@
+"""A player that has learned a game by playing it: a small network, which weighs the moves from the seat's view."""
+
+from evenhand.simcore.kit.game import Game
+from evenhand.simcore.kit.strategies import Maker, Strategy
+from evenhand.strategies.learned.brain import desk_for, learner_for
+from evenhand.strategies.learned.thinking import chooser
+
+ABOUT = "Learns by self-play, for the very rules being played."
+
+
+def _make(game: Game, guide: Strategy) -> Strategy:
+    choose, mind = chooser(game, guide), learner_for(guide)
+    return Strategy("learned", ABOUT, choose, mind, (), compiled_apart=True, guide=guide, desk=desk_for(game))
+
+
+learned = Maker("learned", _make)

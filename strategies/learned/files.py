@@ -1,0 +1,121 @@
+"""A .player file: JSON that holds a network, and what it was learned under. It names no code to run."""
+
+import hashlib
+import json
+from collections.abc import Mapping
+from pathlib import Path, PurePath
+from typing import Literal
+
+import pydantic
+
+from evenhand import __version__
+from evenhand.simcore.errors import BadInput
+from evenhand.simcore.inputs import sheets
+from evenhand.simcore.inputs.values import Value
+from evenhand.simcore.kit.views import layout_of
+from evenhand.simcore.setups.match import Match
+from evenhand.simcore.setups.setup import Entrant, Frozen
+from evenhand.simcore.wording import counted, listing
+from evenhand.strategies.learned.fitting import kinds_of, located
+from evenhand.strategies.learned.network import Network
+from evenhand.strategies.learned.sources import sources_for, viewer_for
+
+FORMAT, MAX_BYTES = 1, 50_000_000
+SIGN = '"kind": "player"'
+
+
+class Schooling(Frozen):
+    """The rules that a player learned under."""
+
+    game: str
+    mode: str
+    players: int
+    settings: dict[str, Value]
+    tables: dict[str, str]  # a hash of each
+
+    @classmethod
+    def of(cls, match: Match) -> "Schooling":
+        setup = match.setup
+        tables = {name: _hash([dict(row.cells) for row in rows]) for name, rows in match.rulebook.tables.items()}
+        return cls(
+            game=match.game.title, mode=setup.mode, players=setup.players, settings=setup.settings, tables=tables
+        )
+
+
+class SavedPlayer(Frozen):
+    format: int = pydantic.Field(default=FORMAT, alias="schema")
+    kind: Literal["player"] = "player"
+    version: str = __version__
+    schooling: Schooling
+    fields: list[str]  # of the state, and the game's derived numbers, that it looks at
+    guide: Entrant  # with just the name of any file, which is never opened for that
+    always: list[str]
+    never: list[str]
+    network: Network
+
+    @classmethod
+    def of(cls, match: Match, player: Entrant, network: Network) -> "SavedPlayer":
+        assert player.guide
+        sources = sources_for(viewer_for(match.game, match.rulebook), 0)
+        return cls(
+            schooling=Schooling.of(match),
+            fields=sorted({source.field for _, source, _ in located(network.readings, sources)}),
+            guide=player.guide.model_copy(update={"file": player.guide.file and PurePath(player.guide.file).name}),
+            always=player.always,
+            never=player.never,
+            network=network,
+        )
+
+    def text(self) -> str:
+        content = self.model_dump(by_alias=True, exclude={"network"})
+        content["network"] = self.network.model_dump(exclude_defaults=True) | {"lanes": self.network.lanes}
+        lines = [f"  {json.dumps(key)}: {json.dumps(part)}" for key, part in (content | _seal(content)).items()]
+        return "{\n" + ",\n".join(lines) + "\n}\n"
+
+    def refuse_misfit(self, match: Match) -> None:
+        game, viewer = match.game, viewer_for(match.game, match.rulebook)
+        known = {*map(str, layout_of(game.state)), *game.view, *(["progress"] if game.has_progress else [])}
+        kinds = [one.name.removeprefix("move ") for one in self.network.readings if one.form == "kind"]
+        lacking = [f"the field {name}" for name in self.fields if name not in known]
+        lacking += [f"the kind of move {name}" for name in kinds if name not in kinds_of(viewer)]
+        if lacking:
+            named = listing([*lacking[:3], *([f"{len(lacking) - 3} more"] if len(lacking) > 3 else [])])
+            raise BadInput(f"it learned {self.schooling.game}, and needs {named}, which this game lacks. Learn again.")
+
+    def changes_in(self, match: Match) -> list[str]:
+        """How these rules differ from those that it learned."""
+        then, now = self.schooling, Schooling.of(match)
+        found = [f"the game {then.game}"] if then.game != now.game else []
+        found += [f"the {then.mode} mode"] if then.mode != now.mode else []
+        found += [counted(then.players, "player")] if then.players != now.players else []
+        found += [f"{name}={old}" for name, old in then.settings.items() if now.settings.get(name, old) != old]
+        return found + [f"another {name} table" for name, old in then.tables.items() if now.tables.get(name) != old]
+
+
+def read_player(path: Path) -> SavedPlayer:
+    try:
+        content = json.loads(sheets.decode(sheets.read_bytes(path, MAX_BYTES), path))
+    except (ValueError, RecursionError) as error:
+        if isinstance(error, BadInput):
+            raise
+        raise BadInput(f"{path}: it is damaged, or no player that `evenhand learn` wrote: {error}.") from None
+    if not isinstance(content, dict) or content.get("kind") != "player":
+        raise BadInput(f"{path}: not a player that `evenhand learn` wrote.")
+    if content.get("schema") != FORMAT:
+        raise BadInput(f"{path}: saved in format {content.get('schema')}; this Evenhand reads {FORMAT}. Upgrade it.")
+    if {"checksum": content.pop("checksum", None)} != _seal(content):
+        raise BadInput(f"{path}: it is damaged or was edited: its checksum doesn't match. Restore it, or learn again.")
+    try:
+        return SavedPlayer.model_validate(content)
+    except pydantic.ValidationError as error:
+        first = error.errors()[0]
+        problem = first["msg"].removeprefix("Value error, ")
+        raise BadInput(f"{path}: it is damaged: {'.'.join(map(str, first['loc']))}: {problem}.") from None
+
+
+def _seal(content: Mapping[str, object]) -> dict[str, str]:
+    return {"checksum": _hash(content)}
+
+
+def _hash(content: object) -> str:
+    return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()[:16]

@@ -1,0 +1,111 @@
+"""From a game to the rows of weights that stand for what a seat sees in it."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from evenhand.simcore.kernel.redealing import number_at
+from evenhand.simcore.kernel.rewards import team_finder
+from evenhand.simcore.kit.game import Game
+from evenhand.simcore.kit.state import MAX_PLAYERS, BaseState
+from evenhand.simcore.kit.views import layout_of
+from evenhand.simcore.records.primitives import STATE, copy_bytes, number_from, part, read_only
+from evenhand.simcore.records.record import Array, Record
+from evenhand.strategies.learned.brain import (
+    BOTTOM_CARD,
+    MAX_DERIVED,
+    MOST_SEEN,
+    TOP_CARD,
+    Brain,
+    Glimpse,
+    Lens,
+    Scale,
+)
+
+# A glimpse's derived numbers are each seat's progress, the game's `view`, then its floats: in whole parts of 1.
+PARTS = 256
+LARGEST = 1e15
+
+Derive = Callable[[Glimpse, Any, int], None]
+
+
+class Fraction(Record):
+    value: float
+
+
+def float_offsets(game: Game) -> list[int]:
+    floats = [one for one in layout_of(game.state) if not one.is_pile and one.kind == np.float64]
+    offsets = [at for one in floats if not one.sight.is_bookkeeping for _, at in one.cells()]
+    return offsets[: MAX_DERIVED - MAX_PLAYERS - len(game.view)]
+
+
+def in_parts(value: float) -> int:
+    return int(min(LARGEST, max(-LARGEST, value * PARTS)))
+
+
+def deriver(game: Game) -> Derive:
+    progress, first_float = game.progress, MAX_PLAYERS + len(game.view)
+    floats, count = np.array([*float_offsets(game), 0], np.int64), len(float_offsets(game))
+
+    def derive(glimpse: Glimpse, rules: Any, seat: int) -> None:
+        copy = read_only(glimpse.copy, STATE)
+        for other in range(copy.players):
+            glimpse.derived[other] = in_parts(float(number_from(progress, progress(copy, rules, other))))
+        for index in range(count):
+            fraction = part(glimpse, 8 * MAX_DERIVED, Fraction)
+            copy_bytes(fraction, part(glimpse.copy, int(floats[index]), Record), 8)
+            glimpse.derived[first_float + index] = in_parts(fraction.value)
+
+    whole: Derive = derive
+    for place, function in enumerate(game.view.values(), MAX_PLAYERS):
+        whole = _also(whole, function, place)
+    return whole
+
+
+def _also(before: Derive, function: Callable[[Any, Any, int], float], place: int) -> Derive:
+    def derive(glimpse: Glimpse, rules: Any, seat: int) -> None:
+        before(glimpse, rules, seat)
+        value = number_from(function, function(read_only(glimpse.copy, STATE), rules, seat))
+        glimpse.derived[place] = in_parts(float(value))
+
+    return derive
+
+
+def lead_finder(game: Game) -> Callable[[BaseState, Any, Array[int], int, bool], float]:
+    team_of = team_finder(game)
+
+    def lead_of(state: BaseState, rules: Any, progress: Array[int], seat: int, cooperative: bool) -> float:
+        """How far the seat's team is ahead of the others, on average."""
+        team, ours, theirs, partners = team_of(state, rules, seat), 0, 0, 0
+        for other in range(state.players):
+            if cooperative or team_of(state, rules, other) == team:
+                ours, partners = ours + progress[other], partners + 1
+            else:
+                theirs += progress[other]
+        return (ours / partners - theirs / max(1, state.players - partners)) / PARTS
+
+    return lead_of
+
+
+def row_for(brain: Brain, scale: Scale, value: int) -> int:
+    return brain.row_of[scale.places_at + min((max(value, scale.low) - scale.low) >> scale.coarseness, scale.last)]
+
+
+def see(brain: Brain, lens: Lens, glimpse: Glimpse, seat: int, rows: Array[int], start: int) -> int:
+    """Write the rows from `start`, and return where they end. What is as usual has no row."""
+    end = start
+    for index in range(lens.numbers):
+        slot = lens.slots[index]
+        row = rows[end] = row_for(brain, slot, (number_at(glimpse, slot.at, 8) & slot.mask ^ slot.sign) - slot.sign)
+        end += row != 0
+    for index in range(lens.numbers, lens.count):
+        slot = lens.slots[index]
+        length = number_at(glimpse, slot.at, 4)
+        first = max(0, length - 1) if slot.which == TOP_CARD else 0
+        last = min(length, 1 if slot.which == BOTTOM_CARD else start + MOST_SEEN - end + first)
+        for place in range(first, last if end < start + MOST_SEEN else 0):
+            row = rows[end] = row_for(brain, slot, number_at(glimpse, slot.cards_at + 2 * place, 2))
+            if slot.seen_at == 0 or number_at(glimpse, slot.seen_at + 2 * place, 2) >> seat & 1:
+                end += row != 0
+    return end
