@@ -12,7 +12,7 @@ from evenhand.experiments.options.declarations import SetupOptions, options_in
 from evenhand.experiments.options.lineups import StrategySpec
 from evenhand.experiments.options.metrics import check_metrics, metrics_of
 from evenhand.experiments.options.options import Options, read_options
-from evenhand.experiments.options.resolving import Resolved
+from evenhand.experiments.options.resolving import SPREAD_STAYS, Resolved
 from evenhand.experiments.options.spelling import spelling
 from evenhand.experiments.session.effort import game_count
 from evenhand.experiments.session.session import Session
@@ -111,6 +111,8 @@ def _expanded(entry: Entry, options: Options, session: Session) -> Iterator[Chec
     counts: Sequence[int | None] = entry.players or [None]
     for players in dict.fromkeys(counts):
         resolved = session.resolve(replace(options, players=players))
+        if any(entrant.learns_here for entrant in resolved.match.setup.strategies):
+            raise BadInput(SPREAD_STAYS)
         for metric in check_metrics("metric", [entry.metric], metrics_of(resolved.match)):
             _refuse_unprovable(entry, metric)
             details = [counted(players or 0, "player")] if len(counts) > 1 else []

@@ -1,4 +1,4 @@
-"""Reading a strategy: [LABEL=][FILE.py:]NAME[:key=value,...]."""
+"""Reading a strategy: [LABEL=][FILE.py:]NAME[:key=value,...], where NAME may be FILE.player."""
 
 import itertools
 import re
@@ -7,20 +7,22 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from evenhand.experiments.options.assignments import Change, read_assignment
+from evenhand.experiments.options.players import guide_of, saved_player
 from evenhand.experiments.options.spelling import bad
 from evenhand.simcore.errors import BadInput
 from evenhand.simcore.inputs.tables import Tables
-from evenhand.simcore.inputs.values import id_of
-from evenhand.simcore.kit.rows import fill, reads_tables
-from evenhand.simcore.kit.settings import configure
+from evenhand.simcore.inputs.values import Range, Value, id_of
 from evenhand.simcore.setups.code import GameCode
 from evenhand.simcore.setups.match import Match
+from evenhand.simcore.setups.minds import fresh_mind
 from evenhand.simcore.setups.rulebook import Rulebook
-from evenhand.simcore.setups.setup import Entrant
+from evenhand.simcore.setups.setup import Entrant, is_player_file
 from evenhand.simcore.wording import unknown
 
 _SPEC = re.compile(r"((?P<label>[^=:/\\]*)=)?((?P<file>.+?\.py):)?(?P<name>[^:]*)(:(?P<options>.*))?", re.I | re.S)
+_PLAYER_SPEC = re.compile(r"((?P<label>[^=:/\\]*)=)?(?P<file>)(?P<name>.+?\.player)(:(?P<options>.*))?", re.I | re.S)
 HABITS = ("always", "never")
+SKILLS = {"mistakes": Range(0, 1, whole=False), "search": Range(0, 10_000_000)}
 
 
 @dataclass(frozen=True)
@@ -39,11 +41,16 @@ class StrategySpec:
 
     def beside(self, folder: Path) -> "StrategySpec":
         """With its file taken as relative to a folder."""
+        if is_player_file(self.name):
+            options = [
+                replace(one, value=folder / str(one.value)) if one.key == "from" else one for one in self.options
+            ]
+            return replace(self, name=str(folder / self.name), options=options)
         return replace(self, file=str(folder / self.file)) if self.file else self
 
 
 def read_spec(text: str) -> StrategySpec:
-    parts = _SPEC.fullmatch(text.strip())
+    parts = _PLAYER_SPEC.fullmatch(text.strip()) or _SPEC.fullmatch(text.strip())
     assert parts, "the pattern takes any text"
     label, name = parts["label"], parts["name"].strip()
     if name.lower().endswith(".py"):
@@ -55,7 +62,7 @@ def read_spec(text: str) -> StrategySpec:
         if "=" not in option:
             raise bad("strategy", f"expected key=value, not {option!r}.", text)
         options.append(read_assignment(option))
-    return StrategySpec(name, label, parts["file"], options)
+    return StrategySpec(name, label, parts["file"] or None, options)
 
 
 def line_up(
@@ -83,55 +90,73 @@ def with_parameter(
         _, label, key = change.key.split(".")
         if label not in by_label:
             raise BadInput(unknown("label", label, by_label))
-        entrant = by_label[label]
-        declared = code.strategy(mode, entrant.name, entrant.file).parameters
-        if key not in declared:
-            raise BadInput(unknown("parameter", key, declared))
-        parameters = entrant.parameters | {key: declared[key].range_in(tables).read(change.value)}
+        ranges = ranges_of(code, mode, by_label[label], tables)
+        if key not in ranges:
+            raise BadInput(unknown("parameter", key, ranges))
+        changed = _given(by_label[label], key, ranges[key].read(change.value))
     except BadInput as error:
         raise BadInput(f"{change.origin}: {str(error).rstrip('.')}.") from None
-    return [one.model_copy(update={"parameters": parameters}) if one.label == label else one for one in entrants]
+    return [changed if one.label == label else one for one in entrants]
+
+
+def ranges_of(code: GameCode, mode: str, entrant: Entrant, tables: Tables) -> dict[str, Range]:
+    """Of all its parameters. Its own win over those that any strategy has."""
+    strategy = None if is_player_file(entrant.name) else code.strategy(mode, entrant.name, entrant.file)
+    own = {key: setting.range_in(tables) for key, setting in strategy.parameters.items()} if strategy else {}
+    skills = [key for key in SKILLS if key not in own and not (key == "search" and strategy and strategy.is_slow)]
+    return own | {key: SKILLS[key] for key in skills}
+
+
+def _given(entrant: Entrant, key: str, value: Value) -> Entrant:
+    if key in entrant.parameters:
+        return entrant.model_copy(update={"parameters": entrant.parameters | {key: value}})
+    return entrant.model_copy(update={key: value or None})
 
 
 def check_minds(match: Match) -> None:
     """Refuse a parameter that doesn't fit its field, and tables that lack a row which a strategy names."""
-    for entrant, strategy in zip(match.setup.strategies, match.strategies):
-        mind = strategy.mind()
-        configure(mind, entrant.parameters)
-        if reads_tables(strategy.mind):
-            fill(mind, entrant.parameters, match.game.tables, match.rulebook.tables)
+    for entrant in {entrant.label: entrant for entrant in match.setup.strategies}.values():
+        fresh_mind(match, entrant)
 
 
 def _entrant(code: GameCode, mode: str, spec: StrategySpec, rulebook: Rulebook) -> Entrant:
-    habits = [*code.game.kinds, *rulebook.items]
-    declared = code.strategy(mode, spec.name, spec.file).parameters
-    given = {}
-    chosen: dict[str, set[str]] = {habit: set() for habit in HABITS}
+    entrant, habits = _as_it_comes(code, mode, spec), [*code.game.kinds, *rulebook.items]
+    ranges, given = ranges_of(code, mode, entrant, rulebook.tables), set()
+    chosen = {"always": {*entrant.always}, "never": {*entrant.never}}
     for option in spec.options:
         key, value = option.key, option.value
         if key in HABITS:
             if id_of(str(value)) not in habits:
                 raise BadInput(unknown(f"move kind or item of the {mode} mode", value, habits))
             chosen[key].add(id_of(str(value)))
-        elif key not in declared:
-            raise BadInput(unknown("parameter", key, [*declared, *HABITS]))
         elif key in given:
             raise BadInput(f"{key} is given twice.")
-        else:
+        elif key in ranges:
             try:
-                given[key] = declared[key].range_in(rulebook.tables).read(value)
+                entrant = _given(entrant, key, ranges[key].read(value))
             except BadInput as error:
                 raise BadInput(f"{key}: {str(error).rstrip('.')}.") from None
+        elif not (key == "from" and is_player_file(spec.name)):
+            raise BadInput(unknown("parameter", key, [*ranges, *HABITS]))
+        given.add(key)
     if both := chosen["always"] & chosen["never"]:
         raise BadInput(f"{min(both)} can't be both always and never.")
-    return Entrant(
-        label=spec.label or "",
-        name=spec.name,
-        file=spec.file,
-        parameters={key: given.get(key, setting.default) for key, setting in declared.items()},
-        always=sorted(chosen["always"]),
-        never=sorted(chosen["never"]),
-    )
+    return entrant.model_copy(update={habit: sorted(chosen[habit] & {*habits}) for habit in HABITS})
+
+
+def _as_it_comes(code: GameCode, mode: str, spec: StrategySpec) -> Entrant:
+    entrant = Entrant(label=spec.label or "", name=spec.name, file=spec.file, parameters={}, always=[], never=[])
+    if is_player_file(spec.name):
+        saved, ensemble = saved_player(code, spec.name)
+        file = next((str(option.value) for option in spec.options if option.key == "from"), None)
+        own = {"guide": guide_of(saved, spec.name, code, mode, file), "always": saved.always, "never": saved.never}
+        return entrant.model_copy(update={"data": ensemble.digest, **own})
+    strategy = code.strategy(mode, spec.name, spec.file)
+    entrant = entrant.model_copy(update={"parameters": {key: one.default for key, one in strategy.parameters.items()}})
+    if strategy.desk and strategy.guide:
+        guide = _as_it_comes(code, mode, StrategySpec(strategy.guide.name, id_of(strategy.guide.name)))
+        return entrant.model_copy(update={"guide": guide})
+    return entrant
 
 
 def _labelled(entrants: Sequence[Entrant]) -> list[Entrant]:
@@ -142,7 +167,7 @@ def _labelled(entrants: Sequence[Entrant]) -> list[Entrant]:
             raise bad("strategy", f"the label {entrant.label} is given to two different strategies.")
     labelled = []
     for entrant in entrants:
-        base = id_of(entrant.name)
+        base = entrant.usual_label
         labels = [entrant.label] if entrant.label else (f"{base}-{n}" if n > 1 else base for n in itertools.count(1))
         named = (entrant.labelled(label) for label in labels)
         labelled.append(next(one for one in named if taken.setdefault(one.label, one) == one))

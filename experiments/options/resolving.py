@@ -9,6 +9,7 @@ from evenhand.experiments.options.changes import Components, apply_changes, in_o
 from evenhand.experiments.options.legend import Legend, legend_of
 from evenhand.experiments.options.lineups import check_minds, line_up, with_parameter
 from evenhand.experiments.options.options import Options
+from evenhand.experiments.options.players import notes_on_players
 from evenhand.experiments.options.spelling import bad, within
 from evenhand.simcore.inputs.values import id_of
 from evenhand.simcore.kit.game import Game
@@ -21,6 +22,10 @@ from evenhand.simcore.wording import listing, unknown
 
 MAX_SEED = 2**63 - 1
 MAX_ROUNDS = 100_000
+SPREAD_STAYS = (
+    "more games can't shrink the spread between the learners of `learned`. Save one with `evenhand learn`, "
+    "and seat its .player file."
+)
 
 
 @dataclass(frozen=True)
@@ -69,11 +74,13 @@ def resolve(options: Options, code: GameCode | None = None) -> Resolved:
         max_rounds=max_rounds,
         settings=components.settings,
         tables=tables,
-        fingerprint=code.fingerprint(entrant.file for entrant in entrants if entrant.file),
+        fingerprint=code.fingerprint(entrant.stack.file for entrant in entrants if entrant.stack.file),
     )
-    match = Match(code, setup, rulebook)
+    if options.precision and any(entrant.learns_here for entrant in entrants):
+        raise bad("precision", SPREAD_STAYS)
+    match = Match(code, setup, rulebook, {one.data: code.data[one.data] for one in entrants if one.data})
     check_minds(match)
-    notes = _idle_changes(game, mode, components, tables)
+    notes = [*_idle_changes(game, mode, components, tables), *notes_on_players(match)]
     return Resolved(match, legend_of(match, components), notes, _build(options), components.supplied)
 
 

@@ -8,6 +8,7 @@ from decimal import Decimal
 from typing import Any, cast
 
 from evenhand.experiments.options.assignments import Change, value_of
+from evenhand.experiments.options.lineups import ranges_of
 from evenhand.experiments.options.spelling import bad
 from evenhand.simcore.errors import BadInput
 from evenhand.simcore.inputs.sheets import Sheet
@@ -101,9 +102,11 @@ def variables_of(match: Match) -> Iterator[Variable]:
         for row in tables[name] if setup.mode in (table.modes or game.modes) else ():
             for column in (column for column in table.columns if column not in table.key):
                 yield Variable(f"{name}.{row.id}.{column}", row[column], table.columns[column].range)
-    for entrant, strategy in {one.label: (one, own) for one, own in zip(setup.strategies, match.strategies)}.values():
-        for name, setting in strategy.parameters.items():
-            yield Variable(f"strategy.{entrant.label}.{name}", entrant.parameters[name], setting.range_in(tables))
+    for entrant in {one.label: one for one in setup.strategies}.values():
+        for name, allowed in ranges_of(match.code, setup.mode, entrant, tables).items():
+            now = entrant.parameters[name] if name in entrant.parameters else getattr(entrant, name)
+            if now is not None:
+                yield Variable(f"strategy.{entrant.label}.{name}", now, allowed)
 
 
 def varied(match: Match, axes: Sequence[Axis]) -> dict[str, Variable]:
