@@ -13,6 +13,7 @@ from evenhand.simcore.kit.board import Board, PlaceCount
 from evenhand.simcore.running.engine import Engine
 from evenhand.simcore.setups.setup import Frozen, Setup, omissible
 from evenhand.simcore.stats.estimates import Estimate
+from evenhand.simcore.stats.keys import key_of
 from evenhand.simcore.stats.tally import Tally
 
 
@@ -46,6 +47,7 @@ class Simulation(Document):
     map: Map | None
     timing: Timing
     at_random: Estimate | None = omissible()  # in a solo or co-operative game, how random play does
+    learners: dict[str, list[Estimate]] | None = omissible()  # under `learned`: the main metrics, for each by itself
 
     @pydantic.field_validator("estimates")
     @classmethod
@@ -73,6 +75,10 @@ def result_of(resolved: Resolved, engine: Engine, tally: Tally, seconds: float, 
     games = tally.blocks * setup.block_size
     legend = resolved.legend.knowing(engine.survey)
     is_as_surveyed = not setup.factions and setup.max_rounds == resolved.match.game.max_rounds
+    sample = engine.sample(tally)
+    main = [name for name in sample.ratios if key_of(name).kind in ("seat", "strategy", "faction", "team")]
+    main = [*(name for name in main if key_of(name).measure == legend.measure), "length.mean"]
+    main += [legend.joint_metric(setup.players)] if legend.cooperative else []
     return Simulation(
         setup=setup,
         games=games,
@@ -80,7 +86,8 @@ def result_of(resolved: Resolved, engine: Engine, tally: Tally, seconds: float, 
         stalled=tally.sums[STALLS],
         capped=tally.sums[CAPS],
         partial=partial,
-        estimates=engine.sample(tally).estimates(),
+        estimates=sample.estimates(),
+        learners={name: sample.each_learners(name) for name in main} if tally.by_learner else None,
         length_histogram=dict(sorted(tally.lengths.items())),
         assumptions=list(resolved.legend.with_status("assumed")),
         legend=legend,

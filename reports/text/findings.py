@@ -1,6 +1,7 @@
 """A result in plain sentences, for the terminal and the HTML report alike."""
 
 import math
+from collections import Counter
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 
@@ -10,12 +11,20 @@ from evenhand.experiments.results.rates import FAIR_GAP, decided
 from evenhand.experiments.results.simulation import Simulation
 from evenhand.reports.text.naming import payoff_name, sentence
 from evenhand.reports.text.numbers import Digits, share
+from evenhand.simcore.setups.setup import SEARCH, Setup
 from evenhand.simcore.stats.estimates import Estimate, gap
+from evenhand.simcore.stats.keys import key_of
 from evenhand.simcore.wording import counted, listing
 
 Subject = Simulation | Experiment
 
 NO_DECISIONS = "This game has no decisions: nobody ever has a choice of moves, so no strategy can matter."
+LEARNERS = "`learned` is several independent learners, and each interval includes the spread between them."
+ONE_LEARNER = "One learned player is one opinion, and the intervals cover only luck. For a finding, use -s learned."
+ALL_SEARCH = (
+    "Search is not best play, at any budget: it can be sure of the wrong seat, even in a small solved game. "
+    "Try to overturn this with -s learned."
+)
 MANY_DRAWS = 0.25  # from here on they rank among the imbalances
 
 
@@ -89,6 +98,7 @@ def findings(result: Simulation) -> list[Finding]:
         found += [(_payoffs if result.legend.payoff else _balance)(result, group) for group in compared]
         found += [_joint(result)] if result.is_joint else _outcomes(result)
         found.append(_length(result))
+        found += _disagreements(result)
     return sorted(found, key=lambda finding: -finding.size)
 
 
@@ -149,7 +159,39 @@ def caveats(result: Subject) -> list[str]:
             is_table = source.value.endswith("built in")
             detail = "" if is_table and source.is_default else f" ({source.value})" if is_table else f"={source.value}"
             parts[source.status].append(name + detail)
-    return [f"{labels[status]}: {', '.join(names)}." for status, names in parts.items() if names]
+    lines = [f"{labels[status]}: {', '.join(names)}." for status, names in parts.items() if names]
+    return lines + _about_players(result.setup)
+
+
+def _about_players(setup: Setup) -> list[str]:
+    entrants = setup.strategies
+    if any(entrant.learns_here for entrant in entrants):
+        return [LEARNERS]
+    if setup.players > 1 and all(entrant.search or entrant.name == SEARCH for entrant in entrants):
+        return [ALL_SEARCH]
+    return [ONE_LEARNER] if setup.players > 1 and len({one.data for one in entrants}) == 1 and entrants[0].data else []
+
+
+def _disagreements(result: Simulation) -> list[Finding]:
+    """Where each learner's own games would tell another story. That comes before any other finding."""
+    found, legend, each = [], result.legend, result.learners or {}
+    for kind in ("faction", "team", "seat", "strategy"):
+        rates = {key_of(name).id: own for name, own in each.items() if key_of(name).kind == kind and own}
+        members = {member: f"seat {member}" if kind == "seat" else legend.name_of(kind, member) for member in rates}
+        ends = {member: sorted(own, key=lambda one: one.value or 0) for member, own in rates.items()}
+        gaps = {member: own[-1].less(own[0]) for member, own in ends.items()}
+        widest = max(gaps, key=lambda member: gaps[member].bounds[0], default="")
+        if widest and gaps[widest].bounds[0] > (0 if legend.payoff else 2 * FAIR_GAP):
+            low, high = (in_brief(ends[widest][end], legend) for end in (0, -1))
+            text = f"The learners disagree: {members[widest]} gets {low} under one, and {high} under another."
+            bests = Counter(
+                max(zip(rates, own), key=lambda pair: legend.sign * (pair[1].value or 0))[0]
+                for own in zip(*rates.values())
+            )
+            if len(bests) > 1:
+                text += f" Best is {listing(f'{members[one]} for {count}' for one, count in bests.most_common())}."
+            found.append(Finding(text + " A larger effort may settle it.", kind, 4))
+    return found[:2]
 
 
 def _joint_result(result: Simulation) -> Estimate:

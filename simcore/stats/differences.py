@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
-from evenhand.simcore.stats.estimates import Estimate, Sample, quantile
+from evenhand.simcore.stats.estimates import Estimate, Sample, between, quantile
 from evenhand.simcore.stats.keys import GAPS, gap_members
 from evenhand.simcore.stats.measures import GAMES
 from evenhand.simcore.stats.tally import Cross
@@ -61,6 +61,9 @@ class Pairing:
         )
         z, value = quantile(alpha, blocks), float(values[1] - values[0])
         margin = max(z * math.sqrt(variance * blocks / (blocks - 1)), z * z / (blocks + z * z))
+        before, after = (sample.by_learner(name) for sample in samples)
+        learners = before.keys() & after.keys() or before.keys() | after.keys()  # one side may have none
+        margin = max(margin, between({one: after.get(one, 0) - before.get(one, 0) for one in learners}, alpha))
         return Estimate(value=value, low=value - margin, high=value + margin)
 
     def _cross(self, ours: tuple[int, int], theirs: tuple[int, int]) -> int:

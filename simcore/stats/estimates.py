@@ -4,12 +4,12 @@ import itertools
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from statistics import NormalDist
+from statistics import NormalDist, stdev
 
 from evenhand.simcore.setups.setup import Frozen
 from evenhand.simcore.stats.keys import GAPS, gap_members, key_of
 from evenhand.simcore.stats.measures import GAMES, Ratio
-from evenhand.simcore.stats.tally import Tally
+from evenhand.simcore.stats.tally import BLOCKS, Tally
 
 ALPHA = 0.05
 PERCENTILES = (5, 50, 95)
@@ -44,6 +44,13 @@ class Estimate(Frozen):
             return Estimate(value=self.value - other.value)
         return Estimate(value=self.value - other.value, low=self.low - other.high, high=self.high - other.low)
 
+    def at_least(self, margin: float, is_rate: bool) -> "Estimate":
+        """With an interval that reaches so far on each side."""
+        if not margin or self.value is None or self.low is None or self.high is None:
+            return self
+        low, high = min(self.low, self.value - margin), max(self.high, self.value + margin)
+        return Estimate(value=self.value, low=max(0, low) if is_rate else low, high=min(1, high) if is_rate else high)
+
     def among(self, count: int, is_rate: bool = True) -> "Estimate":
         """The interval, widened by Bonferroni's correction to hold together with so many."""
         if self.value is None or self.low is None or self.high is None:
@@ -76,12 +83,38 @@ class Sample:
 
     def estimate(self, name: str, alpha: float = ALPHA) -> Estimate:
         if name in self.ratios:
-            return _ratio(self, self.ratios[name], alpha)
+            found = _ratio(self, self.ratios[name], alpha)
+            return found.at_least(between(self.by_learner(name), alpha), self.ratios[name].is_rate)
         if members := gap_members(name, self.ratios):
             return gap([self.estimate(member, alpha / len(members)) for member in members])
         percent = key_of(name).percentile
         assert percent is not None, f"{name} is no metric of this sample"
-        return percentile(self.tally.lengths, percent, self.block_size, self.max_rounds, alpha)
+        found = percentile(self.tally.lengths, percent, self.block_size, self.max_rounds, alpha)
+        return found.at_least(round(between(self.by_learner("length.mean"), alpha)), is_rate=False)
+
+    def by_learner(self, name: str) -> dict[int, float]:
+        """A ratio in the games of each learner, where several take the blocks in turn."""
+        ratio, totals, found = self.ratios[name], self.tally.by_learner, {}
+        for learner in (learner for learner, column in totals if column == BLOCKS):
+            bottom = (
+                totals[learner, BLOCKS] * self.block_size if ratio.bottom == GAMES else totals[learner, ratio.bottom]
+            )
+            if bottom:
+                found[learner] = totals[learner, ratio.top] / (bottom * ratio.scale)
+        return found
+
+    def each_learners(self, name: str) -> list[Estimate]:
+        """With intervals for luck alone."""
+        values = self.by_learner(name).values()
+        margin = _ratio(self, self.ratios[name], ALPHA).margin * math.sqrt(len(values))
+        return [Estimate(value=one, low=one - margin, high=one + margin) for one in values if margin < math.inf]
+
+
+def between(values: Mapping[int, float], alpha: float) -> float:
+    """The margin of a mean over independent learners, by Student's t."""
+    if len(values) < 2:
+        return 0
+    return quantile(alpha, len(values)) * stdev(values.values()) / math.sqrt(len(values))
 
 
 def metric_names(ratios: Mapping[str, Ratio]) -> list[str]:
