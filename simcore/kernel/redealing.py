@@ -11,6 +11,7 @@ from evenhand.simcore.records.primitives import copy_bytes, part, peek, zeros
 from evenhand.simcore.records.record import Array, Record, dtype_of
 
 Redeal = Callable[[Any, Any, int, Stream], None]
+FEW_CARDS, FEW_VALUES = 8, 129  # beyond the first, and within the second, cards are sorted by counting
 MAX_POOL = 4096  # unseen cards that are shuffled together
 
 
@@ -87,7 +88,9 @@ def _dealing(pools: list[list[Spot]], then: Redeal) -> Redeal:
                     if is_unknown(state, spot, index, seat):
                         if count == room:
                             raise ValueError(f"a redeal shuffles at most {MAX_POOL:,} cards together")
-                        count = insert(cards, count, number_at(state, spot.values + index * spot.width, spot.width))
+                        cards[count] = number_at(state, spot.values + index * spot.width, spot.width)
+                        count += 1
+            put_in_order(cards, count)
             for spot in pool:
                 for index in range(unseen_places(state, spot, seat)):
                     if is_unknown(state, spot, index, seat):
@@ -124,14 +127,30 @@ def is_unknown(state: BaseState, spot: Spot, index: int, seat: int) -> bool:
     return spot.seen < 0 or number_at(state, spot.seen + 2 * index, 2) >> seat & 1 == 0
 
 
-def insert(cards: Array[int], count: int, card: int) -> int:
-    """In order, so that nothing of where the cards really lay is left."""
-    place = count
-    while place > 0 and cards[place - 1] > card:
-        cards[place] = cards[place - 1]
-        place -= 1
-    cards[place] = card
-    return count + 1
+def put_in_order(cards: Array[int], count: int) -> None:
+    """So that nothing of where the cards really lay is left."""
+    bits = 0
+    for index in range(count):
+        bits |= cards[index]
+    if count > FEW_CARDS and 0 <= bits < FEW_VALUES - 1:
+        places = zeros(FEW_VALUES)
+        for index in range(count):
+            places[cards[index] + 1] += 1
+        for index in range(count):
+            cards[index] = 0
+        for card in range(bits):  # mark where each next value begins, then add the marks up
+            places[card + 1] += places[card]
+            if places[card + 1] < count:
+                cards[places[card + 1]] += 1
+        for index in range(1, count):
+            cards[index] += cards[index - 1]
+        return
+    for start in range(1, count):
+        card, place = cards[start], start
+        while place > 0 and cards[place - 1] > card:
+            cards[place] = cards[place - 1]
+            place -= 1
+        cards[place] = card
 
 
 def number_at(state: Record, offset: int, width: int) -> int:
