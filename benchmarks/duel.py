@@ -2,32 +2,29 @@
 
 import statistics
 import time
-from typing import Any
 
 from benchmarks.games import CONNECT_FOUR, engine_of
 from evenhand.simcore.kit.moves import Moves, pack, unpack
-from evenhand.simcore.kit.settings import configure
-from evenhand.simcore.running import programs
 
 GAMES, PILOT_GAMES = 400, 20
 SIMULATIONS = 1000  # the bot's, for each move
 
 
-def against_mcts_bot() -> tuple[float, float, float]:
-    """The share of games that `search` wins outright, and each side's mean seconds for a move."""
+def against_mcts_bot(guide: str = "random") -> tuple[float, float, float]:
+    """The share of games that a search with that guide wins outright, and each side's mean seconds for a move."""
     budget = SIMULATIONS
     for _ in range(2):
-        _, own, other = _duel(budget, PILOT_GAMES)
+        _, own, other = _duel(guide, budget, PILOT_GAMES)
         budget = int(0.85 * budget * other / own)
-    return _duel(budget, GAMES)
+    return _duel(guide, budget, GAMES)
 
 
-def _duel(budget: int, games: int) -> tuple[float, float, float]:
+def _duel(guide: str, budget: int, games: int) -> tuple[float, float, float]:
     import pyspiel
 
-    match, theirs = engine_of(CONNECT_FOUR, "search", build="checked").match, pyspiel.load_game("connect_four")
-    game, rules, setup = match.game, match.rulebook.rules, match.setup
-    search = programs.strategy(match, setup.strategies[0], True, lambda: None)
+    engine = engine_of(CONNECT_FOUR, f"{guide}:search={budget}", build="checked")
+    game, rules, theirs = engine.match.game, engine.match.rulebook.rules, pyspiel.load_game("connect_four")
+    search, fresh_mind = engine.adviser(0)
     times: dict[bool, list[float]] = {True: [], False: []}
     wins = 0
     for index in range(games):
@@ -35,8 +32,7 @@ def _duel(budget: int, games: int) -> tuple[float, float, float]:
         bot = pyspiel.MCTSBot(
             theirs, pyspiel.RandomRolloutEvaluator(1, index), 2.0, SIMULATIONS, 1000, True, index, False
         )
-        mind: Any = match.strategies[0].mind()
-        configure(mind, {"budget": budget})
+        mind = fresh_mind()
         mind.luck._seed(index, 0)
         state, board, seat = game.state(), theirs.new_initial_state(), index % 2
         state.players = 2

@@ -22,7 +22,7 @@ from evenhand.simcore.kit.state import BaseState
 from evenhand.simcore.kit.strategies import ChooseMove, Informed, Strategy, Thinker
 from evenhand.simcore.native.faults import APART, Cause, Fault, fault_of
 from evenhand.simcore.native.routine import Faulted, Loaded, address_of
-from evenhand.simcore.records.primitives import aligned, listener, part, unheard
+from evenhand.simcore.records.primitives import aligned, copy_bytes, listener, part, unheard
 from evenhand.simcore.records.record import ReadOnly, Record, copy_of
 from evenhand.simcore.running import programs
 from evenhand.simcore.running.survey import Survey, survey
@@ -247,6 +247,20 @@ class Engine:
                 raise
 
         return play, part(work, at, Record)
+
+    def adviser(self, player: int) -> tuple[ChooseMove, Callable[[], Any]]:
+        """A player's strategy, to ask outside any game of ours; and a function that gives it a fresh mind."""
+        work = copy_of(self._blank)
+        self._connect(work, None)
+        strategy, at = _as_if_plain(self.match, player, lambda: None), work.seating.players[player].fresh_mind_at
+
+        def fresh_mind() -> Any:
+            mind = strategy.mind()
+            copy_bytes(mind, part(work.seating, at, Record), mind._dtype.itemsize)
+            mind.luck._seed(self.match.setup.seed, player)
+            return mind
+
+        return strategy.choose, fresh_mind
 
     def explain(self, stop: Stop, audit: bool = False) -> PlayError:
         """An error that plain Python has too is found by playing the game again there."""
