@@ -18,6 +18,10 @@ NONE = "(none)"  # the first word of every reading that has words
 ROLES = ON_ADVICE + 1
 LARGEST_WEIGHT = 1000
 OBEDIENT = 1e30  # a trust that leaves no choice to the network
+# Changes of manner.
+PRACTISING = {"sharpness": 0, "least_share": 0.0}
+MIXED = {"sharpness": 0, "least_share": 0.05}
+SHARP = {"sharpness": 3, "least_share": 0.0}
 
 
 class Reading(Frozen):

@@ -1,0 +1,1 @@
+"""How a player learns. docs/learning.md gives the method."""

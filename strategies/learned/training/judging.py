@@ -1,0 +1,86 @@
+"""How good a player is, by games that it didn't practise on."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from evenhand.simcore.inputs.values import id_of
+from evenhand.simcore.kit.chance import salt_of
+from evenhand.simcore.records.primitives import mix
+from evenhand.simcore.running.engine import Build, Engine
+from evenhand.simcore.running.jobs import Job
+from evenhand.simcore.running.runner import run
+from evenhand.simcore.running.workers import HERE, Workers
+from evenhand.simcore.setups.match import Match, StrategyData
+from evenhand.simcore.setups.setup import LEARNED, Entrant
+from evenhand.simcore.stats.estimates import Estimate
+from evenhand.strategies.learned.fitting import Ensemble
+from evenhand.strategies.learned.network import Network
+
+SLOW_GAMES = 200  # at most, against a search
+
+
+@dataclass(frozen=True)
+class Score:
+    """A player's share of the wins, or its mean payoff."""
+
+    estimate: Estimate
+    games: int
+    sign: int  # -1 if less is better
+
+    def over(self, other: "Score") -> Estimate:
+        """How much better it is."""
+        return self.estimate.less(other.estimate) if self.sign > 0 else other.estimate.less(self.estimate)
+
+
+@dataclass(frozen=True)
+class Hall:
+    """Where players meet, under one match's rules."""
+
+    match: Match
+    build: Build
+    workers: Workers
+    on_compile: Callable[[], None]
+    _players: dict[str, StrategyData] = field(default_factory=dict)
+
+    def seed_for(self, purpose: str) -> int:
+        return mix(self.match.setup.seed ^ salt_of(purpose)) & 2**63 - 1
+
+    def engine(self, table: Sequence[Entrant], purpose: str, data: Mapping[str, StrategyData] = {}) -> Engine:
+        """The first player has one seat, if there are others. Each purpose has luck of its own."""
+        labelled = [one.labelled(label) for one, label in zip(table, ("own", "rival"))]
+        known = {**self.match.code.data, **self._players, **data}
+        match = self.match.seating(labelled, known, seed=self.seed_for(purpose), seating="rotated")
+        if len(table) > 1:  # or the first would always have the same one
+            match = replace(match, setup=match.setup.model_copy(update={"factions": []}))
+        return Engine(match, self.build, self.on_compile)
+
+    def player(self, like: Entrant, network: Network) -> Entrant:
+        """With the guide and the habits of another."""
+        ensemble = Ensemble([network])
+        self._players.setdefault(ensemble.digest, ensemble)
+        return like.model_copy(update={"data": ensemble.digest})
+
+    def score(self, table: Sequence[Entrant], purpose: str, games: int, is_brief: bool) -> Score:
+        """Of the first player; or in a co-operative game, of the table. A brief run isn't worth sharing out."""
+        engine = self.engine(table, purpose)
+        game, setup = engine.match.game, engine.match.setup
+        if any(strategy.is_slow for strategy in engine.match.strategies):
+            games, is_brief = min(games, SLOW_GAMES), False
+        blocks = range(-(-games // setup.block_size))
+        batch = run(Job(engine), blocks, Workers(1, HERE) if is_brief else self.workers).batch
+        if batch.blocks < len(blocks):
+            raise KeyboardInterrupt
+        metric = f"strategy.own.{id_of(game.payoff_metric) or 'win_rate'}"
+        if engine.survey.cooperative:
+            metric = (
+                f"metric.{id_of(game.payoff_metric)}" if game.payoff else "shared_win" if setup.players > 1 else metric
+            )
+        return Score(engine.sample(batch.tallies[0]).estimate(metric), len(blocks) * setup.block_size, game.payoff_sign)
+
+
+def building_on(start: Entrant) -> Entrant:
+    """A learned player that starts from a strategy, and keeps its habits."""
+    guide = start.guide or start.model_copy(update={"always": [], "never": [], "mistakes": None})
+    return Entrant(
+        label=LEARNED, name=LEARNED, file=None, parameters={}, always=start.always, never=start.never, guide=guide
+    )

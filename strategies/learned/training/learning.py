@@ -1,0 +1,99 @@
+"""A course of learning, for one learner or for several side by side."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+
+import joblib
+
+from evenhand.simcore.kernel.workspace import Signal
+from evenhand.simcore.kit.game import Game
+from evenhand.simcore.records.record import Record
+from evenhand.simcore.running import programs
+from evenhand.simcore.running.survey import interruptibly
+from evenhand.simcore.setups.rulebook import Rulebook
+from evenhand.simcore.setups.setup import Entrant
+from evenhand.strategies.learned.fitting import brain_of, panel_of, weights_in
+from evenhand.strategies.learned.network import PRACTISING, Network
+from evenhand.strategies.learned.sources import viewer_for
+from evenhand.strategies.learned.training.coaching import Lesson, coach_program
+from evenhand.strategies.learned.training.pacing import EXPLORING, POLISHING
+from evenhand.strategies.learned.training.planning import is_guided
+from evenhand.strategies.learned.training.practice import Practice
+from evenhand.strategies.learned.training.schoolroom import GLANCE, Outcome, Schoolroom, Stage
+from evenhand.strategies.learned.training.starting import extended, fresh_network
+from evenhand.strategies.learned.training.terms import links_of
+
+STAGES = (0.02, 0.05, 0.1, 0.2, 0.35, 0.5, 0.65, 0.8, 0.9, 1.0)  # of the practice, at which a player is judged
+TRUST = 7.0  # a learner starts by taking about seven in eight of its guide's moves
+SITTINGS = 8  # in a step. With a guide, half are among seats that the guide plays
+STEP = 0.7  # a step has this many moves, times the root of all the moves
+
+Report = Callable[[int], None]  # is told of the moves of each step
+
+
+class Apprentice:
+    """One learner. It is made on the main thread, and may practise on any."""
+
+    learners = 1
+
+    def __init__(
+        self, room: Schoolroom, name: str, earlier: Network | None, moves: float, jobs: int, stop: Signal
+    ) -> None:
+        """Its `name` gives it luck of its own."""
+        hall, match, guide = room.hall, room.hall.match, room.player.guide if is_guided(room.player) else None
+        self._room, self.moves = room, max(1, int(moves))
+        if earlier and earlier.readings:
+            self._first, self._pace = extended(earlier, room.plan.readings).in_manner(**PRACTISING), POLISHING
+        else:
+            self._first = fresh_network(room.plan, TRUST if guide else 0, hall.seed_for(name))
+            self._pace = POLISHING if guide else EXPLORING
+        self._brain = brain_of(self._first, viewer_for(match.game, match.rulebook))
+        player = room.player.model_copy(update={"data": name})
+        rivals = [room.against, room.against or (guide if room.is_self_play else None)]
+        tables = [hall.engine([player, rival] if rival else [player], name, {name: self}) for rival in rivals]
+        coach = programs.load(match, (coach_program,), hall.build == "checked", hall.on_compile)
+        links = links_of(self._first.readings, bool(self._first.looks_ahead))
+        sitting = math.ceil(STEP * math.sqrt(self.moves) / SITTINGS)
+        self.practice = Practice(tables * (SITTINGS // 2), sitting, self._brain, links, coach, jobs, stop)
+
+    def fitted(self, game: Game, rulebook: Rulebook) -> Record:
+        return panel_of([self._brain])
+
+    def practise(self, share: float, report: Report, signal: Signal | None = None) -> Network:
+        """Up to a share of its moves."""
+        self.practice.until(math.ceil(share * self.moves), self._set, report)
+        first = self._first
+        network = Network.of(first.manner, first.looks_ahead, first.readings, weights_in(self._brain))
+        return network.in_manner(**self._room.manner)
+
+    def _set(self, lesson: Lesson) -> None:
+        room, practice = self._room, self.practice
+        length = practice.game_length or room.plan.decisions / room.hall.match.setup.players
+        lesson.cooperative, lesson.lead_scale = room.is_joint, room.plan.lead_scale or 1
+        lesson.usual_reward, lesson.reward_scale = room.plan.usual_reward, room.plan.reward_scale
+        self._pace.set(lesson, min(1, practice.decisions / self.moves), practice.steps, self.moves, max(1, length))
+
+
+def learn_alone(
+    room: Schoolroom, earlier: Network | None, moves: float, rival: Entrant, report: Report
+) -> Iterator[Stage]:
+    """The first stage is the start."""
+    stop, games = Signal(), room.games(GLANCE, moves)
+    apprentice = Apprentice(room, "learner", earlier, moves, room.hall.workers.jobs, stop)
+    yield Stage(0, room.as_started(earlier), room.score(room.as_started(earlier), rival, "curve", games))
+    for share in STAGES:
+        if share * apprentice.moves > apprentice.practice.decisions:
+            network = interruptibly(partial(apprentice.practise, share, report), stop)
+            yield Stage(apprentice.practice.decisions, network, room.score(network, rival, "curve", games))
+
+
+def learn_apart(
+    room: Schoolroom, names: Sequence[str], earlier: Sequence[Network | None], moves: float, report: Report
+) -> list[Outcome]:
+    """Independent learners, side by side, each for so many moves."""
+    stop, jobs = Signal(), room.hall.workers.jobs
+    apprentices = [Apprentice(room, *each, moves, max(1, jobs // len(names)), stop) for each in zip(names, earlier)]
+    threads = joblib.Parallel(min(jobs, len(names)), backend="threading")
+    networks = interruptibly(lambda _: threads(joblib.delayed(one.practise)(1, report) for one in apprentices), stop)
+    return [room.tested(network, start, moves) for network, start in zip(networks, earlier)]

@@ -1,0 +1,173 @@
+"""Choosing what to look at in a game, from a sample of its positions and moves."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from evenhand.simcore.kernel.viewing import Viewer
+from evenhand.simcore.kit.moves import MAX_KINDS
+from evenhand.simcore.kit.state import MAX_PLAYERS
+from evenhand.strategies.learned.brain import ALL_CARDS, BOTTOM_CARD, MAX_ROWS, MAX_SLOTS, TOP_CARD
+from evenhand.strategies.learned.fitting import BITS_AT_ONCE, kinds_of, rotations
+from evenhand.strategies.learned.network import NONE, Reading, rows_for
+from evenhand.strategies.learned.sources import Source, sources_for
+
+Numbers = NDArray[np.int64]
+
+MOST_PLACES, MOST_DETAILS = 128, 1024
+LONG_PILE = 24  # cards, on average: the other piles then tell as much, for less
+SET_OF_BITS = 128  # a number that reaches this may be one
+MOSTLY_HIDDEN = 0.5  # of the times that a value is unusual, those that a redeal changes it
+
+
+@dataclass(frozen=True)
+class Found:
+    reading: Reading
+    variety: float  # its entropy, in bits
+    rows: float  # that it adds to a view, on average
+
+
+def of_the_view(viewer: Viewer, glimpses: NDArray[np.uint8], seats: Numbers) -> list[Found]:
+    """`glimpses` has a pair for each of the `seats`. What never varies is left out, and what the seat can't know."""
+    sources = [sources_for(viewer, seat) for seat in range(viewer.players)]
+    pairs = [glimpses[seats == seat] for seat in range(viewer.players)]
+    found: list[Found] = []
+    known: set[bytes] = set()
+    for name, source in reversed(sources[0].items()):
+        words = (NONE, *dict.fromkeys(word for own in sources for word in (own[name].words or {}).values()))
+        values = [_values(own[name], pair, words, seat) for seat, (own, pair) in enumerate(zip(sources, pairs))]
+        if source.is_set_of_seats:
+            values = [rotations(viewer.players, seat)[own % 2**viewer.players] for seat, own in enumerate(values)]
+        if source.cards_at:
+            longest = max(own.shape[2] for own in values)
+            if source.which == BOTTOM_CARD and longest > MAX_PLAYERS:  # it matters in a trick, and seldom elsewhere
+                continue
+            padded = [np.pad(own, [(0, 0), (0, 0), (0, longest - own.shape[2])], constant_values=-1) for own in values]
+            found += _of_cards(name, source, words, np.concatenate(padded))
+        else:
+            numbers = np.concatenate(values)
+            levels = np.unique(numbers, return_inverse=True)[1]
+            if levels.tobytes() not in known or not name.count("()"):  # a derived number may only repeat a field
+                found += _of_number(name, source, words, numbers, viewer.players)
+            known.add(levels.tobytes())
+    return found
+
+
+def of_the_moves(viewer: Viewer, moves: Numbers, items: Numbers) -> Iterator[Reading]:
+    """From some legal moves, with the item of each, or -1."""
+    words, kinds = (NONE, *viewer.rulebook.items), moves % MAX_KINDS
+    used = {*np.unique(kinds).tolist(), *viewer.game.kinds.values()}
+    for name, kind in (pair for pair in kinds_of(viewer).items() if pair[1] in used):
+        is_own = kinds == kind
+        yield Reading(name=f"move {name}", of_move=True, form="kind")
+        item, needs_item = items[is_own], bool((items[is_own] >= 0).any())
+        for number in range(3):
+            detail, label = moves[is_own] >> 8 + 16 * number & 0xFFFF, f"move {name} {number + 1}"
+            if needs_item and (detail == item).all():
+                needs_item = False
+                yield Reading(name=label, of_move=True, form="word", places=len(words), words=words)
+            elif detail.any():
+                coarseness = (int(detail.max()) // MOST_DETAILS).bit_length()
+                places, spread = (int(detail.max()) >> coarseness) + 2, max(1, (detail >> coarseness).std())
+                yield Reading(name=label, of_move=True, places=places, coarseness=coarseness, spread=round(spread, 2))
+        if needs_item:
+            yield Reading(name=f"move {name} item", of_move=True, form="word", places=len(words), words=words)
+
+
+def within_room(found: Sequence[Found], taken: Sequence[Reading]) -> list[Found]:
+    """The most varied, where a brain can't hold all."""
+    ranked, room = sorted(found, key=lambda one: -one.variety)[: MAX_SLOTS // 2], MAX_ROWS // 2 - rows_for(taken)
+    kept = {
+        one.reading.name for one, used in zip(ranked, np.cumsum([one.reading.rows for one in ranked])) if used < room
+    }
+    return [one for one in found if one.reading.name in kept]
+
+
+def _read(glimpses: NDArray[np.uint8], at: int, kind: str, count: int = 1) -> Numbers:
+    return glimpses[..., at : at + np.dtype(kind).itemsize * count].copy().view(kind).astype(np.int64)
+
+
+def _values(source: Source, pairs: NDArray[np.uint8], words: Sequence[str], seat: int) -> Numbers:
+    """One for each glimpse, or a pile's cards, with -1 for no card. A value that has words becomes its word's place."""
+    values = length = _read(pairs, source.at, f"{'i' if source.is_signed else 'u'}{source.width}")
+    if source.cards_at:
+        places = np.arange(max(1, int(length.max(initial=0))))
+        values = _read(pairs, source.cards_at, "i2", len(places))
+        is_read = places < length
+        if source.which != ALL_CARDS:
+            is_read &= places == (length - 1 if source.which == TOP_CARD else 0)
+        if source.seen_at:
+            is_read &= _read(pairs, source.seen_at, "i2", len(places)) >> seat & 1 == 1
+    if source.words:
+        distinct, where = np.unique(values, return_inverse=True)
+        place_of = {word: place for place, word in enumerate(words)}
+        values = np.array([place_of[source.words.get(value, NONE)] for value in distinct.tolist()], int)[where]
+    return np.sort(np.where(is_read, values, -1))[..., ::-1] if source.cards_at else values[..., 0]
+
+
+def _of_cards(name: str, source: Source, words: tuple[str, ...], pairs: Numbers) -> Iterator[Found]:
+    cards = pairs[:, 0][pairs[:, 0] >= 0]
+    length, changes = len(cards) / len(pairs), (pairs[:, 0] != pairs[:, 1]).any(axis=1).sum()
+    is_long = length > LONG_PILE
+    if not len(cards) or is_long or changes > MOSTLY_HIDDEN * (pairs[:, 0, 0] >= 0).sum() or _variety(cards) == 0:
+        return
+    shape: Mapping[str, Any] = {"form": "word", "words": words, "places": len(words)}
+    if not source.words:
+        coarseness = (int(cards.max()) // MOST_DETAILS).bit_length()
+        shape = {"coarseness": coarseness, "places": (int(cards.max()) >> coarseness) + 2}
+    spread = round(math.sqrt(max(1, length)), 2)
+    yield Found(Reading(name=name, spread=spread, **shape), _variety(cards) * min(spread, length), length)
+
+
+def _of_number(name: str, source: Source, words: tuple[str, ...], pairs: Numbers, players: int) -> Iterator[Found]:
+    values = pairs[:, 0]
+    low, high = int(values.min()), int(values.max())
+    if low == high or (values != pairs[:, 1]).sum() > MOSTLY_HIDDEN * (values != _commonest(values)).sum():
+        return
+    if source.words:
+        yield _found(values, name=name, form="word", words=words, places=len(words))
+    elif source.is_set_of_seats:
+        yield _found(values, name=name, form="bits", places=2**players)
+    else:
+        spacing = int(np.bitwise_or.reduce(values - values[0]))
+        coarseness = (spacing & -spacing).bit_length() - 1  # of the low bits, those that never differ
+        is_bits = not name.count("()") and max(high, -low) >> coarseness >= SET_OF_BITS and _looks_like_bits(values)
+        for bit in range(0, 8 * source.width if is_bits else 0, BITS_AT_ONCE):
+            if _variety(some := values >> bit & 2**BITS_AT_ONCE - 1):
+                yield _found(some, name=f"{name} bit {bit}", form="bits", places=2**BITS_AT_ONCE)
+        if not is_bits:
+            coarseness += ((high - low >> coarseness) // (MOST_PLACES - MOST_PLACES // 8)).bit_length()
+            margin = 1 + (high - low >> coarseness) // 16 if high - low >> coarseness > 1 else 0
+            low -= (margin << coarseness) * (low != 0)
+            places = values - low >> coarseness
+            count, spread = int(places.max()) + 1 + margin, round(max(1, float(places.std())), 2)
+            yield _found(places, name=name, low=low, coarseness=coarseness, places=count, spread=spread)
+
+
+def _looks_like_bits(values: Numbers) -> bool:
+    """An amount's lowest bits are as good as random, and it fills its range. A set's bits each have their own odds."""
+    if values.min() < 0:
+        return bool(values.min() < -(2**31))
+    used = [bit for bit in range(int(values.max()).bit_length()) if (values >> bit & 1).any()]
+    distinct = np.unique(values)
+    is_gappy = len(distinct) < min(len(values), int(distinct[-1] >> used[0])) / 2
+    return bool(used[-1] > 20 or is_gappy or (values >> used[-1] & 1).mean() > 0.1)
+
+
+def _found(places: Numbers, /, **reading: Any) -> Found:
+    usual = _commonest(places)
+    return Found(Reading(usual=usual, **reading), _variety(places), float((places != usual).mean()))
+
+
+def _commonest(values: Numbers) -> int:
+    distinct, counts = np.unique(values, return_counts=True)
+    return int(distinct[counts.argmax()])
+
+
+def _variety(values: Numbers) -> float:
+    shares = np.unique(values, return_counts=True)[1] / len(values)
+    return round(float(-(shares * np.log2(shares)).sum()), 3)

@@ -1,0 +1,78 @@
+"""What the learners of one game share: whom they start from and whom they meet, the plan, and the final tests."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from evenhand.simcore.setups.setup import RANDOM, Entrant
+from evenhand.simcore.stats.estimates import Estimate
+from evenhand.strategies.learned.network import MIXED, OBEDIENT, SHARP, Network
+from evenhand.strategies.learned.training.judging import Hall, Score, building_on
+from evenhand.strategies.learned.training.planning import has_secrets, is_guided, plan_for
+
+GLANCE, LOOK = 0.003, 0.012  # of the time of practice, for one judgement
+LEAST_GAMES, MOST_GAMES = 400, 200_000
+BRIEF = 2e8  # in units of a plan's work
+WORTH_SHARPENING = 0.015  # of a win
+
+
+@dataclass(frozen=True)
+class Stage:
+    moves: int
+    network: Network
+    score: Score
+
+
+@dataclass(frozen=True)
+class Outcome:
+    network: Network
+    gain: Estimate  # over the player that it started from
+    has_improved: bool
+
+
+class Schoolroom:
+    def __init__(self, hall: Hall, start: Entrant, earlier: Network | None, against: Entrant | None = None) -> None:
+        """`earlier` is the start's network, if it is a learned player."""
+        self.hall, self.start, self.against, self.player = hall, start, against, building_on(start)
+        self.plan = plan_for(hall, self.player, earlier)
+        self.is_joint = hall.engine([RANDOM], "survey").survey.cooperative
+        self.is_self_play = not (self.is_joint or against)
+        self.manner = MIXED if self.is_self_play and has_secrets(hall.match.game) else SHARP
+
+    def games(self, share: float, moves: float) -> int:
+        """That take about a share of the time that so many moves of practice do."""
+        seats = 1 if self.is_joint else self.hall.match.setup.players
+        return min(MOST_GAMES, max(LEAST_GAMES, int(share * moves * 2 * math.sqrt(seats) / self.plan.decisions)))
+
+    def score(self, player: Network | Entrant, rival: Network | Entrant, purpose: str, games: int) -> Score:
+        """Of one seat among the rival's; in a co-operative game, of a table of its own."""
+        table = [one if isinstance(one, Entrant) else self.hall.player(self.player, one) for one in (player, rival)]
+        is_brief = games * self.plan.decisions * self.plan.work < BRIEF
+        return self.hall.score(table[: 1 if self.is_joint and not self.against else 2], purpose, games, is_brief)
+
+    def gain(self, player: Network, other: Network | Entrant, purpose: str, games: int) -> Estimate:
+        """From putting the player in the other's place."""
+        rival = self.against or other
+        return self.score(player, rival, purpose, games).over(self.score(other, rival, purpose, games))
+
+    def as_started(self, earlier: Network | None) -> Network:
+        return earlier or Network.blank(OBEDIENT * is_guided(self.player))
+
+    def best_of(self, stages: Sequence[Stage], moves: float) -> Network:
+        """The last, unless the best on the curve beats it face to face too. Exploiting one rival is not strength."""
+        last = stages[-1]
+        top = max(stages, key=lambda stage: stage.score.over(last.score).value or 0)
+        if top.score.over(last.score).bounds[0] <= 0:
+            return last.network
+        is_better = self.gain(top.network, last.network, "playoff", self.games(LOOK, moves)).bounds[0] > 0
+        return top.network if is_better else last.network
+
+    def tested(self, network: Network, earlier: Network | None, moves: float) -> Outcome:
+        """A player that doesn't clearly beat its start is given up for the start."""
+        games = self.games(LOOK, moves)
+        if self.manner is MIXED:  # where mixing is a bluff, the moves are equally good, so choosing one gains nothing
+            gain = self.gain(network.in_manner(**SHARP), network, "manner", games)
+            if gain.bounds[0] > 0 and (gain.value or 0) > WORTH_SHARPENING * self.plan.reward_scale:
+                network = network.in_manner(**SHARP)
+        gain = self.gain(network, earlier or self.start.model_copy(update={"mistakes": None}), "test", games)
+        return Outcome(network, gain, True) if gain.bounds[0] > 0 else Outcome(self.as_started(earlier), gain, False)

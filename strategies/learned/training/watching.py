@@ -1,0 +1,72 @@
+"""Watching a player: the moves that it was offered and chose, and a sample of what it saw."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from evenhand.simcore.kernel.workspace import Signal
+from evenhand.simcore.records.primitives import aligned
+from evenhand.simcore.records.record import Record
+from evenhand.simcore.running.engine import Engine
+from evenhand.simcore.running.survey import interruptibly
+from evenhand.strategies.learned.brain import MAX_NOTES, Desk, Note, Offered, desk_for, glimpse_for
+
+MOST_BLOCKS = 1024  # at a time
+ALBUM_BYTES = 100_000_000
+
+
+@dataclass(frozen=True)
+class Watched:
+    games: int
+    decisions: int  # with those that found no room among the notes
+    notes: NDArray[Any]  # a record array: `game` counts through all, and `chosen` is among all the offers
+    offers: NDArray[Any]
+    glimpses: NDArray[np.uint8]  # in pairs
+    results: NDArray[np.float64]  # each seat's payoff in each game, where more is better; or else whether it was won
+
+
+def watch(engine: Engine, first_block: int, decisions: int, least_games: int, glimpses: int = 0) -> Watched:
+    """Play until there have been about so many decisions, but at most a game for each."""
+    return interruptibly(lambda signal: _watch(engine, first_block, decisions, least_games, glimpses, signal))
+
+
+def _watch(engine: Engine, first_block: int, wanted: int, least_games: int, glimpses: int, signal: Signal) -> Watched:
+    game, size = engine.match.game, engine.match.setup.block_size
+    desk: Desk = aligned(desk_for(game))
+    desk.takes_notes, desk.names_items, desk.cooperative = True, True, engine.survey.cooperative
+    width = glimpse_for(game)._dtype.itemsize
+    album = np.zeros((min(glimpses, max(16, ALBUM_BYTES // (2 * width))), 2, width), np.uint8)
+    desk.album, desk.album_room = album.ctypes.data if glimpses else 0, len(album)
+    play, last_states = engine.rehearsal(MOST_BLOCKS, signal, desk)
+    notes, offers, results, blocks, offered = [], [], [], 0, 0
+    while not signal.stop and blocks * size < wanted and (desk.decisions < wanted or blocks * size < least_games):
+        each = max(1, desk.decisions) / max(1, blocks)
+        desk.album_every = 1 + int(max(wanted, each * least_games / size) / max(1, len(album)))
+        count = max(1, min(MOST_BLOCKS, blocks, int(min(MAX_NOTES // 4, wanted // 8) / each)))
+        desk.noted = desk.offered = desk.pooled = 0
+        play(first_block + blocks, count)
+        notes.append(_columns(desk, desk.notes._at, Note, desk.noted, "game seat round chosen first_offer lead"))
+        offers.append(_columns(desk, desk.offers._at, Offered, desk.offered, "move item"))
+        notes[-1]["game"] += blocks * size
+        notes[-1]["chosen"] += offered
+        notes[-1]["first_offer"] += offered
+        results.append(_results(engine, last_states, count * size))
+        blocks, offered = blocks + count, offered + desk.offered
+    kept = np.concatenate(notes), np.concatenate(offers), album[: desk.album_count], np.concatenate(results)
+    return Watched(blocks * size, desk.decisions, *kept)
+
+
+def _results(engine: Engine, last_states: Record, count: int) -> NDArray[np.float64]:
+    game = engine.match.game
+    states = np.frombuffer(last_states._buffer, game.state._dtype, count, last_states._at)
+    if not game.payoff:
+        return np.array(states["winners"] != 0, float)
+    payoffs = states[game.payoff_metric].reshape(count, -1)[:, : engine.match.setup.players]
+    return np.array(payoffs.ravel() * game.payoff_sign, float)
+
+
+def _columns(desk: Desk, at: int, kind: Any, count: int, names: str) -> NDArray[Any]:
+    records = np.frombuffer(desk._buffer, kind._dtype, count, at)[names.split()]
+    return np.array(records, [(name, kind._dtype[name]) for name in names.split()])
