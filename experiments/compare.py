@@ -90,6 +90,7 @@ def _named_alternative(name: str, given: Mapping[str, object]) -> Alternative:
 def compared(
     baseline: Resolved, cases: dict[str, Resolved], effort: Effort, session: Session, command: str
 ) -> Comparison:
+    session.learners.share(baseline, 1 + len(cases))
     trial = session.trial(baseline, *cases.values())
 
     def watched() -> list[Estimate]:

@@ -81,7 +81,8 @@ def _match_for(options: Options, seat: int, session: Session, adviser: str | Non
     rivals = rivals or [StrategySpec(usual)]
     seated = (rivals + rivals[-1:] * base.players)[: base.players - 1]
     seated.insert(seat - 1, StrategySpec(adviser or usual, "you"))
-    return session.resolve(replace(options, players=base.players, strategies=seated, fixed_seats=True)).match
+    case = session.resolve(replace(options, players=base.players, strategies=seated, fixed_seats=True))
+    return session.learners.ready(case).match
 
 
 class _Sitting:
@@ -187,18 +188,9 @@ class _Sitting:
 
     @functools.cached_property
     def _search(self) -> tuple[ChooseMove, Any]:
-        """`search` and its mind, from the first decision of a game of its own. It is compiled only for a hint."""
-        found = []
-
-        def stop(search: ChooseMove, state: BaseState, rules: Any, mind: Any, moves: Moves) -> int:
-            found.append((search, copy_of(mind)))
-            raise _Leave
-
-        engine = Engine(self._with_search(), "python", self._on_compile)
-        engine.with_strategy(self.seat, lambda search: functools.partial(stop, search))
-        with contextlib.suppress(_Leave):
-            engine.replay(0, lambda *told: None)
-        return found[0]
+        """`search` and its mind. It is compiled only for a hint."""
+        search, fresh_mind = Engine(self._with_search(), "python", self._on_compile).adviser(self.seat)
+        return search, fresh_mind()
 
     def _ask(self, state: BaseState, moves: list[int], advice: Callable[[], int]) -> int:
         turn = self._turn(state, moves)

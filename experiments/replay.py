@@ -1,8 +1,11 @@
 """What happened in one game?"""
 
+from dataclasses import replace
 from pathlib import Path
 
 from evenhand.experiments.options.options import Options
+from evenhand.experiments.options.players import notes_on_players, saved_player
+from evenhand.experiments.options.resolving import Resolved
 from evenhand.experiments.options.spelling import within
 from evenhand.experiments.results.simulation import Simulation
 from evenhand.experiments.saved import is_saved_run, load
@@ -13,18 +16,19 @@ from evenhand.simcore.kernel.seating import Seating
 from evenhand.simcore.kit.state import CAPPED, STALLED, BaseState
 from evenhand.simcore.running.engine import Engine
 from evenhand.simcore.setups.match import Match
+from evenhand.simcore.setups.setup import is_player_file
 from evenhand.simcore.wording import listing
 
 
 def match_to_replay(options: Options, index: int, session: Session) -> Match:
     """`options.game` may be a saved run, which has all that its games need."""
     if not is_saved_run(options.game):
-        return session.resolve(options).match
+        return session.learners.ready(session.resolve(options)).match
     saved = load(Path(options.game))
     if not isinstance(saved, Simulation):
         raise BadInput(f"{options.game} holds many setups. Replay one by naming its game and options.")
     setup, code = saved.setup, session.code(saved.setup.game)
-    if code.fingerprint(one.file for one in setup.strategies if one.file) != setup.fingerprint:
+    if code.fingerprint(setup.files) != setup.fingerprint:
         session.progress.note(
             "The code of the game or its strategies has changed since this run, so the game may go differently."
         )
@@ -35,10 +39,26 @@ def match_to_replay(options: Options, index: int, session: Session) -> Match:
     try:
         defaults = {name: setting.default for name, setting in code.game.settings.items()}
         settings = {name: code.game.settings[name].range.read(value) for name, value in setup.settings.items()}
-        session.resolve(Options(game=setup.game, mode=setup.mode, players=setup.players, factions=setup.factions))
-        return Match.of(code, setup.model_copy(update={"settings": defaults | settings}))
+        case = session.resolve(
+            Options(game=setup.game, mode=setup.mode, players=setup.players, factions=setup.factions)
+        )
+        match = Match.of(code, setup.model_copy(update={"settings": defaults | settings}))
     except KeyError as error:
         raise BadInput(f"{options.game}: the game no longer has the setting or table {error}.") from None
+    return _with_players(replace(case, match=match), session)
+
+
+def _with_players(case: Resolved, session: Session) -> Match:
+    """A saved run has only a hash of what its players had learned."""
+    match, entrants = case.match, []
+    for entrant in match.setup.strategies:
+        data = saved_player(match.code, entrant.name)[1].digest if is_player_file(entrant.name) else None
+        entrants.append(entrant.model_copy(update={"data": data}))
+    seated = session.learners.ready(replace(case, match=match.seating(entrants, match.code.data))).match
+    notes_on_players(seated)
+    if seated.setup != match.setup:
+        session.progress.note("A learned player has changed since this run, so the game may go differently.")
+    return seated
 
 
 def narrate(match: Match, index: int, lines: list[str] | None = None, session: Session | None = None) -> list[str]:

@@ -50,6 +50,7 @@ def sweep(options: Options, axes: Sequence[Axis], metrics: Sequence[str], effort
         known |= dict.fromkeys(metrics_of(match))
         players.append(match.setup.players)
     shown = check_metrics(spelt("metric"), metrics, known)
+    session.learners.share(session.resolve(cases[len(cases) // 2]), size)
     session.progress.expect(size * effort.likely)
     cells = [
         GridCell(values=values, players=count, **dict(session.cell(case, effort)))

@@ -73,6 +73,7 @@ def verify(options: Options, games: int | str = DEFAULT_GAMES, session: Session 
     setups = played = 0
     failure = None
     for case in cases:
+        case = session.learners.ready(case)
         setup = case.match.setup
         try:
             checked = Engine(case.match, "checked", watcher.compiling)

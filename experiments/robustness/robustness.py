@@ -82,6 +82,7 @@ def robustness(options: Options, vary: Sequence[Axis], worlds: int, effort: Effo
         is_short = len(variables) == 1 and len(variables[0].values) <= WORLDS_A_FACTOR
         every = [{variables[0].key: value} for value in variables[0].values]
         plans[name] = every if is_short else drawn(variables, WORLDS_A_FACTOR, options.seed)
+    session.learners.share(base, 1 + sum(map(len, plans.values())))
     session.progress.expect((PLAIN_GAMES + sum(map(len, plans.values()))) * effort.likely)
     plain = session.cell(options, effort if effort.precision else Effort(PLAIN_GAMES * effort.games))
 

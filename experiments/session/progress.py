@@ -1,5 +1,8 @@
 """Telling the user how an experiment is going."""
 
+import threading
+from collections.abc import Callable
+
 
 class Watcher:
     """What an experiment tells its caller as it goes. This one ignores it all."""
@@ -9,6 +12,8 @@ class Watcher:
     def compiling(self) -> None: ...
 
     def progress(self, played: int, expected: int) -> None: ...
+
+    def practising(self, moves: int, planned: int) -> None: ...
 
 
 class Progress:
@@ -23,6 +28,18 @@ class Progress:
         if text not in self._said:
             self._said.add(text)
             self.watcher.note(text)
+
+    def practice(self, planned: float) -> Callable[[int], None]:
+        """A function that any thread can tell of moves that were practised."""
+        done, lock = 0, threading.Lock()
+
+        def report(moves: int) -> None:
+            nonlocal done
+            with lock:
+                done += moves
+                self.watcher.practising(done, int(planned))
+
+        return report
 
     def expect(self, games: int) -> None:
         """Tell the progress bar of games that later trials will play."""

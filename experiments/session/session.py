@@ -9,18 +9,21 @@ from evenhand.experiments.options.resolving import Resolved, code_of, resolve
 from evenhand.experiments.results.documents import Cell
 from evenhand.experiments.session.checkpoints import Checkpoints
 from evenhand.experiments.session.effort import Effort
+from evenhand.experiments.session.learners import Learners
 from evenhand.experiments.session.progress import Progress, Watcher
 from evenhand.experiments.session.trial import Trial
 from evenhand.simcore.running.engine import Engine, Keep
 from evenhand.simcore.running.jobs import Batch
 from evenhand.simcore.running.workers import Workers
 from evenhand.simcore.setups.code import GameCode
+from evenhand.simcore.setups.setup import RANDOM
 
 
 class Session:
     def __init__(self, workers: Workers | None = None, watcher: Watcher | None = None, out: Path | None = None) -> None:
         self.workers, self.progress = workers or Workers(), Progress(watcher or Watcher())
         self.checkpoints = Checkpoints(out) if out else None
+        self.learners = Learners(self.workers, self.progress)
         self._codes: dict[str, GameCode] = {}
 
     def code(self, game: str) -> GameCode:
@@ -36,13 +39,13 @@ class Session:
 
     def surveyed(self, resolved: Resolved) -> Resolved:
         """With a legend that says what kind of game it is, which takes compiling it."""
-        engine = Engine(resolved.match, resolved.build, self.progress.watcher.compiling)
+        engine = Engine(resolved.match.seating([RANDOM]), resolved.build, self.progress.watcher.compiling)
         return replace(resolved, legend=resolved.legend.knowing(engine.survey))
 
     def trial(
         self, *cases: Resolved, keep: Keep | None = None, each: Callable[[Batch], None] = lambda chunk: None
     ) -> Trial:
-        return Trial(self.workers, self.progress, cases, keep, each)
+        return Trial(self.workers, self.progress, [self.learners.ready(case) for case in cases], keep, each)
 
     def cell(self, options: Options, effort: Effort) -> Cell:
         """One setup's estimates, from a checkpoint if there is one."""

@@ -72,6 +72,7 @@ def tournament(
     flags = [flag for flag, is_on in (("--factions", factions), ("--restrict", restrict)) if is_on]
     head = {"command": options.command("tournament", *flags, *effort.arguments()), **context_of(base)}
     if restrict:
+        session.learners.share(base, 1 + len({*game.kinds, *base.match.rulebook.items}))
         body = restrictions(options, base, [*game.kinds, *base.match.rulebook.items], effort, session)
     elif factions:
         body = _faction_matchups(options, base, effort, session)

@@ -61,7 +61,11 @@ class TerminalWatcher(Watcher):
 
     def __init__(self, with_bar: bool = True) -> None:
         self._console = console(stderr=True)
-        columns = BarColumn(), TextColumn("{task.completed:,.0f} of {task.total:,.0f} games"), TimeRemainingColumn()
+        columns = (
+            BarColumn(),
+            TextColumn("{task.completed:,.0f} of {task.total:,.0f} {task.description}"),
+            TimeRemainingColumn(),
+        )
         self._bar = Progress(*columns, TextColumn("left"), console=self._console, transient=True, redirect_stdout=False)
         self._task = self._bar.add_task("")
         self._with_bar, self._said_compiling = with_bar and self._console.is_terminal, False
@@ -82,7 +86,15 @@ class TerminalWatcher(Watcher):
         self._said_compiling = True
 
     def progress(self, played: int, expected: int) -> None:
+        self._show(played, expected, "games")
+
+    def practising(self, moves: int, planned: int) -> None:
+        self._show(moves, planned, "moves of practice")
+
+    def _show(self, done: int, expected: int, what: str) -> None:
         if self._with_bar:
-            self._bar.update(self._task, completed=played, total=max(expected, played + 1))
-            if played:
+            if what != self._bar.tasks[0].description:
+                self._bar.reset(self._task, description=what)
+            self._bar.update(self._task, completed=done, total=max(expected, done + 1))
+            if done:
                 self._bar.start()
