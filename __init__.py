@@ -23,6 +23,7 @@ _COMMANDS = (
     "tournament",
     "tune",
     "robustness",
+    "learn",
     "check",
 )
 _ANALYSIS = (*_COMMANDS, "load", "plot", "assert_balanced", "Result", "CheckResult")

@@ -18,6 +18,7 @@ import typer
 from evenhand import __version__
 from evenhand.experiments.options.declarations import (
     ExperimentOptions,
+    LearnOptions,
     Option,
     PlayOptions,
     SetupOptions,
@@ -241,6 +242,22 @@ def robustness(
 ) -> None:
     """See which findings survive other values of what was assumed."""
     _experiment("robustness", game, vary=vary or (), worlds=worlds, as_json=as_json, **given)
+
+
+@command(LearnOptions)
+def learn(
+    game: GameName,
+    out: Annotated[Path | None, option("--out", value="FILE.player", help="Default: the game's name.")] = None,
+    effort: Annotated[float, typer.Option("--effort", metavar="X", help="How much to practise.")] = 1,
+    start: Annotated[
+        str | None, option("--from", value="SPEC", help="Default: the game's script. `random` is from nothing.")
+    ] = None,
+    against: Annotated[str | None, option("--against", value="SPEC", help="Practise only against this.")] = None,
+    as_json: Json = False,
+    **given: Any,
+) -> None:
+    """Teach a player by self-play, and say how it plays."""
+    _experiment("learn", game, out=out, effort=effort, start=start, against=against, as_json=as_json, **given)
 
 
 @command(WorkerOptions)

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from evenhand.experiments.compare import Comparison
+from evenhand.experiments.learn.learn import Learning
 from evenhand.experiments.results.documents import Document
 from evenhand.experiments.results.reading import read_json, validated
 from evenhand.experiments.results.simulation import Simulation
@@ -23,6 +24,7 @@ _KINDS: dict[str, type[Document]] = {
     "tournament": Tournament,
     "tune": Tuning,
     "robustness": Robustness,
+    "learn": Learning,
 }
 
 

@@ -28,14 +28,28 @@ class Option:
     plural: str | None = None  # a second name in Python
 
 
+Mode: TypeAlias = Annotated[str | None, Option(str, "A version printed in the rulebook.", "NAME")]
+Changes: TypeAlias = Annotated[Names | None, Option(list, "A setting, a table or a cell. Repeatable.", "KEY=VALUE")]
+Variants: TypeAlias = Annotated[
+    Names | None,
+    Option(
+        list, "Several settings. A later one wins, and what is set wins over all.", "NAME|FILE.toml", plural="variants"
+    ),
+]
+Seed: TypeAlias = Annotated[int | None, Option(int, "The same seed gives the same games. Default: 0.", "N")]
+MaxRounds: TypeAlias = Annotated[int | None, Option(int, "Cap games that go on longer.", "N")]
+Jobs: TypeAlias = Annotated[int | None, Option(int, "Default: every core available.", "N", "-j")]
+Unchecked: TypeAlias = Annotated[bool | None, Option(bool, "Leave the checks out of your own code.")]
+
+
 class SetupOptions(TypedDict, total=False):
-    mode: Annotated[str | None, Option(str, "A version printed in the rulebook.", "NAME")]
+    mode: Mode
     players: Annotated[int | None, Option(int, "Default: one for each strategy, if several.", "N", "-p")]
     strategy: Annotated[
         Names | None,
         Option(
             list,
-            "[LABEL=][FILE.py:]NAME[:key=value,...], once per player; the last fills the remaining seats.",
+            "[LABEL=][FILE.py:]NAME[:key=value,...] or FILE.player, once per player; the last fills the other seats.",
             "SPEC",
             "-s",
             "strategies",
@@ -47,24 +61,16 @@ class SetupOptions(TypedDict, total=False):
         Option(list, "Once per player, in the order of the strategies; the rest are dealt.", "ID", plural="factions"),
     ]
     factions: Names | bool | None  # True asks a tournament to pair them
-    set: Annotated[Names | None, Option(list, "A setting, a table or a cell. Repeatable.", "KEY=VALUE")]
-    variant: Annotated[
-        Names | None,
-        Option(
-            list,
-            "Several settings. A later one wins, and what is set wins over all.",
-            "NAME|FILE.toml",
-            plural="variants",
-        ),
-    ]
+    set: Changes
+    variant: Variants
     variants: Names | None
-    seed: Annotated[int | None, Option(int, "The same seed gives the same games. Default: 0.", "N")]
+    seed: Seed
     fixed_seats: Annotated[bool | None, Option(bool, "Seat strategies as given, not in rotation.")]
-    max_rounds: Annotated[int | None, Option(int, "Cap games that go on longer.", "N")]
+    max_rounds: MaxRounds
 
 
 class WorkerOptions(TypedDict, total=False):
-    jobs: Annotated[int | None, Option(int, "Default: every core available.", "N", "-j")]
+    jobs: Jobs
     backend: Annotated[str | None, Option(str, "Where games are played.", "threads|processes|dask")]
     scheduler: Annotated[str | None, Option(str, "Of a running Dask cluster.", "ADDRESS")]
     progress: bool | None  # a command always shows it
@@ -74,11 +80,24 @@ class PlayOptions(SetupOptions, WorkerOptions, total=False):
     games: Annotated[float | str | None, Option(str, "For each setup: 50000, 50k, 2M or 1e6.", "N", "-n")]
     precision: Annotated[float | None, Option(float, "Play until every win rate is known to within this.", "0.001")]
     debug: Annotated[bool | None, Option(bool, "Play in plain Python, where print and breakpoints work.")]
-    unchecked: Annotated[bool | None, Option(bool, "Leave the checks out of your own code.")]
+    unchecked: Unchecked
 
 
 class ExperimentOptions(PlayOptions, total=False):
     out: Annotated[Name | None, Option(Path, "Save result.json, tables and figures.", "DIR")]
+
+
+class LearnOptions(TypedDict, total=False):
+    mode: Mode
+    players: Annotated[int | None, Option(int, "Default: the game's usual number.", "N", "-p")]
+    set: Changes
+    variant: Variants
+    variants: Names | None
+    seed: Seed
+    max_rounds: MaxRounds
+    jobs: Jobs
+    unchecked: Unchecked
+    progress: bool | None
 
 
 @functools.cache

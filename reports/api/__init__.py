@@ -3,6 +3,7 @@
 from evenhand.reports.api.functions import (
     compare,
     describe,
+    learn,
     load,
     plot,
     replay,
@@ -23,6 +24,7 @@ __all__ = [
     "check",
     "compare",
     "describe",
+    "learn",
     "load",
     "plot",
     "replay",

@@ -16,7 +16,15 @@ from evenhand.experiments import saved
 from evenhand.experiments import simulate as simulating
 from evenhand.experiments import sweep as sweeping
 from evenhand.experiments.options.assignments import parts_in, texts_in
-from evenhand.experiments.options.declarations import ExperimentOptions, Name, Names, PlayOptions, SetupOptions, checked
+from evenhand.experiments.options.declarations import (
+    ExperimentOptions,
+    LearnOptions,
+    Name,
+    Names,
+    PlayOptions,
+    SetupOptions,
+    checked,
+)
 from evenhand.experiments.options.variables import Axis, read_axis
 from evenhand.experiments.results.documents import SCHEMA
 from evenhand.experiments.results.simulation import Simulation
@@ -101,6 +109,28 @@ def robustness(
     with Call(given, ExperimentOptions) as call:
         options, effort = call.options(game), call.effort(stressing.GAMES)
         return call.ended(stressing.robustness(options, _axes(vary), operator.index(worlds), effort, call.session))
+
+
+@with_options_listed
+def learn(
+    game: Name,
+    *,
+    out: Name | None = None,
+    effort: float = 1,
+    start: Name | None = None,
+    against: Name | None = None,
+    **given: Unpack[LearnOptions],
+) -> Result:
+    """Teach a player by self-play, and write it to `out`: by default GAME.player, or the next name that is free.
+
+    `start` is the command's --from.
+    """
+    from evenhand.experiments.learn import learn as learning
+
+    with Call(given, LearnOptions) as call:
+        specs = (None if spec is None else os.fspath(spec) for spec in (start, against))
+        path = None if out is None else Path(out)
+        return Result(learning.learn(call.options(game), float(effort), next(specs), next(specs), path, call.session))
 
 
 @with_options_listed

@@ -30,6 +30,8 @@ _SIGNS = {
     "ratings.csv": "entrant,value,low,high",
     "restrictions.csv": "forbidden,kind,value",
     "findings.csv": "metric,plain,claim,holds",
+    "curve.csv": "moves,value,low,high",
+    "showings.csv": "rival,value,low,high",
     "worlds.csv": "varied,metric,value",
     "figure-*.png": "Software\0Evenhand",
     TUNED_FILE: TUNED_SIGN,

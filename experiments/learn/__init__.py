@@ -1,0 +1,1 @@
+"""Teach a player by self-play, and say what it found."""

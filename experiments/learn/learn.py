@@ -1,0 +1,196 @@
+"""How well can this game be played, and how?"""
+
+import itertools
+import time
+from dataclasses import replace
+from pathlib import Path
+from typing import Literal
+
+from evenhand.experiments.learn.style import Tendency, tendencies
+from evenhand.experiments.options.lineups import StrategySpec, line_up, read_spec
+from evenhand.experiments.options.options import Options
+from evenhand.experiments.options.resolving import Resolved
+from evenhand.experiments.options.spelling import bad, spelling, spelt
+from evenhand.experiments.results.documents import Experiment, context_of
+from evenhand.experiments.session.learners import duration, hall_for
+from evenhand.experiments.session.session import Session
+from evenhand.simcore.errors import BadInput
+from evenhand.simcore.files import check_writable, write_whole
+from evenhand.simcore.setups.setup import RANDOM, Entrant, Frozen, is_player_file
+from evenhand.simcore.stats.estimates import Estimate
+from evenhand.strategies.learned.brain import MOST_EFFORT
+from evenhand.strategies.learned.files import SIGN, SavedPlayer
+from evenhand.strategies.learned.network import OBEDIENT, Network
+from evenhand.strategies.learned.training.judging import building_on
+from evenhand.strategies.learned.training.learning import learn_alone
+from evenhand.strategies.learned.training.planning import is_guided
+from evenhand.strategies.learned.training.schoolroom import LOOK, Schoolroom, Stage
+from evenhand.strategies.learned.training.watching import watch
+
+STYLE_DECISIONS, STYLE_GAMES = 150_000, 200
+
+
+class CurvePoint(Frozen):
+    moves: int  # practised so far
+    score: Estimate
+
+
+class Showing(Frozen):
+    """The player at a table of another, or in a co-operative game at its own."""
+
+    rival: str
+    games: int
+    score: Estimate  # its share of the wins, or its mean payoff
+    usual: Estimate  # what the other gets in its place
+
+
+class Learning(Experiment):
+    kind: Literal["learn"] = "learn"
+    file: str
+    spec: str  # that seats the player
+    start: str
+    against: str | None
+    effort: float
+    moves: int
+    seconds: float
+    partial: bool
+    improved: bool  # if not, the file plays as the start does
+    gain: Estimate  # over the start
+    mixes: bool  # its moves, to keep secrets
+    curve_rival: str
+    curve: list[CurvePoint]
+    showings: list[Showing]
+    compared_with: str
+    tendencies: list[Tendency]
+
+
+def learn(
+    options: Options,
+    effort: float,
+    start_spec: str | None,
+    against_spec: str | None,
+    out: Path | None,
+    session: Session,
+) -> Learning:
+    """After Ctrl-C, the best player so far is tested and saved."""
+    began, note = time.perf_counter(), session.progress.note
+    if not 0.001 <= effort <= MOST_EFFORT:
+        raise bad("effort", f"expected a number from 0.001 to {MOST_EFFORT:,}, not {effort:g}.")
+    out = _checked(out or _free_name(options.game))
+    base = session.resolve(options)
+    script = base.match.setup.strategies[0]
+    start = _entrant(options, base, "from", start_spec, session) or script
+    against = _entrant(options, base, "against", against_spec, session)
+    if start.search or base.match.code.stacked(base.match.setup.mode, start.stack).is_slow or start.learns_here:
+        raise bad("from", "start from a script, `random` or a .player file: a search is too slow to ask at every move.")
+    if against and base.match.setup.players == 1:
+        raise bad("against", "a solo game has no rivals.")
+    if against and against.learns_here:
+        seated = session.learners.ready(replace(base, match=base.match.seating([against]))).match
+        against, _ = seated.setup.strategies[0], base.match.code.data.update(seated.data)
+
+    earlier = base.match.code.data[start.data].networks[0] if start.data else None
+    room = Schoolroom(hall_for(base, session.workers, session.progress), start, earlier, against)
+    base, moves = session.surveyed(base), effort * room.plan.moves
+    rival = against or (start if earlier or is_guided(room.player) else script)
+    whom = f"against {against.label}" if against else "against itself" if base.match.setup.players > 1 else "alone"
+    wait = duration(moves * room.plan.work, session.workers.jobs)
+    note(f"Practising {moves:,.0f} moves {whom}. That will take {wait}.")
+
+    stages: list[Stage] = []
+    is_partial = False
+    try:
+        for stage in learn_alone(room, earlier, moves, rival, session.progress.practice(moves)):
+            stages.append(stage)
+            note(_told(stage, moves, rival, room))
+    except KeyboardInterrupt:
+        if len(stages) < 2:
+            raise
+        is_partial, moves = True, min(moves, max(stages[-1].moves, moves / 5))
+        note("Stopped. Testing the best player so far...")
+    outcome = room.tested(room.best_of(stages[1:], moves), earlier, moves)
+    write_whole(out, SavedPlayer.of(base.match, room.player, outcome.network).text())
+
+    showings, games = [], room.games(LOOK, moves)
+    for other in {one.label: one for one in [rival, script, RANDOM]}.values():
+        count = games // 4 if other == RANDOM and other != rival else games
+        own = room.score(outcome.network, other, "showing", count)
+        usual = room.score(other, other, "showing", count)
+        showings.append(Showing(rival=other.label, games=own.games, score=own.estimate, usual=usual.estimate))
+    given = [("effort", f"{effort:g}" if effort != 1 else None), ("from", start_spec), ("against", against_spec)]
+    flags = [word for name, value in [*given, ("out", out)] if value for word in (f"--{name}", value)]
+    assert room.player.guide
+    return Learning.model_validate(
+        {
+            **context_of(base),
+            "command": options.command("learn", *flags),
+            "file": str(out),
+            "spec": f"{out}:from={room.player.guide.file}" if room.player.guide.file else str(out),
+            "start": start.label,
+            "against": against and against.label,
+            "effort": effort,
+            "moves": stages[-1].moves,
+            "partial": is_partial,
+            "improved": outcome.has_improved,
+            "gain": outcome.gain,
+            "mixes": outcome.has_improved and not outcome.network.manner.sharpness,
+            "curve_rival": rival.label,
+            "curve": [CurvePoint(moves=stage.moves, score=stage.score.estimate) for stage in stages],
+            "showings": showings,
+            **_style(
+                room, outcome.network, start if earlier or is_guided(room.player) else script, outcome.has_improved
+            ),
+            "seconds": round(time.perf_counter() - began, 1),
+        }
+    )
+
+
+def _entrant(options: Options, base: Resolved, option: str, spec: str | None, session: Session) -> Entrant | None:
+    if spec is None:
+        return None
+    flag, setup = spelt(option), base.match.setup
+    with spelling(lambda name: flag):
+        given: StrategySpec = read_spec(spec)
+        session.resolve(replace(options, players=setup.players, strategies=[given]))
+        return line_up(base.match.code, setup.mode, 1, [given], base.match.rulebook)[0]
+
+
+def _style(room: Schoolroom, network: Network, other: Entrant, has_improved: bool) -> dict[str, object]:
+    """Each at a table of its own. A script is watched through a player that always takes its advice."""
+    found = []
+    if has_improved:
+        like, hall = building_on(other), room.hall
+        known = (
+            hall.match.code.data[other.data].networks[0] if other.data else Network.blank(OBEDIENT * is_guided(like))
+        )
+        players = hall.player(room.player, network), hall.player(like, known)
+        seen = (watch(hall.engine([one], "style"), 0, STYLE_DECISIONS, STYLE_GAMES) for one in players)
+        found = tendencies(hall.match, *seen)
+    return {"compared_with": other.label, "tendencies": found}
+
+
+def _told(stage: Stage, moves: float, rival: Entrant, room: Schoolroom) -> str:
+    game, value = room.hall.match.game, stage.score.estimate.value or 0
+    result = f"averages {value:.3g} in {game.payoff_metric}" if game.payoff else f"wins {value:.0%}"
+    where = "" if room.is_joint and not room.against else f" against {rival.label}"
+    return f"{min(1, stage.moves / moves):>6.0%} practised: it {result}{where}"
+
+
+def _free_name(game: str) -> Path:
+    names = (Path(f"{Path(game).stem}{f'-{number}' if number > 1 else ''}.player") for number in itertools.count(1))
+    return next(name for name in names if not name.exists())
+
+
+def _checked(out: Path) -> Path:
+    """Only another player is replaced."""
+    try:
+        if not is_player_file(out.name):
+            raise BadInput(f"a player's file ends in .player, as in {out.stem}.player.")
+        check_writable(out)
+        if out.exists() and out.stat().st_size:
+            with out.open("rb") as file:
+                if SIGN.encode() not in file.read(500):
+                    raise BadInput(f"{out} is no player, so it is not replaced. Move it, or write elsewhere.")
+    except (BadInput, OSError) as error:
+        raise bad("out", error) from None
+    return out

@@ -1,0 +1,99 @@
+"""How two players differ: which moves and items each takes, how often, and when."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from evenhand.simcore.kit.moves import MAX_KINDS
+from evenhand.simcore.setups.match import Match
+from evenhand.simcore.setups.setup import Frozen
+from evenhand.simcore.stats.estimates import ALPHA, Estimate, quantile
+from evenhand.strategies.learned.training.watching import Watched
+
+FEW_MOVES = 12  # a game with one kind of move, and no more moves than this, has each told apart
+NOTABLE = 0.15  # of the larger count, or of the later round
+LEAST_COUNT = 0.05  # a game
+
+
+class Usage(Frozen):
+    """Of a move by one player, when it had a choice."""
+
+    times: Estimate  # in a game
+    rounds: tuple[int, int] | None  # that hold the middle half of those times
+    mean_round: Estimate
+
+
+class Tendency(Frozen):
+    move: str
+    item: str | None
+    learned: Usage
+    other: Usage
+    differs_in: list[str]  # "count", "timing"
+
+
+@dataclass(frozen=True)
+class _Choices:
+    kind: NDArray[np.int64]
+    item: NDArray[np.int64]
+    game: NDArray[np.int64]
+    round: NDArray[np.int64]
+    games: int
+
+
+def tendencies(match: Match, learned: Watched, other: Watched) -> list[Tendency]:
+    """Those that differ beyond doubt and by enough to matter, the largest difference first."""
+    game, items = match.game, list(match.rulebook.items.values())
+    moves = np.unique(np.concatenate([side.offers["move"] for side in (learned, other)]))
+    is_whole = len(moves) <= FEW_MOVES and len(np.unique(moves % MAX_KINDS)) == 1
+    sides = [_choices(side, is_whole) for side in (learned, other)]
+    keys = {key for side in sides for key in zip(side.kind.tolist(), side.item.tolist())}
+    z, found = quantile(ALPHA / (4 * max(1, len(keys))), math.inf), []
+    for kind, item in sorted(keys):
+        ours, theirs = (_usage(side, kind, item, match.setup.players, z) for side in sides)
+        differs = {"count": _differ(ours.times, theirs.times), "timing": _differ(ours.mean_round, theirs.mean_round, 1)}
+        if min(one.times.value or 0 for one in (ours, theirs)) < 4 * LEAST_COUNT:
+            differs["timing"] = False
+        name = game.name_of(kind) if game.kinds else f"move {kind if kind % MAX_KINDS else kind // MAX_KINDS}"
+        if differs_in := [what for what, does in differs.items() if does]:
+            item_name = items[item] if item >= 0 else None
+            found.append(Tendency(move=name, item=item_name, learned=ours, other=theirs, differs_in=differs_in))
+    return sorted(found, key=lambda one: -_size(one))
+
+
+def _choices(watched: Watched, is_whole: bool) -> _Choices:
+    chosen, notes = watched.offers[watched.notes["chosen"]], watched.notes
+    kind = chosen["move"] if is_whole else chosen["move"] % MAX_KINDS
+    return _Choices(kind, chosen["item"].astype(np.int64), notes["game"], notes["round"], watched.games)
+
+
+def _usage(choices: _Choices, kind: int, item: int, players: int, z: float) -> Usage:
+    """A game is the independent unit."""
+    is_it = (choices.kind == kind) & (choices.item == item)
+    games, rounds = choices.game[is_it], choices.round[is_it]
+    counts = np.bincount(games, minlength=choices.games)
+    margin = max(z * counts.std() / math.sqrt(len(counts)), z * z / len(counts))
+    times = _around(counts.mean() / players, margin / players)
+    if not len(rounds):
+        return Usage(times=times, rounds=None, mean_round=Estimate())
+    strays = np.bincount(games, rounds - rounds.mean())
+    first, last = np.percentile(rounds, [25, 75], method="nearest").tolist()
+    mean = _around(rounds.mean(), z * math.sqrt((strays**2).sum()) / len(rounds))
+    return Usage(times=times, rounds=(first, last), mean_round=mean)
+
+
+def _around(value: float, margin: float) -> Estimate:
+    return Estimate(value=value, low=max(0, value - margin), high=value + margin)
+
+
+def _differ(one: Estimate, other: Estimate, least: float = LEAST_COUNT) -> bool:
+    gap = one.less(other)
+    is_large = abs(gap.value or 0) >= max(least, NOTABLE * max(one.value or 0, other.value or 0))
+    return is_large and (gap.bounds[0] > 0 or gap.bounds[1] < 0)
+
+
+def _size(tendency: Tendency) -> float:
+    """As for counts of rare events: from 0 to 2 says more than from 20 to 22."""
+    ours, theirs = (math.sqrt(one.times.value or 0) for one in (tendency.learned, tendency.other))
+    return abs(ours - theirs)

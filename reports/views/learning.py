@@ -1,0 +1,143 @@
+"""What `learn` found: how strong its player is, how it got there, and how it plays differently."""
+
+from functools import partial
+
+from evenhand.experiments.learn.learn import Learning, Showing
+from evenhand.experiments.learn.style import Tendency, Usage
+from evenhand.experiments.options.spelling import quoted
+from evenhand.reports.charts import figures
+from evenhand.reports.text import tables
+from evenhand.reports.text.findings import Finding, in_brief
+from evenhand.reports.text.naming import heading, payoff_name, quantity, sentence, unit
+from evenhand.reports.text.numbers import Digits
+from evenhand.reports.views.view import Chart, Section, View
+
+TOLD, LISTED = 4, 14  # of the differences in play
+BAR = 24  # characters
+
+
+def view(learning: Learning) -> View:
+    source = "nothing" if learning.start == "random" else learning.start
+    whom = f", only against {learning.against}" if learning.against else ""
+    intro = f"Learned from {source}{whom}, over {learning.moves:,} moves. All figures are from fresh games."
+    found = [Finding(_verdict(learning), "strength", 0)]
+    found += [
+        Finding(_showing(learning, one), "strength", 0)
+        for one in learning.showings
+        if learning.improved or one.rival == learning.against
+    ]
+    found += [Finding(_difference(learning, one), "style", 0) for one in learning.tendencies[:TOLD]]
+    if learning.mixes:
+        found.append(Finding("It mixes moves that it finds about equally good, which gives less away.", "style", 0))
+    sections = [_curve(learning), *_style(learning), _next(learning)]
+    frames = {
+        "curve": tables.tidy(({"moves": point.moves}, point.score) for point in learning.curve),
+        "showings": tables.tidy(({"rival": one.rival}, one.score) for one in learning.showings),
+    }
+    return View("Learning", learning, intro, found, sections, frames, learning.command, learning.partial)
+
+
+def _is_joint(learning: Learning) -> bool:
+    return bool(learning.legend.cooperative) and not learning.against
+
+
+def _verdict(learning: Learning) -> str:
+    gain, legend = learning.gain, learning.legend
+    digits = Digits.of([gain], not legend.payoff)
+    size = f"{digits.bare(gain.value or 0)} ± {digits.up(gain.margin)} "
+    size += f"in {payoff_name(legend)}" if legend.payoff else "points"
+    if not learning.improved:
+        return (
+            f"It found nothing clearly better than {learning.start} (a gain of {size}), so the saved player plays just "
+            "as that does. A larger --effort may find more."
+        )
+    if learning.against:
+        return f"Practising against {learning.against}, it gains {size} on {learning.start}, where it started."
+    return f"It is stronger than {learning.start}, where it started, by {size}."
+
+
+def _showing(learning: Learning, showing: Showing) -> str:
+    legend, players = learning.legend, learning.setup.players
+    digits = Digits.of([showing.score], not legend.payoff)
+    own, usual = digits.with_margin(showing.score), in_brief(showing.usual, legend)
+    result = f"averages {own} in {payoff_name(legend)}" if legend.payoff else f"wins {own}"
+    if _is_joint(learning):
+        return f"It {result}, against {usual} for {showing.rival}."
+    where = f"Against {showing.rival}" if players == 2 else f"Among {players - 1} of {showing.rival}"
+    text = f"{where} it {result}, where {showing.rival} itself gets {usual}."
+    if showing.rival == learning.against:
+        edge = legend.advantage(showing.score, showing.usual)
+        weakness = f"at least {digits.down(edge.bounds[0])} {'a game' if legend.payoff else 'points'}"
+        text += f" So it can be exploited for {weakness}." if edge.bounds[0] > 0 else " No weakness was found."
+    return text
+
+
+def _name(tendency: Tendency) -> str:
+    return f"{tendency.move} {tendency.item}" if tendency.item else tendency.move
+
+
+def _times(usage: Usage) -> str:
+    value = usage.times.value or 0
+    return f"{value:.2g}" if 0.05 <= value < 10 else f"{value:.0f}"
+
+
+def _when(usage: Usage) -> str:
+    if usage.rounds is None or _times(usage) == "0":
+        return ""
+    return " to ".join(map(str, dict.fromkeys(usage.rounds)))
+
+
+def _difference(learning: Learning, tendency: Tendency) -> str:
+    ours, theirs, other = tendency.learned, tendency.other, learning.compared_with
+    rounds = f", mostly in round{'s' if 'to' in _when(ours) else ''} {_when(ours)}" if _when(ours) else ""
+    if "count" not in tendency.differs_in:
+        way = "earlier" if (ours.mean_round.value or 0) < (theirs.mean_round.value or 0) else "later"
+        return f'It chooses "{_name(tendency)}" {way} than {other}{rounds}, against {_when(theirs)}.'
+    way = "more" if (ours.times.value or 0) > (theirs.times.value or 0) else "less"
+    times = f"{_times(ours)} times a game against {_times(theirs)}"
+    return f'It chooses "{_name(tendency)}" {way} than {other}: {times}{rounds}.'
+
+
+def _curve(learning: Learning) -> Section:
+    legend, scores = learning.legend, [point.score for point in learning.curve]
+    digits, values = Digits.of(scores, not legend.payoff), [legend.sign * (score.value or 0) for score in scores]
+    low = min(values) - (max(values) - min(values)) / BAR if legend.payoff else 0
+    rows = {
+        f"{point.moves:,}": {
+            heading(legend): digits.with_margin(point.score),
+            "": ("#" * round(BAR * (value - low) / (max(values) - low or 1))).ljust(BAR, "."),
+        }
+        for point, value in zip(learning.curve, values)
+    }
+    title = "Learning curve" + ("" if _is_joint(learning) else f", against {learning.curve_rival}")
+    steps = [point.moves / 1e6 for point in learning.curve]
+    labels = "Millions of moves practised", sentence(quantity(legend))
+    draw = partial(figures.lines, {"learner": scores}, steps, labels, unit(legend))
+    chart = Chart("curve", f"{title}: from {digits.value(scores[0])} to {digits.value(scores[-1])}.", draw)
+    return Section("strength", title, charts=[chart], tables=[tables.text(rows, "Moves practised")])
+
+
+def _style(learning: Learning) -> list[Section]:
+    other = learning.compared_with
+    rows = {
+        _name(one): {
+            "Times": _times(one.learned),
+            "In rounds": _when(one.learned),
+            f"{other}: times": _times(one.other),
+            f"{other}: rounds": _when(one.other),
+        }
+        for one in learning.tendencies[:LISTED]
+    }
+    text = "Times that one player chooses it in a game, at a table of its like; and the rounds of the middle half."
+    if not rows:
+        text = f"It takes each kind of move and item about as often as {other}. The difference is in which, and where."
+    table = [tables.text(rows, "Move")] if rows else []
+    return [Section("style", "How it plays differently", [text], tables=table)] if learning.improved else []
+
+
+def _next(learning: Learning) -> Section:
+    text = [
+        f"Wrote {learning.file}. Seat it with: -s {quoted(learning.spec)}",
+        "One learner's self-play is an opinion. For a finding, use -s learned, which teaches several.",
+    ]
+    return Section("player", "The player", text)
