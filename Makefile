@@ -3,7 +3,7 @@ SEED ?= 0
 PROGRAMS ?= 1000
 BIN := .venv/bin
 
-.PHONY: report test lint fuzz benchmark
+.PHONY: report test lint fuzz benchmark strength
 
 report: .venv/installed
 	$(BIN)/evenhand report manresa -n 1M -s needs -s blocker -s privileges -s gambler
@@ -21,6 +21,9 @@ fuzz: .venv/installed-dev
 
 benchmark: .venv/installed-benchmark
 	$(BIN)/python -m benchmarks
+
+strength: .venv/installed-benchmark
+	$(BIN)/python -m benchmarks.strength
 
 $(BIN)/pip:
 	@$(PYTHON) -c "import sys; sys.exit(0 if sys.version_info >= (3, 11) else 'Evenhand needs Python 3.11 or later: try make PYTHON=python3.11')"

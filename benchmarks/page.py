@@ -29,9 +29,8 @@ def shown(rows: Iterable[Any]) -> list[Any]:
 
 def write(speeds: Sequence[Speed], measures: Sequence[Measure]) -> None:
     versions = ", ".join(f"{name} {importlib.metadata.version(name)}" for name in ("numba", "open_spiel", "pgx", "jax"))
-    machine = f"{joblib.cpu_count()} cores ({llvm.get_host_cpu_name()}), {platform.system()}"
     parts = [
-        f"{machine}, Python {platform.python_version()}, {versions}, C at {' '.join(C_FLAGS)}.",
+        f"{_machine()}, Python {platform.python_version()}, {versions}, C at {' '.join(C_FLAGS)}.",
         "![How many times as fast Evenhand plays as each baseline, from the table below](images/performance.png)",
         _table(["Measure, on one core unless said", "Measured", "Target", "Met"], map(_cells, measures)),
         _table(["Game", "Players", "Games a second, one core", "A move", "First compile", "Warm start"], speeds),
@@ -40,6 +39,26 @@ def write(speeds: Sequence[Speed], measures: Sequence[Measure]) -> None:
     text = page.read_text(encoding="utf-8")
     page.write_text("\n\n".join([text.split(START)[0] + START, *parts, END + text.split(END)[1]]), encoding="utf-8")
     (DOCS / "images" / "performance.png").write_bytes(_chart([one for one in measures if one.charted]))
+
+
+def write_strength(measures: Sequence[Measure]) -> None:
+    """Each replaces the row of its name, or is added."""
+    page = DOCS / "strength.md"
+    before, rest = page.read_text(encoding="utf-8").split(START)
+    table, after = rest.split(END)
+    old = [line.strip("| ").split(" | ") for line in table.splitlines() if line.startswith("|")][2:]
+    rows = {cells[0]: [*cells, "", ""][:4] for cells in [*old, *map(_cells, measures)]}
+    parts = [
+        before + START,
+        _machine() + ".",
+        _table(["Trial", "Measured", "Target", "Met"], rows.values()),
+        END + after,
+    ]
+    page.write_text("\n\n".join(parts), encoding="utf-8")
+
+
+def _machine() -> str:
+    return f"{joblib.cpu_count()} cores ({llvm.get_host_cpu_name()}), {platform.system()}"
 
 
 def _cells(measure: Measure) -> list[str]:

@@ -1,0 +1,1 @@
+"""How strong learned players are. `make strength` runs it."""

@@ -1,0 +1,158 @@
+"""Each trial learns with the installed command's defaults, and is scored on a seed that learning never saw."""
+
+import importlib
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import evenhand
+from benchmarks import duel
+from benchmarks.games import CONNECT_FOUR, engine_of
+from benchmarks.strength import pig_best
+from benchmarks.strength.policies import bluffing_policy
+from benchmarks.targets import Measure
+from benchmarks.timing import seconds
+from evenhand.simcore.kernel.recording import MOVES
+from evenhand.simcore.running.engine import Keep
+
+ROOT = Path(__file__).parents[2]
+SOLVED = ROOT / "tests" / "games" / "solved"
+DECK_BUILDER, DECK_RIVAL = (
+    str(ROOT / "examples" / "deck_builder.py"),
+    f"{Path(__file__).with_name('deck_rival.py')}:rival",
+)
+FRESH_SEED = 20_261_225
+MOST_SECONDS = 180
+
+
+def _learn(folder: Path, game: str, start: str | None = "random", **options: Any) -> tuple[str, str, float]:
+    """The player's file, how it learned, and the seconds that took. Compiling is done first, and doesn't count."""
+    file = folder / f"{Path(game).stem}-{Path(start or 'script').stem}.player"
+    evenhand.learn(game, start=start, out=file, **options | {"effort": 0.001})
+    found = evenhand.learn(game, start=start, out=file, **options).to_dict()
+    curve = ", ".join(f"{point['score']['value']:.3f}" for point in found["curve"])
+    print(f"{file.stem}, against {found['curve_rival']}: {curve}", flush=True)
+    return str(file), f"{found['moves'] / 1e6:.0f}M moves in {found['seconds']:.0f} s", found["seconds"]
+
+
+def _estimates(game: str, *strategies: str, games: int, **options: Any) -> dict[str, Any]:
+    found: dict[str, Any] = evenhand.simulate(
+        game, strategy=strategies, games=games, seed=FRESH_SEED, **options
+    ).to_dict()
+    return dict(found["estimates"])
+
+
+def _wins(name: str, game: str, player: tuple[str, str, float], rival: str, games: int, least: float) -> Measure:
+    players = evenhand.describe(game)["default_players"]
+    rate = _estimates(game, f"own={player[0]}", rival, games=games, players=players)["strategy.own.win_rate"]
+    return Measure(name, 100 * rate["value"], "%", f"± {100 * (rate['high'] - rate['value']):.1f}; {player[1]}", least)
+
+
+def pig(folder: Path) -> Iterator[Measure]:
+    best = pig_best.spec_in(folder)
+    yield _wins("Pig, from nothing, against best play", "pig", _learn(folder, "pig"), best, 400_000, 49)
+
+
+def nim(folder: Path) -> Iterator[Measure]:
+    game = str(SOLVED / "nim.py")
+    player = _learn(folder, game)
+    yield _wins("Nim against best play", game, player, f"{SOLVED / 'nim_best.py'}:best", 100_000, 49)
+    rate = _estimates(game, player[0], games=100_000)["seat.1.win_rate"]["value"]
+    yield Measure("Nim, first seat in self-play, where the truth is 100%", 100 * rate, "%", least=97.5)
+
+
+def shut_the_box(folder: Path) -> Iterator[Measure]:
+    game, best = str(SOLVED / "shut_the_box.py"), float(_solution("shut_the_box").VALUE)
+    player = _learn(folder, game)
+    rate = _estimates(game, player[0], games=4_000_000)["seat.1.win_rate"]["value"]
+    detail = f"{rate:.2%} against {best:.2%}; {player[1]}"
+    yield Measure("Shut the box, solo, as a share of the best rate", 100 * rate / best, "%", detail, 97)
+
+
+def bluff(folder: Path) -> Iterator[Measure]:
+    """A hand is won for one chip or lost for one, so a point of win rate is worth 0.02 chips."""
+    game, solution = str(SOLVED / "bluff.py"), _solution("bluff")
+    file, how, _ = _learn(folder, game)
+    gains = [float(gain) for gain in solution.exploitability(bluffing_policy(game, file, 20_000))]
+    yield Measure("Six-card poker: what the exact best reply gains", 50 * sum(gains) / 2, "points", how, most=2)
+    chips = _estimates(game, file, games=4_000_000)["seat.1.chips"]["value"]
+    off = 50 * abs(chips - float(solution.VALUES[0]))
+    yield Measure("Six-card poker: first seat in self-play, from the truth", off, "points", most=2.5)
+
+
+def _solution(game: str) -> Any:
+    return importlib.import_module(f"tests.games.solved.{game}_best")
+
+
+def deck_builder(folder: Path) -> Iterator[Measure]:
+    player = _learn(folder, DECK_BUILDER)
+    yield _wins("Cider Valley, from nothing, against `money`", DECK_BUILDER, player, "money", 20_000, 85)
+    yield _wins("The same against a tuned script of 55 parameters", DECK_BUILDER, player, DECK_RIVAL, 20_000, 50)
+    before = _estimates(DECK_BUILDER, player[0], games=10_000)
+    specials = ("ladder", "pruner", "beehive", "pickers", "cider-press", "scrumper", "grafter")
+    card = max(specials, key=lambda name: before[f"item.{name}.rate"]["value"])
+    dear = {f"cards.{card}.cost": 12}
+    adapted = _learn(folder, DECK_BUILDER, player[0], set=dear, effort=0.5)
+    rate = _estimates(DECK_BUILDER, adapted[0], games=10_000, set=dear)[f"item.{card}.rate"]["value"]
+    detail = f"{card}, which {before[f'item.{card}.rate']['value']:.0%} had at its own cost"
+    yield Measure("Players who end with its favourite card, once that costs 12", 100 * rate, "%", detail, most=10)
+
+
+def _built_in(game: str, title: str, start: str | None, games: int, least: float, folder: Path) -> Iterator[Measure]:
+    script, player = evenhand.describe(game)["default_strategy"], _learn(folder, game, start)
+    where = "against" if evenhand.describe(game)["default_players"] == 2 else "among three"
+    yield _wins(
+        f"{title}, from {'nothing' if start else 'the script'}, {where} `{script}`", game, player, script, games, least
+    )
+    if not start:
+        yield Measure(f"{title}: time to learn", player[2], "s", most=MOST_SECONDS)
+
+
+def manresa(folder: Path) -> Iterator[Measure]:
+    yield from _built_in("manresa", "Manresa", None, 40_000, 45, folder)
+
+
+def manresa_from_nothing(folder: Path) -> Iterator[Measure]:
+    yield from _built_in("manresa", "Manresa", "random", 40_000, 25, folder)
+
+
+def philadelphia(folder: Path) -> Iterator[Measure]:
+    yield from _built_in("philadelphia", "Philadelphia", None, 40_000, 57, folder)
+
+
+def philadelphia_from_nothing(folder: Path) -> Iterator[Measure]:
+    yield from _built_in("philadelphia", "Philadelphia", "random", 40_000, 45, folder)
+
+
+def dynasty(folder: Path) -> Iterator[Measure]:
+    yield from _built_in("dynasty", "Dynasty", None, 10_000, 30, folder)
+
+
+def patrimonia(folder: Path) -> Iterator[Measure]:
+    yield from _built_in("patrimonia", "Patrimonia", None, 10_000, 30, folder)
+
+
+def connect_four(folder: Path) -> Iterator[Measure]:
+    file, how, _ = _learn(folder, CONNECT_FOUR)
+    share, own, other = duel.against_mcts_bot(file)
+    detail = f"{duel.GAMES} games, at {1000 * own:.1f} ms and {1000 * other:.1f} ms a move; {how}"
+    yield Measure("Connect Four, guiding `search`, against OpenSpiel's `MCTSBot`", 100 * share, "%", detail, 90)
+
+
+def decision_time(folder: Path) -> Iterator[Measure]:
+    """Of whole moves, the rules' part included. It uses the players that the Manresa trials left."""
+    specs = {"the script": "manresa-script.player", "nothing": "manresa-random.player"}
+    engines = [engine_of("manresa", spec) for spec in ("needs", *(str(folder / name) for name in specs.values()))]
+    moves = [engine.play(0, 2000, None, Keep(rows=True)).rows[:, MOVES].sum() for engine in engines]
+    times = seconds(*(partial(engine.tally, 0, 2000) for engine in engines), repeats=7)
+    script, *learned = (taken / count for taken, count in zip(times, moves))
+    for start, each in zip(specs, learned):
+        detail = f"{each * 1e9:,.0f} ns and {script * 1e9:,.0f} ns"
+        yield Measure(f"A move in Manresa, learned from {start}", each / script, "times one of `needs`", detail, most=3)
+
+
+TRIALS = (
+    *(pig, nim, shut_the_box, bluff, deck_builder, manresa, manresa_from_nothing, decision_time),
+    *(philadelphia, philadelphia_from_nothing, dynasty, patrimonia, connect_four),
+)
