@@ -31,7 +31,7 @@ from evenhand.simcore.native.compiler.operations import (
     Operation,
     unified,
 )
-from evenhand.simcore.native.compiler.problems import Refusal, Refused, mixed, unexpected
+from evenhand.simcore.native.compiler.problems import MADE_ELSEWHERE, Refusal, Refused, mixed, unexpected
 from evenhand.simcore.native.compiler.scratch import Lifetimes
 from evenhand.simcore.native.compiler.syntax.preparing import Prepared, source_of
 from evenhand.simcore.native.compiler.unset import check_unset_variables
@@ -152,7 +152,7 @@ def _cause_of(error: Exception) -> str:
     if "NRT required" in str(error):
         return "a NumPy array or a text can't be made during a game: use a list, a field or zeros()"
     if "Cannot cast Local" in str(error):
-        return "this list was made elsewhere for another kind of value: start it with values like those that it gets"
+        return MADE_ELSEWHERE
     if name := re.search(r"The compiler failed to analyze the bytecode. Variable '(\w+)'", str(error)):
         return f"`{name[1]}` is used before it is given a value"
     return "compiled code can't do this. docs/compiled.md lists what it can"

@@ -9,9 +9,9 @@ from numba.core import errors, ir, typeinfer, utils
 from numba.core.registry import cpu_target
 
 from evenhand.simcore.native.compiler.families import ListFamilies, is_unfilled
-from evenhand.simcore.native.compiler.kinds import words_for
+from evenhand.simcore.native.compiler.kinds import Local, words_for
 from evenhand.simcore.native.compiler.operations import Operation, ours
-from evenhand.simcore.native.compiler.problems import Refusal, Refused, mixed, unexpected
+from evenhand.simcore.native.compiler.problems import MADE_ELSEWHERE, Refusal, Refused, mixed, unexpected
 from evenhand.simcore.native.compiler.steps import Step, read_by, step_of
 from evenhand.simcore.native.compiler.tables import constant_of
 from evenhand.simcore.native.compiler.values import library_values
@@ -38,10 +38,22 @@ class Inferer(typeinfer.TypeInferer):
             self._lists.agree()
             if before == self.get_state_token() and not self._lists.guess_one():
                 break
+        for statement in filter(self._changes_a_shared_list, self.statements):
+            self.failures.setdefault(statement, Refusal(MADE_ELSEWHERE))
         self.calls = [call for one, (_, calls) in self._theirs.items() if one not in self.operations for call in calls]
 
     def kind(self, variable: Any) -> Any:
         return self.typevars[variable.name].type
+
+    def _changes_a_shared_list(self, statement: Any) -> bool:
+        """Whether it gives a list that others refer to as one of another type. numba's loops wouldn't notice."""
+        if not isinstance(statement, ir.Assign) or not isinstance(wanted := self.kind(statement.target), Local):
+            return False
+        if found := self.operations.get(statement):
+            return not found.is_new and found.result != wanted
+        if isinstance(statement.value, ir.Expr) and statement.value.op == "pair_first":
+            return bool(self.kind(statement.value.value).first_type != wanted)
+        return False
 
     def _visit(self, statement: Any) -> None:
         """Unless nothing that it reads has changed."""

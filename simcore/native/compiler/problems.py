@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from evenhand.simcore.wording import place_of
 
+MADE_ELSEWHERE = "this list was made elsewhere for another kind of value: start it with values like those that it gets"
+
 
 class Refusal(Exception):
     """Something can't be compiled. The text is for the author, and says what to write instead."""

@@ -106,6 +106,7 @@ MISTAKES = {
     "state.round = len(f'{state.seat}')": "text can't be made during a game",
     "state.pile.append(3)": "has no `append`: use add",
     "cards = [1, (2, 3)]": "a whole number here and a tuple of 2 there",
+    "for row in [[1], [2]][1:]: row.append(0.5)": "made elsewhere for another kind of value",
     "state.boats[0] = Boat()": "a Boat can't be made during a game",
     "tell(f'rolled {state.luck.roll()}')": "this one changes the game: do that on a line of its own",
     "state.round = factorial()": "missing a required argument",
