@@ -485,6 +485,26 @@ def pure_keywords_inside_a_try(one):
         return -1
 
 
+def pure_a_variable_read_above_its_assignment(one):
+    rise = 0
+    for cost in COSTS:
+        if cost > 3 * one:
+            rise += cost - last  # noqa: F821
+        last = cost  # noqa: F841
+    return rise
+
+
+def pure_a_variable_set_only_in_dead_code(one):
+    if 9 in MIXED:
+        extra = [one]
+    if one > 1:
+        return extra[0]
+    try:
+        return len(extra)
+    except Exception:
+        return 5
+
+
 def pure_a_caught_error(one):
     try:
         return COSTS[5 * one]

@@ -3,7 +3,6 @@
 import functools
 import itertools
 import operator
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from types import FunctionType
@@ -34,7 +33,7 @@ from evenhand.simcore.native.compiler.operations import (
 from evenhand.simcore.native.compiler.problems import MADE_ELSEWHERE, Refusal, Refused, mixed, unexpected
 from evenhand.simcore.native.compiler.scratch import Lifetimes
 from evenhand.simcore.native.compiler.syntax.preparing import Prepared, source_of
-from evenhand.simcore.native.compiler.unset import check_unset_variables
+from evenhand.simcore.native.compiler.unset import check_unset_variables, stop_at_variables_never_set
 from evenhand.simcore.native.faults import site_of
 
 reached: list[FunctionType] = []  # all that the program can reach, in the order by which a status numbers them
@@ -127,13 +126,26 @@ def _untyped(source: Prepared, arguments: tuple[Any, ...]) -> Any:
         _decide_tests_for_none(state.func_ir, arguments)
         analysis.dead_branch_prune(state.func_ir, arguments)
         passes.GenericRewrites().run_pass(state)
-        if CHECKED and source.origin.is_authored:
-            check_unset_variables(state.func_ir)
+        if source.origin.is_authored:
+            _see_to_unset_variables(source, state.func_ir)
         passes.ReconstructSSA().run_pass(state)
     except (errors.NumbaError, errors.UnsupportedBytecodeError, NotImplementedError) as error:
         line = getattr(getattr(error, "loc", None), "line", 0) or source.line
         raise source.refused([(line, _cause_of(error))]) from None
     return state
+
+
+def _see_to_unset_variables(source: Prepared, code: Any) -> None:
+    unset = stop_at_variables_never_set(code)
+    statements = [statement for block in code.blocks.values() for statement in block.body]
+    if code.is_generator:
+        lacks_result = not any(isinstance(getattr(one, "value", None), ir.Yield) for one in statements)
+    else:
+        lacks_result = source.returns_value and not any(isinstance(one, ir.Return) for one in statements)
+    if unset and lacks_result:  # its callers would have no type to go by
+        raise source.refused([(one.loc.line, f"`{one.name}` is used before it is given a value") for one in unset])
+    if CHECKED:
+        check_unset_variables(code)
 
 
 def _decide_tests_for_none(code: Any, arguments: tuple[Any, ...]) -> None:
@@ -153,8 +165,6 @@ def _cause_of(error: Exception) -> str:
         return "a NumPy array or a text can't be made during a game: use a list, a field or zeros()"
     if "Cannot cast Local" in str(error):
         return MADE_ELSEWHERE
-    if name := re.search(r"The compiler failed to analyze the bytecode. Variable '(\w+)'", str(error)):
-        return f"`{name[1]}` is used before it is given a value"
     return "compiled code can't do this. docs/compiled.md lists what it can"
 
 

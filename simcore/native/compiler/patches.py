@@ -77,6 +77,14 @@ def _keep_what_is_read(stock: Any, reader: Any, name: str, value: Any) -> bool:
     return bool(stock(reader, name, value)) or sum(source in read_by(one) for one in body) > 1
 
 
+@replacing(interpreter.Interpreter, "get")
+def _know_every_variable(stock: Any, reader: Any, name: str) -> Any:
+    """numba refuses to read a variable above its first assignment, which an earlier turn of a loop may have passed."""
+    if name in reader.code_locals and name.isidentifier():
+        reader.current_scope.get_or_define(name, reader.loc)
+    return stock(reader, name)
+
+
 @replacing(byteflow.State, "get_outgoing_states")
 def _keep_keywords(stock: Any, state: Any) -> Any:
     """Inside a `try`, numba ends a block between a call's keywords and the call, and would pass them by position."""

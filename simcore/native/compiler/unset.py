@@ -8,6 +8,59 @@ from evenhand.simcore.native.compiler.steps import read_by
 from evenhand.simcore.records.record import expect
 
 
+def stop_at_variables_never_set(code: Any) -> list[Any]:
+    """A read that no assignment can reach has no type, so it becomes a `raise`. This gives the variables so read."""
+    found: list[Any] = []
+    while True:
+        before = len(found)
+        for label, known in _perhaps_set(code).items():
+            found += _stop_at_first_unset(code.blocks[label], known)
+        if len(found) == before:
+            return found
+        for label in analysis.compute_cfg_from_blocks(code.blocks).dead_nodes():
+            del code.blocks[label]
+        code._definitions = ir_utils.build_definitions(code.blocks)
+
+
+def _perhaps_set(code: Any) -> dict[int, set[str]]:
+    """As each block begins."""
+    known: dict[int, set[str]] = {label: set() for label in code.blocks}
+    waiting = set(code.blocks)
+    while waiting:
+        waiting.remove(label := min(waiting))
+        block = code.blocks[label]
+        after = known[label] | {one.target.name for one in block.find_insts(ir.Assign) if not one.target.is_temp}
+        for following in block.terminator.get_targets():
+            if not after <= known[following]:
+                known[following] |= after
+                waiting.add(following)
+    return known
+
+
+def _stop_at_first_unset(block: Any, known: set[str]) -> list[Any]:
+    for place, statement in enumerate(block.body):
+        if unset := [one for one in read_by(statement) if not one.is_temp and one.name not in known]:
+            block.body[place:] = _failure(block.body[place:], unset)
+            return [ir.Var(block.scope, unset[0].unversioned_name, statement.loc)]
+        if isinstance(statement, ir.Assign):
+            known.add(statement.target.name)
+    return []
+
+
+def _failure(rest: list[Any], unset: list[Any]) -> list[Any]:
+    """What stands for the rest of a block. Inside a `try`, that still passes values on to the handler."""
+    *statements, last = rest
+    if not (isinstance(last, ir.Branch) and last.cond.name.startswith("$exception_check")):
+        return [ir.StaticRaise(UnboundLocalError, None, rest[0].loc)]
+    lost, kept = {one.name for one in unset}, []
+    for statement in statements:
+        if lost.isdisjoint(one.name for one in read_by(statement)):
+            kept.append(statement)
+        elif isinstance(statement, ir.Assign):
+            lost.add(statement.target.name)
+    return [*kept, ir.Jump(last.truebr, last.loc)]
+
+
 def check_unset_variables(code: Any) -> None:
     """Give each variable that may be read too early a flag, and test that where it is read."""
     graph = analysis.compute_cfg_from_blocks(code.blocks)
