@@ -505,6 +505,16 @@ def pure_a_variable_set_only_in_dead_code(one):
         return 5
 
 
+def pure_a_caught_error_in_a_loops_step(one):
+    stock = {one: 2}
+    try:
+        for good, count in stock.items():
+            stock[good + 1] = count
+    except Exception:
+        return len(stock)
+    return 0
+
+
 def pure_a_caught_error(one):
     try:
         return COSTS[5 * one]

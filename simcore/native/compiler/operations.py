@@ -14,6 +14,7 @@ from numba.core.registry import cpu_target
 
 from evenhand.simcore.native.compiler.kinds import Bound, Either, Looped, tag_of, words_for
 from evenhand.simcore.native.compiler.problems import Refusal, mixed
+from evenhand.simcore.native.compiler.syntax import forms
 from evenhand.simcore.native.faults import CAUSE_BITS, Cause
 from evenhand.simcore.source.origins import Origin
 from evenhand.simcore.wording import listing
@@ -42,7 +43,7 @@ class Operation:
 
 Meaning = Callable[..., Operation | None]
 M = TypeVar("M", bound=Meaning)
-_TAKE_EITHER = ("call", "getiter", reversed, enumerate, zip)  # these pass it on whole
+_TAKE_EITHER = ("call", "getiter", forms.iterator, reversed, enumerate, zip)  # these pass it on whole
 _meanings: dict[object, list[tuple[Sequence[Any], Meaning]]] = defaultdict(list)
 
 

@@ -30,7 +30,7 @@ def answer():
 @pytest.mark.parametrize("build", ["checked", "unchecked", "python"])
 @pytest.mark.parametrize("case", [case for case in CASES if case not in STOPS], ids=lambda case: case.__name__)
 def test_it_gives_pythons_answer(answer, case, build):
-    if (case, build) != (ordinary.pure_a_caught_error, "unchecked"):  # which has no check to catch
+    if not (case.__name__.startswith("pure_a_caught_error") and build == "unchecked"):  # which has no check to catch
         assert answer(case, build) == (case(1) if case in ordinary.PURE else 0)
 
 

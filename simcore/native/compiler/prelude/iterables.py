@@ -69,6 +69,12 @@ def next_(values: Any, default: Any = UNKNOWN) -> Any:
     return or_fail(value, default)
 
 
+def advanced(values: Any) -> Any:
+    for value in values:
+        return True, value
+    return False, value  # which is never read
+
+
 def map_(function: Any, values: Any) -> Any:
     for value in values:
         yield function(value)

@@ -34,4 +34,15 @@ def low_bits(count: int) -> Any:
     """`(1 << count) - 1`, which fits for one count more than its first step does."""
 
 
-FORMS = {PREFIX + form.__name__: form for form in (new_list, new_set, new_dict, bind, refuse, inverted, low_bits)}
+def iterator(values: Any) -> Any:
+    """What a `for` goes through."""
+
+
+def advanced(values: Any) -> Any:
+    """Whether an iterator has another value, and that value."""
+
+
+FORMS = {
+    PREFIX + form.__name__: form
+    for form in (new_list, new_set, new_dict, bind, refuse, inverted, low_bits, iterator, advanced)
+}

@@ -99,6 +99,7 @@ def _rewritten(function: FunctionType, definition: ast.FunctionDef) -> ast.Funct
         definition = _Plainer(function, definition).visit(definition)
         if CHECKED:
             definition = CountedLoops(function).visit(definition)
+        definition = _LoopsInTry(definition).visit(definition)
     return definition
 
 
@@ -166,6 +167,26 @@ def _unpacking(targets: Sequence[ast.expr], value: ast.expr, node: ast.AST) -> l
             target, index, has_passed_star = target.value, f"{place}:{place - fixed or ''}", True
         steps += statements(f"TARGET = {name}[{index}]", node, TARGET=target)
     return steps
+
+
+class _LoopsInTry(ast.NodeTransformer):
+    """numba takes a failure in a call to the handler, but not one in the step of a `for`. So that becomes a call."""
+
+    def __init__(self, definition: ast.FunctionDef) -> None:
+        tries = [node for node in ast.walk(definition) if isinstance(node, ast.Try)]
+        self._guarded = {node for one in tries for statement in one.body for node in ast.walk(statement)}
+
+    def visit_For(self, node: ast.For) -> Any:
+        self.generic_visit(node)
+        if node not in self._guarded:
+            return node
+        values, step = (f"{PREFIX}{word}_{next(_numbers)}" for word in ("values", "step"))
+        text = (
+            f"{values} = {PREFIX}iterator(VALUES)\nwhile ({step} := {PREFIX}advanced({values}))[0]: TARGET = {step}[1]"
+        )
+        start, loop = statements(text, node, VALUES=node.iter, TARGET=node.target)
+        loop.body, loop.orelse = loop.body + node.body, node.orelse
+        return [start, loop]
 
 
 class _Displays(ast.NodeTransformer):

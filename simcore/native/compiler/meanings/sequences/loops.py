@@ -7,9 +7,10 @@ from numba import types
 from numba.core import cgutils, imputils
 
 from evenhand.simcore.native.compiler.calling import call_of
-from evenhand.simcore.native.compiler.kinds import Cursor, Local, LocalList, Looped
+from evenhand.simcore.native.compiler.kinds import Cursor, Local, LocalList, Looped, words_for
 from evenhand.simcore.native.compiler.meanings.sequences.tuples import uniform
 from evenhand.simcore.native.compiler.operations import (
+    ANY,
     WORD,
     Operand,
     Operation,
@@ -22,6 +23,7 @@ from evenhand.simcore.native.compiler.operations import (
 )
 from evenhand.simcore.native.compiler.prelude import iterables, lists
 from evenhand.simcore.native.compiler.problems import Refusal
+from evenhand.simcore.native.compiler.syntax import forms
 from evenhand.simcore.native.compiler.tables import with_constants
 from evenhand.simcore.native.compiler.values import type_of_one
 
@@ -39,6 +41,18 @@ def _loop_over_tuple(kind: Any) -> Operation:
 def _loop(function: Any, kind: Looped) -> Operation:
     cursor = Cursor(kind, kind.item, function is reversed)
     return Operation(cursor, lambda out, value: _start(out, cursor, value))
+
+
+@meaning(forms.iterator, ANY)
+def _iterator(kind: Any) -> Operation:
+    if not isinstance(kind, types.IterableType | types.BaseTuple | types.Optional):
+        raise Refusal(f"can't loop over {words_for(kind)}")
+    return operation("getiter", kind)
+
+
+@meaning(forms.advanced, types.IteratorType)
+def _advanced(kind: Any) -> Operation:
+    return call_of(iterables.advanced, [kind])
 
 
 @meaning("loop limit", Looped)
