@@ -362,6 +362,14 @@ def pure_loops(one):
     )
 
 
+def pure_a_loop_over_what_it_widens(one):
+    share = one
+    for _ in range(2):
+        for place, part in enumerate([share, 2]):
+            share = part / 2 + place + share
+    return int(100 * share)
+
+
 def pure_inner_functions(one):
     base = 1
 

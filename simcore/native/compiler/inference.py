@@ -9,7 +9,7 @@ from numba.core import errors, ir, typeinfer, utils
 from numba.core.registry import cpu_target
 
 from evenhand.simcore.native.compiler.families import ListFamilies, is_unfilled
-from evenhand.simcore.native.compiler.kinds import Local, words_for
+from evenhand.simcore.native.compiler.kinds import Local, parts_of_type, words_for
 from evenhand.simcore.native.compiler.operations import Operation, ours
 from evenhand.simcore.native.compiler.problems import MADE_ELSEWHERE, Refusal, Refused, mixed, unexpected
 from evenhand.simcore.native.compiler.steps import Step, read_by, step_of
@@ -31,6 +31,16 @@ class Inferer(typeinfer.TypeInferer):
     def infer(self, arguments: Sequence[Any]) -> None:
         for index, (name, kind) in enumerate(zip(self.func_ir.arg_names, arguments)):
             self.seed_argument(name, index, kind)
+        self._settle()
+        seen = []
+        while (token := self.get_state_token()) not in seen and self._forget_iterators():
+            seen.append(token)
+            self._settle()
+        for statement in filter(self._changes_a_shared_list, self.statements):
+            self.failures.setdefault(statement, Refusal(MADE_ELSEWHERE))
+        self.calls = [call for one, (_, calls) in self._theirs.items() if one not in self.operations for call in calls]
+
+    def _settle(self) -> None:
         while True:
             before = self.get_state_token()
             for statement in self.statements:
@@ -38,9 +48,22 @@ class Inferer(typeinfer.TypeInferer):
             self._lists.agree()
             if before == self.get_state_token() and not self._lists.guess_one():
                 break
-        for statement in filter(self._changes_a_shared_list, self.statements):
-            self.failures.setdefault(statement, Refusal(MADE_ELSEWHERE))
-        self.calls = [call for one, (_, calls) in self._theirs.items() if one not in self.operations for call in calls]
+
+    def _forget_iterators(self) -> bool:
+        """That of a `zip` or a generator can't widen along with what it goes through, so it is worked out afresh."""
+        stale = [
+            variable
+            for variable in self.typevars.values()
+            if variable.defined
+            and not variable.locked
+            and any(isinstance(part, types.IteratorType) for part in parts_of_type(variable.type))
+        ]
+        if not stale or not any("Cannot unify" in str(error) for error in self.failures.values()):
+            return False
+        for variable in stale:
+            variable.type = None
+        self._tried.clear()
+        return True
 
     def kind(self, variable: Any) -> Any:
         return self.typevars[variable.name].type
