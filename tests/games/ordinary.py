@@ -405,6 +405,14 @@ def pure_none(one):
     return digits([found + 1, missing is None, missing == 4, found == 4, not missing, bool(found)])
 
 
+def pure_what_is_tested_is_not_none(one):
+    rows, found, missing = [[1], [2]], first_over(COSTS, 3 * one), first_over(COSTS, 99)
+    for row in rows:
+        row.append(missing or 5)
+        row.append(7 if found is None else found)
+    return digits(rows[0] + rows[1])
+
+
 # Constants
 
 

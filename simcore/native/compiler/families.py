@@ -12,7 +12,7 @@ from evenhand.simcore.native.compiler.kinds import Bound, Local, LocalDict, word
 from evenhand.simcore.native.compiler.operations import operation, unified
 from evenhand.simcore.native.compiler.prelude import dicts
 from evenhand.simcore.native.compiler.problems import Refusal
-from evenhand.simcore.native.compiler.steps import Step
+from evenhand.simcore.native.compiler.steps import NOT_NONE, Step, is_expression
 from evenhand.simcore.native.compiler.values import library_values
 
 _ADDS_ONE = ("append", "insert", "add", "setdefault", operator.setitem)
@@ -32,6 +32,8 @@ class ListFamilies:
             value = statement.value if isinstance(statement, ir.Assign) else None
             if isinstance(value, ir.Var):
                 self._join(statement.target, value)
+            elif is_expression(value, NOT_NONE):
+                self._join(statement.target, statement.value.value)
             elif isinstance(value, ir.Expr) and value.op == "phi":
                 self._join(statement.target, *(one for one in value.incoming_values if one is not ir.UNDEFINED))
             elif isinstance(value, ir.Expr) and value.op == "cast":  # of what is returned
@@ -82,9 +84,7 @@ class ListFamilies:
         """Any other use waits for the item's type, so that no reference to the list goes where that can't follow."""
         if step is None:
             source = getattr(statement, "value", None)
-            return not isinstance(source, ir.Expr | ir.Yield) or (
-                isinstance(source, ir.Expr) and source.op in ("phi", "cast")
-            )
+            return not isinstance(source, ir.Expr | ir.Yield) or is_expression(source, "phi", "cast", NOT_NONE)
         callee = library_values.get(self._inferer.kind(step.operands[0])) if step.name == "call" else step.name
         return callee in ("getattr", len, bool, operator.not_)
 

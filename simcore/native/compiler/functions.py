@@ -25,6 +25,7 @@ from numba.core.targetconfig import ConfigStack
 from evenhand.simcore.native.compiler.inference import Inferer
 from evenhand.simcore.native.compiler.kinds import parts_of_type, words_for
 from evenhand.simcore.native.compiler.lowering import Lowerer, Unlowered
+from evenhand.simcore.native.compiler.narrowing import narrow
 from evenhand.simcore.native.compiler.operations import (
     CHECKED,
     Operation,
@@ -129,6 +130,8 @@ def _untyped(source: Prepared, arguments: tuple[Any, ...]) -> Any:
         if source.origin.is_authored:
             _see_to_unset_variables(source, state.func_ir)
         passes.ReconstructSSA().run_pass(state)
+        if source.origin.is_authored:
+            narrow(state.func_ir)
     except (errors.NumbaError, errors.UnsupportedBytecodeError, NotImplementedError) as error:
         line = getattr(getattr(error, "loc", None), "line", 0) or source.line
         raise source.refused([(line, _cause_of(error))]) from None

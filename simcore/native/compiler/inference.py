@@ -12,7 +12,7 @@ from evenhand.simcore.native.compiler.families import ListFamilies, is_unfilled
 from evenhand.simcore.native.compiler.kinds import Local, parts_of_type, words_for
 from evenhand.simcore.native.compiler.operations import Operation, ours
 from evenhand.simcore.native.compiler.problems import MADE_ELSEWHERE, Refusal, Refused, mixed, unexpected
-from evenhand.simcore.native.compiler.steps import Step, read_by, step_of
+from evenhand.simcore.native.compiler.steps import NOT_NONE, Step, is_expression, read_by, step_of
 from evenhand.simcore.native.compiler.tables import constant_of
 from evenhand.simcore.native.compiler.values import library_values
 from evenhand.simcore.wording import counted, listing, unknown
@@ -46,8 +46,19 @@ class Inferer(typeinfer.TypeInferer):
             for statement in self.statements:
                 self._visit(statement)
             self._lists.agree()
-            if before == self.get_state_token() and not self._lists.guess_one():
+            if before == self.get_state_token() and not (self._lists.guess_one() or self._leave_one_as_none()):
                 break
+
+    def _leave_one_as_none(self) -> bool:
+        """What is only ever None never passes its test, but the code behind that still needs a type for it."""
+        for statement in self.statements:
+            is_waiting = (
+                is_expression(getattr(statement, "value", None), NOT_NONE) and self.kind(statement.target) is None
+            )
+            if is_waiting and self.kind(statement.value.value) == types.none:
+                self.typevars[statement.target.name].add_type(types.none, statement.loc)
+                return True
+        return False
 
     def _forget_iterators(self) -> bool:
         """That of a `zip` or a generator can't widen along with what it goes through, so it is worked out afresh."""
@@ -74,8 +85,9 @@ class Inferer(typeinfer.TypeInferer):
             return False
         if found := self.operations.get(statement):
             return not found.is_new and found.result != wanted
-        if isinstance(statement.value, ir.Expr) and statement.value.op == "pair_first":
-            return bool(self.kind(statement.value.value).first_type != wanted)
+        if is_expression(statement.value, "pair_first"):
+            pair = self.kind(statement.value.value)
+            return pair is not None and pair.first_type != wanted
         return False
 
     def _visit(self, statement: Any) -> None:
@@ -94,6 +106,11 @@ class Inferer(typeinfer.TypeInferer):
             if step:
                 self._lists.note(step, self._kinds(step))
             if any(map(is_unfilled, inputs)) and not self._lists.may_take_unfilled(statement, step):
+                return
+            if own and is_expression(statement.value, NOT_NONE):
+                if inputs[0] not in (None, types.none):
+                    sure = inputs[0].type if isinstance(inputs[0], types.Optional) else inputs[0]
+                    self.typevars[own.name].add_type(sure, statement.loc)
                 return
             if step:
                 found = self._operation(step)

@@ -13,7 +13,7 @@ from evenhand.simcore.native.compiler.kinds import Local
 from evenhand.simcore.native.compiler.operations import Operand, Operation, Writer
 from evenhand.simcore.native.compiler.problems import Refusal, Refused, unexpected
 from evenhand.simcore.native.compiler.scratch import Lifetimes
-from evenhand.simcore.native.compiler.steps import read_by, step_of
+from evenhand.simcore.native.compiler.steps import NOT_NONE, is_expression, read_by, step_of
 from evenhand.simcore.native.routine import SCRATCH_TOP
 from evenhand.simcore.source.origins import Origin
 
@@ -83,6 +83,8 @@ class Lowerer(lowering.Lower):
                 self._assign(statement.target, result, found.is_new)
         elif isinstance(statement, ir.Assign) and isinstance(statement.value, ir.Var):
             self._assign(statement.target, self._value(statement.value), is_new=False)
+        elif isinstance(statement, ir.Assign) and is_expression(statement.value, NOT_NONE):
+            self._assign(statement.target, self._value(statement.value.value), is_new=False)
         else:
             super().lower_inst(statement)
 

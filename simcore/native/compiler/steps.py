@@ -7,6 +7,8 @@ from typing import Any
 
 from numba.core import ir
 
+NOT_NONE = "not_none"  # an expression of ours: a copy of a variable that is known not to be None
+
 
 @dataclass(frozen=True)
 class Step:
@@ -45,6 +47,10 @@ def step_of(statement: Any) -> Step | None:
                 case "static_getitem" if expr.index_var:
                     return Step(operator.getitem, [expr.value, expr.index_var])
     return None
+
+
+def is_expression(value: Any, *names: str) -> bool:
+    return isinstance(value, ir.Expr) and value.op in names
 
 
 def read_by(statement: Any) -> list[Any]:
