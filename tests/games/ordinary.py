@@ -123,6 +123,13 @@ def pure_dicts(one):
     return digits([*counts.values(), *by_tie[max(counts, key=counts.get)], suit, most, stock == {"stone": 2}])
 
 
+def pure_groups_of_any_kind(one):
+    by_size = defaultdict(list)
+    for card in CARDS:
+        by_size[card.is_dear].append((card, one))
+    return digits(card.cost + extra for card, extra in by_size[True])
+
+
 def pure_a_set_of_what_has_no_order(one):
     return len({CARDS[place % 2] for place in range(4 * one)}) + 10 * ({TIE, Tie.FIRST} == set(Tie))
 

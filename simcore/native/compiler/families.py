@@ -8,11 +8,11 @@ from typing import Any
 from numba import types
 from numba.core import ir
 
-from evenhand.simcore.native.compiler.kinds import Bound, Local, LocalDict, words_for
+from evenhand.simcore.native.compiler.kinds import Bound, Local, LocalDict, LocalList, words_for
 from evenhand.simcore.native.compiler.operations import operation, unified
 from evenhand.simcore.native.compiler.prelude import dicts
 from evenhand.simcore.native.compiler.problems import Refusal
-from evenhand.simcore.native.compiler.steps import NOT_NONE, Step, is_expression
+from evenhand.simcore.native.compiler.steps import NOT_NONE, Step, is_expression, step_of
 from evenhand.simcore.native.compiler.values import library_values
 
 _ADDS_ONE = ("append", "insert", "add", "setdefault", operator.setitem)
@@ -28,7 +28,10 @@ class ListFamilies:
         self._family: dict[str, set[str]] = {}
         self._owners: dict[str, Any] = {}  # of each method that is read
         self._filled: set[str] = set()  # the variables that something is added to
+        self._look_ups: list[tuple[Any, ...]] = []  # each a container, an index and the result
         for statement in inferer.statements:
+            if (step := step_of(statement)) and step.name is operator.getitem:
+                self._look_ups.append((*step.operands, statement.target))
             value = statement.value if isinstance(statement, ir.Assign) else None
             if isinstance(value, ir.Var):
                 self._join(statement.target, value)
@@ -73,7 +76,20 @@ class ListFamilies:
             self._inferer.typevars[target.name].add_type(wider, target.loc)
             raise Refusal("this list is being widened")  # the step is tried again, as its input has changed
 
+    def _learn_from_groups(self) -> None:
+        """A defaultdict of lists or sets holds whatever is put in those that it gives."""
+        for mapping, key, group in self._look_ups:
+            kind, key_kind, group_kind = map(self._inferer.kind, (mapping, key, group))
+            if not _makes_groups(kind) or key_kind is None:
+                continue
+            if group_kind is None and is_unfilled(kind):
+                self._inferer.typevars[group.name].type = LocalList(types.undefined, kind.missing is set)
+            elif group_kind is not None and not is_unfilled(group_kind):
+                wider = unified([kind, kind.holding(as_item(types.Tuple([key_kind, group_kind])))])
+                self._inferer.typevars[mapping.name].type = wider or kind
+
     def agree(self) -> None:
+        self._learn_from_groups()
         for family in {id(family): family for family in self._family.values()}.values():
             lists = [one for one in map(self._inferer.typevars.get, family) if one and isinstance(one.type, Local)]
             if lists and (common := unified([one.type for one in lists])):
@@ -91,7 +107,11 @@ class ListFamilies:
     def guess_one(self) -> bool:
         """A list that this function puts nothing in is taken to hold whole numbers."""
         variables = self._inferer.typevars
-        for name in sorted(variables, key=lambda name: bool(self._family.get(name, {name}) & self._filled)):
+
+        def may_yet_be_learnt(name: str) -> tuple[bool, bool]:
+            return _makes_groups(variables[name].type), bool(self._family.get(name, {name}) & self._filled)
+
+        for name in sorted(variables, key=may_yet_be_learnt):
             variable = variables[name]
             if isinstance(variable.type, Local) and is_unfilled(variable.type):
                 held = types.int64
@@ -114,6 +134,8 @@ def _added_to_dict(kind: LocalDict, name: Any, given: Sequence[Any]) -> Any:
     """Until anything is put in, a look-up with a default says what to expect."""
     if name in _ADDS_ONE or (name == "get" and is_unfilled(kind) and given[-1] != types.none):
         return types.Tuple(given) if len(given) == 2 else None
+    if name is operator.getitem and _makes_groups(kind):
+        return None
     if name is operator.getitem and kind.default and (is_unfilled(kind) or kind.missing is not Counter):
         return types.Tuple([given[0], kind.default])
     if name == "count_up":
@@ -121,6 +143,10 @@ def _added_to_dict(kind: LocalDict, name: Any, given: Sequence[Any]) -> Any:
     if name == "update":
         return operation("getiter", operation(dicts.pairs_of, given[0]).result).result.yield_type
     return None
+
+
+def _makes_groups(kind: Any) -> bool:
+    return isinstance(kind, LocalDict) and kind.missing in (list, set) and not kind.view
 
 
 def is_unfilled(kind: Any) -> bool:

@@ -130,7 +130,7 @@ class LocalDict(Local):
     def default(self) -> Any:
         """The type of what a missing key gives, if it gives anything."""
         if self.missing in (list, set):
-            return LocalList(types.int64, self.missing is set)
+            return LocalList(types.int64, self.missing is set) if self.held is types.undefined else self.held[1]
         return self.missing and (types.float64 if self.missing is float else types.int64)
 
 
