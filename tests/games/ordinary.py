@@ -10,6 +10,7 @@ import math
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from enum import Enum, IntEnum, IntFlag
+from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
@@ -460,6 +461,11 @@ def pure_tuples(one):
             Spot(one).y,
         ]
     )
+
+
+def pure_tuples_of_any_length(one):
+    sums = [sum(cards) for count in range(5) for cards in combinations(COSTS, count * one) if cards != (3, 9)]
+    return digits([*sums, *(one, *COSTS)[:2]])
 
 
 def pure_functions_as_values(one):

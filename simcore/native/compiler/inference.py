@@ -137,7 +137,7 @@ class Inferer(typeinfer.TypeInferer):
         kinds = [self.kind(variable) for variable in step.operands]
         if step.spread:
             if not isinstance(self.kind(step.spread), types.BaseTuple):
-                raise Refusal("only a tuple can follow * in a call")
+                raise Refusal("only a tuple of a fixed length can follow * in a call")
             kinds += self.kind(step.spread)
         return kinds
 

@@ -109,6 +109,17 @@ class LocalList(Local):
         return self.entry
 
 
+class LocalTuple(LocalList):
+    """A tuple whose length is known only in play: a list that can't change."""
+
+    def __init__(self, held: Any) -> None:
+        super().__init__(held, False)
+        self.sort, self.may_mix = tuple, False
+
+    def holding(self, held: Any) -> "LocalTuple":
+        return LocalTuple(held)
+
+
 class LocalDict(Local):
     """Pairs of a key and a value, in the order added.
 
@@ -193,6 +204,7 @@ class Cursor(OurType, types.IteratorType):
 
 register_model(Pointer)(models.OpaqueModel)
 register_model(LocalList)(models.OpaqueModel)
+register_model(LocalTuple)(models.OpaqueModel)
 register_model(LocalDict)(models.OpaqueModel)
 
 
@@ -250,6 +262,8 @@ def words_for(kind: Any) -> str:
             return f"a {kind.kind.__name__} of up to {kind.kind._fields['_items'].kind.length}"
         case Pointer():
             return f"a {kind.kind.__name__}"
+        case LocalTuple():
+            return "a tuple of any length"
         case LocalList():
             of = "" if kind.held is types.undefined else f" (each {words_for(kind.held)})"
             return f"a {'set' if kind.is_set else 'list'}{of}"

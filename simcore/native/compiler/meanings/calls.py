@@ -36,10 +36,6 @@ from evenhand.simcore.records.record import Record
 from evenhand.simcore.source.origins import Origin, origin_of
 from evenhand.simcore.wording import listing, unknown
 
-_HINTS: dict[Any, str] = {
-    str: "text can't be made during a game, except inside tell(), print(), assert or raise",
-    tuple: "a tuple's length must be known beforehand: use list()",
-}
 CHANCE = "chance must come from a Stream in the state, as in state.die.roll(6), or from mind.luck"
 
 
@@ -50,10 +46,8 @@ def calling(callee: Any, kinds: Sequence[Any], keywords: Mapping[str, Any]) -> O
     owner = getattr(callee, "__self__", None)
     if isinstance(owner, random.Random | np.random.RandomState | np.random.Generator):
         raise Refusal(CHANCE)
-    if callee is tuple and len(kinds) == 1 and isinstance(kinds[0], types.BaseTuple):
-        return None
-    if isinstance(callee, Hashable) and callee in _HINTS:
-        raise Refusal(_HINTS[callee])
+    if callee is str:
+        raise Refusal("text can't be made during a game, except inside tell(), print(), assert or raise")
     if isinstance(callee, MethodType) and origin_of(callee.__func__).is_authored:
         return with_constants(calling(callee.__func__, [type_of_one(owner), *kinds], keywords), {0: owner})
     if hasattr(type(callee), "nopython_signatures") and callee._can_compile:

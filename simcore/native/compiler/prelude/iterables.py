@@ -158,6 +158,47 @@ def repeated(values: Any, times: int) -> Any:
     return [value for _ in range(times if len(values) else 0) for value in values]
 
 
+def frozen(values: Any) -> Any:
+    """A list that nothing else refers to, as a tuple."""
+
+
+@makes_list
+def tuple_(values: Any) -> Any:
+    return frozen(list(values))
+
+
+@makes_list
+def joined_tuples(one: Any, other: Any) -> Any:
+    return frozen(joined(one, other))
+
+
+@makes_list
+def sliced_tuple(values: Any, part: slice) -> Any:
+    return frozen(sliced(values, part))
+
+
+def combinations(iterable: Any, r: int) -> Any:
+    """The values are read at once, as in Python."""
+    expect(r >= 0, "")
+    return _each_combination(list(iterable), r)
+
+
+def _each_combination(pool: Any, count: int) -> Any:
+    if count > len(pool):
+        return
+    places = list(range(count))
+    while True:
+        yield frozen([pool[place] for place in places])
+        last = count - 1  # of the places that can still move on
+        while last >= 0 and places[last] == len(pool) - count + last:
+            last -= 1
+        if last < 0:
+            return
+        places[last] += 1
+        for later in range(last + 1, count):
+            places[later] = places[later - 1] + 1
+
+
 def assign(target: Any, values: Any) -> None:
     """To an array. The values may be views of it, so they go into a copy first."""
     expect(len(values) == len(target), "")

@@ -190,7 +190,7 @@ class _LoopsInTry(ast.NodeTransformer):
 
 
 class _Displays(ast.NodeTransformer):
-    """`[a, b]`, `{a, b}` and `{a: b}` become calls, or tuples where they are only looked through."""
+    """`[a, b]`, `(a, *b)`, `{a, b}` and `{a: b}` become calls, or tuples where they are only looked through."""
 
     def __init__(self, scope: dict[str, Any]) -> None:
         self._scope = scope
@@ -208,7 +208,10 @@ class _Displays(ast.NodeTransformer):
             ]
             text = f"{_named(self._scope, dict)}(PAIRS)" if pairs else f"{PREFIX}new_dict()"
             return expression(text, node, PAIRS=ast.Tuple(pairs, ast.Load()))
-        if not (isinstance(node, ast.Set) or (isinstance(node, ast.List) and isinstance(node.ctx, ast.Load))):
+        is_spread_tuple = isinstance(node, ast.Tuple) and bool(node.elts) and not _are_plain(node.elts)
+        if not (isinstance(node, ast.Set | ast.List) or is_spread_tuple):
+            return node
+        if isinstance(getattr(node, "ctx", None), ast.Store | ast.Del):
             return node
         if not node.elts:
             return expression(f"{PREFIX}new_list()", node)
@@ -218,8 +221,9 @@ class _Displays(ast.NodeTransformer):
             pieces += (
                 [item.value for item in run] if is_spread else [ast.copy_location(ast.Tuple(run, ast.Load()), node)]
             )
-        lists = [expression(f"{_named(self._scope, list)}(ITEMS)", node, ITEMS=piece) for piece in pieces]
-        made = functools.reduce(lambda one, other: expression("ONE + OTHER", node, ONE=one, OTHER=other), lists)
+        maker = _named(self._scope, tuple if is_spread_tuple else list)
+        parts = [expression(f"{maker}(ITEMS)", node, ITEMS=piece) for piece in pieces]
+        made = functools.reduce(lambda one, other: expression("ONE + OTHER", node, ONE=one, OTHER=other), parts)
         return expression(f"{_named(self._scope, set)}(ITEMS)", node, ITEMS=made) if isinstance(node, ast.Set) else made
 
 

@@ -1,6 +1,7 @@
 """`sum`, `min`, `sorted` and the other built-in functions that take any sequence."""
 
 import functools
+import itertools
 import math
 import operator
 from dataclasses import replace
@@ -38,6 +39,7 @@ _BUILT_IN = {
     frozenset: sets.set_,
     sorted: iterables.sorted_,
     math.prod: iterables.prod,
+    itertools.combinations: iterables.combinations,
 }
 
 

@@ -8,7 +8,7 @@ from typing import Any
 from numba import types
 
 from evenhand.simcore.native.compiler.calling import call_of
-from evenhand.simcore.native.compiler.kinds import Local, LocalDict, LocalList, Looped, words_for
+from evenhand.simcore.native.compiler.kinds import Local, LocalDict, LocalList, LocalTuple, Looped, words_for
 from evenhand.simcore.native.compiler.meanings.constants import COMPARISONS, FIXED, are_all, are_dicts, wrapped_index
 from evenhand.simcore.native.compiler.meanings.sequences.storage import length_at
 from evenhand.simcore.native.compiler.operations import (
@@ -21,6 +21,7 @@ from evenhand.simcore.native.compiler.operations import (
     meaning,
     method,
     operation,
+    unchanged,
 )
 from evenhand.simcore.native.compiler.prelude import iterables, lists, sets
 from evenhand.simcore.native.compiler.problems import Refusal
@@ -44,11 +45,45 @@ _IN_PLACE = {
 
 
 def is_list(kind: Any) -> bool:
-    return (isinstance(kind, LocalList) and not kind.is_set) or are_all(kind, list)
+    return (isinstance(kind, LocalList) and kind.sort is list) or are_all(kind, list)
 
 
 def is_set(kind: Any) -> bool:
     return (isinstance(kind, LocalList) and kind.is_set) or are_all(kind, set | frozenset)
+
+
+def is_tuple(kind: Any) -> bool:
+    return isinstance(kind, LocalTuple | types.BaseTuple) or are_all(kind, tuple)
+
+
+@meaning([operator.setitem, operator.delitem], LocalTuple, ...)
+def _change_tuple(function: Any, /, *kinds: Any) -> Operation:
+    raise Refusal("a tuple can't be changed: make a list of it")
+
+
+@meaning(iterables.frozen, LocalList)
+def _frozen(kind: LocalList) -> Operation:
+    return unchanged(LocalTuple(kind.held))
+
+
+@meaning(tuple, LOOPED)
+def _tuple(kind: Any) -> Operation | None:
+    return None if isinstance(kind, types.BaseTuple) else call_of(iterables.tuple_, [kind])
+
+
+@meaning([operator.add, operator.iadd, *COMPARISONS], LocalTuple, LOOPED)
+@meaning([operator.add, operator.iadd, *COMPARISONS], LOOPED, LocalTuple)
+def _of_tuples(function: Any, left: Any, right: Any) -> Operation | None:
+    if not (is_tuple(left) and is_tuple(right)):
+        return None
+    if function in COMPARISONS:
+        return with_constants(call_of(iterables.compare, [left, right, type_of_one(function)]), {2: function})
+    return call_of(iterables.joined_tuples, [left, right])
+
+
+@meaning(operator.getitem, LocalTuple, types.SliceType)
+def _slice_of_tuple(*kinds: Any) -> Operation:
+    return call_of(iterables.sliced_tuple, kinds)
 
 
 @meaning([operator.getitem, operator.setitem], LocalList, WHOLE, ...)
@@ -78,7 +113,7 @@ def _change_slice(function: Any, kind: LocalList, /, *rest: Any) -> Operation | 
 @meaning("getattr", (LocalList, types.BaseAnonymousTuple), ...)
 def _method(kind: Any, name: str) -> Operation:
     methods = {} if is_set(kind) else {"index": iterables.index, "count": iterables.count}
-    if isinstance(kind, LocalList):
+    if isinstance(kind, LocalList) and not is_tuple(kind):
         methods |= sets.SET_METHODS if kind.is_set else lists.LIST_METHODS
     if name not in methods:
         raise Refusal(unknown(f"method of {words_for(kind)}", name, methods))

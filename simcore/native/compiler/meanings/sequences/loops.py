@@ -58,7 +58,7 @@ def _advanced(kind: Any) -> Operation:
 @meaning("loop limit", Looped)
 def _loop_limit(kind: Looped) -> Operation:
     """A loop over a list goes on if that grows, as in Python. No other passes the length that it started with."""
-    if isinstance(kind, LocalList) and not kind.is_set:
+    if isinstance(kind, LocalList) and kind.sort is list:
         return constant_operation(types.int64, 2**63 - 1)
     return Operation(types.int64, lambda out, value: out.whole(out.apply(len, value)))
 
