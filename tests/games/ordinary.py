@@ -415,8 +415,11 @@ def pure_none(one):
 
 def pure_what_is_tested_is_not_none(one):
     rows, found, missing = [[1], [2]], first_over(COSTS, 3 * one), first_over(COSTS, 99)
+    chosen = None
+    while chosen is None:
+        chosen = first_over(COSTS, 4)
     for row in rows:
-        row.append(missing or 5)
+        row.append(missing or chosen)
         row.append(7 if found is None else found)
     return digits(rows[0] + rows[1])
 

@@ -46,19 +46,27 @@ class Inferer(typeinfer.TypeInferer):
             for statement in self.statements:
                 self._visit(statement)
             self._lists.agree()
-            if before == self.get_state_token() and not (self._lists.guess_one() or self._leave_one_as_none()):
+            if before == self.get_state_token() and not (self._lists.guess_one() or self._type_one_never_reached()):
                 break
 
-    def _leave_one_as_none(self) -> bool:
+    def _type_one_never_reached(self) -> bool:
         """What is only ever None never passes its test, but the code behind that still needs a type for it."""
         for statement in self.statements:
             is_waiting = (
                 is_expression(getattr(statement, "value", None), NOT_NONE) and self.kind(statement.target) is None
             )
             if is_waiting and self.kind(statement.value.value) == types.none:
-                self.typevars[statement.target.name].add_type(types.none, statement.loc)
+                self.typevars[statement.target.name].add_type(self._kind_joined_by(statement.target), statement.loc)
                 return True
         return False
+
+    def _kind_joined_by(self, variable: Any) -> Any:
+        """That of what the other paths give where they meet this variable's, if they do."""
+        for statement in self.statements:
+            is_meeting = is_expression(getattr(statement, "value", None), "phi") and variable in read_by(statement)
+            if is_meeting and self.kind(statement.target) is not None:
+                return self.kind(statement.target)
+        return types.none
 
     def _forget_iterators(self) -> bool:
         """That of a `zip` or a generator can't widen along with what it goes through, so it is worked out afresh."""

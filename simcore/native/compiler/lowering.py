@@ -84,7 +84,10 @@ class Lowerer(lowering.Lower):
         elif isinstance(statement, ir.Assign) and isinstance(statement.value, ir.Var):
             self._assign(statement.target, self._value(statement.value), is_new=False)
         elif isinstance(statement, ir.Assign) and is_expression(statement.value, NOT_NONE):
-            self._assign(statement.target, self._value(statement.value.value), is_new=False)
+            value, kind = self._value(statement.value.value), self.typeof(statement.target.name)
+            if value.type == types.none:  # so this is never reached
+                value = Operand(kind, self.context.get_constant_null(kind))
+            self._assign(statement.target, value, is_new=False)
         else:
             super().lower_inst(statement)
 
