@@ -189,6 +189,10 @@ def pure_masks_drop_what_overflows(one):
     return h + (h * 0x9E3779B97F4A7C15 & 0xFFFF) + (h << 50) % 2**40 + (1 << 69 + one & 0xFF)
 
 
+def pure_a_vast_number_that_is_not_reached(one):
+    return 2 << 69 if one > 1 else ((1 << 70) + 5) * one & 0xFF
+
+
 def pure_all_the_low_bits(one):
     return (1 << 63 * one) - 1
 
@@ -690,6 +694,10 @@ def stops_adding(state, rules):
 def stops_shifting(state, rules):
     seen = 1 << 69 + rules.one  # stops: more than 64 bits
     return seen >> 6 & 1
+
+
+def stops_at_a_vast_number(state, rules):
+    return rules.one < 1 << 70  # stops: more than 64 bits
 
 
 def stops_at_a_power(state, rules):

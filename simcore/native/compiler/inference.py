@@ -10,7 +10,7 @@ from numba.core.registry import cpu_target
 
 from evenhand.simcore.native.compiler.families import ListFamilies, is_unfilled
 from evenhand.simcore.native.compiler.kinds import Local, parts_of_type, words_for
-from evenhand.simcore.native.compiler.operations import Operation, ours
+from evenhand.simcore.native.compiler.operations import BIT, WORD, Operand, Operation, ours
 from evenhand.simcore.native.compiler.problems import MADE_ELSEWHERE, Refusal, Refused, mixed, unexpected
 from evenhand.simcore.native.compiler.steps import NOT_NONE, Step, is_expression, read_by, step_of
 from evenhand.simcore.native.compiler.tables import constant_of
@@ -139,6 +139,10 @@ class Inferer(typeinfer.TypeInferer):
         if source.value is ir.UNDEFINED:
             hint = unknown("name", source.name, self.func_id.func.__globals__).partition(" Expected")[0]
             raise Refusal(hint)
+        if isinstance(source, ir.Const) and isinstance(source.value, int) and not -(2**63) <= source.value < 2**64:
+            # Python has worked out something like `2 << 69` beforehand. It must stop the game only if it is reached.
+            wrapped = Operand(types.int64, WORD(source.value % 2**64), has_wrapped=BIT(1))
+            return Operation(types.int64, lambda out: wrapped)
         return constant_of(source.value)
 
     def _kinds(self, step: Step) -> list[Any]:
