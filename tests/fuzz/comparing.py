@@ -17,9 +17,9 @@ PROGRAMS_PER_GAME = 50
 OWN_STOPS = ("more than 64 bits", "MAX_LIST_LENGTH", "but not in plain Python", "still going")
 
 
-def _outcome(match, build):
+def _outcome(engine):
     try:
-        state = Engine(match, build).last_states(0, 1)[0]
+        state = engine.last_states(0, 1)[0]
     except PlayError as error:
         if "the compiler stopped" in str(error):
             raise
@@ -31,13 +31,9 @@ def differences(seeds, folder, tally):
     """A text for each program that is refused or goes wrong. `tally` counts how the runs end."""
     file, session = Path(folder) / f"from_{seeds[0]}_{len(seeds)}.py", Session()
     file.write_text(game(seeds))
-
-    def match_for(seed, inputs):
-        settings = {"program": seeds.index(seed), "inputs": INPUTS.index(inputs)}
-        return session.resolve(read_options(str(file), set=settings)).match
-
+    match = session.resolve(read_options(str(file))).match
     try:
-        Engine(match_for(seeds[0], INPUTS[0]), "checked")
+        checked, in_python = Engine(match, "checked"), Engine(match, "python")
     except BadInput as error:
         refused = set(map(int, re.findall(r"in program_(\d+)", str(error))))
         others = [seed for seed in seeds if seed not in refused]
@@ -47,9 +43,9 @@ def differences(seeds, folder, tally):
         return
     for seed in seeds:
         for inputs in INPUTS:
-            (right, limits), match = expected(seed, inputs), match_for(seed, inputs)
-            compiled = _outcome(match, "checked")
-            plain = right if limits else _outcome(match, "python")
+            match.rulebook.rules.program, match.rulebook.rules.inputs = seeds.index(seed), INPUTS.index(inputs)
+            (right, limits), compiled = expected(seed, inputs), _outcome(checked)
+            plain = right if limits else _outcome(in_python)
             tally[compiled if isinstance(compiled, str) else "an answer"] += 1
             if plain != right or compiled not in (right, *limits):
                 yield f"{program(seed)}given {inputs}: Python {right}, compiled {compiled}, --debug {plain}"
