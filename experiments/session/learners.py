@@ -24,7 +24,7 @@ from evenhand.strategies import learned
 from evenhand.strategies.learned.fitting import Ensemble
 from evenhand.strategies.learned.network import Network
 from evenhand.strategies.learned.training.judging import Hall, building_on
-from evenhand.strategies.learned.training.learning import learn_apart
+from evenhand.strategies.learned.training.learning import SITTINGS, learn_apart
 from evenhand.strategies.learned.training.planning import NothingToLearn
 from evenhand.strategies.learned.training.schoolroom import Schoolroom
 
@@ -36,6 +36,11 @@ MOST_KEPT, MOST_AT_HAND = 200, 16  # on the disk, and in memory
 class _Kept(Frozen):
     networks: list[Network]
     improved: int  # how many of them beat their start
+    moves: float  # that they practised, in all
+
+    @functools.cached_property
+    def ensemble(self) -> Ensemble:
+        return Ensemble(self.networks)
 
 
 class Learners:
@@ -43,7 +48,7 @@ class Learners:
         self._workers, self._progress = Workers(workers.jobs), progress  # here, whatever the backend
         self._origin: Resolved | None = None
         self._setups, self._has_said_time = 1, False
-        self._recent: dict[str, tuple[int, Ensemble]] = {}
+        self._recent: dict[str, _Kept] = {}
 
     def share(self, origin: Resolved, setups: int) -> None:
         """From now on each setup's learners go on from this one's, for equally long. The first call holds."""
@@ -55,59 +60,54 @@ class Learners:
         match, entrants, data = case.match, [], {}
         for entrant in match.setup.strategies:
             if entrant.learns_here and not entrant.data:
-                ensemble = self._ensemble(case, entrant)
+                ensemble = self._for(case, entrant).ensemble
                 entrant, data[ensemble.digest] = entrant.model_copy(update={"data": ensemble.digest}), ensemble
             entrants.append(entrant)
         return replace(case, match=match.seating(entrants, data)) if data else case
 
-    def _ensemble(self, case: Resolved, entrant: Entrant) -> Ensemble:
-        effort, earlier, origin = float(entrant.parameters["effort"]), None, self._origin
+    def _for(self, case: Resolved, entrant: Entrant) -> _Kept:
+        origin, shared = self._origin, None
         assert entrant.guide
-        if origin and origin.match.code.strategies(origin.match.setup.mode).keys() >= {entrant.guide.name}:
-            free = entrant.model_copy(update={"always": [], "never": []})
-            earlier, effort = self._taught(origin, free, effort, None), effort * SIDE
-        return self._taught(case, entrant, effort, earlier)
+        if origin and entrant.guide.name == next(iter(origin.match.code.strategies(origin.match.setup.mode))):
+            shared = self._taught(origin, entrant.model_copy(update={"always": [], "never": []}), None)
+        return self._taught(case, entrant, shared)
 
-    def _taught(self, case: Resolved, entrant: Entrant, effort: float, earlier: Ensemble | None) -> Ensemble:
-        player = building_on(entrant)
-        match = case.match.seating([player])
-        played = (
-            match.setup.model_dump(exclude={"game", "fingerprint", "seating"}),
-            match.digest(),
-            programs.keys_of(match),
-        )
-        key = hashlib.sha256(repr([*played, effort, earlier and earlier.digest, _method()]).encode()).hexdigest()
+    def _taught(self, case: Resolved, entrant: Entrant, shared: _Kept | None) -> _Kept:
+        match = case.match.seating([building_on(entrant)])
+        setup = match.setup.model_dump(exclude={"game", "fingerprint", "seating"})
+        facts = [setup, match.digest(), programs.keys_of(match), entrant.parameters, shared and shared.ensemble.digest]
+        key = hashlib.sha256(repr([*facts, _method()]).encode()).hexdigest()
         path = cache.folder() / f"{key}.players"
-        if key not in self._recent:
-            if not (kept := _read(path)):
-                kept = self._learn(case, entrant, effort, earlier.networks if earlier else [None] * LEARNERS)
-                _keep(path, kept)
-            self._recent[key] = kept.improved, Ensemble(kept.networks)
-        improved, ensemble = self._recent[key] = self._recent.pop(key)
-        self._recent = dict(list(self._recent.items())[-MOST_AT_HAND:])
-        if improved < LEARNERS and not earlier and player.guide:
-            some = f"{LEARNERS - improved} of the {LEARNERS} learners"
-            self._progress.note(f"{some} found nothing better than {player.guide.name}, and play as it does.")
-        return ensemble
+        kept = self._recent.pop(key, None) or _read(path)
+        if kept is None:
+            kept = self._learn(case, entrant, shared)
+            _keep(path, kept)
+        self._recent = dict([*self._recent.items(), (key, kept)][-MOST_AT_HAND:])
+        if kept.improved < LEARNERS and not shared and entrant.guide:
+            some = f"{LEARNERS - kept.improved} of the {LEARNERS} learners"
+            self._progress.note(f"{some} found nothing clearly better than {entrant.guide.name}, and play as it does.")
+        return kept
 
-    def _learn(self, case: Resolved, entrant: Entrant, effort: float, earlier: Sequence[Network | None]) -> _Kept:
+    def _learn(self, case: Resolved, entrant: Entrant, shared: _Kept | None) -> _Kept:
         assert entrant.guide
         start = entrant.guide.model_copy(update={"always": entrant.always, "never": entrant.never})
+        earlier: Sequence[Network | None] = shared.networks if shared else [None] * LEARNERS
         try:
             room = Schoolroom(hall_for(case, self._workers, self._progress), start, earlier[0])
         except NothingToLearn:
-            return _Kept(networks=[Network.blank(0)] * LEARNERS, improved=LEARNERS)
-        moves = effort * room.plan.moves
+            return _Kept(networks=[Network.blank(0)] * LEARNERS, improved=LEARNERS, moves=0)
+        moves = (shared and SIDE * shared.moves) or float(entrant.parameters["effort"]) * room.plan.moves
         if not self._has_said_time:
-            self._has_said_time = True
-            later = self._setups * SIDE if self._origin else 0
-            total = moves * (self._setups if earlier[0] else 1 + later)
-            each = f" for each of {counted(self._setups, 'setup')}" if self._setups > 1 else ""
-            time = duration(total * room.plan.work, min(self._workers.jobs, 8 * LEARNERS))
-            self._progress.note(f"Teaching {LEARNERS} independent learners{each}. That will take {time}.")
-        names = [f"learner {number}{' goes on' if earlier[0] else ''}" for number in range(LEARNERS)]
+            self._has_said_time = bool(self._origin)
+            courses = self._setups if shared else 1 + self._setups * SIDE * bool(self._origin)
+            wait = duration(moves * room.plan.work, self._workers.jobs, courses)
+            each = f" for each of {self._setups:,} setups" if self._setups > 1 else ""
+            who = f"{LEARNERS} independent learners as {entrant.label}"
+            self._progress.note(f"Teaching {who}{each}. That will take {wait}.")
+        names = [f"learner {number}{' goes on' if shared else ''}" for number in range(LEARNERS)]
         outcomes = learn_apart(room, names, earlier, moves / LEARNERS, self._progress.practice(moves))
-        return _Kept(networks=[one.network for one in outcomes], improved=sum(one.has_improved for one in outcomes))
+        networks = [outcome.network for outcome in outcomes]
+        return _Kept(networks=networks, improved=sum(outcome.has_improved for outcome in outcomes), moves=moves)
 
 
 def hall_for(case: Resolved, workers: Workers, progress: Progress) -> Hall:
@@ -127,12 +127,13 @@ def shuffles(match: Match) -> bool:
     return any("shuffle" in name for function in functions for name in function.__code__.co_names)
 
 
-def duration(work: float, jobs: int) -> str:
-    seconds = 10 + 1.2 * work / 1e9 / jobs
+def duration(work: float, jobs: int, courses: float = 1) -> str:
+    """Of some courses with that much work each. Judging the players adds about a third."""
+    seconds = courses * (5 + 1.35 * work / 1e9 / min(jobs, SITTINGS))
     if seconds < 45:
         return "under a minute"
     count, unit = (round(seconds / 60), "minute") if seconds < 6000 else (round(seconds / 3600), "hour")
-    return f"roughly {counted(count, unit)} on {counted(jobs, 'core')}"
+    return f"roughly {counted(count, unit)}"
 
 
 @functools.cache

@@ -75,6 +75,7 @@ def study(options: Options, effort: Effort, session: Session) -> Study:
     match, command = base.match, options.command("report", *effort.arguments())
     game, setup = match.game, match.setup
     searches = any(strategy.is_slow for strategy in match.strategies)
+    session.learners.share(base, len(game.players) + len(game.kinds))
     note_rounding(session, effort, setup.block_size)
     budget, long_game = _pilot(base, 8 if searches else PILOT, session)
     if searches:

@@ -16,7 +16,7 @@ from evenhand.experiments.options.variables import Axis, variables_of, varied
 from evenhand.experiments.results.documents import Experiment, context_of
 from evenhand.experiments.session.effort import Effort
 from evenhand.experiments.session.session import Session
-from evenhand.experiments.tune.tuner import FIRST_STAGE, Tuner
+from evenhand.experiments.tune.tuner import FIRST_STAGE, TRIALS, Tuner
 from evenhand.simcore.inputs.values import Value
 from evenhand.simcore.setups.setup import Frozen
 
@@ -50,6 +50,7 @@ def tune(options: Options, vary: Sequence[Axis], wanted: Sequence[str], effort: 
     if len(variables) > MAX_VARIABLES:
         raise bad("vary", f"{len(variables):,} values, more than the limit of {MAX_VARIABLES}.")
     targets = read_targets(wanted, metrics_of(base.match))
+    session.learners.share(base, min(math.prod(len(one.values) for one in variables), TRIALS * len(variables)))
     if all(target.metric != "unfinished" for target in targets):  # games that never end would make any gap 0
         today = session.cell(options, Effort(min(effort.games, FIRST_STAGE))).estimates["unfinished"]
         targets.append(Target(metric="unfinished", high=round(min(1, today.bounds[1] + 0.01), 3)))
