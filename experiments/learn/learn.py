@@ -103,13 +103,15 @@ def learn(
         for stage in learn_alone(room, earlier, moves, rival, session.progress.practice(moves)):
             stages.append(stage)
             note(_told(stage, moves, rival, room))
+        outcome = room.tested(room.best_of(stages[1:], moves), earlier, moves)
     except KeyboardInterrupt:
         if len(stages) < 2:
             raise
-        is_partial, moves = True, min(moves, max(stages[-1].moves, moves / 5))
+        is_partial, moves = True, moves / 4
         note("Stopped. Testing the best player so far...")
-    outcome = room.tested(room.best_of(stages[1:], moves), earlier, moves)
+        outcome = room.tested(room.best_of(stages[1:], moves), earlier, moves)
     write_whole(out, SavedPlayer.of(base.match, room.player, outcome.network).text())
+    note(f"Wrote {out}")
 
     showings, games = [], room.games(LOOK, moves)
     for other in {one.label: one for one in [rival, script, RANDOM]}.values():

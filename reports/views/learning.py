@@ -20,6 +20,8 @@ def view(learning: Learning) -> View:
     source = "nothing" if learning.start == "random" else learning.start
     whom = f", only against {learning.against}" if learning.against else ""
     intro = f"Learned from {source}{whom}, over {learning.moves:,} moves. All figures are from fresh games."
+    if learning.partial:
+        intro = f"PARTIAL: interrupted, so this is the best player so far. {intro}"
     found = [Finding(_verdict(learning), "strength", 0)]
     found += [
         Finding(_showing(learning, one), "strength", 0)
@@ -34,7 +36,7 @@ def view(learning: Learning) -> View:
         "curve": tables.tidy(({"moves": point.moves}, point.score) for point in learning.curve),
         "showings": tables.tidy(({"rival": one.rival}, one.score) for one in learning.showings),
     }
-    return View("Learning", learning, intro, found, sections, frames, learning.command, learning.partial)
+    return View("Learning", learning, intro, found, sections, frames, learning.command)
 
 
 def _is_joint(learning: Learning) -> bool:
@@ -137,7 +139,7 @@ def _style(learning: Learning) -> list[Section]:
 
 def _next(learning: Learning) -> Section:
     text = [
-        f"Wrote {learning.file}. Seat it with: -s {quoted(learning.spec)}",
+        f"Seat it with: -s {quoted(learning.spec)}",
         "One learner's self-play is an opinion. For a finding, use -s learned, which teaches several.",
     ]
     return Section("player", "The player", text)
