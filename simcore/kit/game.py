@@ -5,7 +5,7 @@ import inspect
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -113,6 +113,8 @@ class Game:
                     inspect.signature(function).bind(*wanted.split(), *(["seat"] if self.speaks_to_seats(name) else []))
                 except TypeError:
                     raise TypeError(f"{name} must be a function that takes ({', '.join(wanted.split())})") from None
+        if isinstance(cast(object, self.players), int):
+            raise TypeError(f"players lists the allowed counts, as in players=[{self.players}]")
         if not self.players or not 1 <= min(self.players) <= max(self.players) <= MAX_PLAYERS:
             raise ValueError(f"players must lie between 1 and {MAX_PLAYERS}")
         check_teams(self.teams, max(self.players))
