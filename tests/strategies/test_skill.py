@@ -1,0 +1,64 @@
+"""`mistakes=` and `search=`, which any strategy takes, and `strategy=` as a change."""
+
+from pathlib import Path
+
+import pytest
+
+import evenhand as api
+from tests import exact_pig
+
+GAMES = 40_000
+
+
+def estimates(*strategies, games=GAMES, **options):
+    return api.simulate("pig", strategy=strategies, games=games, **options).to_dict()["estimates"]
+
+
+@pytest.mark.parametrize("chance", [0.2, 1])
+def test_slips_give_the_exact_length_of_a_script_mixed_with_a_coin(chance):
+    def policy(total):
+        return (1 - chance) * (total >= 20) + chance / 2
+
+    found = estimates(f"hold:mistakes={chance}", set="target=50")["length.mean"]
+    assert found["value"] == pytest.approx(
+        exact_pig.mean_length([policy] * 2, 50), abs=2 * (found["high"] - found["value"])
+    )
+
+
+def test_no_mistakes_is_the_strategy_itself():
+    assert estimates("hold:mistakes=0,search=0", games=500) == estimates("hold", games=500)
+
+
+def test_the_default_script_as_a_guide_is_search():
+    assert estimates("a=hold:search=30", "hold", games=40) == estimates("a=search:budget=30", "hold", games=40)
+
+
+def test_a_search_follows_its_guides_parameters():
+    """With a budget of 1 it has no evidence, so it never overrules the guide."""
+    assert estimates("a=hold:at=7,search=1", "hold", games=200) == estimates("a=hold:at=7", "hold", games=200)
+
+
+def test_search_in_every_seat_gets_a_caution(evenhand):
+    assert "Search is not best play" in evenhand("simulate", "pig", "-s", "search:budget=2", "-n", 4).out
+    assert "not best play" not in evenhand("simulate", "pig", "-s", "search:budget=2", "-s", "hold", "-n", 4).out
+
+
+def test_mistakes_can_be_swept_and_a_strategy_can_be_a_change(evenhand):
+    cells = evenhand("sweep", "pig", "strategy.hold.mistakes=0,0.5", "-n", 500, "--json").json["cells"]
+    assert cells[0]["estimates"]["length.mean"]["high"] < cells[1]["estimates"]["length.mean"]["low"]
+    found = evenhand("compare", "pig", "strategy=hold:at=5", "-p", 3, "-n", 500, "--json").json["candidates"][0]
+    assert [one["parameters"] for one in found["result"]["setup"]["strategies"]] == [{"at": 5}] * 3
+
+
+def test_a_strategys_own_parameter_and_a_script_called_learned_win(evenhand):
+    game = (Path(__file__).parents[1] / "games" / "detour.py").read_text().replace("def hasty", "def learned")
+    own = "from evenhand import Mind\nclass Own(Mind):\n    mistakes: int = setting(0, 'its own', 0, 9)\n@strategy"
+    Path("game.py").write_text(game.replace("@strategy", own).replace("mind, moves", "mind: Own, moves"))
+    found = evenhand("simulate", "game.py", "-s", "learned:mistakes=7", "--debug", "--json").json
+    assert found["setup"]["strategies"][0]["parameters"] == {"mistakes": 7}
+    assert found["estimates"]["metric.long_ways"]["value"] == 0
+
+
+@pytest.mark.parametrize("spec", ["hold:mistakes=1.5", "hold:search=-1", "search:search=5", "hold:from=x.py"])
+def test_bad_values_are_refused(evenhand, spec):
+    assert evenhand("simulate", "pig", "-s", spec).status == 2
