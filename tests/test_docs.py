@@ -23,13 +23,18 @@ STEP = re.compile(
 )
 
 
+def shortened(command):
+    command = re.sub(r"-s learned\b", "-s learned:effort=0.002 -n 600", re.sub(r"-n \d+M", "-n 1k", command))
+    return f"{command} --effort 0.003" if command.startswith("learn") else command
+
+
 @pytest.mark.parametrize("page", [page for page, text in PAGES.items() if STEP.search(text)])
 def test_each_step_works_as_typed(evenhand, page):
-    """But for runs of millions of games, which are cut short."""
+    """But for runs of millions of games, and for learning, which are cut short."""
     shutil.copytree(ROOT / "examples", "examples")
     for step in STEP.finditer(PAGES[page]):
         if step["command"]:
-            ran = evenhand(*shlex.split(re.sub(r"-n \d+M", "-n 1k", step["command"])))
+            ran = evenhand(*shlex.split(shortened(step["command"])))
             assert ran.status == 0, (step["command"], ran.err)
         elif step["language"] == "diff":
             (game,) = Path().glob("*.py")
