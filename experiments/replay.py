@@ -3,8 +3,9 @@
 from dataclasses import replace
 from pathlib import Path
 
+from evenhand.experiments.options.lineups import line_up, read_spec
 from evenhand.experiments.options.options import Options
-from evenhand.experiments.options.players import notes_on_players, saved_player
+from evenhand.experiments.options.players import notes_on_players
 from evenhand.experiments.options.resolving import Resolved
 from evenhand.experiments.options.spelling import within
 from evenhand.experiments.results.simulation import Simulation
@@ -16,7 +17,6 @@ from evenhand.simcore.kernel.seating import Seating
 from evenhand.simcore.kit.state import CAPPED, STALLED, BaseState
 from evenhand.simcore.running.engine import Engine
 from evenhand.simcore.setups.match import Match
-from evenhand.simcore.setups.setup import is_player_file
 from evenhand.simcore.wording import listing
 
 
@@ -49,15 +49,17 @@ def match_to_replay(options: Options, index: int, session: Session) -> Match:
 
 
 def _with_players(case: Resolved, session: Session) -> Match:
-    """A saved run has only a hash of what its players had learned."""
+    """A saved run has only a hash of its playbooks, and of what its players had learned."""
     match, entrants = case.match, []
     for entrant in match.setup.strategies:
-        data = saved_player(match.code, entrant.name)[1].digest if is_player_file(entrant.name) else None
-        entrants.append(entrant.model_copy(update={"data": data}))
+        wanted = read_spec(entrant.spec) if entrant.data else entrant
+        entrants.append(line_up(match.code, match.setup.mode, 1, [wanted], match.rulebook)[0].labelled(entrant.label))
     seated = session.learners.ready(replace(case, match=match.seating(entrants, match.code.data))).match
     notes_on_players(seated)
     if seated.setup != match.setup:
-        session.progress.note("A learned player has changed since this run, so the game may go differently.")
+        session.progress.note(
+            "A playbook or a learned player has changed since this run, so the game may go differently."
+        )
     return seated
 
 

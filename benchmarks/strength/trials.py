@@ -26,11 +26,13 @@ FRESH_SEED = 20_261_225
 MOST_SECONDS = 180
 
 
-def _learn(folder: Path, game: str, start: str | None = "random", **options: Any) -> tuple[str, str, float]:
+def _learn(
+    folder: Path, game: str, start: str | None = "random", effort: float = 1, **options: Any
+) -> tuple[str, str, float]:
     """The player's file, how it learned, and the seconds that took. Compiling is done first, and doesn't count."""
     file = folder / f"{Path(game).stem}-{Path(start or 'script').stem}.player"
-    evenhand.learn(game, start=start, out=file, **options | {"effort": 0.001})
-    found = evenhand.learn(game, start=start, out=file, **options).to_dict()
+    evenhand.learn(game, start=start, out=file, effort=0.001, **options)
+    found = evenhand.learn(game, start=start, out=file, effort=effort, **options).to_dict()
     curve = ", ".join(f"{point['score']['value']:.3f}" for point in found["curve"])
     print(f"{file.stem}, against {found['curve_rival']}: {curve}", flush=True)
     return str(file), f"{found['moves'] / 1e6:.0f}M moves in {found['seconds']:.0f} s", found["seconds"]

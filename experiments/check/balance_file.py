@@ -111,7 +111,7 @@ def _expanded(entry: Entry, options: Options, session: Session) -> Iterator[Chec
     counts: Sequence[int | None] = entry.players or [None]
     for players in dict.fromkeys(counts):
         resolved = session.resolve(replace(options, players=players))
-        if any(entrant.learns_here for entrant in resolved.match.setup.strategies):
+        if resolved.match.setup.has_learners:
             raise BadInput(SPREAD_STAYS)
         for metric in check_metrics("metric", [entry.metric], metrics_of(resolved.match)):
             _refuse_unprovable(entry, metric)

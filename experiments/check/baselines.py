@@ -15,7 +15,7 @@ from evenhand.experiments.results.reading import OtherFormat, read_json, validat
 from evenhand.simcore.errors import BadInput
 from evenhand.simcore.files import write_whole
 from evenhand.simcore.setups.match import Match
-from evenhand.simcore.setups.setup import Entrant, Frozen
+from evenhand.simcore.setups.setup import Frozen
 from evenhand.simcore.stats.estimates import Estimate
 
 LISTED_ROWS = 30  # a longer table is kept as a hash
@@ -90,8 +90,13 @@ def facts_of(match: Match) -> Facts:
         "Evenhand's version": __version__,
         "the code's fingerprint": setup.fingerprint,
         "game": Path(setup.game).name,
-        "strategies": " ".join(_without_folders(entrant).spec for entrant in setup.strategies),
-        **{f"what {one.label} has learned": one.data for one in setup.strategies if one.data},
+        "strategies": " ".join(entrant.without_folders().spec for entrant in setup.strategies),
+        **{
+            f"the content of {Path(one.name).name}": one.data
+            for top in setup.strategies
+            for one in top.chain
+            if one.data
+        },
         "factions": " ".join(setup.factions) or "dealt",
         **{name: str(getattr(setup, name)) for name in ("mode", "players", "seating", "max_rounds")},
         **{f"setting {name}": str(value) for name, value in setup.settings.items()},
@@ -102,11 +107,6 @@ def facts_of(match: Match) -> Facts:
         listed = {f"table {name}, row {row}": text for row, text in cells.items()}
         facts |= listed if len(rows) <= LISTED_ROWS else {f"table {name}": f"{len(rows)} rows, {_hash(cells)}"}
     return facts
-
-
-def _without_folders(entrant: Entrant) -> Entrant:
-    guide, file = entrant.guide and _without_folders(entrant.guide), entrant.file and Path(entrant.file).name
-    return entrant.model_copy(update={"name": Path(entrant.name).name, "file": file, "guide": guide})
 
 
 def changes_between(then: Mapping[str, str], now: Mapping[str, str]) -> list[str]:

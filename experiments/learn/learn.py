@@ -82,14 +82,17 @@ def learn(
     start = _entrant(options, base, "from", start_spec, session) or script
     against = _entrant(options, base, "against", against_spec, session)
     if start.search or base.match.code.stacked(base.match.setup.mode, start.stack).is_slow or start.learns_here:
-        raise bad("from", "start from a script, `random` or a .player file: a search is too slow to ask at every move.")
+        raise bad("from", "start from a script, a playbook, a .player file or `random`: a search is too slow for this.")
+    if not start.is_learned and len(start.chain) > 2:
+        raise bad("from", "a playbook to start from must fall back on a script, or on nothing.")
     if against and base.match.setup.players == 1:
         raise bad("against", "a solo game has no rivals.")
-    if against and against.learns_here:
-        seated = session.learners.ready(replace(base, match=base.match.seating([against]))).match
-        against, _ = seated.setup.strategies[0], base.match.code.data.update(seated.data)
+    if against:
+        seated = session.learners.ready(replace(base, match=base.match.seating([against], base.match.code.data))).match
+        against = seated.setup.strategies[0]
+        base.match.code.data.update(seated.data)
 
-    earlier = base.match.code.data[start.data].networks[0] if start.data else None
+    earlier = base.match.code.data[str(start.data)].networks[0] if start.is_learned else None
     room = Schoolroom(hall_for(base, session.workers, session.progress), start, earlier, against)
     base, moves = session.surveyed(base), effort * room.plan.moves
     rival = against or (start if earlier or is_guided(room.player) else script)
@@ -127,7 +130,7 @@ def learn(
             **context_of(base),
             "command": options.command("learn", *flags),
             "file": str(out),
-            "spec": f"{out}:from={room.player.guide.file}" if room.player.guide.file else str(out),
+            "spec": f"{out}:from={room.player.stack.file}" if room.player.stack.file else str(out),
             "start": start.label,
             "against": against and against.label,
             "effort": effort,
@@ -163,7 +166,9 @@ def _style(room: Schoolroom, network: Network, other: Entrant, has_improved: boo
     if has_improved:
         like, hall = building_on(other), room.hall
         known = (
-            hall.match.code.data[other.data].networks[0] if other.data else Network.blank(OBEDIENT * is_guided(like))
+            hall.match.code.data[str(other.data)].networks[0]
+            if other.is_learned
+            else Network.blank(OBEDIENT * is_guided(like))
         )
         players = hall.player(room.player, network), hall.player(like, known)
         seen = (watch(hall.engine([one], "style"), 0, STYLE_DECISIONS, STYLE_GAMES) for one in players)

@@ -49,7 +49,7 @@ class SetupOptions(TypedDict, total=False):
         Names | None,
         Option(
             list,
-            "[LABEL=][FILE.py:]NAME[:key=value,...] or FILE.player, once per player; the last fills the other seats.",
+            "[LABEL=][FILE.py:]NAME[:key=value,...], or a .playbook or .player file. The last fills the other seats.",
             "SPEC",
             "-s",
             "strategies",

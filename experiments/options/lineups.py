@@ -1,4 +1,4 @@
-"""Reading a strategy: [LABEL=][FILE.py:]NAME[:key=value,...], where NAME may be FILE.player."""
+"""Reading a strategy: [LABEL=][FILE.py:]NAME[:key=value,...], where NAME may be a .player or .playbook file."""
 
 import itertools
 import re
@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from evenhand.experiments.options.assignments import Change, read_assignment
+from evenhand.experiments.options.playbooks import PARAMETER, following, playbook_at
 from evenhand.experiments.options.players import guide_of, saved_player
 from evenhand.experiments.options.spelling import bad
 from evenhand.simcore.errors import BadInput
@@ -16,12 +17,15 @@ from evenhand.simcore.setups.code import GameCode
 from evenhand.simcore.setups.match import Match
 from evenhand.simcore.setups.minds import fresh_mind
 from evenhand.simcore.setups.rulebook import Rulebook
-from evenhand.simcore.setups.setup import Entrant, is_player_file
+from evenhand.simcore.setups.setup import Entrant, is_data_file, is_playbook_file, is_player_file
 from evenhand.simcore.wording import unknown
 
 _SPEC = re.compile(r"((?P<label>[^=:/\\]*)=)?((?P<file>.+?\.py):)?(?P<name>[^:]*)(:(?P<options>.*))?", re.I | re.S)
-_PLAYER_SPEC = re.compile(r"((?P<label>[^=:/\\]*)=)?(?P<file>)(?P<name>.+?\.player)(:(?P<options>.*))?", re.I | re.S)
+_DATA_SPEC = re.compile(
+    r"((?P<label>[^=:/\\]*)=)?(?P<file>)(?P<name>.+?\.(player|playbook))(:(?P<options>.*))?", re.I | re.S
+)
 HABITS = ("always", "never")
+MOST_PLAYBOOKS = 4
 SKILLS = {"mistakes": Range(0, 1, whole=False), "search": Range(0, 10_000_000)}
 
 
@@ -41,7 +45,7 @@ class StrategySpec:
 
     def beside(self, folder: Path) -> "StrategySpec":
         """With its file taken as relative to a folder."""
-        if is_player_file(self.name):
+        if is_data_file(self.name):
             options = [
                 replace(one, value=folder / str(one.value)) if one.key == "from" else one for one in self.options
             ]
@@ -50,7 +54,7 @@ class StrategySpec:
 
 
 def read_spec(text: str) -> StrategySpec:
-    parts = _PLAYER_SPEC.fullmatch(text.strip()) or _SPEC.fullmatch(text.strip())
+    parts = _DATA_SPEC.fullmatch(text.strip()) or _SPEC.fullmatch(text.strip())
     assert parts, "the pattern takes any text"
     label, name = parts["label"], parts["name"].strip()
     if name.lower().endswith(".py"):
@@ -74,7 +78,9 @@ def line_up(
         try:
             entrants.append(one if isinstance(one, Entrant) else _entrant(code, mode, one, rulebook))
         except BadInput as error:
-            raise bad("strategy", error, one.spec) from error.__cause__
+            raise bad(
+                "strategy", error, None if one.spec in str(error) and is_data_file(one.name) else one.spec
+            ) from error.__cause__
     entrants = _labelled(entrants)
     return entrants + entrants[-1:] * (players - len(entrants))
 
@@ -101,9 +107,11 @@ def with_parameter(
 
 def ranges_of(code: GameCode, mode: str, entrant: Entrant, tables: Tables) -> dict[str, Range]:
     """Of all its parameters. Its own win over those that any strategy has."""
-    strategy = None if is_player_file(entrant.name) else code.strategy(mode, entrant.name, entrant.file)
+    strategy = None if is_data_file(entrant.name) else code.strategy(mode, entrant.name, entrant.file)
     own = {key: setting.range_in(tables) for key, setting in strategy.parameters.items()} if strategy else {}
-    skills = [key for key in SKILLS if key not in own and not (key == "search" and strategy and strategy.is_slow)]
+    own |= dict.fromkeys(entrant.parameters, PARAMETER) if is_playbook_file(entrant.name) else {}
+    searches = code.stacked(mode, entrant.model_copy(update={"search": None}).stack).is_slow
+    skills = [key for key in SKILLS if key not in own and not (key == "search" and searches)]
     return own | {key: SKILLS[key] for key in skills}
 
 
@@ -119,12 +127,16 @@ def check_minds(match: Match) -> None:
         fresh_mind(match, entrant)
 
 
-def _entrant(code: GameCode, mode: str, spec: StrategySpec, rulebook: Rulebook) -> Entrant:
-    entrant, habits = _as_it_comes(code, mode, spec), [*code.game.kinds, *rulebook.items]
+def _entrant(code: GameCode, mode: str, spec: StrategySpec, rulebook: Rulebook, depth: int = 0) -> Entrant:
+    if is_playbook_file(spec.name):
+        entrant = _playbook(code, mode, spec.name, rulebook, depth).labelled(spec.label or "")
+    else:
+        entrant = _as_it_comes(code, mode, spec, rulebook)
+    habits = [*code.game.kinds, *rulebook.items]
     ranges, given = ranges_of(code, mode, entrant, rulebook.tables), set()
     chosen = {"always": {*entrant.always}, "never": {*entrant.never}}
     for option in spec.options:
-        key, value = option.key, option.value
+        key, value = id_of(option.key) if is_playbook_file(spec.name) else option.key, option.value
         if key in HABITS:
             if id_of(str(value)) not in habits:
                 raise BadInput(unknown(f"move kind or item of the {mode} mode", value, habits))
@@ -144,17 +156,36 @@ def _entrant(code: GameCode, mode: str, spec: StrategySpec, rulebook: Rulebook) 
     return entrant.model_copy(update={habit: sorted(chosen[habit] & {*habits}) for habit in HABITS})
 
 
-def _as_it_comes(code: GameCode, mode: str, spec: StrategySpec) -> Entrant:
+def _playbook(code: GameCode, mode: str, path: str, rulebook: Rulebook, depth: int) -> Entrant:
+    playbook = playbook_at(code, path)
+    try:
+        if depth == MOST_PLAYBOOKS:
+            raise BadInput(f"playbooks fall back on one another at most {MOST_PLAYBOOKS} deep")
+        spec = read_spec(playbook.script.otherwise)
+        if not (spec.file or is_data_file(spec.name)):  # letter case doesn't matter, but for a file's name
+            spec = read_spec(playbook.script.otherwise.lower())
+        otherwise = _entrant(code, mode, spec.beside(Path(path).parent), rulebook, depth + 1)
+    except BadInput as error:
+        playbook.fitted(code.game, rulebook, also=[(playbook.lines[-1].number, str(error))])
+        raise
+    return following(playbook, otherwise.labelled(otherwise.usual_label), code, rulebook)
+
+
+def _as_it_comes(code: GameCode, mode: str, spec: StrategySpec, rulebook: Rulebook) -> Entrant:
     entrant = Entrant(label=spec.label or "", name=spec.name, file=spec.file, parameters={}, always=[], never=[])
     if is_player_file(spec.name):
         saved, ensemble = saved_player(code, spec.name)
         file = next((str(option.value) for option in spec.options if option.key == "from"), None)
-        own = {"guide": guide_of(saved, spec.name, code, mode, file), "always": saved.always, "never": saved.never}
+        own = {
+            "guide": guide_of(saved, spec.name, code, mode, file, rulebook),
+            "always": saved.always,
+            "never": saved.never,
+        }
         return entrant.model_copy(update={"data": ensemble.digest, **own})
     strategy = code.strategy(mode, spec.name, spec.file)
     entrant = entrant.model_copy(update={"parameters": {key: one.default for key, one in strategy.parameters.items()}})
     if strategy.desk and strategy.guide:
-        guide = _as_it_comes(code, mode, StrategySpec(strategy.guide.name, id_of(strategy.guide.name)))
+        guide = _as_it_comes(code, mode, StrategySpec(strategy.guide.name, id_of(strategy.guide.name)), rulebook)
         return entrant.model_copy(update={"guide": guide})
     return entrant
 

@@ -16,7 +16,7 @@ from evenhand.simcore.kit.game import Game
 from evenhand.simcore.running.engine import Build
 from evenhand.simcore.setups import loading
 from evenhand.simcore.setups.code import GameCode
-from evenhand.simcore.setups.match import Match
+from evenhand.simcore.setups.match import Match, data_of
 from evenhand.simcore.setups.setup import Setup
 from evenhand.simcore.wording import listing, unknown
 
@@ -76,9 +76,9 @@ def resolve(options: Options, code: GameCode | None = None) -> Resolved:
         tables=tables,
         fingerprint=code.fingerprint(entrant.stack.file for entrant in entrants if entrant.stack.file),
     )
-    if options.precision and any(entrant.learns_here for entrant in entrants):
+    if options.precision and setup.has_learners:
         raise bad("precision", SPREAD_STAYS)
-    match = Match(code, setup, rulebook, {one.data: code.data[one.data] for one in entrants if one.data})
+    match = Match(code, setup, rulebook, data_of(entrants, code.data))
     check_minds(match)
     notes = [*_idle_changes(game, mode, components, tables), *notes_on_players(match)]
     return Resolved(match, legend_of(match, components), notes, _build(options), components.supplied)

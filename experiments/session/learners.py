@@ -57,13 +57,17 @@ class Learners:
 
     def ready(self, case: Resolved) -> Resolved:
         """With every `learned` player taught."""
-        match, entrants, data = case.match, [], {}
-        for entrant in match.setup.strategies:
+        data = {}
+
+        def taught(entrant: Entrant) -> Entrant:
             if entrant.learns_here and not entrant.data:
                 ensemble = self._for(case, entrant).ensemble
-                entrant, data[ensemble.digest] = entrant.model_copy(update={"data": ensemble.digest}), ensemble
-            entrants.append(entrant)
-        return replace(case, match=match.seating(entrants, data)) if data else case
+                data[ensemble.digest] = ensemble
+                return entrant.model_copy(update={"data": ensemble.digest})
+            return entrant.model_copy(update={"guide": entrant.guide and taught(entrant.guide)})
+
+        entrants = [taught(entrant) for entrant in case.match.setup.strategies]
+        return replace(case, match=case.match.seating(entrants, data)) if data else case
 
     def _for(self, case: Resolved, entrant: Entrant) -> _Kept:
         origin, shared = self._origin, None

@@ -86,7 +86,7 @@ class Viewer:
         found: dict[str, float | None] = {}
         for seen in self.look(state, seat):
             if seen.owner in prefixes:
-                found |= self._numbers_in(seen, prefixes[seen.owner] + self._name_of(seen, seat), seat)
+                found |= self._numbers_in(seen, prefixes[seen.owner] + self.name_of(seen, seat), seat)
         if self.game.has_progress:
             found |= {f"{prefixes[one]}progress": self.game.progress(honest, rules, one) for one in (seat, rival)}
         return found | {name: function(honest, rules, seat) for name, function in self.game.view.items()}
@@ -98,10 +98,10 @@ class Viewer:
     def _numbers_in(self, seen: Seen, name: str, seat: int) -> dict[str, float | None]:
         value, holds = seen.value, seen.part.sight.holds
         if isinstance(value, list):
-            is_counted = self._may_see(seen, seat) or issubclass(seen.part.kind, TrackedPile)
+            is_counted = self.may_see(seen, seat) or issubclass(seen.part.kind, TrackedPile)
             kinds = self.names_for(holds) if is_counted else {}
             return {name: len(value), **{f"{name}.{id_of(word)}": value.count(card) for card, word in kinds.items()}}
-        if not self._may_see(seen, seat):
+        if not self.may_see(seen, seat):
             return {}
         if isinstance(value, int) and holds == "seat" and 0 <= value < self.players:
             return {name: self._steps(seat, value)}
@@ -112,14 +112,14 @@ class Viewer:
     def _steps(self, seat: int, other: int) -> int:
         return (other - seat) % self.players
 
-    def _may_see(self, seen: Seen, seat: int) -> bool:
+    def may_see(self, seen: Seen, seat: int) -> bool:
         """Ever. A field may say from move to move who sees it."""
         if viewer_of(seen.part, self.game.state):
             return True
         is_redealt = seen.part.offset_of(seen.indexes) in self._hidden_in_trials[seat]
         return _is_open(seen.part, seen.indexes, seat) and not is_redealt
 
-    def _name_of(self, seen: Seen, seat: int) -> str:
+    def name_of(self, seen: Seen, seat: int) -> str:
         """Without its owner."""
         part, words = seen.part, []
         for depth, name in enumerate(part.path, 1):
@@ -217,6 +217,11 @@ class Viewer:
             yield state
             with unheard():
                 self.game.apply(state, rules, moves[luck.below(len(moves))])
+
+
+@functools.lru_cache(maxsize=8)
+def viewer_for(game: Game, rulebook: Rulebook) -> Viewer:
+    return Viewer(game, rulebook)
 
 
 def _is_open(part: Part, indexes: tuple[int, ...], seat: int) -> bool:

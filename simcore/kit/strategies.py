@@ -2,17 +2,20 @@
 
 import functools
 import inspect
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar, overload
 
+from evenhand.simcore.inputs.values import Value
 from evenhand.simcore.kit.chance import Stream
 from evenhand.simcore.kit.game import Game
 from evenhand.simcore.kit.moves import Moves
-from evenhand.simcore.kit.settings import Setting, settings_of
-from evenhand.simcore.kit.state import MAX_ITEMS
+from evenhand.simcore.kit.settings import Setting, configure, settings_of
+from evenhand.simcore.kit.state import MAX_ITEMS, MAX_PLAYERS
 from evenhand.simcore.records.primitives import flag_at
 from evenhand.simcore.records.record import Array, Int64, Record, size
+
+MAX_LINES = 200
 
 ChooseMove = Callable[[Any, Any, Any, Moves], int]  # from a state, the rules, a mind and the legal moves
 C = TypeVar("C", bound=ChooseMove)
@@ -61,6 +64,16 @@ class Informed(Mind):
     _data: Int64  # read-only, and shared by all games
     _desk: Int64  # room to work in, which each thread has its own of. Unlike a mind, it isn't copied for each game
     _schedule: Int64  # which game is being played
+    _label: int  # its row of a desk's LineCounts
+
+
+class LineCounts(Record):
+    """A desk that begins with these has them tallied: how often each of a strategy's lines decided, by label.
+
+    The last row is for a strategy that only guides another.
+    """
+
+    uses: Array[Array[Int64]] = size(MAX_PLAYERS + 1, MAX_LINES)
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,6 +87,8 @@ class Strategy:
     is_slow: bool = False  # a game with it costs thousands of scripted ones, so runs are short by default
     guide: "Strategy | None" = None  # one that it consults, whose mind is the field `guide` of its own
     desk: type[Record] | None = None  # if its mind is Informed
+    configure: Callable[[Any, Mapping[str, Value]], None] = configure  # gives a mind its parameters
+    reason: Callable[[Any], str] | None = None  # from its mind: why it made its last choice
 
     @property
     def parameters(self) -> dict[str, Setting]:
@@ -86,6 +101,7 @@ class Maker:
 
     name: str
     make: Callable[[Game, Strategy], Strategy]
+    needs_file: bool = False  # if so, its name alone is no strategy
 
 
 @overload

@@ -4,6 +4,7 @@ import contextlib
 import functools
 import socket
 import sys
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Literal
@@ -18,11 +19,11 @@ from evenhand.simcore.kernel.choosing import IllegalMove
 from evenhand.simcore.kernel.counting import MAX_SLICE, Counts
 from evenhand.simcore.kernel.seating import INDIRECT, Seating
 from evenhand.simcore.kernel.workspace import Signal, Workspace
-from evenhand.simcore.kit.state import BaseState
-from evenhand.simcore.kit.strategies import ChooseMove, Informed, Strategy, Thinker
+from evenhand.simcore.kit.state import MAX_PLAYERS, NOBODY, BaseState
+from evenhand.simcore.kit.strategies import ChooseMove, Informed, LineCounts, Strategy, Thinker
 from evenhand.simcore.native.faults import APART, Cause, Fault, fault_of
 from evenhand.simcore.native.routine import Faulted, Loaded, address_of
-from evenhand.simcore.records.primitives import aligned, copy_bytes, listener, part, unheard
+from evenhand.simcore.records.primitives import aligned, copy_bytes, listener, part, tell, unheard
 from evenhand.simcore.records.record import ReadOnly, Record, copy_of
 from evenhand.simcore.running import programs
 from evenhand.simcore.running.survey import Survey, survey
@@ -30,6 +31,7 @@ from evenhand.simcore.running.workspaces import blank_workspace
 from evenhand.simcore.setups import loading
 from evenhand.simcore.setups.match import Match
 from evenhand.simcore.setups.minds import layers_of
+from evenhand.simcore.setups.setup import LEARNED
 from evenhand.simcore.source.aids import Endless
 from evenhand.simcore.source.limits import limit, too_deep
 from evenhand.simcore.stats.estimates import Sample
@@ -81,7 +83,7 @@ class Engine:
         self._apart: dict[int, Loaded] = {}  # by player
         self._kernel: Callable[..., int]
         if build == "python":
-            self._scripts = [_as_if_plain(match, index, on_compile) for index in range(len(strategies))]
+            self._scripts = [_telling(_as_if_plain(match, index, on_compile)) for index in range(len(strategies))]
             self._kernel = loop.kernel(code.game, self._scripts, audits=True)
         else:
             self._kernel = programs.kernel(match, build == "checked", on_compile)
@@ -98,8 +100,10 @@ class Engine:
         ]
         self._blank = blank_workspace(match, self.measures, numbers, addresses)
         for player, strategy in zip(self._blank.seating.players, strategies):
-            if issubclass(strategy.mind, Thinker):
-                part(self._blank.seating, player.fresh_mind_at, Thinker)._cooperative = self.survey.cooperative
+            for offset, layer in layers_of(strategy):
+                if issubclass(layer.mind, Thinker):
+                    mind = part(self._blank.seating, player.fresh_mind_at + offset, Thinker)
+                    mind._cooperative = self.survey.cooperative
         self._learners = max((data.learners for data in match.data.values()), default=1)
         self._data = {name: data.fitted(match.game, match.rulebook) for name, data in match.data.items()}
 
@@ -142,6 +146,12 @@ class Engine:
             done = self._run(work, counts, signal)
             total += Tally.of(counts, done, size, self.measures.width, self.measures.pairs)
         each_block = np.ndarray((total.blocks, block_width), np.int64, work._buffer, blocks_at)
+        for desk in vars(work).get("_desks", {}).values():
+            if isinstance(desk, LineCounts):
+                uses = np.asarray(desk.uses)[:MAX_PLAYERS]
+                total += Tally(
+                    uses=Counter({(label, line): int(uses[label, line]) for label, line in np.argwhere(uses).tolist()})
+                )
         if self._learners > 1:
             total += split_among(self._learners, first, each_block)
         return Played(
@@ -224,7 +234,7 @@ class Engine:
                     if layer.desk not in desks:
                         desks[layer.desk] = aligned(layer.desk)
                     mind._data, mind._desk = address_of(self._data[str(next(data))]), address_of(desks[layer.desk])
-                    mind._schedule = address_of(work.schedule)
+                    mind._schedule, mind._label = address_of(work.schedule), MAX_PLAYERS if offset else player.label
 
     def rehearsal(self, most_blocks: int, signal: Signal, desk: Record) -> tuple[Callable[[int, int], int], Record]:
         """For one thread's many short runs, which aren't counted: a function that plays some blocks from a first
@@ -322,7 +332,7 @@ def _received(match: Match, build: Build, keys: list[str]) -> Engine:
 def _as_if_plain(match: Match, index: int, on_compile: Callable[[], None]) -> Strategy:
     """A player's strategy for a game in plain Python. A search or a learned player stays compiled, for speed."""
     strategy = match.strategies[index]
-    if not (strategy.is_slow or strategy.desk):
+    if not (strategy.is_slow or LEARNED in match.setup.strategies[index].stack.makers):
         return strategy
     checked = loading.is_file(match.setup.game) or bool(match.setup.strategies[index].stack.file)
     routine = programs.strategy(match, match.setup.strategies[index], checked, on_compile)
@@ -337,5 +347,20 @@ def _as_if_plain(match: Match, index: int, on_compile: Callable[[], None]) -> St
             # Choose again in Python, with no narration, to get the error.
             with unheard():
                 return strategy.choose(records[0], records[1], before, records[3])
+
+    return replace(strategy, choose=choose)
+
+
+def _telling(strategy: Strategy) -> Strategy:
+    """One that can say why it chose says so to a replay, and to no seat. What it only imagines is not told."""
+    reason = strategy.reason
+    if reason is None:
+        return strategy
+
+    def choose(state: Any, rules: Any, mind: Any, moves: Any) -> int:
+        with unheard():
+            move = strategy.choose(state, rules, mind, moves)
+        tell(f"(Seat {state.seat + 1}, {reason(mind)})", to=NOBODY)
+        return move
 
     return replace(strategy, choose=choose)

@@ -102,7 +102,8 @@ class GameCode:
     def generic(self, mode: str) -> dict[str, Strategy]:
         """Those that are made for each game from its rules and its default script."""
         default = next(iter(self.strategies(mode).values()))
-        return {name: self._made(name, default) for name in self._makers if name not in self.strategies(mode)}
+        names = [name for name, maker in self._makers.items() if not maker.needs_file]
+        return {name: self._made(name, default) for name in names if name not in self.strategies(mode)}
 
     def stacked(self, mode: str, stack: Stack) -> Strategy:
         strategy = self.strategy(mode, stack.name, stack.file)

@@ -48,7 +48,7 @@ class Match:
         strategies = [*entrants, *[entrants[-1]] * self.setup.players][: self.setup.players]
         setup = self.setup.model_copy(update={"strategies": strategies, **changes})
         known = {**self.data, **data}
-        return replace(self, setup=setup, data={one.data: known[one.data] for one in strategies if one.data})
+        return replace(self, setup=setup, data=data_of(strategies, known))
 
     def __reduce__(self) -> tuple[object, ...]:
         return _received, (self.code, self.setup, self.data, self.digest())
@@ -69,6 +69,10 @@ class Match:
     @property
     def strategies(self) -> list[Strategy]:
         return [self.code.stacked(self.setup.mode, one.stack) for one in self.setup.strategies]
+
+
+def data_of(entrants: Sequence[Entrant], known: Mapping[str, StrategyData]) -> dict[str, StrategyData]:
+    return {one.data: known[one.data] for entrant in entrants for one in entrant.chain if one.data}
 
 
 def _received(code: GameCode, setup: Setup, data: Mapping[str, StrategyData], digest: str) -> Match:

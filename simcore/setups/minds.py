@@ -5,8 +5,7 @@ from typing import Any
 
 from evenhand.simcore.inputs.values import Value
 from evenhand.simcore.kit.rows import fill
-from evenhand.simcore.kit.settings import configure
-from evenhand.simcore.kit.strategies import Mind, Planner, Strategy
+from evenhand.simcore.kit.strategies import Mind, Planner, Strategy, Thinker
 from evenhand.simcore.setups.match import Match
 from evenhand.simcore.setups.setup import Entrant
 
@@ -18,13 +17,13 @@ def fresh_mind(match: Match, entrant: Entrant) -> Mind:
     def mind_of(strategy: Strategy, shunned: list[str]) -> Mind:
         mind: Any = strategy.mind()
         parameters = next(layers, {})
-        configure(mind, parameters)
+        strategy.configure(mind, parameters)
         fill(mind, parameters, match.game.tables, match.rulebook.tables)
         if isinstance(mind, Planner):
             for item, name in enumerate(match.rulebook.items):
                 mind.shuns[item] = mind.shuns[item] or name in shunned
         if strategy.guide:  # a search's plays its rivals too, who have no such habits
-            mind.guide = mind_of(strategy.guide, [] if strategy.is_slow else shunned)
+            mind.guide = mind_of(strategy.guide, [] if isinstance(mind, Thinker) else shunned)
         found: Mind = mind
         return found
 

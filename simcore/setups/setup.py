@@ -1,18 +1,26 @@
 """A validated description of a run: with a game index, all that is needed to play that game again."""
 
-from pathlib import PureWindowsPath
+from pathlib import PurePath, PureWindowsPath
 from typing import Any, Literal, NamedTuple
 
 from pydantic import BaseModel, ConfigDict, Field, SerializerFunctionWrapHandler, model_serializer
 
 from evenhand.simcore.inputs.values import Value, id_of
 
-LEARNED, SEARCH = "learned", "search"
+LEARNED, PLAYBOOK, SEARCH = "learned", "playbook", "search"
 SKILL = ("mistakes", "search")  # what any strategy can be given
 
 
 def is_player_file(name: str) -> bool:
     return name.lower().endswith(".player")
+
+
+def is_playbook_file(name: str) -> bool:
+    return name.lower().endswith(".playbook")
+
+
+def is_data_file(name: str) -> bool:
+    return is_player_file(name) or is_playbook_file(name)
 
 
 class Frozen(BaseModel):
@@ -52,19 +60,24 @@ class Entrant(Extended):
     never: list[str]
     mistakes: float | None = omissible()  # the chance of a random move
     search: int | None = omissible()  # the budget of a search that it guides
-    guide: "Entrant | None" = omissible()  # of a learned player: the strategy that it started from
-    data: str | None = omissible()  # a hash of what that player has learned
+    guide: "Entrant | None" = omissible()  # the strategy that a learned player or a playbook builds on
+    data: str | None = omissible()  # a hash of what that player has learned, or of the playbook
 
     @property
     def stack(self) -> Stack:
         under = self.guide.stack if self.guide else Stack(self.name, self.file)
-        makers = [*under.makers, *([LEARNED] if self.guide else []), *([SEARCH] if self.search else [])]
+        own = [PLAYBOOK if is_playbook_file(self.name) else LEARNED] if self.guide else []
+        makers = [*under.makers, *own, *([SEARCH] if self.search else [])]
         return under._replace(makers=tuple(makers))
 
     @property
     def chain(self) -> list["Entrant"]:
         """Itself, its guide, and so on."""
         return [self, *(self.guide.chain if self.guide else [])]
+
+    @property
+    def is_learned(self) -> bool:
+        return self.guide is not None and not is_playbook_file(self.name)
 
     @property
     def learns_here(self) -> bool:
@@ -75,18 +88,23 @@ class Entrant(Extended):
     def options(self) -> str:
         habits = [("always", name) for name in self.always] + [("never", name) for name in self.never]
         skill = [(key, getattr(self, key)) for key in SKILL if getattr(self, key) is not None]
-        origin = [("from", self.guide.file)] if self.guide and self.guide.file else []
+        origin = [("from", self.stack.file)] if is_player_file(self.name) and self.stack.file else []
         return ",".join(f"{key}={value}" for key, value in [*self.parameters.items(), *origin, *habits, *skill])
 
     @property
     def spec(self) -> str:
         """What a user would write to get this entrant."""
-        label = "" if self.label == (self.usual_label if is_player_file(self.name) else self.name) else f"{self.label}="
+        label = "" if self.label == (self.usual_label if is_data_file(self.name) else self.name) else f"{self.label}="
         return label + ":".join(filter(None, [self.file, self.name, self.options]))
 
     @property
     def usual_label(self) -> str:
-        return (id_of(PureWindowsPath(self.name).stem) or "player") if is_player_file(self.name) else id_of(self.name)
+        return (id_of(PureWindowsPath(self.name).stem) or "player") if is_data_file(self.name) else id_of(self.name)
+
+    def without_folders(self) -> "Entrant":
+        """The same in any folder."""
+        guide, file = self.guide and self.guide.without_folders(), self.file and PurePath(self.file).name
+        return self.model_copy(update={"name": PurePath(self.name).name, "file": file, "guide": guide})
 
     def labelled(self, label: str) -> "Entrant":
         return self.model_copy(update={"label": label})
@@ -108,6 +126,10 @@ class Setup(Frozen):
     @property
     def labels(self) -> list[str]:
         return list(dict.fromkeys(entrant.label for entrant in self.strategies))
+
+    @property
+    def has_learners(self) -> bool:
+        return any(one.learns_here for entrant in self.strategies for one in entrant.chain)
 
     @property
     def files(self) -> list[str]:

@@ -56,7 +56,7 @@ def origin_of_file(name: str) -> Origin:
             return Origin.KIT
         case ("simcore", "games", *_):
             return Origin.BUILT_IN
-        case ("strategies", strategy, *_) if strategy not in ("search", "learned", "random.py"):
+        case ("strategies", strategy, *_) if strategy not in ("search", "learned", "playbook", "random.py"):
             return Origin.BUILT_IN
         case ("simcore" | "strategies" | "experiments" | "reports" | "cli.py", *_):
             return Origin.ENGINE

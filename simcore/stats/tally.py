@@ -20,11 +20,13 @@ class Tally:
     lengths: Counter[int] = field(default_factory=Counter)  # finished games by rounds
     # Where learners take the blocks in turn: by learner and column, with its count of blocks under BLOCKS.
     by_learner: Counter[tuple[int, int]] = field(default_factory=Counter)
+    uses: Counter[tuple[int, int]] = field(default_factory=Counter)  # of playbooks' lines, by label and line
 
     def __add__(self, other: "Tally") -> "Tally":
         total = Tally(self.blocks + other.blocks, self.sums.copy(), self.products.copy(), self.lengths.copy())
         total.by_learner.update(self.by_learner)
         total.by_learner.update(other.by_learner)
+        total.uses.update(self.uses + other.uses)
         total.sums.update(other.sums)  # unlike Counter's +, this keeps negative totals
         total.products.update(other.products)
         total.lengths.update(other.lengths)

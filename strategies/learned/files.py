@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections.abc import Mapping
-from pathlib import Path, PurePath
+from pathlib import Path
 from typing import Literal
 
 import pydantic
@@ -12,13 +12,14 @@ from evenhand import __version__
 from evenhand.simcore.errors import BadInput
 from evenhand.simcore.inputs import sheets
 from evenhand.simcore.inputs.values import Value
+from evenhand.simcore.kernel.viewing import viewer_for
 from evenhand.simcore.kit.views import layout_of
 from evenhand.simcore.setups.match import Match
 from evenhand.simcore.setups.setup import Entrant, Frozen
 from evenhand.simcore.wording import counted, listing
 from evenhand.strategies.learned.fitting import kinds_of, located
 from evenhand.strategies.learned.network import Network
-from evenhand.strategies.learned.sources import sources_for, viewer_for
+from evenhand.strategies.learned.sources import sources_for
 
 FORMAT, MAX_BYTES = 1, 50_000_000
 SIGN = '"kind": "player"'
@@ -42,6 +43,15 @@ class Schooling(Frozen):
         )
 
 
+class KeptPlaybook(Frozen):
+    """With the habits and slips of its `otherwise`."""
+
+    text: str
+    always: list[str]
+    never: list[str]
+    slips: float
+
+
 class SavedPlayer(Frozen):
     format: int = pydantic.Field(default=FORMAT, alias="schema")
     kind: Literal["player"] = "player"
@@ -49,6 +59,7 @@ class SavedPlayer(Frozen):
     schooling: Schooling
     fields: list[str]  # of the state, and the game's derived numbers, that it looks at
     guide: Entrant  # with just the name of any file, which is never opened for that
+    playbook: KeptPlaybook | None = None  # if the guide is one
     always: list[str]
     never: list[str]
     network: Network
@@ -56,11 +67,13 @@ class SavedPlayer(Frozen):
     @classmethod
     def of(cls, match: Match, player: Entrant, network: Network) -> "SavedPlayer":
         assert player.guide
+        book = match.code.data.get(str(player.guide.data))
         sources = sources_for(viewer_for(match.game, match.rulebook), 0)
         return cls(
             schooling=Schooling.of(match),
             fields=sorted({source.field for _, source, _ in located(network.readings, sources)}),
-            guide=player.guide.model_copy(update={"file": player.guide.file and PurePath(player.guide.file).name}),
+            guide=player.guide.without_folders(),
+            playbook=book and KeptPlaybook(text=book.text, always=book.always, never=book.never, slips=book.slips),
             always=player.always,
             never=player.never,
             network=network,

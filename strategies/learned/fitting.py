@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evenhand.simcore.errors import BadInput
-from evenhand.simcore.kernel.viewing import Viewer
+from evenhand.simcore.kernel.viewing import Viewer, viewer_for
 from evenhand.simcore.kit.game import Game
 from evenhand.simcore.kit.moves import MAX_KINDS
 from evenhand.simcore.native.routine import address_of
@@ -18,7 +18,7 @@ from evenhand.simcore.records.vectors import LANES
 from evenhand.simcore.setups.rulebook import Rulebook
 from evenhand.strategies.learned.brain import ITEM, MAX_PLACES, MAX_ROWS, Brain, Panel, Scale, Slot
 from evenhand.strategies.learned.network import Manner, Network, Reading, Weights, rows_for, with_rows
-from evenhand.strategies.learned.sources import Source, Words, sources_for, viewer_for, words_of
+from evenhand.strategies.learned.sources import Source, Words, sources_for, words_of
 
 BITS_AT_ONCE = 4
 _DETAILS = {"1": 0, "2": 1, "3": 2, "item": ITEM}

@@ -8,10 +8,8 @@ import numpy as np
 
 from evenhand.simcore.inputs.values import id_of
 from evenhand.simcore.kernel.viewing import Viewer
-from evenhand.simcore.kit.game import Game
 from evenhand.simcore.kit.state import MAX_PLAYERS
 from evenhand.simcore.kit.views import Naming, Part
-from evenhand.simcore.setups.rulebook import Rulebook
 from evenhand.strategies.learned.brain import ALL_CARDS, BOTTOM_CARD, TOP_CARD, glimpse_for
 from evenhand.strategies.learned.seeing import float_offsets
 
@@ -30,11 +28,6 @@ class Source:
     capacity: int = 0
     seen_at: int = 0
     which: int = ALL_CARDS
-
-
-@functools.lru_cache(maxsize=8)
-def viewer_for(game: Game, rulebook: Rulebook) -> Viewer:
-    return Viewer(game, rulebook)
 
 
 @functools.lru_cache(maxsize=4 * MAX_PLAYERS)

@@ -80,7 +80,7 @@ class Hall:
 
 def building_on(start: Entrant) -> Entrant:
     """A learned player that starts from a strategy, and keeps its habits."""
-    guide = start.guide or start.model_copy(update={"always": [], "never": [], "mistakes": None})
+    guide = start.guide if start.is_learned else start.model_copy(update={"always": [], "never": [], "mistakes": None})
     return Entrant(
         label=LEARNED, name=LEARNED, file=None, parameters={}, always=start.always, never=start.never, guide=guide
     )

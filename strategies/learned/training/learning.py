@@ -6,6 +6,7 @@ from functools import partial
 
 import joblib
 
+from evenhand.simcore.kernel.viewing import viewer_for
 from evenhand.simcore.kernel.workspace import Signal
 from evenhand.simcore.kit.game import Game
 from evenhand.simcore.records.record import Record
@@ -15,7 +16,6 @@ from evenhand.simcore.setups.rulebook import Rulebook
 from evenhand.simcore.setups.setup import Entrant
 from evenhand.strategies.learned.fitting import brain_of, panel_of, weights_in
 from evenhand.strategies.learned.network import PRACTISING, Network
-from evenhand.strategies.learned.sources import viewer_for
 from evenhand.strategies.learned.training.coaching import Lesson, coach_program
 from evenhand.strategies.learned.training.pacing import EXPLORING, POLISHING
 from evenhand.strategies.learned.training.planning import is_guided

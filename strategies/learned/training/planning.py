@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from evenhand.simcore.errors import BadInput
-from evenhand.simcore.kernel.viewing import Viewer
+from evenhand.simcore.kernel.viewing import Viewer, viewer_for
 from evenhand.simcore.kit.game import Game
 from evenhand.simcore.kit.moves import MAX_KINDS
 from evenhand.simcore.kit.piles import TrackedPile
@@ -17,7 +17,6 @@ from evenhand.simcore.setups.setup import Entrant
 from evenhand.strategies.learned.brain import MOST_LOOKS, glimpse_for
 from evenhand.strategies.learned.fitting import kinds_of
 from evenhand.strategies.learned.network import PRACTISING, Network, Reading
-from evenhand.strategies.learned.sources import viewer_for
 from evenhand.strategies.learned.training.judging import Hall
 from evenhand.strategies.learned.training.outline import of_the_moves, of_the_view, within_room
 from evenhand.strategies.learned.training.watching import Watched, watch

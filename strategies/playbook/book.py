@@ -1,0 +1,126 @@
+"""A playbook as compiled code reads it, and what its reader works with."""
+
+import functools
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+from evenhand.simcore.inputs.values import Value
+from evenhand.simcore.kit.chance import Stream
+from evenhand.simcore.kit.game import Game
+from evenhand.simcore.kit.moves import MAX_MOVES, Moves
+from evenhand.simcore.kit.state import MAX_PLAYERS
+from evenhand.simcore.kit.strategies import MAX_LINES, Informed, LineCounts, Strategy
+from evenhand.simcore.records.primitives import record_at
+from evenhand.simcore.records.record import Array, Int8, Int16, Int64, Record, size
+
+MAX_PARAMETERS, MAX_NAMES, MAX_STEPS = 32, 500, 10_000
+MAX_DEPTH = 30  # of brackets and signs
+MOST_SHOWN = 200  # bytes of a line, in a replay
+ANY = -1
+
+TAKE, NEVER, MOST, LEAST, OTHERWISE = range(5)  # what a line does
+NUMBER, PARAMETER, NAME, NEGATE, NOT, ADD, SUBTRACT, MULTIPLY, DIVIDE, BELOW, AT_MOST, EQUAL, UNEQUAL, AND, OR = range(
+    15
+)
+WHOLE, FRACTION, SEAT, SEATS, CARDS, PROGRESS, DERIVED = range(7)  # how a name is read
+
+
+class Term(Record):
+    """One step of working something out, on a stack."""
+
+    does: int
+    index: int  # of a parameter or a name
+    number: float
+
+
+class Span(Record):
+    start: int
+    end: int
+
+
+class Lookup(Record):
+    """Where a name of the view lies in a state."""
+
+    form: int
+    is_rivals: bool
+    needs_redeal: bool
+    width: int
+    which: int  # the card that is counted, or the derived number
+    viewer_at: int  # of the field that says who sees it, or 0
+    cards_from: int  # the offset of a pile's cards from its count
+    seen_from: int  # likewise of who has seen them, if that matters to a seat that isn't shown the pile
+    at: Array[Array[int]] = size(MAX_PLAYERS, MAX_PLAYERS)  # by the seat and its rival
+    is_shown: Array[bool] = size(MAX_PLAYERS)  # to that seat
+
+
+class Rule(Record):
+    does: int
+    kind: int
+    detail: int
+    item: int
+    is_one_move: bool
+    move: Int64
+    condition: Span
+    limit: Span
+    measure: Span
+
+
+class Caption(Record):
+    letters: Array[Int8] = size(MOST_SHOWN)
+
+
+class Book(Record):
+    count: int
+    slips: float  # the chance that the strategy which it falls back on picks at random
+    rules: Array[Rule] = size(MAX_LINES)
+    terms: Array[Term] = size(MAX_STEPS)
+    lookups: Array[Lookup] = size(MAX_NAMES)
+    captions: Array[Caption] = size(MAX_LINES)
+
+
+class Pad(LineCounts):
+    stack: Array[float] = size(4 * MAX_DEPTH + 8)
+    left: Moves  # those that no `never` has ruled out
+    fitting: Moves
+    follow_ups: Moves
+    best_follow_ups: Moves
+    values: Array[float] = size(MAX_MOVES)
+    dice: Stream
+    is_redealt: bool  # whether `honest` is a redealt copy of the state that is being looked at
+    took_luck: bool  # the move that was last tried
+    rival: int
+    fraction: float
+    if TYPE_CHECKING:
+        honest: Any
+        ahead: Any
+        further: Any
+        guide: Any  # its mind, in an imagined game
+
+
+class Reader(Informed):
+    has_begun: bool
+    last_line: int
+    values: Array[float] = size(MAX_PARAMETERS)
+    times: Array[Int16] = size(MAX_LINES)  # that each line has decided in this game
+    if TYPE_CHECKING:
+        guide: Any
+
+
+@functools.lru_cache(maxsize=32)
+def pad_for(game: Game, guide: Strategy) -> type[Pad]:
+    fields = dict.fromkeys(["honest", "ahead", "further"], game.state) | {"guide": guide.mind}
+    return type("Pad", (Pad,), {"__annotations__": fields})
+
+
+def reader_for(guide: Strategy) -> type[Reader]:
+    return type("Reader", (Reader,), {"__annotations__": {"guide": guide.mind}})
+
+
+def give_values(mind: Any, parameters: Mapping[str, Value]) -> None:
+    """In the order of their names."""
+    for index, name in enumerate(sorted(parameters)):
+        mind.values[index] = float(parameters[name])
+
+
+def reason_of(mind: Any) -> str:
+    return bytes(record_at(mind._data, Book).captions[mind.last_line]).rstrip(b"\0").decode(errors="ignore")

@@ -1,0 +1,190 @@
+"""Following a playbook: its lines are tried from the top, and the first that fits a legal move decides."""
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from evenhand.simcore.kernel.imagining import imaginer, lister
+from evenhand.simcore.kit.chance import Stream
+from evenhand.simcore.kit.game import Game
+from evenhand.simcore.kit.moves import Moves, kind_of
+from evenhand.simcore.kit.state import BaseState
+from evenhand.simcore.kit.strategies import ChooseMove, Strategy
+from evenhand.simcore.records.primitives import STATE, copy_bytes, number_from, part, read_only, record_at
+from evenhand.simcore.records.record import parts_of
+from evenhand.strategies.playbook.book import ANY, LEAST, NEVER, OTHERWISE, TAKE, Book, Pad, Reader, Rule, pad_for
+from evenhand.strategies.playbook.reckoning import forget, is_true, reckoner
+
+COPIES = 16  # that a move is tried on, if it draws on chance or its result depends on what is hidden
+SURE_AFTER = 3  # copies with one result show that it doesn't
+MOST_FOLLOW_UPS = 40
+GRAINS = 2**30  # of a chance
+MOST_TIMES = 30_000
+
+Weigh = Callable[[Book, Pad, Reader, Rule, Any, Any, Moves], bool]
+
+
+def follower(game: Game, guide: Strategy) -> ChooseMove:
+    OwnPad, follow, has_item = pad_for(game, guide), guide.choose, game.move_has_item
+    reckon, keep_best = reckoner(game), weigher(game, guide)
+
+    def fits(rule: Rule, state: Any, rules: Any, move: int) -> bool:
+        if rule.is_one_move:
+            return move == rule.move
+        if (rule.kind != ANY and kind_of(move) != rule.kind) or (
+            rule.detail != ANY and move >> 8 & 0xFFFF != rule.detail
+        ):
+            return False
+        return rule.item == ANY or bool(number_from(has_item, has_item(state, rules, move, rule.item)))
+
+    def pick(book: Book, mind: Reader, state: Any, rules: Any, moves: Moves) -> int:
+        if len(moves) == 1:
+            return moves[0]
+        if not (book.slips and mind.luck.below(GRAINS) < book.slips * GRAINS):
+            move = int(number_from(follow, follow(state, rules, mind.guide, moves)))
+            if move in moves:
+                return move
+        return moves[mind.luck.below(len(moves))]
+
+    def choose(state: BaseState, rules: Any, mind: Reader, moves: Moves) -> int:
+        book, pad = record_at(mind._data, Book), record_at(mind._desk, OwnPad)
+        if not mind.has_begun:  # the guide has the luck that it would have had alone
+            mind.has_begun, mind.guide.luck = True, mind.luck
+            mind.luck._seed(mind.luck.below(2**62), 0)
+        left, fitting, kinds = moves, pad.fitting, 0
+        for move in moves:
+            kinds |= bit_of(move)
+        forget(pad)
+        for line in range(book.count):
+            rule = book.rules[line]
+            if rule.kind != ANY and not kinds & bit_of(rule.kind):
+                continue
+            fitting._count = 0
+            for move in left:
+                if fits(rule, state, rules, move):
+                    fitting.add(move)
+            if len(fitting) == 0:
+                continue
+            if rule.limit.end and not mind.times[line] + 1 <= reckon(
+                book, pad, mind, rule.limit, state, rules, state.seat
+            ):
+                continue
+            if rule.condition.end and not is_true(reckon(book, pad, mind, rule.condition, state, rules, state.seat)):
+                continue
+            if rule.does == NEVER:
+                if len(fitting) < len(left):
+                    rule_out(left, fitting, pad.left)
+                    left = pad.left
+                    pad.uses[mind._label][line] += 1
+            elif rule.does in (TAKE, OTHERWISE) or keep_best(book, pad, mind, rule, state, rules, moves):
+                mind.last_line, mind.times[line] = line, min(MOST_TIMES, mind.times[line] + 1)
+                pad.uses[mind._label][line] += 1
+                return pick(book, mind, state, rules, fitting)
+        return moves[0]  # never reached: the last line fits every move
+
+    return choose
+
+
+def bit_of(move: int) -> int:
+    """Kinds that are 32 apart share one."""
+    return 1 << (move & 31)
+
+
+def rule_out(moves: Moves, unwanted: Moves, left: Moves) -> None:
+    """`left` may be `moves` itself."""
+    kept = 0
+    for move in moves:
+        left._items[kept] = move
+        kept += move not in unwanted
+    left._count = kept
+
+
+def weigher(game: Game, guide: Strategy) -> Weigh:
+    apply, follow, state_size = game.apply, guide.choose, game.state._dtype.itemsize
+    imagine, goes_on, reckon = imaginer(game), lister(game), reckoner(game)
+    asks_guide, mind_size = not guide.is_slow, guide.mind._dtype.itemsize
+
+    streams, hides = np.array([at for _, at in parts_of(game.state, Stream)], np.int64), game.hides_something
+
+    def luck_of(copy: BaseState) -> int:
+        """It changes when a stream is drawn from."""
+        bits = 0
+        for index in range(len(streams)):
+            bits ^= part(copy, int(streams[index]), Stream)._counter
+        return bits
+
+    def measured(book: Book, pad: Pad, mind: Reader, rule: Rule, copy: Any, rules: Any, seat: int) -> float:
+        """More is better, and no value at all is worst."""
+        forget(pad)
+        value = reckon(book, pad, mind, rule.measure, read_only(copy, STATE), rules, seat)
+        return -math.inf if math.isnan(value) else -value if rule.does == LEAST else value
+
+    def follow_up(book: Book, pad: Pad, mind: Reader, rule: Rule, rules: Any) -> int:
+        """The choice that does most for the measure at once. The guide breaks a tie."""
+        best, top = pad.best_follow_ups, -math.inf
+        best._count = 0
+        for move in pad.follow_ups:
+            copy_bytes(pad.further, pad.ahead, state_size)
+            apply(pad.further, rules, move)
+            value = measured(book, pad, mind, rule, pad.further, rules, pad.ahead.seat)
+            best._count *= value <= top
+            top = max(top, value)
+            best.add_if(value == top, move)
+        move = best[0]
+        if asks_guide and len(best) > 1:
+            move = int(number_from(follow, follow(read_only(pad.ahead, STATE), rules, pad.guide, best)))
+        return move if move in best else best[0]
+
+    def tried(
+        book: Book, pad: Pad, mind: Reader, rule: Rule, state: Any, rules: Any, menu: Moves, move: int, key: int
+    ) -> float:
+        """A move ends when the turn passes, or the seat is offered a kind of move that it was offered before."""
+        copy = pad.ahead
+        imagine(copy, state, rules, state.seat, key, pad.dice)
+        if asks_guide:
+            copy_bytes(pad.guide, mind.guide, mind_size)
+        before = luck_of(copy)
+        apply(copy, rules, move)
+        for _ in range(MOST_FOLLOW_UPS):
+            if copy.seat != state.seat or copy.round != state.round or not goes_on(copy, rules, pad.follow_ups):
+                break
+            if shares_a_kind(pad.follow_ups, menu):
+                break
+            move = pad.follow_ups[0] if len(pad.follow_ups) == 1 else follow_up(book, pad, mind, rule, rules)
+            apply(copy, rules, move)
+        pad.took_luck = luck_of(copy) != before
+        return measured(book, pad, mind, rule, copy, rules, state.seat)
+
+    def keep_best(book: Book, pad: Pad, mind: Reader, rule: Rule, state: Any, rules: Any, menu: Moves) -> bool:
+        """Leave only the best in `pad.fitting`, unless all tie. Every move meets the same imagined luck."""
+        moves, key, top, kept = pad.fitting, mind.luck.below(2**61), -math.inf, 0
+        if len(moves) == 1:
+            return rule.kind != ANY or rule.item != ANY
+        for index in range(len(moves)):
+            value = tried(book, pad, mind, rule, state, rules, menu, moves[index], key)
+            is_chancy, total = pad.took_luck, value
+            for copy in range(1, COPIES):
+                if not is_chancy and (not hides or copy == SURE_AFTER):
+                    break
+                again = tried(book, pad, mind, rule, state, rules, menu, moves[index], key + copy)
+                is_chancy, total = is_chancy or again != value, total + again
+            value = total / COPIES if is_chancy else value
+            pad.values[index], top = value, max(top, value)
+        for index in range(len(moves)):
+            moves._items[kept] = moves[index]
+            kept += pad.values[index] == top
+        forget(pad)
+        is_choice, moves._count = 0 < kept < len(moves), kept
+        return is_choice
+
+    return keep_best
+
+
+def shares_a_kind(moves: Moves, others: Moves) -> bool:
+    for move in moves:
+        for other in others:
+            if kind_of(move) == kind_of(other):
+                return True
+    return False
