@@ -1,5 +1,6 @@
 """The result of a simulation."""
 
+from collections import Counter
 from typing import Literal
 
 import pydantic
@@ -11,10 +12,12 @@ from evenhand.experiments.results.rates import all_alike, group_of
 from evenhand.simcore.kernel.counting import CAPS, FINISHED, STALLS
 from evenhand.simcore.kit.board import Board, PlaceCount
 from evenhand.simcore.running.engine import Engine
+from evenhand.simcore.setups.match import Match
 from evenhand.simcore.setups.setup import Frozen, Setup, omissible
 from evenhand.simcore.stats.estimates import Estimate
 from evenhand.simcore.stats.keys import key_of
 from evenhand.simcore.stats.tally import Tally
+from evenhand.strategies.playbook.binding import Playbook
 
 
 class Timing(Frozen):
@@ -30,6 +33,12 @@ class PlaceTotals(Frozen):
 class Map(Frozen):
     board: Board
     counts: dict[str, PlaceTotals]
+
+
+class LineUse(Frozen):
+    line: int  # 0 for the random move of a playbook that has no `otherwise`
+    text: str
+    times: int  # over all games: that it decided, or ruled out a move
 
 
 class Simulation(Document):
@@ -48,6 +57,7 @@ class Simulation(Document):
     timing: Timing
     at_random: Estimate | None = omissible()  # in a solo or co-operative game, how random play does
     learners: dict[str, list[Estimate]] | None = omissible()  # under `learned`: the main metrics, for each by itself
+    playbooks: dict[str, list[LineUse]] | None = omissible()  # by label
 
     @pydantic.field_validator("estimates")
     @classmethod
@@ -88,6 +98,7 @@ def result_of(resolved: Resolved, engine: Engine, tally: Tally, seconds: float, 
         partial=partial,
         estimates=sample.estimates(),
         learners={name: sample.each_learners(name) for name in main} if tally.by_learner else None,
+        playbooks=_line_uses(engine.match, tally) or None,
         length_histogram=dict(sorted(tally.lengths.items())),
         assumptions=list(resolved.legend.with_status("assumed")),
         legend=legend,
@@ -95,6 +106,19 @@ def result_of(resolved: Resolved, engine: Engine, tally: Tally, seconds: float, 
         map=_map(engine, tally),
         timing=Timing(seconds=round(seconds, 6), games_per_second=round(games / seconds, 1) if seconds else 0),
     )
+
+
+def _line_uses(match: Match, tally: Tally) -> dict[str, list[LineUse]]:
+    """Of a playbook that guides a search, the moves are nearly all imagined, so they aren't counted."""
+    found = {}
+    for entrant in match.setup.strategies:
+        playbook, label = match.data.get(str(entrant.data)), match.setup.labels.index(entrant.label)
+        if isinstance(playbook, Playbook) and not entrant.search:
+            times: Counter[tuple[int, str]] = Counter()
+            for index, line in enumerate(playbook.lines):
+                times[line.number, line.text] += tally.uses[label, index]
+            found[entrant.label] = [LineUse(line=line, text=text, times=count) for (line, text), count in times.items()]
+    return found
 
 
 def _map(engine: Engine, tally: Tally) -> Map | None:

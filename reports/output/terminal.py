@@ -13,7 +13,7 @@ from evenhand.experiments.results.simulation import Simulation
 from evenhand.experiments.verify import Verification
 from evenhand.reports.charts.lengths import bars
 from evenhand.reports.output.console import bullets, console, grid, plain
-from evenhand.reports.text import findings
+from evenhand.reports.text import findings, playbooks
 from evenhand.reports.text.naming import heading
 from evenhand.reports.text.numbers import Digits
 from evenhand.reports.text.verdicts import explanation, measured, summary
@@ -90,6 +90,8 @@ def show_result(result: Simulation) -> None:
         rows = [(name, digits.value(rate), digits.interval(rate)) for name, rate in group.rates.items()]
         tables.append(grid([group.word.capitalize(), heading(result.legend), "95% interval"], rows, numeric=True))
     out.print(Columns([Padding(table, (0, 4, 1, 0), expand=False) for table in tables]))
+    for label, lines in playbooks.line_uses(result).items():
+        out.print(Padding(grid([f"Line of {label}", "Times a game"], lines, numeric=True), (0, 0, 1, 0), expand=False))
     if result.finished:
         _histogram(out, result)
     for line in findings.milestones(result):

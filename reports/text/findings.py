@@ -11,6 +11,7 @@ from evenhand.experiments.results.rates import FAIR_GAP, decided
 from evenhand.experiments.results.simulation import Simulation
 from evenhand.reports.text.naming import payoff_name, sentence
 from evenhand.reports.text.numbers import Digits, share
+from evenhand.reports.text.playbooks import idle_lines
 from evenhand.simcore.setups.setup import SEARCH, Setup
 from evenhand.simcore.stats.estimates import Estimate, gap
 from evenhand.simcore.stats.keys import key_of
@@ -91,6 +92,7 @@ def findings(result: Simulation) -> list[Finding]:
     found = [_unfinished(result)] if result.finished < result.games else []
     if result.legend.has_decisions is False:
         found.append(Finding(NO_DECISIONS, "length", 3))
+    found += [Finding(text, "playbooks", 2) for text in idle_lines(result)]
     if result.finished:
         compared = [group for group in groups(result) if len(group.rates) > 1]
         if has_fixed_teams(result.legend) and not result.legend.payoff:  # a seat's rate is then a part of its team's
@@ -165,11 +167,15 @@ def caveats(result: Subject) -> list[str]:
 
 def _about_players(setup: Setup) -> list[str]:
     entrants = setup.strategies
-    if any(entrant.learns_here for entrant in entrants):
+    if setup.has_learners:
         return [LEARNERS]
     if setup.players > 1 and all(entrant.search or entrant.name == SEARCH for entrant in entrants):
         return [ALL_SEARCH]
-    return [ONE_LEARNER] if setup.players > 1 and len({one.data for one in entrants}) == 1 and entrants[0].data else []
+    return (
+        [ONE_LEARNER]
+        if setup.players > 1 and len({one.data for one in entrants}) == 1 and entrants[0].is_learned
+        else []
+    )
 
 
 def _disagreements(result: Simulation) -> list[Finding]:

@@ -7,7 +7,7 @@ import pandas as pd
 
 from evenhand.experiments.results.simulation import Simulation
 from evenhand.reports.charts import figures, maps
-from evenhand.reports.text import findings, tables
+from evenhand.reports.text import findings, playbooks, tables
 from evenhand.reports.text.naming import heading, quantity, sentence, unit
 from evenhand.reports.text.numbers import Digits, share
 from evenhand.reports.views.view import Chart, Section, View
@@ -20,7 +20,14 @@ SHOWN_ITEMS, COMMON = 14, 0.01
 
 def view(result: Simulation) -> View:
     colours = figures.colours_of(result.setup.labels)
-    sections = [*win_rates(result, colours), length(result), *board(result), *measures(result), *items(result)]
+    sections = [
+        *win_rates(result, colours),
+        length(result),
+        *board(result),
+        *measures(result),
+        *items(result),
+        *lines(result),
+    ]
     return View(
         "Balance report",
         result,
@@ -133,6 +140,15 @@ def items(result: Simulation) -> list[Section]:
         "tournament --restrict forbids each in turn."
     )
     return [Section("items", "Items", [text], charts, [table])] if held else []
+
+
+def lines(result: Simulation) -> list[Section]:
+    shown = [
+        tables.text({line: {"Times a game": times} for line, times in uses}, f"Line of {label}")
+        for label, uses in playbooks.line_uses(result).items()
+    ]
+    text = "How often each line decided one player's move, or ruled one out. A move that is forced is not counted."
+    return [Section("playbooks", "The playbooks", [text], tables=shown)] if shown else []
 
 
 def _named(result: Simulation, kind: str, measure: str = "") -> dict[str, Estimate]:

@@ -34,6 +34,7 @@ def view(study: Study) -> View:
         *([] if result.is_joint else skill),
         *(_course(study.course, result.setup.players) if study.course else []),
         *simulation.items(result),
+        *simulation.lines(result),
         *simulation.board(result),
         *(replace(section, charts=_curves(study, colours)) for section in simulation.measures(result)),
         _notables(study),
