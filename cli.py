@@ -206,11 +206,12 @@ def tournament(
     game: GameName,
     factions: Annotated[bool, option("--factions", help="Pair the factions, not the strategies.")] = False,
     restrict: Annotated[bool, option("--restrict", help="Forbid each move kind and item in turn.")] = False,
+    field: Annotated[str | None, option("--field", value="SPEC", help="Play just this against each other.")] = None,
     as_json: Json = False,
     **given: Any,
 ) -> None:
     """Play strategies, or factions, against one another."""
-    _experiment("tournament", game, factions=factions, restrict=restrict, as_json=as_json, **given)
+    _experiment("tournament", game, factions=factions, restrict=restrict, field=field, as_json=as_json, **given)
 
 
 @command(ExperimentOptions)
@@ -297,9 +298,9 @@ def export(
 
 @app.command()
 def new(
-    kind: Annotated[str, typer.Argument(metavar="game|strategy|check", help="What to start.")],
+    kind: Annotated[str, typer.Argument(metavar="game|playbook|strategy|check", help="What to start.")],
     name: Annotated[str, typer.Argument(metavar="NAME", help="The file's name.")],
-    game: Annotated[str | None, option("--game", value="GAME", help="What a strategy or a check is for.")] = None,
+    game: Annotated[str | None, option("--game", value="GAME", help="What it is for, unless it is a game.")] = None,
     force: Force = False,
 ) -> None:
     """Write a working file to start from."""

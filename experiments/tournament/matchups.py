@@ -19,7 +19,7 @@ def mean_of(estimates: Sequence[Estimate]) -> Estimate:
 
 def beats(matrix: Matrix, one: str, other: str, legend: Legend) -> bool:
     """Beyond doubt, allowing for the number of pairings; and if by wins, by enough to matter at a table."""
-    pairings, is_rate = len(matrix) * (len(matrix) - 1) // 2, not legend.payoff
+    pairings, is_rate = sum(map(len, matrix.values())) // 2, not legend.payoff
     lead = legend.advantage(matrix[one][other].among(pairings, is_rate), matrix[other][one].among(pairings, is_rate))
     return lead.bounds[0] > 0 and (not is_rate or (lead.value or 0) >= FAIR_GAP)
 

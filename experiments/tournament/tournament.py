@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from evenhand.experiments.options.legend import Legend
-from evenhand.experiments.options.lineups import StrategySpec, line_up
+from evenhand.experiments.options.lineups import StrategySpec, line_up, read_spec
 from evenhand.experiments.options.options import Options
 from evenhand.experiments.options.resolving import Resolved
-from evenhand.experiments.options.spelling import bad, spelt
+from evenhand.experiments.options.spelling import bad, flag_of, spelling, spelt
 from evenhand.experiments.results.documents import Cell, Experiment, context_of
 from evenhand.experiments.session.effort import Effort
 from evenhand.experiments.session.session import Session
@@ -19,6 +19,7 @@ from evenhand.simcore.inputs.values import id_of
 from evenhand.simcore.setups.setup import Entrant, Extended, omissible
 from evenhand.simcore.stats.estimates import Estimate
 from evenhand.simcore.stats.keys import win_rate_of
+from evenhand.simcore.wording import listing
 
 GAMES = 10_000
 MAX_ENTRANTS = 30
@@ -45,6 +46,7 @@ class Tournament(Experiment):
     dominant: str | None = None
     cycle: list[str] = []
     restrictions: list[Restriction] = []
+    field: str | None = omissible()  # the one entrant that met the others, who didn't meet one another
 
 
 @dataclass(frozen=True)
@@ -54,10 +56,16 @@ class _Side:
 
 
 def tournament(
-    options: Options, effort: Effort, session: Session, factions: bool = False, restrict: bool = False
+    options: Options,
+    effort: Effort,
+    session: Session,
+    factions: bool = False,
+    restrict: bool = False,
+    field: str | None = None,
 ) -> Tournament:
-    if factions and restrict:
-        raise BadInput(f"{spelt('factions')} and {spelt('restrict')} are separate tournaments: give one.")
+    kinds = [name for name, is_on in (("factions", factions), ("restrict", restrict), ("field", field)) if is_on]
+    if len(kinds) > 1:
+        raise BadInput(f"{listing(map(spelt, kinds))} are separate tournaments: give one.")
     if (factions or restrict) and len(options.strategies) > 1:
         raise bad("strategy", f"with {spelt('factions' if factions else 'restrict')}, all play one. Give at most one.")
     if options.fixed_seats or (options.factions and not restrict):
@@ -69,13 +77,15 @@ def tournament(
     if base.match.setup.players < 2:
         raise bad("players", "a tournament needs two or more. Use compare or sweep for a solo game.")
     base = session.surveyed(base)
-    flags = [flag for flag, is_on in (("--factions", factions), ("--restrict", restrict)) if is_on]
+    flags = [*map(flag_of, kinds), *([field] if field else [])]
     head = {"command": options.command("tournament", *flags, *effort.arguments()), **context_of(base)}
     if restrict:
         session.learners.share(base, 1 + len({*game.kinds, *base.match.rulebook.items}))
         body = restrictions(options, base, [*game.kinds, *base.match.rulebook.items], effort, session)
     elif factions:
         body = _faction_matchups(options, base, effort, session)
+    elif field:
+        body = _field_matchups(options, base, field, effort, session)
     else:
         body = strategy_matchups(options, base, effort, session)
     return Tournament.model_validate(head | body)
@@ -97,6 +107,22 @@ def strategy_matchups(
     return {"of": "strategies", **_matchups(options, base, sides, effort, session, with_alone)}
 
 
+def _field_matchups(
+    options: Options, base: Resolved, field: str, effort: Effort, session: Session
+) -> dict[str, object]:
+    code, mode, rulebook = base.match.code, base.match.setup.mode, base.match.rulebook
+    flag = spelt("field")
+    with spelling(lambda option: flag):
+        spec = read_spec(field)
+        line_up(code, mode, 1, [spec], rulebook)
+    specs = [*(options.strategies or map(StrategySpec, code.strategies(mode))), spec]
+    *others, own = line_up(code, mode, len(specs), specs, rulebook)
+    sides = {one.label: _Side(one) for one in [own, *others]}
+    if len(sides) < 2:
+        raise bad("field", "it needs another strategy to meet.")
+    return {"of": "strategies", "field": own.label, **_matchups(options, base, sides, effort, session, True, own.label)}
+
+
 def _faction_matchups(options: Options, base: Resolved, effort: Effort, session: Session) -> dict[str, object]:
     game, entrant = base.match.game, base.match.setup.strategies[0]
     if len(game.factions) < 2:
@@ -111,7 +137,13 @@ def splits(players: int) -> list[int]:
 
 
 def _matchups(
-    options: Options, base: Resolved, sides: Mapping[str, _Side], effort: Effort, session: Session, with_alone: bool
+    options: Options,
+    base: Resolved,
+    sides: Mapping[str, _Side],
+    effort: Effort,
+    session: Session,
+    with_alone: bool,
+    field: str | None = None,
 ) -> dict[str, object]:
     if len(sides) > MAX_ENTRANTS:
         raise BadInput(f"a tournament has at most {MAX_ENTRANTS} entrants, not {len(sides)}.")
@@ -121,11 +153,12 @@ def _matchups(
     is_dealt = any(side.faction for side in sides.values()) and not base.match.game.shared_factions
     even = [1] if is_dealt else splits(players)
     counts = sorted({*even, *([1, players - 1] if with_alone and not is_dealt else [])})
-    session.progress.expect(len(counts) * len(sides) * (len(sides) - 1) // 2 * effort.likely)
+    pairs = [pair for pair in itertools.combinations(sides, 2) if field is None or field in pair]
+    session.progress.expect(len(counts) * len(pairs) * effort.likely)
     matrix: Matrix = {name: {} for name in sides}
     alone: Matrix = {name: {} for name in sides} if with_alone and players > 2 else {}
     games = 0
-    for one, other in itertools.combinations(sides, 2):
+    for one, other in pairs:
         shares: dict[str, list[Estimate]] = {one: [], other: []}
         for count in counts:
             held = {one: count, other: 1 if is_dealt else players - count}
@@ -149,8 +182,8 @@ def _matchups(
         "matrix": matrix,
         "alone": alone,
         "ratings": dict(sorted(ratings.items(), key=lambda pair: -legend.sign * (pair[1].value or 0))),
-        "equilibrium": equilibrium_of(matrix, legend) if players == 2 else None,
-        "dominant": dominant_in(matrix, legend),
+        "equilibrium": equilibrium_of(matrix, legend) if players == 2 and not field else None,
+        "dominant": None if field else dominant_in(matrix, legend),
         "cycle": cycle_in(matrix, legend),
     }
 

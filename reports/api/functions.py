@@ -84,13 +84,20 @@ def sweep(game: Name, *axes: Names, metric: Names = (), **given: Unpack[Experime
 
 
 @with_options_listed
-def tournament(game: Name, *, restrict: bool = False, **given: Unpack[ExperimentOptions]) -> Result:
-    """Strategies against one another; or with `factions=True` factions; or with `restrict`, what each move is worth."""
+def tournament(
+    game: Name, *, restrict: bool = False, field: Name | None = None, **given: Unpack[ExperimentOptions]
+) -> Result:
+    """Strategies against one another; or with `factions=True` factions; or with `restrict`, what each move is worth.
+
+    With `field`, that strategy meets each of the others, who don't meet one another.
+    """
     restrict = read_switch("restrict", restrict)
     factions = bool(given.pop("factions")) if isinstance(given.get("factions"), bool) else False
     with Call(given, ExperimentOptions) as call:
         options, effort = call.options(game), call.effort(pairing.GAMES)
-        return call.ended(pairing.tournament(options, effort, call.session, factions, restrict))
+        return call.ended(
+            pairing.tournament(options, effort, call.session, factions, restrict, os.fspath(field) if field else None)
+        )
 
 
 @with_options_listed

@@ -39,8 +39,40 @@ def view(played: Tournament) -> View:
         "matchups": tables.tidy(pairs),
         "ratings": tables.tidy(({"entrant": n}, r) for n, r in played.ratings.items()),
     }
+    if played.field:
+        found, section = _against_the_field(played, played.field)
+        return View("Tournament", played, intro, found, [section], frames, played.command)
     sections = matchups(played, figures.colours_of(played.matrix))
     return View("Tournament", played, intro, verdicts(played), sections, frames, played.command)
+
+
+def _against_the_field(played: Tournament, own: str) -> tuple[list[Finding], Section]:
+    legend, matrix = played.legend, played.matrix
+    row = dict(sorted(matrix[own].items(), key=lambda pair: legend.sign * (pair[1].value or 0)))
+    won = [other for other in row if beats(matrix, own, other, legend)]
+    lost = [other for other in row if beats(matrix, other, own, legend)]
+    level = [other for other in row if other not in (*won, *lost)]
+    parts = {"beats": won, "loses to": lost, "is not clearly better or worse than": level}
+    text = "; it ".join(f"{verb} {listing(names)}" for verb, names in parts.items() if names)
+    if legend.cooperative:
+        text = "wins or loses with the others at its table, so it beats none of them"
+    columns = {
+        other: {heading(legend): share} | ({"Alone among them": played.alone[own][other]} if played.alone else {})
+        for other, share in row.items()
+    }
+    digits = Digits.of(row.values(), not legend.payoff)
+    table = tables.text(
+        {a: {b: digits.with_margin(one) for b, one in cells.items()} for a, cells in columns.items()}, "Against"
+    )
+    axis = sentence(quantity(legend) if legend.payoff else "share of games won")
+    draw = partial(figures.estimates, row, axis, None if legend.payoff else (0.5, "even"), unit=unit(legend))
+    chart = Chart("field", f"Bar chart of how {own} does against each other strategy.", draw)
+    how = (
+        [f"The seats are split evenly. Alone, a fair share is {1 / played.setup.players:.0%}."] if played.alone else []
+    )
+    return [Finding(f"The {own} strategy {text}.", "matchups", 0)], Section(
+        "matchups", f"{own} against each", how, [chart], [table]
+    )
 
 
 def verdicts(played: Tournament) -> list[Finding]:
