@@ -6,6 +6,7 @@ import os
 import re
 import string
 import textwrap
+from collections.abc import Sequence
 from pathlib import Path
 
 from evenhand.experiments.options.options import Options
@@ -14,11 +15,15 @@ from evenhand.experiments.options.spelling import bad, quoted
 from evenhand.simcore.errors import BadInput
 from evenhand.simcore.files import write_new
 from evenhand.simcore.inputs.values import id_of
+from evenhand.simcore.kernel.viewing import viewer_for
 from evenhand.simcore.setups import loading
 from evenhand.simcore.wording import unknown
+from evenhand.strategies.playbook.names import names_in
+from evenhand.strategies.playbook.syntax import KEYWORDS
 
 STARTERS = Path(__file__).parent / "starters"
-ENDINGS = {"game": ".py", "strategy": ".py", "check": ".toml"}
+ENDINGS = {"game": ".py", "playbook": ".playbook", "strategy": ".py", "check": ".toml"}
+FEW_NAMES = 8
 _TAKEN = {"worth", "strategy", "setting", "kind_of", "min", "max", "sum", "len", "any", "all", "range", "abs"}
 
 
@@ -30,16 +35,62 @@ def new(kind: str, name: str, game: str | None, force: bool) -> tuple[Path, str]
     if not re.fullmatch(r"\w[\w -]*", path.stem) or path.stem == "evenhand":
         raise BadInput(f"{name!r} won't do as a name. Use letters, digits, - and _, and not evenhand itself.")
     if kind == "game" and game:
-        raise bad("game", "that is for a new strategy or check.")
-    if kind == "strategy" and not game:
-        raise bad("game", "say which game the strategy is for.")
+        raise bad("game", "that is for a new playbook, strategy or check.")
+    if kind in ("playbook", "strategy") and not game:
+        raise bad("game", f"say which game the {kind} is for.")
     file = quoted(path.as_posix())
     words = {"file": file, "title": re.sub(r"[-_]", " ", path.stem).capitalize(), "next": f"evenhand simulate {file}"}
     if kind != "game":
-        words |= (_for_strategy if kind == "strategy" else _for_check)(path, game or loading.built_in_games()[-1])
+        fill = {"playbook": _for_playbook, "strategy": _for_strategy, "check": _for_check}[kind]
+        words |= fill(path, game or loading.built_in_games()[-1])
     template = (STARTERS / f"{kind}{ENDINGS[kind]}.txt").read_text(encoding="utf-8")
     write_new({path: string.Template(template).substitute(words)}, force)
     return path, words["next"]
+
+
+def _for_playbook(path: Path, game: str) -> dict[str, str]:
+    match = resolve(Options(game=game)).match
+    script, players = match.setup.strategies[0].name, match.setup.players
+    view = names_in(viewer_for(match.game, match.rulebook))
+    names = sorted(
+        (name for name, one in view.items() if not one.is_hidden), key=lambda name: name.startswith("rival.")
+    )
+    kinds, items = (
+        [f'"{name}"' if name in KEYWORDS else name for name in some]
+        for some in (match.game.kinds, match.rulebook.items)
+    )
+    example = "most my.progress" if match.game.has_progress else [*kinds, *items, "# 0"][0]
+    rival = f" -s {script} -p {players}" if players > 2 else f" -s {script}" if players == 2 else ""
+    return {
+        "game": quoted(Path(game).as_posix()),
+        "next": f"evenhand simulate {quoted(Path(game).as_posix())} -s {quoted(path.as_posix())}{rival}",
+        "kinds": _commented(kinds or ["none: give a move's number"]),
+        "items": _commented(items or ["none"]),
+        "names": _commented(_grouped(names)),
+        "line": f"{example} if round <= early",
+        "script": script,
+    }
+
+
+def _grouped(names: Sequence[str]) -> list[str]:
+    """Many names with one beginning are given once, by an example. A rival's are left out where one's own is there."""
+    groups: dict[str, list[str]] = {}
+    for name in names:
+        if not (name.startswith("rival.") and name.replace("rival.", "my.", 1) in names):
+            start = name.rpartition(".")[0]
+            groups.setdefault(start if start not in ("my", "rival", "") else name, []).append(name)
+    return [word for own in groups.values() for word in (own if len(own) <= FEW_NAMES else [*own[:2], "..."])]
+
+
+def _commented(words: Sequence[str]) -> str:
+    return textwrap.fill(
+        "  ".join(words),
+        100,
+        initial_indent="#   ",
+        subsequent_indent="#   ",
+        break_on_hyphens=False,
+        break_long_words=False,
+    )
 
 
 def _for_strategy(path: Path, game: str) -> dict[str, str]:
