@@ -16,7 +16,8 @@ from evenhand.simcore.running.runner import run
 from evenhand.simcore.running.workers import Workers
 from evenhand.simcore.setups.loading import built_in_games
 
-CONNECT_FOUR = str(Path(__file__).parents[1] / "examples" / "connect_four.py")
+EXAMPLES = Path(__file__).parents[1] / "examples"
+CONNECT_FOUR = str(EXAMPLES / "connect_four.py")
 
 
 class Speed(NamedTuple):

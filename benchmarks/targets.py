@@ -3,10 +3,11 @@
 import math
 from collections.abc import Iterator
 from functools import partial
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from benchmarks import baselines, duel
-from benchmarks.games import CONNECT_FOUR, blocks_in, engine_of, playing
+from benchmarks.games import CONNECT_FOUR, EXAMPLES, blocks_in, engine_of, playing
 from benchmarks.timing import command, on_one_core, peak_megabytes, seconds
 from evenhand.experiments.options.options import read_options
 from evenhand.experiments.session.session import Session
@@ -45,6 +46,17 @@ def rivals() -> Iterator[Measure]:
     name = f"Random Connect Four, as a user's file, against {best} ({rest} takes {_time(each[rest])})"
     yield _faster(name, own / ours, each[best], 15, f"Connect Four: {best}")
     yield _faster("The same with `--unchecked`", bare / ours, each[best])
+
+
+def playbook() -> Iterator[Measure]:
+    game, twin = str(EXAMPLES / "deck_builder.py"), f"cider={Path(__file__).with_name('cider_twin.py')}:twin"
+    engines = [engine_of(game, spec, build="checked") for spec in (str(EXAMPLES / "cider.playbook"), twin)]
+    count = 10_000
+    if len({tuple(engine.tally(0, count).sums.items()) for engine in engines}) > 1:
+        raise SystemExit("The playbook and its twin no longer play the same games.")
+    own, other = seconds(*(playing(engine, count) for engine in engines))
+    detail = f"{_time(own / count)} and {_time(other / count)} a game"
+    yield Measure("A playbook of ten lines against its twin in Python", own / other, "times its time", detail, most=1.5)
 
 
 def tight_c() -> Iterator[Measure]:
@@ -145,4 +157,4 @@ def _time(taken: float) -> str:
     return f"{float(f'{taken / size:.3g}'):g} {unit}"
 
 
-MEASURES = (rivals, tight_c, search, plain_python, two_cores, ten_times, starts, pairing, dask)
+MEASURES = (rivals, tight_c, playbook, search, plain_python, two_cores, ten_times, starts, pairing, dask)
