@@ -17,8 +17,8 @@ PAGES = {
 }
 # A command, or a block of code with the file name that a command right after it gives it.
 STEP = re.compile(
-    r"^    evenhand (?P<command>[^\n]*)|^```(?P<language>python|toml|diff)\n(?P<code>.*?)^```"
-    r"(?=\s+evenhand [^\n]*?(?P<file>[\w-]+\.(?:py|toml)))?",
+    r"^    evenhand (?P<command>[^\n]*)|^```(?P<language>python|toml|diff|playbook)\n(?P<code>.*?)^```"
+    r"(?=\s+evenhand [^\n]*?(?P<file>[\w-]+\.(?:py|toml|playbook)))?",
     re.M | re.S,
 )
 
