@@ -11,7 +11,7 @@ from evenhand.simcore.kit.chance import Stream
 from evenhand.simcore.kit.game import Game
 from evenhand.simcore.kit.moves import Moves
 from evenhand.simcore.kit.settings import Setting, configure, settings_of
-from evenhand.simcore.kit.state import MAX_ITEMS, MAX_PLAYERS
+from evenhand.simcore.kit.state import MAX_ITEMS
 from evenhand.simcore.records.primitives import flag_at
 from evenhand.simcore.records.record import Array, Int64, Record, size
 
@@ -64,16 +64,12 @@ class Informed(Mind):
     _data: Int64  # read-only, and shared by all games
     _desk: Int64  # room to work in, which each thread has its own of. Unlike a mind, it isn't copied for each game
     _schedule: Int64  # which game is being played
-    _label: int  # its row of a desk's LineCounts
 
 
 class LineCounts(Record):
-    """A desk that begins with these has them tallied: how often each of a strategy's lines decided, by label.
+    """A desk that begins with these has them tallied: how often each of a strategy's lines decided."""
 
-    The last row is for a strategy that only guides another.
-    """
-
-    uses: Array[Array[Int64]] = size(MAX_PLAYERS + 1, MAX_LINES)
+    uses: Array[Int64] = size(MAX_LINES)
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,7 +5,7 @@ import functools
 import socket
 import sys
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
@@ -19,7 +19,7 @@ from evenhand.simcore.kernel.choosing import IllegalMove
 from evenhand.simcore.kernel.counting import MAX_SLICE, Counts
 from evenhand.simcore.kernel.seating import INDIRECT, Seating
 from evenhand.simcore.kernel.workspace import Signal, Workspace
-from evenhand.simcore.kit.state import MAX_PLAYERS, NOBODY, BaseState
+from evenhand.simcore.kit.state import NOBODY, BaseState
 from evenhand.simcore.kit.strategies import ChooseMove, Informed, LineCounts, Strategy, Thinker
 from evenhand.simcore.native.faults import APART, Cause, Fault, fault_of
 from evenhand.simcore.native.routine import Faulted, Loaded, address_of
@@ -146,12 +146,9 @@ class Engine:
             done = self._run(work, counts, signal)
             total += Tally.of(counts, done, size, self.measures.width, self.measures.pairs)
         each_block = np.ndarray((total.blocks, block_width), np.int64, work._buffer, blocks_at)
-        for desk in vars(work).get("_desks", {}).values():
-            if isinstance(desk, LineCounts):
-                uses = np.asarray(desk.uses)[:MAX_PLAYERS]
-                total += Tally(
-                    uses=Counter({(label, line): int(uses[label, line]) for label, line in np.argwhere(uses).tolist()})
-                )
+        for (label, offset), desk in vars(work).get("_desks", {}).items():
+            if isinstance(desk, LineCounts) and offset == 0:
+                total += Tally(uses=Counter({(label, line): times for line, times in enumerate(desk.uses) if times}))
         if self._learners > 1:
             total += split_among(self._learners, first, each_block)
         return Played(
@@ -221,9 +218,9 @@ class Engine:
             stop = Stop(index(), state.round, fault_of(failure.status, source.functions))
         raise GameFailed(stop) if signal else self.explain(stop, work.audit.is_on)
 
-    def _connect(self, work: Workspace, signal: Signal | None, desks: Mapping[type, Record] = {}) -> None:
-        """Give each mind the addresses that it needs. The workspace keeps its desks, one of each kind."""
-        desks = vars(work).setdefault("_desks", dict(desks))
+    def _connect(self, work: Workspace, signal: Signal | None, first_desk: Record | None = None) -> None:
+        """Give each mind the addresses that it needs. The workspace keeps the desks, by label and place in the mind."""
+        desks = vars(work).setdefault("_desks", {} if first_desk is None else {(0, 0): first_desk})
         for player, entrant, strategy in zip(work.seating.players, self.match.setup.strategies, self.match.strategies):
             data = (one.data for one in entrant.chain)
             for offset, layer in layers_of(strategy):
@@ -231,19 +228,25 @@ class Engine:
                 if isinstance(mind, Thinker):
                     mind._signal = address_of(signal) if signal else 0
                 elif isinstance(mind, Informed) and layer.desk:
-                    if layer.desk not in desks:
-                        desks[layer.desk] = aligned(layer.desk)
-                    mind._data, mind._desk = address_of(self._data[str(next(data))]), address_of(desks[layer.desk])
-                    mind._schedule, mind._label = address_of(work.schedule), MAX_PLAYERS if offset else player.label
+                    if (player.label, offset) not in desks:
+                        desks[player.label, offset] = aligned(layer.desk)
+                    mind._data, mind._desk = (
+                        address_of(self._data[str(next(data))]),
+                        address_of(desks[player.label, offset]),
+                    )
+                    mind._schedule = address_of(work.schedule)
 
     def rehearsal(self, most_blocks: int, signal: Signal, desk: Record) -> tuple[Callable[[int, int], int], Record]:
-        """For one thread's many short runs, which aren't counted: a function that plays some blocks from a first
-        and returns how many it finished; and where it leaves their last states, one after another."""
+        """For one thread's many short runs, which aren't counted. The first label's strategy works at the `desk`.
+
+        It gives a function that plays some blocks from a first and returns how many it finished; and the place where
+        that leaves their last states.
+        """
         assert isinstance(self._kernel, Loaded)
         game, size, at = self.match.game, self.match.setup.block_size, len(self._blank._buffer)
         work, counts = copy_of(self._blank, spare=most_blocks * size * game.state._dtype.itemsize), Counts()
         work.recording.states_at = at - work.recording._at
-        self._connect(work, signal, {type(desk): desk})
+        self._connect(work, signal, desk)
         records = work, game.state(), copy_of(self.match.rulebook.rules), counts, signal
         run = self._kernel.bound(*records, callees=list(self._apart.values()))
         squares = np.asarray(counts.squares)[: self.measures.width]

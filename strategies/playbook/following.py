@@ -77,10 +77,10 @@ def follower(game: Game, guide: Strategy) -> ChooseMove:
                 if len(fitting) < len(left):
                     rule_out(left, fitting, pad.left)
                     left = pad.left
-                    pad.uses[mind._label][line] += 1
+                    pad.uses[line] += 1
             elif rule.does in (TAKE, OTHERWISE) or keep_best(book, pad, mind, rule, state, rules, moves):
                 mind.last_line, mind.times[line] = line, min(MOST_TIMES, mind.times[line] + 1)
-                pad.uses[mind._label][line] += 1
+                pad.uses[line] += 1
                 return pick(book, mind, state, rules, fitting)
         return moves[0]  # never reached: the last line fits every move
 

@@ -12,8 +12,9 @@ from hypothesis import strategies as st
 
 import evenhand as api
 from benchmarks.strength.policies import bluffing_policy
+from evenhand.simcore.kernel.workspace import Signal
 from evenhand.simcore.kit import Moves
-from evenhand.simcore.records.primitives import record_at
+from evenhand.simcore.records.primitives import aligned, record_at
 from evenhand.simcore.running.engine import Engine
 from evenhand.strategies.learned import files
 from evenhand.strategies.learned.network import NONE, Manner, Network, Reading, rows_for, with_rows
@@ -125,6 +126,14 @@ def test_a_challenger_measures_a_weakness_and_finds_none_in_best_play(evenhand, 
     strong = evenhand("learn", DETOUR, "--against", walker[0], "--effort", 0.02)
     assert "No weakness was found" in " ".join(strong.out.split())
     assert {file.name for file in Path().iterdir()} == {"detour.player", "detour-2.player"}
+
+
+def test_a_learned_rivals_decisions_are_not_taken_for_the_learners_own(walker):
+    engine = Engine(match_of(DETOUR, f"a={walker[0]}", f"b={walker[0]}"), "checked")
+    desk = aligned(engine.match.strategies[0].desk)
+    desk.takes_notes = True
+    play, _ = engine.rehearsal(5, Signal(), desk)
+    assert (play(0, 5), desk.decisions) == (5, 10)  # one in each game, of two a block
 
 
 def test_ctrl_c_keeps_the_best_so_far(evenhand, monkeypatch):

@@ -25,8 +25,7 @@ from evenhand.strategies.learned.training.coaching import (
     Optimiser,
 )
 from evenhand.strategies.learned.training.terms import Links
-
-MOST_BLOCKS = 1024  # in a sitting
+from evenhand.strategies.learned.training.watching import MOST_BLOCKS, most_blocks
 
 
 class Practice:
@@ -38,7 +37,7 @@ class Practice:
     def __init__(
         self, tables: Sequence[Engine], sitting: int, brain: Brain, links: Links, coach: Loaded, jobs: int, stop: Signal
     ) -> None:
-        self.lesson, self.stop, self.steps, self.decisions, self.games = Lesson(), stop, 0, 0, 0
+        self.lesson, self.stop, self.steps, self.decisions = Lesson(), stop, 0, 0
         self._tables, self._sitting = tables, sitting
         self._pace = dict.fromkeys(tables, (0.0, 0.0))  # recent decisions and blocks
         self._blocks, self._done = [1] * len(tables), [0] * len(tables)
@@ -48,10 +47,8 @@ class Practice:
             _Pupil(self, brain, optimiser, coach, index, cuts[index : index + 2]) for index in range(threads)
         ]
 
-    def until(
-        self, decisions: int, prepare: Callable[[Lesson], None], report: Callable[[int], None] = lambda moves: None
-    ) -> None:
-        """Go on until there have been so many in all. `prepare` sets the lesson of each step."""
+    def until(self, decisions: int, prepare: Callable[[Lesson], None], report: Callable[[int], None]) -> None:
+        """Until there have been so many in all. `prepare` sets each step's lesson, and `report` hears its moves."""
         if self.decisions >= decisions:
             return
         self._sittings, is_over = itertools.count(), False
@@ -90,12 +87,10 @@ class Practice:
         for table, blocks, done in zip(self._tables, self._blocks, self._done):
             decisions, earlier = self._pace[table]
             self._pace[table] = 0.98 * decisions + max(done, blocks), 0.98 * earlier + blocks
-            self.decisions, self.games = (
-                self.decisions + max(done, blocks),
-                self.games + blocks * table.match.setup.block_size,
-            )
+            self.decisions += max(done, blocks)
         paces = (self._pace[table] for table in self._tables)
-        self._blocks = [min(MOST_BLOCKS, max(1, round(self._sitting * blocks / done))) for done, blocks in paces]
+        most = min(map(most_blocks, self._pace))
+        self._blocks = [min(most, max(1, round(self._sitting * blocks / done))) for done, blocks in paces]
         self._sittings, self.steps = itertools.count(), self.steps + 1
 
     @property
@@ -121,7 +116,7 @@ class _Pupil:
         optimiser.gradients[index] = address_of(gradient)
         rules = copy_of(first.match.rulebook.rules)
         self._run = coach.bound(self._chore, practice.lesson, brain, desk, gradient, optimiser, rules)
-        rehearsals = {table: table.rehearsal(MOST_BLOCKS, practice.stop, desk) for table in practice._pace}
+        rehearsals = {table: table.rehearsal(most_blocks(table), practice.stop, desk) for table in practice._pace}
         self._rehearsals = {table: (play, address_of(states)) for table, (play, states) in rehearsals.items()}
 
     def sit(self, table: Engine, first: int, blocks: int) -> int:

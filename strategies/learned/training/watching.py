@@ -14,7 +14,7 @@ from evenhand.simcore.running.survey import interruptibly
 from evenhand.strategies.learned.brain import MAX_NOTES, Desk, Note, Offered, desk_for, glimpse_for
 
 MOST_BLOCKS = 1024  # at a time
-ALBUM_BYTES = 100_000_000
+ALBUM_BYTES = 100_000_000  # and as many for the last states of those blocks
 
 
 @dataclass(frozen=True)
@@ -25,6 +25,11 @@ class Watched:
     offers: NDArray[Any]
     glimpses: NDArray[np.uint8]  # in pairs
     results: NDArray[np.float64]  # each seat's payoff in each game, where more is better; or else whether it was won
+
+
+def most_blocks(engine: Engine) -> int:
+    size = engine.match.setup.block_size * engine.match.game.state._dtype.itemsize
+    return max(1, min(MOST_BLOCKS, ALBUM_BYTES // size))
 
 
 def watch(engine: Engine, first_block: int, decisions: int, least_games: int, glimpses: int = 0) -> Watched:
@@ -39,12 +44,12 @@ def _watch(engine: Engine, first_block: int, wanted: int, least_games: int, glim
     width = glimpse_for(game)._dtype.itemsize
     album = np.zeros((min(glimpses, max(16, ALBUM_BYTES // (2 * width))), 2, width), np.uint8)
     desk.album, desk.album_room = album.ctypes.data if glimpses else 0, len(album)
-    play, last_states = engine.rehearsal(MOST_BLOCKS, signal, desk)
+    play, last_states = engine.rehearsal(most_blocks(engine), signal, desk)
     notes, offers, results, blocks, offered = [], [], [], 0, 0
     while not signal.stop and blocks * size < wanted and (desk.decisions < wanted or blocks * size < least_games):
         each = max(1, desk.decisions) / max(1, blocks)
         desk.album_every = 1 + int(max(wanted, each * least_games / size) / max(1, len(album)))
-        count = max(1, min(MOST_BLOCKS, blocks, int(min(MAX_NOTES // 4, wanted // 8) / each)))
+        count = max(1, min(most_blocks(engine), blocks, int(min(MAX_NOTES // 4, wanted // 8) / each)))
         desk.noted = desk.offered = desk.pooled = 0
         play(first_block + blocks, count)
         notes.append(_columns(desk, desk.notes._at, Note, desk.noted, "game seat round chosen first_offer lead"))
