@@ -24,8 +24,7 @@ STEP = re.compile(
 
 
 def shortened(command):
-    command = re.sub(r"-s learned\b", "-s learned:effort=0.002 -n 600", re.sub(r"-n \d+M", "-n 1k", command))
-    return f"{command} --effort 0.003" if command.startswith("learn") else command
+    return re.sub(r"(?<=effort[ =])[\d.]+", "0.002", re.sub(r"-n \d+M", "-n 1k", command))
 
 
 @pytest.mark.parametrize("page", [page for page, text in PAGES.items() if STEP.search(text)])
