@@ -84,7 +84,7 @@ def located(readings: Sequence[Reading], sources: Mapping[str, Source]) -> Itera
     for reading in readings:
         parts = re.fullmatch(r"(.*) bit (\d\d?)", reading.name)
         name, bit = (parts[1], int(parts[2])) if parts else (reading.name, None)
-        if not reading.of_move and name in sources and (bit or 0) < 8 * sources[name].width:
+        if not reading.of_move and name in sources and (bit is None or sources[name].has_bit(bit)):
             yield reading, sources[name], bit
 
 

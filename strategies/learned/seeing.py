@@ -26,6 +26,7 @@ from evenhand.strategies.learned.brain import (
 # A glimpse's derived numbers are each seat's progress, the game's `view`, then its floats: in whole parts of 1.
 PARTS = 256
 LARGEST = 1e15
+HIGHEST = 2**62 - 1  # so that no difference from the low end of a scale overflows
 
 Derive = Callable[[Glimpse, Any, int], None]
 
@@ -89,7 +90,8 @@ def lead_finder(game: Game) -> Callable[[BaseState, Any, Array[int], int, bool],
 
 
 def row_for(brain: Brain, scale: Scale, value: int) -> int:
-    return brain.row_of[scale.places_at + min((max(value, scale.low) - scale.low) >> scale.coarseness, scale.last)]
+    place = (max(min(value, HIGHEST), scale.low) - scale.low) >> scale.coarseness
+    return brain.row_of[scale.places_at + min(place, scale.last)]
 
 
 def see(brain: Brain, lens: Lens, glimpse: Glimpse, seat: int, rows: Array[int], start: int) -> int:

@@ -29,6 +29,9 @@ class Source:
     seen_at: int = 0
     which: int = ALL_CARDS
 
+    def has_bit(self, bit: int) -> bool:
+        return bit < 8 * self.width and not self.cards_at
+
 
 @functools.lru_cache(maxsize=4 * MAX_PLAYERS)
 def sources_for(viewer: Viewer, seat: int) -> dict[str, Source]:
