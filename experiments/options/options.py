@@ -34,19 +34,13 @@ class Options:
     changes: Sequence[Change | str] = ()  # an experiment's own changes and variants, which win over all the rest
 
     def changed(self, *changes: Change | str) -> "Options":
-        """After some changes, whose keys include mode, players and strategy.
-
-        A name is a variant's, or another game file's.
-        """
+        """After some changes, whose keys include mode and players. A name is a variant's, or another game file's."""
         options = self
         for change in changes:
             if isinstance(change, str) and loading.is_file(change):
                 options = replace(options, game=change)
-            elif isinstance(change, str) or change.key not in ("mode", "players", "strategy"):
+            elif isinstance(change, str) or change.key not in ("mode", "players"):
                 options = replace(options, changes=(*options.changes, change))
-            elif change.key == "strategy":
-                players = options.players or (len(options.strategies) if len(options.strategies) > 1 else None)
-                options = replace(options, players=players, strategies=[read_spec(str(change.value))])
             elif change.key == "mode":
                 options = replace(options, mode=str(change.value))
             elif re.fullmatch(r"[0-9]{1,9}", str(change.value)):

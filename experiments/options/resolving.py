@@ -2,12 +2,13 @@
 
 import importlib.util
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from evenhand import strategies
+from evenhand.experiments.options.assignments import Change
 from evenhand.experiments.options.changes import Components, apply_changes, in_order
 from evenhand.experiments.options.legend import Legend, legend_of
-from evenhand.experiments.options.lineups import check_minds, line_up, with_parameter
+from evenhand.experiments.options.lineups import check_minds, line_up, read_spec, with_parameter
 from evenhand.experiments.options.options import Options
 from evenhand.experiments.options.players import notes_on_players
 from evenhand.experiments.options.spelling import bad, within
@@ -46,6 +47,7 @@ def code_of(game: str) -> GameCode:
 def resolve(options: Options, code: GameCode | None = None) -> Resolved:
     code = code or code_of(options.game)
     game = code.game
+    options = _reseated(game, options)
     mode = (game.default_mode or game.modes[0]) if options.mode is None else options.mode
     if mode not in game.modes:
         raise bad("mode", unknown("mode", mode, game.modes))
@@ -82,6 +84,16 @@ def resolve(options: Options, code: GameCode | None = None) -> Resolved:
     check_minds(match)
     notes = [*_idle_changes(game, mode, components, tables), *notes_on_players(match)]
     return Resolved(match, legend_of(match, components), notes, _build(options), components.supplied)
+
+
+def _reseated(game: Game, options: Options) -> Options:
+    """An experiment's change `strategy=SPEC` seats that everywhere, unless the game has a setting of that name."""
+    seatings = [one for one in options.changes if isinstance(one, Change) and one.key == "strategy"]
+    if not seatings or "strategy" in (*game.settings, *game.tables):
+        return options
+    others = [one for one in options.changes if not any(one is seating for seating in seatings)]
+    strategies = [read_spec(str(seatings[-1].value))]
+    return replace(options, players=_players(game, options), strategies=strategies, changes=others)
 
 
 def _build(options: Options) -> Build:
