@@ -4,7 +4,6 @@ import contextlib
 import functools
 import socket
 import sys
-from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any, Literal
@@ -19,19 +18,19 @@ from evenhand.simcore.kernel.choosing import IllegalMove
 from evenhand.simcore.kernel.counting import MAX_SLICE, Counts
 from evenhand.simcore.kernel.seating import INDIRECT, Seating
 from evenhand.simcore.kernel.workspace import Signal, Workspace
-from evenhand.simcore.kit.state import NOBODY, BaseState
-from evenhand.simcore.kit.strategies import ChooseMove, Informed, LineCounts, Strategy, Thinker
+from evenhand.simcore.kit.state import BaseState
+from evenhand.simcore.kit.strategies import ChooseMove, Thinker
 from evenhand.simcore.native.faults import APART, Cause, Fault, fault_of
-from evenhand.simcore.native.routine import Faulted, Loaded, address_of
-from evenhand.simcore.records.primitives import aligned, copy_bytes, listener, part, tell, unheard
+from evenhand.simcore.native.routine import Faulted, Loaded
+from evenhand.simcore.records.primitives import copy_bytes, listener, part
 from evenhand.simcore.records.record import ReadOnly, Record, copy_of
 from evenhand.simcore.running import programs
+from evenhand.simcore.running.plain import as_if_plain, telling
 from evenhand.simcore.running.survey import Survey, survey
-from evenhand.simcore.running.workspaces import blank_workspace
+from evenhand.simcore.running.workspaces import blank_workspace, connect, line_uses
 from evenhand.simcore.setups import loading
 from evenhand.simcore.setups.match import Match
 from evenhand.simcore.setups.minds import layers_of
-from evenhand.simcore.setups.setup import LEARNED
 from evenhand.simcore.source.aids import Endless
 from evenhand.simcore.source.limits import limit, too_deep
 from evenhand.simcore.stats.estimates import Sample
@@ -83,7 +82,7 @@ class Engine:
         self._apart: dict[int, Loaded] = {}  # by player
         self._kernel: Callable[..., int]
         if build == "python":
-            self._scripts = [_telling(_as_if_plain(match, index, on_compile)) for index in range(len(strategies))]
+            self._scripts = [telling(as_if_plain(match, index, on_compile)) for index in range(len(strategies))]
             self._kernel = loop.kernel(code.game, self._scripts, audits=True)
         else:
             self._kernel = programs.kernel(match, build == "checked", on_compile)
@@ -146,9 +145,8 @@ class Engine:
             done = self._run(work, counts, signal)
             total += Tally.of(counts, done, size, self.measures.width, self.measures.pairs)
         each_block = np.ndarray((total.blocks, block_width), np.int64, work._buffer, blocks_at)
-        for (label, offset), desk in vars(work).get("_desks", {}).items():
-            if isinstance(desk, LineCounts) and offset == 0:
-                total += Tally(uses=Counter({(label, line): times for line, times in enumerate(desk.uses) if times}))
+        if uses := line_uses(work):
+            total += Tally(uses=uses)
         if self._learners > 1:
             total += split_among(self._learners, first, each_block)
         return Played(
@@ -191,7 +189,7 @@ class Engine:
         schedule = work.schedule
         schedule.first_block, schedule.first_rotation = divmod(index, self.match.setup.block_size)
         schedule.blocks, schedule.rotations, work.audit.is_on = 1, schedule.first_rotation + 1, audit
-        plain._connect(work, None)
+        connect(work, plain.match, plain._data, None)
         token = listener.set(lambda line: listen(work.seating, state, line))
         try:
             with plain._explaining(work, state, lambda: index):
@@ -205,7 +203,7 @@ class Engine:
             return work.schedule.first_block * work.schedule.rotations + work.schedule.game
 
         state, rules = self.match.game.state(), self.match.rulebook.rules
-        self._connect(work, signal)
+        connect(work, self.match, self._data, signal)
         if not isinstance(self._kernel, Loaded):
             with self._explaining(work, state, index):
                 return self._kernel(work, state, rules, counts, signal or Signal())
@@ -218,24 +216,6 @@ class Engine:
             stop = Stop(index(), state.round, fault_of(failure.status, source.functions))
         raise GameFailed(stop) if signal else self.explain(stop, work.audit.is_on)
 
-    def _connect(self, work: Workspace, signal: Signal | None, first_desk: Record | None = None) -> None:
-        """Give each mind the addresses that it needs. The workspace keeps the desks, by label and place in the mind."""
-        desks = vars(work).setdefault("_desks", {} if first_desk is None else {(0, 0): first_desk})
-        for player, entrant, strategy in zip(work.seating.players, self.match.setup.strategies, self.match.strategies):
-            data = (one.data for one in entrant.chain)
-            for offset, layer in layers_of(strategy):
-                mind = part(work.seating, player.fresh_mind_at + offset, layer.mind)
-                if isinstance(mind, Thinker):
-                    mind._signal = address_of(signal) if signal else 0
-                elif isinstance(mind, Informed) and layer.desk:
-                    if (player.label, offset) not in desks:
-                        desks[player.label, offset] = aligned(layer.desk)
-                    mind._data, mind._desk = (
-                        address_of(self._data[str(next(data))]),
-                        address_of(desks[player.label, offset]),
-                    )
-                    mind._schedule = address_of(work.schedule)
-
     def rehearsal(self, most_blocks: int, signal: Signal, desk: Record) -> tuple[Callable[[int, int], int], Record]:
         """For one thread's many short runs, which aren't counted. The first label's strategy works at the `desk`.
 
@@ -246,7 +226,7 @@ class Engine:
         game, size, at = self.match.game, self.match.setup.block_size, len(self._blank._buffer)
         work, counts = copy_of(self._blank, spare=most_blocks * size * game.state._dtype.itemsize), Counts()
         work.recording.states_at = at - work.recording._at
-        self._connect(work, signal, desk)
+        connect(work, self.match, self._data, signal, desk)
         records = work, game.state(), copy_of(self.match.rulebook.rules), counts, signal
         run = self._kernel.bound(*records, callees=list(self._apart.values()))
         squares = np.asarray(counts.squares)[: self.measures.width]
@@ -264,8 +244,8 @@ class Engine:
     def adviser(self, player: int) -> tuple[ChooseMove, Callable[[], Any]]:
         """A player's strategy, to ask outside any game of ours; and a function that gives it a fresh mind."""
         work = copy_of(self._blank)
-        self._connect(work, None)
-        strategy, at = _as_if_plain(self.match, player, lambda: None), work.seating.players[player].fresh_mind_at
+        connect(work, self.match, self._data, None)
+        strategy, at = as_if_plain(self.match, player, lambda: None), work.seating.players[player].fresh_mind_at
 
         def fresh_mind() -> Any:
             mind = strategy.mind()
@@ -330,40 +310,3 @@ def _received(match: Match, build: Build, keys: list[str]) -> Engine:
             f"a worker on {socket.gethostname()} has other code or constants for this game than we have here."
         )
     return Engine(match, build)
-
-
-def _as_if_plain(match: Match, index: int, on_compile: Callable[[], None]) -> Strategy:
-    """A player's strategy for a game in plain Python. A search or a learned player stays compiled, for speed."""
-    strategy = match.strategies[index]
-    if not (strategy.is_slow or LEARNED in match.setup.strategies[index].stack.makers):
-        return strategy
-    checked = loading.is_file(match.setup.game) or bool(match.setup.strategies[index].stack.file)
-    routine = programs.strategy(match, match.setup.strategies[index], checked, on_compile)
-
-    def choose(*records: Any) -> int:
-        before = copy_of(records[2])
-        try:
-            return routine(*records)
-        except Faulted as failure:
-            if (fault := fault_of(failure.status, routine.functions)).cause is not Cause.ERROR:
-                raise PlayError(str(fault)) from None
-            # Choose again in Python, with no narration, to get the error.
-            with unheard():
-                return strategy.choose(records[0], records[1], before, records[3])
-
-    return replace(strategy, choose=choose)
-
-
-def _telling(strategy: Strategy) -> Strategy:
-    """One that can say why it chose says so to a replay, and to no seat. What it only imagines is not told."""
-    reason = strategy.reason
-    if reason is None:
-        return strategy
-
-    def choose(state: Any, rules: Any, mind: Any, moves: Any) -> int:
-        with unheard():
-            move = strategy.choose(state, rules, mind, moves)
-        tell(f"(Seat {state.seat + 1}, {reason(mind)})", to=NOBODY)
-        return move
-
-    return replace(strategy, choose=choose)

@@ -1,18 +1,20 @@
 """From a match to the workspace that the loop reads."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
 
 from evenhand.simcore.inputs.values import id_of
 from evenhand.simcore.kernel.counting import Counting
 from evenhand.simcore.kernel.seating import ALWAYS_SLIPS, Player, Seating
-from evenhand.simcore.kernel.workspace import Workspace
+from evenhand.simcore.kernel.workspace import Signal, Workspace
 from evenhand.simcore.kit.chance import salt_of
 from evenhand.simcore.kit.state import NOBODY
-from evenhand.simcore.kit.strategies import Mind
-from evenhand.simcore.records.primitives import copy_bytes, mix, part
+from evenhand.simcore.kit.strategies import Informed, LineCounts, Mind, Thinker
+from evenhand.simcore.native.routine import address_of
+from evenhand.simcore.records.primitives import aligned, copy_bytes, mix, part
 from evenhand.simcore.records.record import Record
 from evenhand.simcore.setups.match import Match
-from evenhand.simcore.setups.minds import fresh_mind
+from evenhand.simcore.setups.minds import fresh_mind, layers_of
 from evenhand.simcore.stats.measures import Measures
 from evenhand.simcore.stats.rows import traced_offsets
 
@@ -45,6 +47,32 @@ def blank_workspace(match: Match, measures: Measures, scripts: Sequence[int], ad
         player.script, player.address = scripts[index], addresses[index]
         _enter(match, seating, player, index)
     return work
+
+
+def connect(
+    work: Workspace, match: Match, data: Mapping[str, Record], signal: Signal | None, first_desk: Record | None = None
+) -> None:
+    """Give each mind the addresses that it needs. The workspace keeps the desks, by label and place in the mind."""
+    desks = vars(work).setdefault("_desks", {} if first_desk is None else {(0, 0): first_desk})
+    for player, entrant, strategy in zip(work.seating.players, match.setup.strategies, match.strategies):
+        own_data = (data[str(one.data)] for one in entrant.chain)
+        for offset, layer in layers_of(strategy):
+            mind, place = part(work.seating, player.fresh_mind_at + offset, layer.mind), (player.label, offset)
+            if isinstance(mind, Thinker):
+                mind._signal = address_of(signal) if signal else 0
+            elif isinstance(mind, Informed) and layer.desk:
+                if place not in desks:
+                    desks[place] = aligned(layer.desk)
+                mind._data, mind._desk, mind._schedule = map(address_of, (next(own_data), desks[place], work.schedule))
+
+
+def line_uses(work: Workspace) -> Counter[tuple[int, int]]:
+    """By label and line, of the strategies that have lines and guide no other."""
+    uses: Counter[tuple[int, int]] = Counter()
+    for (label, offset), desk in vars(work).get("_desks", {}).items():
+        if isinstance(desk, LineCounts) and offset == 0:
+            uses.update({(label, line): times for line, times in enumerate(desk.uses) if times})
+    return uses
 
 
 def _set_counting(counting: Counting, measures: Measures, items: int) -> None:
