@@ -35,7 +35,7 @@ def _learn(
     found = evenhand.learn(game, start=start, out=file, effort=effort, **options).to_dict()
     curve = ", ".join(f"{point['score']['value']:.3f}" for point in found["curve"])
     print(f"{file.stem}, against {found['curve_rival']}: {curve}", flush=True)
-    return str(file), f"{found['moves'] / 1e6:.0f}M moves in {found['seconds']:.0f} s", found["seconds"]
+    return str(file), f"{found['moves'] / 1e6:.0f}M moves", found["seconds"]
 
 
 def _estimates(game: str, *strategies: str, games: int, **options: Any) -> dict[str, Any]:

@@ -25,7 +25,7 @@ from evenhand.strategies.learned.training.starting import extended, fresh_networ
 from evenhand.strategies.learned.training.terms import links_of
 
 STAGES = (0.02, 0.05, 0.1, 0.2, 0.35, 0.5, 0.65, 0.8, 0.9, 1.0)  # of the practice, at which a player is judged
-TRUST = 7.0  # a learner starts by taking about seven in eight of its guide's moves
+TRUST = 1.0  # a learner starts by taking about half its guide's moves. More would keep it from trying what that shuns
 SITTINGS = 8  # in a step. With a guide, half are among seats that the guide plays
 STEP = 0.7  # a step has this many moves, times the root of all the moves
 
