@@ -18,6 +18,8 @@ from evenhand.simcore.records.record import Array, Int64, Record, size
 MAX_LINES = 200
 
 ChooseMove = Callable[[Any, Any, Any, Moves], int]  # from a state, the rules, a mind and the legal moves
+# From the same: how far the seat's share of the win is above a fair one. It fills the array with each move's odds.
+Judge = Callable[[Any, Any, Any, Moves, Array[float]], float]
 C = TypeVar("C", bound=ChooseMove)
 
 
@@ -84,6 +86,7 @@ class Strategy:
     guide: "Strategy | None" = None  # one that it consults, whose mind is the field `guide` of its own
     desk: type[Record] | None = None  # if its mind is Informed
     configure: Callable[[Any, Mapping[str, Value]], None] = configure  # gives a mind its parameters
+    judge: Judge | None = None
     reason: Callable[[Any], str] | None = None  # from its mind: why it made its last choice
 
     @property

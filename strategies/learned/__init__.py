@@ -3,14 +3,24 @@
 from evenhand.simcore.kit.game import Game
 from evenhand.simcore.kit.strategies import Maker, Strategy
 from evenhand.strategies.learned.brain import desk_for, learner_for
-from evenhand.strategies.learned.thinking import chooser
+from evenhand.strategies.learned.thinking import chooser, judge_by
 
 ABOUT = "Learns by self-play, for the very rules being played."
 
 
 def _make(game: Game, guide: Strategy) -> Strategy:
     choose, mind = chooser(game, guide), learner_for(guide)
-    return Strategy("learned", ABOUT, choose, mind, (), compiled_apart=True, guide=guide, desk=desk_for(game))
+    return Strategy(
+        "learned",
+        ABOUT,
+        choose,
+        mind,
+        (),
+        compiled_apart=True,
+        guide=guide,
+        desk=desk_for(game),
+        judge=judge_by(choose),
+    )
 
 
 learned = Maker("learned", _make)

@@ -12,8 +12,9 @@ from evenhand.simcore.kernel.workspace import Schedule
 from evenhand.simcore.kit.game import Game
 from evenhand.simcore.kit.moves import Moves, kind_of
 from evenhand.simcore.kit.state import PLAYING, BaseState
-from evenhand.simcore.kit.strategies import ChooseMove, Strategy
+from evenhand.simcore.kit.strategies import ChooseMove, Judge, Strategy
 from evenhand.simcore.records.primitives import STATE, copy_bytes, number_from, read_only, record_at
+from evenhand.simcore.records.record import Array
 from evenhand.simcore.records.vectors import LANES, Vector, filled, load, store, total, where_positive
 from evenhand.strategies.learned.brain import (
     ADVISED,
@@ -30,6 +31,7 @@ from evenhand.strategies.learned.brain import (
     ON_OFFER,
     SECOND_BIAS,
     SECOND_LAYER,
+    VALUE,
     WINS,
     Brain,
     Desk,
@@ -57,9 +59,7 @@ def chooser(game: Game, guide: Strategy) -> ChooseMove:
         return -1
 
     def choose(state: BaseState, rules: Any, mind: Learner, moves: Moves) -> int:
-        panel, schedule = record_at(mind._data, Panel), record_at(mind._schedule, Schedule)
-        learner = (schedule.first_block + schedule.game // schedule.rotations) % panel.count if panel.count > 1 else 0
-        brain, desk, seat = record_at(panel.brains[learner], Brain), record_at(mind._desk, OwnDesk), state.seat
+        brain, desk, seat = brain_for(mind), record_at(mind._desk, OwnDesk), state.seat
         if not mind.has_begun:
             mind.has_begun = True
             mind.guide.luck._seed(mind.luck.below(2**62), 0)
@@ -92,12 +92,36 @@ def chooser(game: Game, guide: Strategy) -> ChooseMove:
             if desk.album and desk.album_count < desk.album_room and mind.luck.below(desk.album_every) == 0:
                 keep_glimpses(desk, state, rules, mind.luck.below(2**62))
             if desk.noted < MAX_NOTES and note.end_offer < MAX_OFFERS and end < MAX_POOL:
-                note.game, note.seat, note.round = schedule.game, seat, state.round
+                note.game, note.seat, note.round = record_at(mind._schedule, Schedule).game, seat, state.round
                 note.lead = lead_of(desk.now.copy, rules, desk.now.derived, seat, desk.cooperative)
                 desk.noted, desk.offered, desk.pooled = desk.noted + 1, note.end_offer, end
         return move
 
     return choose
+
+
+def judge_by(choose: ChooseMove) -> Judge:
+    def judge(state: BaseState, rules: Any, mind: Learner, moves: Moves, odds: Array[float]) -> float:
+        """The odds are softer than those that it plays by, as a search is there to doubt them."""
+        choose(state, rules, mind, moves)
+        desk, top, all_odds = record_at(mind._desk, Desk), -1e300, 0.0
+        for index in range(len(moves)):
+            top = max(top, desk.offers[index].score)
+        for index in range(len(moves)):
+            odds[index] = decay((top - desk.offers[index].score) / 2) + desk.offers[index].chance
+            all_odds += odds[index]
+        for index in range(len(moves)):
+            odds[index] /= all_odds
+        return total(hidden_of(desk.notes[0]) * load(brain_for(mind).rows[VALUE]))
+
+    return judge
+
+
+def brain_for(mind: Learner) -> Brain:
+    """That of the learner whose block this is."""
+    panel, schedule = record_at(mind._data, Panel), record_at(mind._schedule, Schedule)
+    learner = (schedule.first_block + schedule.game // schedule.rotations) % panel.count if panel.count > 1 else 0
+    return record_at(panel.brains[learner], Brain)
 
 
 def see_choice(brain: Brain, desk: Desk, moves: Moves, advice: int, end: int) -> int:

@@ -25,6 +25,7 @@ class Searcher(Thinker):
 
     dice: Stream
     options: Moves
+    further_options: Moves
     leads: float  # the total of all the margins that it has seen
     endings: float
     lead_scale: float
@@ -49,6 +50,7 @@ class Searcher(Thinker):
 
     if TYPE_CHECKING:  # `searcher_for` adds these
         copy: Any
+        further: Any
         guide: Any  # the script's mind, as a game begins
         own: Any  # that in the real game
         imagined: Any  # and each seat's, in an imagined one
@@ -56,7 +58,13 @@ class Searcher(Thinker):
 
 def searcher_for(game: Game, script: Strategy) -> type[Searcher]:
     minds: Any = Array
-    fields = {"copy": game.state, "own": script.mind, "guide": script.mind, "imagined": minds[script.mind]}
+    fields = {
+        "copy": game.state,
+        "further": game.state,
+        "own": script.mind,
+        "guide": script.mind,
+        "imagined": minds[script.mind],
+    }
     return type("Searcher", (Searcher,), {"__annotations__": fields, "imagined": size(MAX_PLAYERS)})
 
 

@@ -48,9 +48,7 @@ def tree_search(game: Game) -> Callable[[Any, Any, Searcher, Moves], int]:
                 mind.total[slots[level]] += result * (movers[level] == seat)
 
     def search(state: BaseState, rules: Any, mind: Searcher, moves: Moves) -> int:
-        for index in range(mind.nodes):
-            mind.visits[mind.used[index]] = 0
-        mind.nodes = 0
+        clear(mind)
         for _ in range(mind.budget):
             if mind.must_stop():
                 break
@@ -58,6 +56,12 @@ def tree_search(game: Game) -> Callable[[Any, Any, Searcher, Moves], int]:
         return mind.best(state, rules, moves, most_visited)
 
     return search
+
+
+def clear(mind: Searcher) -> None:
+    for index in range(mind.nodes):
+        mind.visits[mind.used[index]] = 0
+    mind.nodes = 0
 
 
 def child_of(node: int, move: int) -> int:

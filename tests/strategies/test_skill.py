@@ -5,7 +5,12 @@ from pathlib import Path
 import pytest
 
 import evenhand as api
+from evenhand import Moves
+from evenhand.simcore.setups.minds import fresh_mind
+from evenhand.strategies.search.judged import judged_search
 from tests import exact_pig
+from tests.games.solved import nim_best
+from tests.table import match_of
 
 GAMES = 40_000
 
@@ -36,6 +41,22 @@ def test_the_default_script_as_a_guide_is_search():
 def test_a_search_follows_its_guides_parameters():
     """With a budget of 1 it has no evidence, so it never overrules the guide."""
     assert estimates("a=hold:at=7,search=1", "hold", games=200) == estimates("a=hold:at=7", "hold", games=200)
+
+
+@pytest.mark.parametrize("heaps", [(1, 2, 4), (2, 2, 3), (3, 1, 1)])
+def test_a_tree_corrects_a_judge_that_likes_only_the_first_move(heaps):
+    def judge(state, rules, mind, moves, odds):
+        for index in range(len(moves)):
+            odds[index] = float(index == 0)
+        return 0.0
+
+    match = match_of(Path(__file__).parents[1] / "games" / "solved" / "nim.py", "search:budget=400")
+    game, rules, mind, moves = match.game, match.rulebook.rules, fresh_mind(match, match.setup.strategies[0]), Moves()
+    state = game.state()
+    state.players, state.heaps = 2, heaps
+    game.legal(state, rules, moves)
+    game.apply(state, rules, judged_search(game, judge)(state, rules, mind, moves))
+    assert not nim_best.mover_wins(tuple(state.heaps))
 
 
 def test_search_in_every_seat_gets_a_caution(evenhand):
