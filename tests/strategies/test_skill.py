@@ -43,7 +43,7 @@ def test_a_search_follows_its_guides_parameters():
     assert estimates("a=hold:at=7,search=1", "hold", games=200) == estimates("a=hold:at=7", "hold", games=200)
 
 
-@pytest.mark.parametrize("heaps", [(1, 2, 4), (2, 2, 3), (3, 1, 1)])
+@pytest.mark.parametrize("heaps", [(0, 2, 4), (2, 2, 3), (3, 1, 1)])
 def test_a_tree_corrects_a_judge_that_likes_only_the_first_move(heaps):
     def judge(state, rules, mind, moves, odds):
         for index in range(len(moves)):
