@@ -27,7 +27,7 @@ from evenhand.strategies.learned.training.planning import is_guided
 from evenhand.strategies.learned.training.schoolroom import LOOK, Schoolroom, Stage
 from evenhand.strategies.learned.training.watching import watch
 
-STYLE_DECISIONS, STYLE_GAMES = 150_000, 200
+STYLE_DECISIONS, STYLE_GAMES = 60_000, 200
 
 
 class CurvePoint(Frozen):

@@ -1,6 +1,7 @@
 """How two players differ: which moves and items each takes, how often, and when."""
 
 import math
+from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
@@ -23,6 +24,7 @@ class Usage(Frozen):
     times: Estimate  # in a game
     rounds: tuple[int, int] | None  # that hold the middle half of those times
     mean_round: Estimate
+    taken: float | None  # the share of the decisions that offered it
 
 
 class Tendency(Frozen):
@@ -40,6 +42,7 @@ class _Choices:
     game: NDArray[np.int64]
     round: NDArray[np.int64]
     games: int
+    offered: Counter[tuple[int, int]]  # the decisions at which each kind and item was legal
 
 
 def tendencies(match: Match, learned: Watched, other: Watched) -> list[Tendency]:
@@ -63,9 +66,13 @@ def tendencies(match: Match, learned: Watched, other: Watched) -> list[Tendency]
 
 
 def _choices(watched: Watched, is_whole: bool) -> _Choices:
-    chosen, notes = watched.offers[watched.notes["chosen"]], watched.notes
-    kind = chosen["move"] if is_whole else chosen["move"] % MAX_KINDS
-    return _Choices(kind, chosen["item"].astype(np.int64), notes["game"], notes["round"], watched.games)
+    notes, items = watched.notes, watched.offers["item"].astype(np.int64)
+    kinds = watched.offers["move"] if is_whole else watched.offers["move"] % MAX_KINDS
+    decisions = np.repeat(np.arange(len(notes)), np.diff(notes["first_offer"], append=len(kinds)))
+    offered = Counter(key[1:] for key in set(zip(decisions.tolist(), kinds.tolist(), items.tolist())))
+    return _Choices(
+        kinds[notes["chosen"]], items[notes["chosen"]], notes["game"], notes["round"], watched.games, offered
+    )
 
 
 def _usage(choices: _Choices, kind: int, item: int, players: int, z: float) -> Usage:
@@ -75,12 +82,13 @@ def _usage(choices: _Choices, kind: int, item: int, players: int, z: float) -> U
     counts = np.bincount(games, minlength=choices.games)
     margin = max(z * counts.std() / math.sqrt(len(counts)), z * z / len(counts))
     times = _around(counts.mean() / players, margin / players)
+    taken = len(games) / choices.offered[kind, item] if choices.offered[kind, item] else None
     if not len(rounds):
-        return Usage(times=times, rounds=None, mean_round=Estimate())
+        return Usage(times=times, rounds=None, mean_round=Estimate(), taken=taken)
     strays = np.bincount(games, rounds - rounds.mean())
     first, last = np.percentile(rounds, [25, 75], method="nearest").tolist()
     mean = _around(rounds.mean(), z * math.sqrt((strays**2).sum()) / len(rounds))
-    return Usage(times=times, rounds=(first, last), mean_round=mean)
+    return Usage(times=times, rounds=(first, last), mean_round=mean, taken=taken)
 
 
 def _around(value: float, margin: float) -> Estimate:

@@ -64,5 +64,7 @@ def notes_on_players(match: Match) -> list[str]:
         except BadInput as error:
             raise BadInput(f"{path}: {error}") from None
         if changes := saved.changes_in(match):
-            notes.append(f"{path} learned with {listing(changes)}, and hasn't adapted. `-s learned` does.")
+            notes.append(
+                f"{path} learned with {listing(changes)}, and has not adapted to these rules. For players who do, use -s learned."
+            )
     return notes

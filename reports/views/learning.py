@@ -11,6 +11,7 @@ from evenhand.reports.text.findings import Finding, in_brief
 from evenhand.reports.text.naming import heading, payoff_name, quantity, sentence, unit
 from evenhand.reports.text.numbers import Digits
 from evenhand.reports.views.view import Chart, Section, View
+from evenhand.simcore.inputs.values import id_of
 
 TOLD, LISTED = 4, 14  # of the differences in play
 BAR = 24  # characters
@@ -70,7 +71,11 @@ def _showing(learning: Learning, showing: Showing) -> str:
     if showing.rival == learning.against:
         edge = legend.advantage(showing.score, showing.usual)
         weakness = f"at least {digits.down(edge.bounds[0])} {'a game' if legend.payoff else 'points'}"
-        text += f" So it can be exploited for {weakness}." if edge.bounds[0] > 0 else " No weakness was found."
+        if edge.bounds[0] > 0:
+            return f"{text} So {showing.rival} can be exploited for {weakness}."
+        if edge.bounds[1] < 0:
+            return f"{text} This challenger is the weaker, so it shows no weakness, and proves no soundness."
+        return f"{text} No weakness was found."
     return text
 
 
@@ -95,9 +100,16 @@ def _difference(learning: Learning, tendency: Tendency) -> str:
     if "count" not in tendency.differs_in:
         way = "earlier" if (ours.mean_round.value or 0) < (theirs.mean_round.value or 0) else "later"
         return f'It chooses "{_name(tendency)}" {way} than {other}{rounds}, against {_when(theirs)}.'
+    if theirs.rounds is None:
+        times = f"{_times(ours)} times a game, which is {_taken(ours)} of its chances"
+        return f'It chooses "{_name(tendency)}", as {other} never does: {times}{rounds}.'
     way = "more" if (ours.times.value or 0) > (theirs.times.value or 0) else "less"
     times = f"{_times(ours)} times a game against {_times(theirs)}"
     return f'It chooses "{_name(tendency)}" {way} than {other}: {times}{rounds}.'
+
+
+def _taken(usage: Usage) -> str:
+    return "" if usage.taken is None else f"{usage.taken:.0%}"
 
 
 def _curve(learning: Learning) -> Section:
@@ -124,13 +136,18 @@ def _style(learning: Learning) -> list[Section]:
     rows = {
         _name(one): {
             "Times": _times(one.learned),
-            "In rounds": _when(one.learned),
-            f"{other}: times": _times(one.other),
-            f"{other}: rounds": _when(one.other),
+            "Taken": _taken(one.learned),
+            "Rounds": _when(one.learned),
+            "Other: times": _times(one.other),
+            "taken": _taken(one.other),
+            "rounds": _when(one.other),
         }
         for one in learning.tendencies[:LISTED]
     }
-    text = "Times that one player chooses it in a game, at a table of its like; and the rounds of the middle half."
+    text = (
+        f"For the player, then for {other}, each at a table of its like: the times in a game, the share of its chances "
+        "that it takes, and the rounds of the middle half. Forced moves aren't counted."
+    )
     if not rows:
         text = f"It takes each kind of move and item about as often as {other}. The difference is in which, and where."
     table = [tables.text(rows, "Move")] if rows else []
@@ -138,8 +155,11 @@ def _style(learning: Learning) -> list[Section]:
 
 
 def _next(learning: Learning) -> Section:
-    text = [
-        f"Seat it with: -s {quoted(learning.spec)}",
-        "One learner's self-play is an opinion. For a finding, use -s learned, which teaches several.",
-    ]
+    text = [f"Seat it with: -s {quoted(learning.spec)}"]
+    liked = [one.item for one in learning.tendencies if one.item and (one.learned.taken or 0) > (one.other.taken or 0)]
+    if liked and not learning.against:
+        without = f"{learning.spec}{',' if learning.spec != learning.file else ':'}never={id_of(liked[0])}"
+        options = f"--from {quoted(without)} --against {quoted(learning.spec)}"
+        text.append(f"Is {liked[0]} too strong? Have a player learn to do without it, with: {options}")
+    text.append("One learner's self-play is an opinion. For a finding, use -s learned, which teaches several.")
     return Section("player", "The player", text)

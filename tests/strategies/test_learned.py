@@ -115,7 +115,7 @@ def test_when_it_finds_nothing_it_says_so_and_plays_as_its_start(evenhand):
 
 def test_a_saved_player_goes_on_and_adapts_to_a_change(evenhand, walker):
     ran = evenhand("learn", DETOUR, "--from", walker[0], "--set", "long_way=0", "--effort", 0.03, "--json")
-    assert "learned with long_way=9, and hasn't adapted" in ran.err
+    assert "learned with long_way=9, and has not adapted" in ran.err
     assert ran.json["improved"]
     assert ran.json["tendencies"][0]["move"] in ("short-cut", "long-way")
 
@@ -138,7 +138,7 @@ def test_a_learned_rivals_decisions_are_not_taken_for_the_learners_own(walker):
 
 def test_ctrl_c_keeps_the_best_so_far(evenhand, monkeypatch):
     def note(self, text):
-        if "20% practised" in text:
+        if "80% practised" in text:
             signal.raise_signal(signal.SIGINT)
 
     monkeypatch.setattr("evenhand.reports.output.console.TerminalWatcher.note", note)
