@@ -18,7 +18,7 @@ from evenhand.simcore.wording import counted, unknown
 from evenhand.strategies.playbook import book as words
 from evenhand.strategies.playbook.book import ANY, MAX_NAMES, MAX_STEPS, MOST_SHOWN, Book, Rule, Span
 from evenhand.strategies.playbook.names import ViewName, names_in, point
-from evenhand.strategies.playbook.syntax import Line, Mistake, Node, Script
+from evenhand.strategies.playbook.syntax import Line, Mistake, Node, Script, advice_on
 
 MOST_MISTAKES = 30
 
@@ -91,7 +91,7 @@ class _Binder:
         try:
             self._aim(rule, line.target)
         except Mistake as mistake:
-            self._mistakes.append(str(mistake))
+            self._mistakes.append(advice_on(line.target) or str(mistake))
         for span, node in ((rule.condition, line.condition), (rule.limit, line.limit), (rule.measure, line.measure)):
             if node:
                 self._write(span, list(self._terms(node)))
@@ -160,7 +160,9 @@ class _Binder:
             sides = [side for cut in re.finditer("-", text) for side in (text[: cut.start()], text[cut.end() :])]
             is_minus = any(_key(side) in (*self._view, *self._parameters) for side in sides)
             self._mistakes.append(
-                f"{text}: a minus needs a space on each side" if is_minus else unknown("name", text, known)
+                f"{text}: a minus needs a space on each side"
+                if is_minus
+                else advice_on([text]) or unknown("name", text, known)
             )
         elif self._view[key][1].is_hidden:
             self._mistakes.append(f"{text} is hidden from the player, so a playbook can't use it")

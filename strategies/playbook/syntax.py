@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -22,20 +22,32 @@ _TYPED = str.maketrans(
     | {"≤": "<=", "⩽": "<=", "≥": ">=", "⩾": ">=", "≠": "!=", "×": "*", "÷": "/"}
 )
 _TOKEN = re.compile(
-    r"""\s*(?:(?P<quoted>"[^"]*"|'[^']*')|(?P<word>\.?\w(?:[\w.'-]*\w)?)|(?P<sign><=|>=|==|!=|<>|[-+*/()<>=])|(?P<other>\S))"""
+    r"""\s*(?:(?P<quoted>"[^"]*"|'[^']*')|(?P<word>\.?\w(?:[\w.'-]*\w)?)|(?P<sign><=|>=|=<|=>|==|!=|<>|[-+*/()<>=])|(?P<other>\S))"""
 )
 _COMMENT = re.compile(r"""((?:"[^"]*"|[^#])*)""")
+_DECORATION = re.compile(r"^(?:[0-9]+[.)]|[-*•])\s+(?=[^\W\d])|(?<=[^\W\d])\.$")  # of a list, or of a sentence
+_INSTEAD = {
+    **dict.fromkeys(["don't", "dont", "avoid"], "write `never`"),
+    **dict.fromkeys(["else", "default"], "write `otherwise`"),
+    **dict.fromkeys(["when", "while"], "write `if`, after the move"),
+    **dict.fromkeys(["is", "equals"], "write = or !="),
+    "unless": "write `if not`",
+    "always": "just name the move: a line is followed whenever it can be",
+    "twice": "write 2",
+    "once": "write 1",
+}
 _NUMBER = re.compile(r"[0-9]+\.?[0-9]*|\.[0-9]+")
 _SUMS, _PRODUCTS = {"+": book.ADD, "-": book.SUBTRACT}, {"*": book.MULTIPLY, "/": book.DIVIDE}
 _TESTS = {
     "<": book.BELOW,
     "<=": book.AT_MOST,
+    "=<": book.AT_MOST,
     "=": book.EQUAL,
     "==": book.EQUAL,
     "!=": book.UNEQUAL,
     "<>": book.UNEQUAL,
 }
-_TURNED = {">": book.BELOW, ">=": book.AT_MOST}
+_TURNED = {">": book.BELOW, ">=": book.AT_MOST, "=>": book.AT_MOST}
 
 
 class Mistake(Exception):
@@ -98,6 +110,7 @@ def _add(script: Script, number: int, written: str) -> None:
         return None
     if len(text) > MAX_LENGTH:
         raise Mistake(f"a line has at most {MAX_LENGTH} characters, not counting its comment")
+    text = _DECORATION.sub("", text) or text
     first, *rest = text.split(None, 1)
     if first.lower() == "set":
         return _set(script, number, _Parser(text))
@@ -133,6 +146,11 @@ def _set(script: Script, number: int, parser: "_Parser") -> None:
     script.parameters[name], script.set_at[name] = _number(value.lstrip("+-")) * (-1 if value[0] == "-" else 1), number
 
 
+def advice_on(words: Sequence[str]) -> str:
+    """In a line that can't be understood: what to write for a word that plain English has and playbooks lack."""
+    return next((f"in place of `{word}`, {_INSTEAD[word]}" for word in words if word in _INSTEAD), "")
+
+
 def _number(text: str) -> float:
     if not _NUMBER.fullmatch(text) or float(text) > LARGEST:
         raise Mistake(f"{text} is no number up to {LARGEST:,}")
@@ -150,7 +168,11 @@ class _Parser:
         self.tokens, self._at, self._depth = list(_tokens(text)), 0, 0
         for token in self.tokens:
             if token.sort == "other":
-                hints = {",": ". Write a decimal with a point", '"': ", which is never closed", "&": ". Write `and`"}
+                hints = {
+                    ",": ". Give each move its own line, and a decimal a point",
+                    '"': ", which is never closed",
+                    "&": ". Write `and`",
+                }
                 raise Mistake(f"can't read {token.text!r}{hints.get(token.text, '')}")
 
     def line(self, line: Line) -> Line:
@@ -190,7 +212,11 @@ class _Parser:
         return self._next.is_(*words) and bool(self._pop())
 
     def _unexpected(self, wanted: str) -> Mistake:
-        return Mistake(f"{f'found {self._next.text!r}' if self._next.sort else 'the line ends'}, but expected {wanted}")
+        before, found = self.tokens[self._at - 1] if self._at else Token("", ""), self._next
+        if before.is_("my", "rival") and found.sort == "word":
+            return Mistake(f"join the name with a dot: {before.text}.{found.text}")
+        hint = advice_on([token.text for token in self.tokens[: self._at + 1] if token.sort == "word"])
+        return Mistake(hint or f"{f'found {found.text!r}' if found.sort else 'the line ends'}, but expected {wanted}")
 
     def _either(self) -> Node:
         node = self._both()

@@ -257,7 +257,7 @@ def test_a_new_playbook_plays_and_lists_the_games_words(evenhand, game):
     "how", [{"encoding": "utf-8-sig", "newline": "\r\n"}, {"encoding": "utf-16"}, {"newline": "\r"}], ids=str
 )
 def test_a_file_as_notepad_or_textedit_saves_it_reads_the_same(evenhand, how):
-    typed = "SET Limit = 20 # it’s enough\n\n\t“Hold”\u00a0IF limit − 1 ≤ At_Risk – 1\nRoll"
+    typed = "SET Limit = 20 # it’s enough\n\n\t“Hold”\u00a0IF limit − 1 ≤ At_Risk – 1\n2. Roll."
     found = played(evenhand, "pig", f"a={written(typed, 'typed.playbook', **how)}", games=3)
     assert found["estimates"] == played(evenhand, "pig", f"a={written(HOLD)}", games=3)["estimates"]
 
@@ -281,12 +281,18 @@ def test_every_mistake_is_reported_at_once_with_its_line_and_the_nearest_name(ev
         ("roll\n" * 101, "line 101: a playbook has at most 100 lines"),
         ("#" * 1_000_001, "limit of 1 MB"),
         ("otherwise mine.playbook", "at most 4 deep"),
+        ("don't roll", "write `never`"),
+        ("else hold", "write `otherwise`"),
+        ("roll when round > 3", "write `if`"),
+        ("roll if round is 3", "write = or !="),
+        ("roll if my banked > 3", "with a dot: my.banked"),
+        ("roll at most twice", "write 2"),
         ("{\\rtf1 roll}", "Make Plain Text"),
         ("roll if __import__('os').system('x')", "line 1"),
     ],
-    ids=range(7),
+    ids=lambda text: text[:20],
 )
-def test_limits_are_stated(evenhand, text, words):
+def test_a_refusal_states_the_limit_or_what_to_write(evenhand, text, words):
     assert words in refusal(evenhand, text)
 
 
