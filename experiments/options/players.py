@@ -65,6 +65,6 @@ def notes_on_players(match: Match) -> list[str]:
             raise BadInput(f"{path}: {error}") from None
         if changes := saved.changes_in(match):
             notes.append(
-                f"{path} learned with {listing(changes)}, and has not adapted to these rules. For players who do, use -s learned."
+                f"{path} learned with {listing(changes)}, and has not adapted. For players who do, use -s learned."
             )
     return notes
