@@ -56,6 +56,12 @@ def pig(folder: Path) -> Iterator[Measure]:
     yield _wins("Pig, from nothing, against best play", "pig", _learn(folder, "pig"), best, 400_000, 49)
 
 
+def pushing_luck(folder: Path) -> Iterator[Measure]:
+    """By dynamic programming, judging each roll or hold alone, with `hold` playing on, wins at best 50.66%."""
+    player = "search:budget=1000", "a budget of 1,000", 0.0
+    yield _wins("Pig: `search`, which can push its luck, against `hold`", "pig", player, "hold", 4000, 50.66)
+
+
 def nim(folder: Path) -> Iterator[Measure]:
     game = str(SOLVED / "nim.py")
     player = _learn(folder, game)
@@ -155,6 +161,6 @@ def decision_time(folder: Path) -> Iterator[Measure]:
 
 
 TRIALS = (
-    *(pig, nim, shut_the_box, bluff, deck_builder, manresa, manresa_from_nothing, decision_time),
+    *(pig, pushing_luck, nim, shut_the_box, bluff, deck_builder, manresa, manresa_from_nothing, decision_time),
     *(philadelphia, philadelphia_from_nothing, dynasty, patrimonia, connect_four),
 )

@@ -23,11 +23,6 @@ def test_with_a_script_it_gets_stronger_with_its_budget_and_beats_it():
     assert large.low > max(0.5, small.value)
 
 
-def test_it_pushes_its_luck_further_than_one_roll_beyond_the_script():
-    best_single_deviation = 0.5066  # by dynamic programming: each roll or hold judged with `hold` playing on
-    assert wins("pig", 1000, "hold", 2000).low > best_single_deviation
-
-
 @pytest.mark.parametrize("spec", ["search:budget=30", "search:budget=30,guided=off"])
 def test_its_choice_depends_on_neither_hidden_cards_nor_dice_to_come(spec):
     found = verify(read_options(str(MARKET), strategies=[spec, "random", "thrifty"]), 30)
