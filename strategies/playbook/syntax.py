@@ -100,6 +100,8 @@ def parse(text: str) -> Script:
             _add(script, number, written)
         except Mistake as mistake:
             script.mistakes.append((number, str(mistake)))
+    if not (script.lines or script.mistakes):
+        script.mistakes.append((1, "the playbook names no move, and has no `otherwise`"))
     return script
 
 

@@ -220,7 +220,7 @@ def with_network(content, **changes):
         (lambda c: with_network(c, packed=c["network"]["packed"][:1024]), "its weights are too few"),
         (lambda c: with_network(c, readings=c["network"]["readings"] * 2), "one thing twice"),
         (lambda c: resealed(c | {"fields": ["purse"]}), "needs the field purse"),
-        (lambda c: resealed(c | {"guide": c["guide"] | {"name": "gone"}}), "building on the strategy gone"),
+        (lambda c: resealed(c | {"guide": c["guide"] | {"name": "gone"}}), "unknown strategy 'gone'"),
         (lambda c: resealed(c | {"guide": c["guide"] | {"file": "evil.py"}}), "say where that is"),
     ],
 )
@@ -246,7 +246,7 @@ def test_a_player_of_another_game_is_refused(evenhand, bluffer):
         (["--effort", 0], "--effort: expected a number from"),
         (["--from", "search"], "a search is too slow"),
         (["--from", "hastey"], "--from hastey: unknown strategy"),
-        (["--against", "none.player"], "--against none.player: none.player: can't read it"),
+        (["--against", "none.player"], "--against: none.player: can't read it"),
     ],
 )
 def test_bad_options_are_refused_before_any_practice(evenhand, options, words):

@@ -281,6 +281,7 @@ def test_every_mistake_is_reported_at_once_with_its_line_and_the_nearest_name(ev
         ("roll\n" * 101, "line 101: a playbook has at most 100 lines"),
         ("#" * 1_000_001, "limit of 1 MB"),
         ("otherwise mine.playbook", "at most 4 deep"),
+        ("# nothing yet", "names no move"),
         ("don't roll", "write `never`"),
         ("else hold", "write `otherwise`"),
         ("roll when round > 3", "write `if`"),
