@@ -133,7 +133,7 @@ def _entrant(code: GameCode, mode: str, spec: StrategySpec, rulebook: Rulebook, 
     else:
         entrant = _as_it_comes(code, mode, spec, rulebook)
     habits = [*code.game.kinds, *rulebook.items]
-    ranges, given = ranges_of(code, mode, entrant, rulebook.tables), set()
+    ranges, given = ranges_of(code, mode, entrant, rulebook.tables) if spec.options else {}, set()
     chosen = {"always": {*entrant.always}, "never": {*entrant.never}}
     for option in spec.options:
         key, value = id_of(option.key) if is_playbook_file(spec.name) else option.key, option.value

@@ -6,7 +6,7 @@ import pytest
 
 import evenhand as api
 from evenhand.simcore.errors import BadInput
-from evenhand.simcore.kit.rows import fill
+from evenhand.simcore.setups.minds import fresh_mind
 from tests.games.shop import CARDS, Kind
 from tests.table import match_of
 
@@ -92,9 +92,7 @@ def test_only_the_last_name_has_to_be_in_the_last_table(cards, tmp_path):
 
 def test_search_imagines_the_script_with_its_rows():
     match = match_of(SHOP, "search")
-    mind = match.strategies[0].mind()
-    fill(mind, match.setup.strategies[0].parameters, match.game.tables, match.rulebook.tables)
-    assert mind.own.card == mind.blank.card == WITCH
+    assert fresh_mind(match, match.setup.strategies[0]).guide.card == WITCH
     assert means("search", "miser")["strategy.search.points"] == 15 + 3
 
 
