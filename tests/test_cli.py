@@ -178,7 +178,7 @@ def interrupted(folder, *arguments, cue="Rounded"):
     with subprocess.Popen(line, cwd=folder, start_new_session=True, **pipes) as process:
         try:
             assert cue in process.stderr.readline()
-            time.sleep(6 if "processes" in arguments else 2)
+            time.sleep(9 if "processes" in arguments else 2)
             os.killpg(process.pid, signal.SIGINT)
             out, err = process.communicate(timeout=20)
         finally:
