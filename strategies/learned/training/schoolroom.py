@@ -42,7 +42,8 @@ class Schoolroom:
     def games(self, share: float, moves: float) -> int:
         """That take about a share of the time that so many moves of practice do."""
         seats = 1 if self.is_joint else self.hall.match.setup.players
-        return min(MOST_GAMES, max(LEAST_GAMES, int(share * moves * 2 * math.sqrt(seats) / self.plan.decisions)))
+        least = min(LEAST_GAMES, max(LEAST_GAMES // 8, int(moves / 200)))  # after a token practice, a token test
+        return min(MOST_GAMES, max(least, int(share * moves * 2 * math.sqrt(seats) / self.plan.decisions)))
 
     def score(self, player: Network | Entrant, rival: Network | Entrant, purpose: str, games: int) -> Score:
         """Of one seat among the rival's; in a co-operative game, of a table of its own."""
