@@ -24,7 +24,7 @@ class Section:
     title: str
     text: Sequence[str] = ()
     charts: Sequence[Chart] = ()
-    tables: Sequence[pd.DataFrame] = ()  # of text
+    tables: Sequence[pd.DataFrame] = ()  # of text. A column with no heading is only for the terminal
     commands: Mapping[str, str] = field(default_factory=dict)  # by what each is for
 
 
