@@ -47,3 +47,8 @@ def test_a_variant_and_its_table_give_the_setup_that_they_gave():
 def test_a_balance_file_passes_against_its_baseline(evenhand):
     checks = evenhand("check", FORMATS / "balance.toml", "--json").json["checks"]
     assert [check["cause"] for check in checks] == ["bounds"] * 5 + ["drift"]
+
+
+def test_a_playbook_makes_the_choices_that_it_made():
+    result = api.simulate("pig", strategy=[FORMATS / "careful.playbook", "hold"], games=20, debug=True).to_dict()
+    assert [line["times"] for line in result["playbooks"]["careful"]] == [55, 50, 0, 719]
