@@ -29,6 +29,7 @@ class Variable:
     now: Value
     range: Range | None  # None for free text
     values: Sequence[Value] = ()
+    deck: tuple[Value, ...] | None = None  # the same for cells whose total is to be kept
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """What else the stand-ins and the unclear rules might be, and drawing worlds from that."""
 
 import math
+import random
 from collections.abc import Sequence
 from dataclasses import replace
 from fnmatch import fnmatchcase
@@ -40,6 +41,8 @@ def factors_of(base: Resolved, vary: Sequence[Axis]) -> tuple[Factors, list[str]
             slack = column.give_or_take
             ends = (float(variable.now) - slack, float(variable.now) + slack) if slack else column.plausible
             values = _numbers(column.range, ends) if column.range else []
+            if column.same_total is not None:
+                variable = replace(variable, deck=(name, cell[-1], *(rows[row][by] for by in column.same_total)))
         else:
             continue
         if values:
@@ -69,7 +72,24 @@ def drawn(variables: Sequence[Variable], count: int, seed: int) -> list[dict[str
     from scipy.stats import qmc
 
     shares = qmc.Sobol(len(variables), rng=seed).random_base2(math.ceil(math.log2(count)))[:count]
-    return [
+    worlds = [
         {variable.key: variable.values[int(share * len(variable.values))] for variable, share in zip(variables, row)}
         for row in shares
     ]
+    luck = random.Random(seed)
+    for deck in dict.fromkeys(variable.deck for variable in variables if variable.deck):
+        for world in worlds:
+            _restore_total(world, [variable for variable in variables if variable.deck == deck], luck)
+    return worlds
+
+
+def _restore_total(world: dict[str, Value], cells: Sequence[Variable], luck: random.Random) -> None:
+    """Add or take out one card at a time, anywhere that its range allows."""
+    short = sum(int(cell.now) - int(world[cell.key]) for cell in cells)
+    step = 1 if short > 0 else -1
+    for _ in range(abs(short)):
+        with_room = [cell.key for cell in cells if int(world[cell.key]) + step in cell.values]
+        key = luck.choice(
+            with_room or [cell.key for cell in cells if (int(cell.now) - int(world[cell.key])) * step > 0]
+        )
+        world[key] = int(world[key]) + step

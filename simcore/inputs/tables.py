@@ -25,6 +25,7 @@ class Column:
     plausible: tuple[float, float] | None = None
     give_or_take: float | None = None
     table: str | None = None  # whose rows its text names
+    same_total: Sequence[str] | None = None  # its total is known, among the rows that agree in these columns
 
     def __str__(self) -> str:
         return str(RowRange(table=self.table) if self.table else self.range or "text")
@@ -57,12 +58,18 @@ def number(
     blank: float | None = None,
     plausible: tuple[float, float] | None = None,
     give_or_take: float | None = None,
+    same_total: bool | Sequence[str] = False,
 ) -> Column:
     """A column of numbers: whole ones, unless `low` is a float.
 
     For stand-ins, each true value lies in the range `plausible`, or within `give_or_take` of the one given.
+    `same_total` says that the column's total is no guess, as with a deck of a printed size. With a list of columns,
+    neither is the total of the rows that agree in those.
     """
-    return Column(Range(low, high, whole=not isinstance(low, float)), blank, plausible, give_or_take)
+    if same_total and isinstance(low, float):
+        raise ValueError("same_total is for a column of whole numbers")
+    groups = [] if same_total is True else [same_total] if isinstance(same_total, str) else same_total or None
+    return Column(Range(low, high, whole=not isinstance(low, float)), blank, plausible, give_or_take, None, groups)
 
 
 def choice(options: Iterable[str], *, blank: str | None = None) -> Column:
@@ -172,6 +179,9 @@ class Table:
             object.__setattr__(self, "key", [self.key])
         if missing := [name for name in self.key if name not in self.columns]:
             raise ValueError(f"a table's key is a list of its columns, and it has no column {missing[0]!r}")
+        for name in (name for column in self.columns.values() for name in column.same_total or ()):
+            if name not in self.columns:
+                raise ValueError(f"same_total names the column {name!r}, which the table lacks")
 
     def read(self, path: Path | sheets.Sheet | None = None, sheet: str | None = None) -> Rows:
         """The rows of a user's file or DataFrame, or the built-in ones."""

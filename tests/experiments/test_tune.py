@@ -7,7 +7,7 @@ import pytest
 import evenhand as api
 from evenhand.experiments.options.options import read_options
 from evenhand.experiments.options.resolving import resolve
-from evenhand.experiments.robustness.worlds import factors_of
+from evenhand.experiments.robustness.worlds import drawn, factors_of
 from tests import exact_pig
 from tests.table import HANDS, SHOWDOWN
 
@@ -100,6 +100,25 @@ def test_printed_cells_of_a_stand_in_table_stay_fixed():
     assert "church" in amounts
     assert amounts.isdisjoint({"farm", "mill", "mine"})
     assert "buildings.*.copies_4" not in unranged
+
+
+@pytest.mark.parametrize(
+    ("game", "table", "is_counted", "printed"),
+    [
+        ("patrimonia", "foundations", lambda row: True, 20),
+        ("patrimonia", "luck", lambda row: True, 40),
+        ("patrimonia", "luck", lambda row: row["quick"] == "yes", 32),
+        ("dynasty", "tiles", lambda row: True, 30),
+    ],
+)
+def test_every_world_keeps_a_decks_printed_size(game, table, is_counted, printed):
+    base = resolve(read_options(game))
+    cells = {cell.key: cell for cell in factors_of(base, [])[0][table]}
+    keys = [f"{table}.{row.id}.copies" for row in base.match.rulebook.tables[table] if is_counted(row)]
+    decks = [tuple(world[key] for key in keys) for world in drawn(list(cells.values()), 32, 0)]
+    assert {sum(deck) for deck in decks} == {printed}
+    assert all(copies in cells[key].values for deck in decks for key, copies in zip(keys, deck))
+    assert len(set(decks)) > 16
 
 
 def test_what_the_user_supplied_stays_fixed():

@@ -40,7 +40,11 @@ TABLES = {
     "tiles": Table(
         "the map tiles, and the building that each can take",
         DATA / "tiles.csv",
-        {"name": text(), "copies": number(0, MAX_CARDS, give_or_take=2), "building": text(blank="", table="buildings")},
+        {
+            "name": text(),
+            "copies": number(0, MAX_CARDS, give_or_take=2, same_total=True),
+            "building": text(blank="", table="buildings"),
+        },
         key=["name"],
         source="assumed",
     ),

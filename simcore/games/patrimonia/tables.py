@@ -33,7 +33,7 @@ COLOURS = dict(
         ["white", "black", "#D55E00", "#F0E442", "#0072B2", "#009E73", "#CC79A7", "#E69F00", "#7a5230", "#56B4E9"],
     )
 )
-CARD_COLUMNS = {"value": number(1, 50), "copies": number(0, MAX_CARDS, plausible=(2, 8))}
+CARD_COLUMNS = {"value": number(1, 50), "copies": number(0, MAX_CARDS, plausible=(2, 8), same_total=True)}
 COST = number(0, 100, give_or_take=2)
 
 TABLES = {
@@ -77,7 +77,7 @@ TABLES = {
         DATA / "luck.csv",
         {
             "name": text(),
-            "copies": number(0, MAX_LUCK, give_or_take=1),
+            "copies": number(0, MAX_LUCK, give_or_take=1, same_total=["quick"]),
             "effect": choice(EFFECTS),
             "amount": number(0, 10, blank=0),
             "what": choice(GOODS, blank=""),
