@@ -29,7 +29,7 @@ def describe(name: str, mode: str | None = None) -> dict[str, Any]:
             "about": table.about,
             "source": table.source,
             "modes": list(table.modes),
-            "key": list(table.key),
+            "key": table.key_in([row.cells for row in resolved.match.rulebook.tables[key]]),
             "columns": {column: str(kind) for column, kind in table.columns.items()},
             "rows": {row.id: dict(row.cells) for row in resolved.match.rulebook.tables[key]},
         }

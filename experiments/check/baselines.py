@@ -102,8 +102,10 @@ def facts_of(match: Match) -> Facts:
         **{f"setting {name}": str(value) for name, value in setup.settings.items()},
     }
     for name, rows in match.rulebook.tables.items():
-        key = match.game.tables[name].key
-        cells = {row.id: ", ".join(f"{c} {v}" for c, v in row.cells.items() if c not in key) for row in rows}
+        table = match.game.tables[name]
+        unused = (c for c, column in table.columns.items() if column.optional and not any(row[c] for row in rows))
+        left_out = {*table.key, *unused}  # so that a game can gain a column, and keep its baselines
+        cells = {row.id: ", ".join(f"{c} {v}" for c, v in row.cells.items() if c not in left_out) for row in rows}
         listed = {f"table {name}, row {row}": text for row, text in cells.items()}
         facts |= listed if len(rows) <= LISTED_ROWS else {f"table {name}": f"{len(rows)} rows, {_hash(cells)}"}
     return facts

@@ -97,8 +97,9 @@ def _assign(game: Game, components: Components, change: Change) -> None:
         raise BadInput(unknown("setting or table", change.key, [*game.settings, *game.tables]))
     table, rows = game.tables[name], {row.id: row for row in components.tables[name]}
     *keys, column = cell
-    if len(keys) != len(table.key):
-        raise BadInput(f"a cell is written {'.'.join([name, *(key.upper() for key in table.key), 'COLUMN'])}")
+    if not len(table.key_in([])) <= len(keys) <= len(table.key):
+        parts = table.key_in([row.cells for row in rows.values()])
+        raise BadInput(f"a cell is written {'.'.join([name, *map(str.upper, parts), 'COLUMN'])}")
     row_id = ".".join(key if re.fullmatch(r"-\d+", key) else id_of(key) for key in keys)
     if row_id not in rows:
         raise BadInput(unknown("row", row_id, rows))

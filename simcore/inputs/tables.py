@@ -26,6 +26,7 @@ class Column:
     give_or_take: float | None = None
     table: str | None = None  # whose rows its text names
     same_total: Sequence[str] | None = None  # its total is known, among the rows that agree in these columns
+    optional: bool = False  # whether a file may lack it
 
     def __str__(self) -> str:
         return str(RowRange(table=self.table) if self.table else self.range or "text")
@@ -82,9 +83,12 @@ def switch() -> Column:
     return Column(Range(words=YES_NO), "no")
 
 
-def text(*, blank: str | None = None, table: str | None = None) -> Column:
-    """A column of names or other free text. With `table`, each cell must name a row of that table."""
-    return Column(None, blank, table=table)
+def text(*, blank: str | None = None, table: str | None = None, optional: bool = False) -> Column:
+    """A column of names or other free text. With `table`, each cell must name a row of that table.
+
+    A file may lack an `optional` column, or leave it empty. In a key, it counts only where it holds several names.
+    """
+    return Column(None, "" if optional and blank is None else blank, table=table, optional=optional)
 
 
 @dataclass(frozen=True)
@@ -190,8 +194,8 @@ class Table:
         problems = [
             f"{place}, row {grid[header][0]}: "
             + (f"column {name} appears twice." if name in names else _missing(name, names, self.columns))
-            for name in self.columns
-            if names.count(name) != 1
+            for name, column in self.columns.items()
+            if names.count(name) > 1 or (name not in names and not column.optional)
         ]
         _refuse(problems)
         entries = []
@@ -221,6 +225,8 @@ class Table:
         """Validated and sorted rows from pairs of place and cells, or BadInput with every problem."""
         problems = list(found)
         rows: dict[str, Row] = {}
+        entries = list(entries)
+        key = self.key_in([entry for _, entry in entries])
         for place, entry in entries:
             cells = {}
             for name, column in self.columns.items():
@@ -229,17 +235,25 @@ class Table:
                 except BadInput as error:
                     problems.append(f"{place}, column {name}: {str(error).rstrip('.')}.")
             if all(name in cells for name in self.key):
-                parts = [_id_part(cells[name]) for name in self.key]
+                parts = [_id_part(cells[name]) for name in key if cells[name] != "" or not self.columns[name].optional]
                 row = Row(".".join(parts), cells, place)
                 if not all(parts):
                     problems.append(f"{place}: {self._name(row)} needs a letter or a digit in it.")
                 elif (first := rows.setdefault(row.id, row)) is not row:
                     problems.append(f"{place}: {self._name(row)} repeats {first.place.removeprefix(f'{file}, ')}.")
         _refuse(problems)
-        return Rows(sorted(rows.values(), key=self._order), file)
+        return Rows(sorted(rows.values(), key=lambda row: self._order(row, key)), file)
+
+    def key_in(self, rows: Sequence[Mapping[str, Any]]) -> list[str]:
+        """The columns that make these rows' ids."""
+
+        def has_several(name: str) -> bool:
+            return len({id_of(str(cells.get(name, ""))) for cells in rows} - {""}) > 1
+
+        return [name for name in self.key if not self.columns[name].optional or has_several(name)]
 
     def _name(self, row: Row) -> str:
-        return ", ".join(f"{name} {row[name]}" for name in self.key)
+        return ", ".join(f"{name} {row[name]}" for name in self.key if row[name] != "")
 
     def _key_note(self, entry: Mapping[str, Any]) -> str:
         """A DataFrame shows no row numbers like a file's, so its rows are told by key too."""
@@ -247,8 +261,8 @@ class Table:
         parts = [f"{name} {cell}" for name, cell in cells.items() if cell and cell.isprintable()]
         return f" ({', '.join(parts)})" if parts else ""
 
-    def _order(self, row: Row) -> list[Any]:
-        ranges = ((self.columns[name].range, row[name]) for name in self.key)
+    def _order(self, row: Row, key: Sequence[str]) -> list[Any]:
+        ranges = ((self.columns[name].range, row[name]) for name in key)
         return [values.number(cell) if values else id_of(cell) for values, cell in ranges]
 
     def _find_header(self, data: Path | str | sheets.Sheet, sheet: str | None) -> tuple[str, sheets.Grid, int]:
@@ -261,17 +275,17 @@ class Table:
             readings = sheets.text_readings(data.strip(), path)
         else:
             path, readings = data.place, {"": data.grid}
-        found = {}
+        found, needed = {}, [name for name, column in self.columns.items() if not column.optional]
         for reading, grid in readings.items():
-            scores = [len(self.columns.keys() & map(_column_name, cells)) for _, cells in grid[:100]]
+            scores = [len(set(needed).intersection(map(_column_name, cells))) for _, cells in grid[:100]]
             if any(scores):
                 found[reading] = max(scores), grid, scores.index(max(scores))
         if not found:
-            raise BadInput(f"{path}: no header row. Expected the columns {listing(self.columns)}.")
+            raise BadInput(f"{path}: no header row. Expected the columns {listing(needed)}.")
         best = max(found, key=lambda reading: found[reading][0])
         if not best.startswith("#"):
             return str(path), *found[best][1:]
-        fitting = [f"{path}{reading}" for reading in found if found[reading][0] == len(self.columns)]
+        fitting = [f"{path}{reading}" for reading in found if found[reading][0] == len(needed)]
         if len(fitting) > 1:
             raise BadInput(f"{path}: several sheets have these columns. Give {listing(fitting, 'or')}.")
         return f"{path}{best}", *found[best][1:]

@@ -147,8 +147,9 @@ class Viewer:
         if naming in ("item", "faction"):
             return dict(enumerate(self.rulebook.items.values() if naming == "item" else self.game.factions))
         if naming is not None and naming in self.rulebook.tables:
-            key, rows = self.game.tables[naming].key, self.rulebook.tables[naming]
-            return {number: " ".join(str(row[column]) for column in key) for number, row in enumerate(rows)}
+            rows = self.rulebook.tables[naming]
+            key = self.game.tables[naming].key_in([row.cells for row in rows])
+            return {number: " ".join(str(row[column]) for column in key).strip() for number, row in enumerate(rows)}
         return {}
 
     def cells(self, part: Part) -> Iterator[tuple[tuple[int, ...], int]]:

@@ -127,3 +127,19 @@ def test_a_table_with_fixed_rows_needs_them_all(folder):
     (folder / "costs.csv").write_text("\n".join(costs.data.read_text().splitlines()[:-1]))
     with pytest.raises(BadInput, match="no row for class army, stage 3"):
         costs.read(folder / "costs.csv")
+
+
+def ids(content):
+    columns = {"set": text(optional=True), "name": text()}
+    return [row.id for row in Table("", content, columns, ["set", "name"]).read()]
+
+
+@pytest.mark.parametrize("content", ["name\nBee\nAnt", "set,name\n,Bee\n,Ant", "set,name\nBase,Bee\n,Cat\nbase,Ant"])
+def test_an_optional_key_column_with_at_most_one_name_in_it_changes_no_id_and_no_order(content):
+    assert ids(content)[:2] == ["ant", "bee"]
+
+
+def test_with_several_names_it_tells_rows_apart():
+    assert ids("set,name\nOld,Bee\nNew,Bee\n,Wasp") == ["wasp", "new.bee", "old.bee"]
+    with pytest.raises(BadInput, match="row 4: set Old, name Bee repeats row 2"):
+        ids("set,name\nOld,Bee\nNew,Bee\nOld,Bee")
