@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from evenhand.simcore.kit.chance import Stream
 from evenhand.simcore.kit.state import EVERYONE
 from evenhand.simcore.records.primitives import zeros
-from evenhand.simcore.records.record import Array, Int16, Listing, expect
+from evenhand.simcore.records.record import Array, Int16, Listing, expect, giving_way
 
 
 class Pile(Listing):
@@ -45,6 +45,22 @@ class Pile(Listing):
         """Move cards one by one from the top of this pile to another, as many of `count` as there are."""
         for _ in range(min(count, self._count)):
             other.add(self.draw())
+
+    @giving_way
+    def restock(self, discards: "Pile", stream: Stream) -> bool:
+        """If this pile is empty and there are discards, shuffle them to make it anew. Says whether it did."""
+        if self._count or not len(discards):
+            return False
+        discards.deal(self, len(discards))
+        self.shuffle(stream)
+        return True
+
+    @giving_way
+    def draw_to(self, hand: "Pile", count: int, discards: "Pile", stream: Stream) -> None:
+        """Deal cards to a hand, restocking when one is needed, as many of `count` as there are."""
+        for _ in range(min(count, self._count + len(discards))):
+            self.restock(discards, stream)
+            self.deal(hand, 1)
 
     def clear(self) -> None:
         for index in range(self._count):

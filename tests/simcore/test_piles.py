@@ -77,3 +77,13 @@ def test_a_set_of_details_gives_a_move_each(details):
     moves.add(1)
     moves.add_each(7, sum(1 << detail for detail in details))
     assert list(moves) == [1, *(pack(7, detail) for detail in sorted(details))]
+
+
+@given(st.integers(0, 4), st.integers(0, 4), st.integers(0, 9))
+def test_a_draw_takes_the_top_cards_and_shuffles_the_discards_only_when_it_needs_them(left, discarded, count):
+    deck, discards, hand = pile_of(range(left)), pile_of(range(10, 10 + discarded)), pile_of([])
+    deck.draw_to(hand, count, discards, Stream())
+    assert len(hand) == min(count, left + discarded)
+    assert list(hand)[:left] == list(reversed(range(left)))[:count]
+    assert len(discards) == (0 if count > left else discarded)
+    assert sorted([*deck, *discards, *hand]) == [*range(left), *range(10, 10 + discarded)]
