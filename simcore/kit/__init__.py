@@ -1,9 +1,11 @@
 """Everything that a game or a strategy is written with. `evenhand` offers the same names."""
 
 from evenhand.simcore.errors import BadInput
+from evenhand.simcore.inputs.effects import effects
 from evenhand.simcore.inputs.tables import Row, Rows, Table, Tables, choice, number, switch, text
 from evenhand.simcore.inputs.values import id_of, words_of
 from evenhand.simcore.kit.board import Board, Place, place_count
+from evenhand.simcore.kit.card_effects import CardEffect, CardEffects, EffectStack
 from evenhand.simcore.kit.chance import Stream
 from evenhand.simcore.kit.game import Game, Variant
 from evenhand.simcore.kit.moves import Moves, kind_of, pack, unpack
@@ -27,6 +29,9 @@ __all__ = [
     "BaseRules",
     "BaseState",
     "Board",
+    "CardEffect",
+    "CardEffects",
+    "EffectStack",
     "Game",
     "Int8",
     "Int16",
@@ -48,6 +53,7 @@ __all__ = [
     "Variant",
     "choice",
     "declare",
+    "effects",
     "from_table",
     "id_of",
     "kind_of",

@@ -9,8 +9,10 @@ from typing import Any, get_args, get_origin
 import numpy as np
 
 from evenhand.simcore.errors import BadInput
+from evenhand.simcore.inputs.effects import EffectsColumn
 from evenhand.simcore.inputs.tables import NO_ROW, Column, RowRange, Rows, Table, Tables, rows_in, switch
 from evenhand.simcore.inputs.values import Value, id_of, names_of
+from evenhand.simcore.kit.card_effects import CardEffects
 from evenhand.simcore.kit.piles import Pile
 from evenhand.simcore.kit.settings import Setting
 from evenhand.simcore.records.record import Array, ArrayOf, Declaration, Field, Int64, Kind, Listing, Record
@@ -107,6 +109,8 @@ def _with_columns(record: type[Record], columns: Mapping[str, Column], table: st
     for name, column in columns.items():
         if column == switch():
             hint: object = bool
+        elif isinstance(column, EffectsColumn):
+            hint = CardEffects
         elif column.range and column.range.low is not None:
             hint = Int64 if column.range.whole else float
         else:
@@ -155,7 +159,12 @@ def _copy_rows(records: Any, how: FromTable, table: Table, tables: Tables) -> No
         place = f"{element.__name__}.{field.name}"
         name = field.name[:-1] if field.name.endswith("_") and keyword.iskeyword(field.name[:-1]) else field.name
         column = table.columns.get(name)
-        if column and not column.is_free_text:
+        if isinstance(column, EffectsColumn):
+            if field.hint is not CardEffects:
+                raise rows.error(f"column {name} holds effects, so {place} must be a CardEffects.")
+            for record, row in zip(records, rows):
+                getattr(record, field.name).read(column, row[name])
+        elif column and not column.is_free_text:
             allowed = RowRange(table=column.table).among(tables) if column.table else column.range
             for record, row in zip(records, rows):
                 if not _stored(record, field, _number_of(row[name], allowed, field)):

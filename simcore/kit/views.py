@@ -10,6 +10,7 @@ from typing import Any, cast, get_args, get_origin
 
 import numpy as np
 
+from evenhand.simcore.kit.card_effects import EffectStack
 from evenhand.simcore.kit.chance import Stream
 from evenhand.simcore.kit.offers import Offer
 from evenhand.simcore.kit.secrets import Secrets
@@ -133,6 +134,7 @@ _KIT_SIGHTS: dict[type[Record], dict[str, Sight]] = {
         "winners": Sight(is_bookkeeping=True),
     },
     Offer: {"proposer": Sight(holds="seat"), "partner": Sight(holds="seat")},
+    EffectStack: {"holder": Sight(holds="seat"), "card": Sight(is_bookkeeping=True)},
     Secrets: {"revealed": Sight(per=("seat",))},
 }
 
