@@ -3,7 +3,7 @@
 On your turn, play one special card, then lay down your money and buy one card. Special cards can add to both. Then
 discard everything and draw five. The game ends after a turn that leaves no Old grove, or any three piles empty.
 
-It shows a deck for each seat, and effects that are columns of a CSV file, so that a new card needs no code.
+It shows a deck for each seat, and effects that are typed in a CSV file, so that a new card needs no code.
 """
 
 from enum import IntEnum
@@ -13,14 +13,17 @@ from evenhand import (
     BadInput,
     BaseRules,
     BaseState,
+    EffectStack,
     Game,
     Mind,
     Pile,
     Record,
     Stream,
     Table,
+    Variant,
     choice,
     declare,
+    effects,
     from_table,
     metric,
     number,
@@ -31,25 +34,40 @@ from evenhand import (
     strategy,
     text,
     unpack,
+    words_of,
 )
 
 SEATS, KINDS, CARDS = 2, 20, 220
-MONEY, POINTS, JUNK, SPECIAL = range(4)
+Kind = IntEnum("Kind", ["MONEY", "POINTS", "JUNK", "SPECIAL"], start=0)
 Move = IntEnum("Move", ["PLAY", "REMOVE", "GAIN", "BUY", "END"], start=0)  # END gives up the rest of a step
+
+
+class Action(IntEnum):
+    DRAW = 0
+    PLAYS = 1
+    BUYS = 2
+    COINS = 3
+    PESTS = 4  # Wasps that the rival gains
+    REMOVE = 5  # cards in your hand that you may put out of the game
+    GAIN = 6  # you may take a card that costs up to this
+
+
+# What a card can do while it is in play, which is until the turn ends.
+Lasting = IntEnum("Lasting", ["COST"])
+Trigger = IntEnum("Trigger", ["PLAYED", "BOUGHT"])
+Count = IntEnum("Count", ["HAND", "COINS"])
+
 COLUMNS = {
     "name": text(),
-    "kind": choice(["money", "points", "junk", "special"]),
+    "kind": choice(words_of(Kind)),
     "cost": number(0, 20),
     "supply": number(1, 40),  # cards in its pile
     "start": number(0, 10),  # copies in each first deck
     "coins": number(0, 9),
     "points": number(-9, 20),
-    "draws": number(0, 9),
-    "plays": number(0, 9),
-    "buys": number(0, 9),
-    "pests": number(0, 9),  # Wasps that the rival gains
-    "removes": number(0, 9),  # cards in your hand that you may put out of the game
-    "gains": number(0, 20),  # you may take a card that costs up to this
+    "effects": effects(
+        Action, lasting=Lasting, triggers=Trigger, counts=Count, kinds=Kind, take_kind=[*Lasting, *Trigger]
+    ),
 }
 
 
@@ -68,12 +86,12 @@ class State(BaseState):
     hand: Array[Pile] = declare(size(SEATS, CARDS), per="seat", seen_by="owner", holds="cards", dealt_from="deck")
     discards: Array[Pile] = declare(size(SEATS, CARDS), per="seat", seen_by="all", holds="cards")
     in_play: Pile = declare(size(CARDS), seen_by="all", holds="cards")
+    standing: Pile = declare(size(CARDS), bookkeeping=True)  # those of them with lasting or triggered effects
     supply: Array[int] = declare(size(KINDS), per="item")
     owned: Array[Array[int]] = declare(size(SEATS, KINDS), per=("seat", "item"))
     points: Array[int] = metric("points")
+    stack: EffectStack
     # What is left to use in this turn.
-    removes: int
-    gains: int
     plays: int
     buys: int
     coins: int
@@ -90,17 +108,15 @@ def setup(state, rules):
     for seat in range(SEATS):
         for card in rules.first_deck:
             state.discards[seat].add(card)
-            count(state, rules, seat, card, 1)
+            own(state, rules, seat, card, 1)
         draw(state, seat, rules.hand_size)
     state.plays = state.buys = 1
 
 
 def step_of(state):
     """The kind of move that is due. A card's effects are settled before the next card is played."""
-    if state.removes:
-        return Move.REMOVE
-    if state.gains:
-        return Move.GAIN
+    if state.stack.amount:
+        return Move.REMOVE if state.stack.action == Action.REMOVE else Move.GAIN
     return Move.PLAY if state.plays else Move.BUY
 
 
@@ -108,12 +124,12 @@ def legal(state, rules, moves):
     step = step_of(state)
     for card in range(len(rules.cards)):
         if step == Move.PLAY:
-            allowed = rules.cards[card].kind == SPECIAL and card in state.hand[state.seat]
+            allowed = rules.cards[card].kind == Kind.SPECIAL and card in state.hand[state.seat]
         elif step == Move.REMOVE:
             allowed = card in state.hand[state.seat]
         else:
-            budget = state.gains if step == Move.GAIN else state.coins
-            allowed = state.supply[card] > 0 and rules.cards[card].cost <= budget
+            budget = state.stack.amount if step == Move.GAIN else state.coins
+            allowed = state.supply[card] > 0 and cost_of(state, rules, card) <= budget
         moves.add_if(allowed, pack(step, card))
     moves.add(pack(Move.END))
 
@@ -124,68 +140,99 @@ def apply(state, rules, move):
         state.plays -= 1
         play(state, rules, card)
     elif kind == Move.REMOVE:
-        state.removes -= 1
+        state.stack.amount -= 1
         state.hand[state.seat].remove(card)
-        count(state, rules, state.seat, card, -1)
+        own(state, rules, state.seat, card, -1)
     elif kind == Move.GAIN:
-        state.gains = 0
+        state.stack.amount = 0
         gain(state, rules, state.seat, card)
     elif kind == Move.BUY:
         state.buys -= 1
-        state.coins -= rules.cards[card].cost
+        state.coins -= cost_of(state, rules, card)
         gain(state, rules, state.seat, card)
+        set_off(state, rules, Trigger.BOUGHT, card)
     else:
         end_step(state)
-    if state.buys == 0:
+    carry_out(state, rules)
+    while step_of(state) == Move.BUY and play_money(state, rules):
+        carry_out(state, rules)
+    if step_of(state) == Move.BUY and state.buys == 0:
         end_turn(state, rules)
-    elif kind != Move.BUY and step_of(state) == Move.BUY:
-        for held in list(state.hand[state.seat]):
-            if rules.cards[held].kind == MONEY:
-                lay_down(state, rules, held)
 
 
-def lay_down(state, rules, card):
-    state.hand[state.seat].remove(card)
-    state.in_play.add(card)
-    state.coins += rules.cards[card].coins
+def play_money(state, rules):
+    """One card, if the hand has any."""
+    for card in state.hand[state.seat]:
+        if rules.cards[card].kind == Kind.MONEY:
+            play(state, rules, card)
+            return True
+    return False
 
 
 def play(state, rules, card):
-    lay_down(state, rules, card)
-    effects = rules.cards[card]
-    state.plays += effects.plays
-    state.buys += effects.buys
-    state.removes, state.gains = effects.removes, effects.gains
-    draw(state, state.seat, effects.draws)
-    for _ in range(min(effects.pests, state.supply[rules.wasps])):
-        gain(state, rules, state.after(state.seat), rules.wasps)
+    state.hand[state.seat].remove(card)
+    state.coins += rules.cards[card].coins
+    state.stack.play(rules.cards[card].effects, card, state.seat)
+    set_off(state, rules, Trigger.PLAYED, card)
+    state.in_play.add(card)
+    if rules.cards[card].effects.has_standing():
+        state.standing.add(card)
+
+
+def set_off(state, rules, trigger, card):
+    for other in state.standing:
+        state.stack.trigger(rules.cards[other].effects, other, state.seat, trigger, state.seat, rules.cards[card].kind)
+
+
+def carry_out(state, rules):
+    """Effects, until none is left or one needs a choice."""
+    stack = state.stack
+    while stack.amount == 0 and stack.next(state, rules, count):
+        if stack.action == Action.DRAW:
+            draw(state, state.seat, stack.amount)
+        elif stack.action == Action.PLAYS:
+            state.plays += stack.amount
+        elif stack.action == Action.BUYS:
+            state.buys += stack.amount
+        elif stack.action == Action.COINS:
+            state.coins += stack.amount
+        elif stack.action == Action.PESTS:
+            for _ in range(min(stack.amount, state.supply[rules.wasps])):
+                gain(state, rules, state.after(state.seat), rules.wasps)
+        else:
+            return
+        stack.amount = 0
+
+
+def cost_of(state, rules, card):
+    seat, cost, kind = state.seat, rules.cards[card].cost, rules.cards[card].kind
+    for other in state.standing:
+        cost += rules.cards[other].effects.total(state, rules, seat, Lasting.COST, seat, count, kind)
+    return max(0, cost)
+
+
+def count(state, rules, seat, what):
+    return len(state.hand[seat]) if what == Count.HAND else state.coins
 
 
 def draw(state, seat, cards):
-    deck, discards = state.deck[seat], state.discards[seat]
-    for _ in range(min(cards, len(deck) + len(discards))):
-        if not deck:
-            discards.deal(deck, len(discards))
-            deck.shuffle(state.shuffles[seat])
-        state.hand[seat].add(deck.draw())
+    state.deck[seat].draw_to(state.hand[seat], cards, state.discards[seat], state.shuffles[seat])
 
 
 def gain(state, rules, seat, card):
     state.supply[card] -= 1
     state.discards[seat].add(card)
-    count(state, rules, seat, card, 1)
+    own(state, rules, seat, card, 1)
 
 
-def count(state, rules, seat, card, change):
+def own(state, rules, seat, card, change):
     state.owned[seat][card] += change
     state.points[seat] += change * rules.cards[card].points
 
 
 def end_step(state):
-    if state.removes:
-        state.removes = 0
-    elif state.gains:
-        state.gains = 0
+    if state.stack.amount:
+        state.stack.amount = 0
     elif state.plays:
         state.plays = 0
     else:
@@ -195,6 +242,7 @@ def end_step(state):
 def end_turn(state, rules):
     for pile in (state.in_play, state.hand[state.seat]):
         pile.deal(state.discards[state.seat], len(pile))
+    state.standing.clear()
     draw(state, state.seat, rules.hand_size)
     state.plays, state.buys, state.coins = 1, 1, 0
     empty = sum(state.supply[card] == 0 for card in range(len(rules.cards)))
@@ -220,7 +268,7 @@ def move_text(state, rules, move):
 def state_text(state, rules, seat):
     """`seat` is who looks, or None in a replay."""
     hand = state.hand[state.seat if seat is None else seat]
-    piles = [f"{name_of(rules, n)} ({card.cost}) ×{state.supply[n]}" for n, card in enumerate(rules.cards)]
+    piles = [f"{name_of(rules, n)} ({cost_of(state, rules, n)}) ×{state.supply[n]}" for n in range(len(rules.cards))]
     return (
         f"Points: {state.points[0]} to {state.points[1]}. Supply, with costs: {', '.join(piles)}.\n"
         f"Hand: {', '.join(sorted(name_of(rules, card) for card in hand)) or 'empty'}. "
@@ -239,9 +287,9 @@ def appeal(state, rules, mind, move):
     card, left = rules.cards[row], state.supply[rules.grove]
     if kind == Move.END:
         return 0
-    if kind == Move.BUY and card.kind == MONEY and card.coins > 1:
+    if kind == Move.BUY and card.kind == Kind.MONEY and card.coins > 1:
         return 2 * card.cost
-    if kind != Move.BUY or card.kind != POINTS:
+    if kind != Move.BUY or card.kind != Kind.POINTS:
         return -1
     if row == rules.grove or left <= (mind.rows_first_at if card.points > 1 else mind.saplings_at):
         return 100 + card.points
@@ -271,6 +319,15 @@ GAME = Game(
     max_rounds=60,
     move_kinds=Move,
     tables={"cards": Table("the cards", "deck_builder.csv", COLUMNS, key=["name"])},
+    variants={
+        "market-day": Variant(
+            "two cards that work for the rest of the turn",
+            {
+                "cards.ladder.effects": "draw 1; plays 2; when special played: coins 1",
+                "cards.cider-press.effects": "buys 1; points cost -1; when points bought: gain 3 if coins >= 1",
+            },
+        )
+    },
     items=lambda rules, tables: [row["name"] for row in tables["cards"]],
     has_item=lambda state, rules, seat, item: state.owned[seat][item] > 0,
     move_has_item=move_has_item,

@@ -10,8 +10,8 @@ PLAY, REMOVE, GAIN, BUY, END = range(5)
 class Valley(Table):
     """Seat 1 to play with this hand, and cards by their names."""
 
-    def __init__(self, *hand):
-        super().__init__(EXAMPLES / "deck_builder.py")
+    def __init__(self, *hand, **options):
+        super().__init__(EXAMPLES / "deck_builder.py", **options)
         self.names = [row["name"] for row in self.rules.tables["cards"]]
         self.start().state.hand[0] = self.rows(*hand)
 
@@ -94,3 +94,24 @@ def test_three_empty_piles_end_the_game_and_a_tie_goes_to_whoever_had_fewer_turn
     table.do(END)
     table.do(BUY, "Farthing")
     assert table.winners == winners
+
+
+def test_on_market_day_a_ladder_pays_for_each_later_special_card():
+    table = Valley("Ladder", "Ladder", "Scrumper", variants=["market-day"])
+    table.state.deck[0] = table.rows("Sapling", "Sapling")
+    for card, coins in (("Ladder", 0), ("Ladder", 1), ("Scrumper", 5)):
+        table.do(PLAY, card)
+        assert table.state.coins == coins
+
+
+@pytest.mark.parametrize(("money", "gains"), [(["Farthing"], False), (["Shilling"], True)])
+def test_on_market_day_a_press_makes_points_cheaper_and_rewards_a_buy_that_leaves_a_coin(money, gains):
+    table = Valley("Cider press", *money, variants=["market-day"])
+    table.do(PLAY, "Cider press")
+    table.do(BUY, "Apple row")
+    assert ("Shilling" in table.offered(GAIN)) == gains
+    for _ in range(1 + gains):
+        table.do(END)
+    table.state.hand[1] = table.rows("Guinea", "Farthing")
+    table.do(END)
+    assert "Apple row" not in table.offered(BUY)

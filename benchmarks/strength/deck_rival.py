@@ -13,6 +13,7 @@ from evenhand import Array, Mind, Moves, pack, row_of, setting, size, strategy, 
 
 PLAY, REMOVE, GAIN, BUY, END = range(5)
 MONEY, POINTS, JUNK, SPECIAL = range(4)
+DRAWS, PLAYS, BUYS, _, PESTS, REMOVES = range(6)
 KINDS, GROVES, NONE = 20, 8, -1
 NEVER = -1000.0
 
@@ -106,6 +107,15 @@ def rival(state: Any, rules: Any, mind: Rival, moves: Moves) -> int:
 # The position
 
 
+def amount(card: Any, action: int) -> int:
+    """Of one of its effects."""
+    total = 0
+    for effect in card.effects:
+        if effect.is_immediate() and effect.action == action:
+            total += effect.amount
+    return total
+
+
 def lead_of(state: Any) -> float:
     """In points, with half a point for the tie-break if the game ended with this turn."""
     return float(state.points[state.seat] - state.points[1 - state.seat]) - (0.5 if state.seat == 0 else 0.0)
@@ -146,18 +156,18 @@ def play_worth(state: Any, rules: Any, mind: Rival, move: int) -> float:
     if kind == END:
         return NEVER
     card, hand = rules.cards[row], state.hand[state.seat]
-    if card.plays:
-        return float(100 + 10 * card.plays + card.draws)
-    worth = card.coins + 0.1 * card.buys
-    if card.draws:
-        worth += card.draws * (mean_draw(state, rules) + (mind.draw_coins / 10 if state.plays > 1 else 0))
-    if card.pests and state.supply[rules.wasps]:
+    if amount(card, PLAYS):
+        return float(100 + 10 * amount(card, PLAYS) + amount(card, DRAWS))
+    worth = card.coins + 0.1 * amount(card, BUYS)
+    if amount(card, DRAWS):
+        worth += amount(card, DRAWS) * (mean_draw(state, rules) + (mind.draw_coins / 10 if state.plays > 1 else 0))
+    if amount(card, PESTS) and state.supply[rules.wasps]:
         worth += mind.pest_coins / 10
-    if card.removes:
+    if amount(card, REMOVES):
         gone = groves_gone(state, rules, mind)
         unwanted = hand.count(rules.wasps) + (hand.count(mind.sapling_row) if gone < mind.saplings_until else 0)
         spare = hand.count(mind.farthing_row) if has_spare_farthing(state, rules, mind) else 0
-        worth += min(card.removes, unwanted + spare / 2) * mind.prune_coins / 10
+        worth += min(amount(card, REMOVES), unwanted + spare / 2) * mind.prune_coins / 10
     return float(worth)
 
 
@@ -193,9 +203,9 @@ def appraise(state: Any, rules: Any, mind: Rival) -> None:
     owned, worth, gone = state.owned[state.seat], mind.worth, groves_gone(state, rules, mind)
     too_many, spare_draws = 0, rules.hand_size + mind.undrawn
     for card in range(len(rules.cards)):
-        spare_draws += owned[card] * (rules.cards[card].draws - 1)
+        spare_draws += owned[card] * (amount(rules.cards[card], DRAWS) - 1)
         if rules.cards[card].kind == SPECIAL:
-            too_many += owned[card] * (1 - rules.cards[card].plays)
+            too_many += owned[card] * (1 - amount(rules.cards[card], PLAYS))
     worth.fill(-50.0)
     for card, first, less in (
         (mind.shilling_row, mind.shilling, mind.shilling_less),
@@ -209,9 +219,9 @@ def appraise(state: Any, rules: Any, mind: Rival) -> None:
         (mind.scrumper_row, mind.scrumper * min(state.supply[rules.wasps], 8) // 8, mind.scrumper_less),
     ):
         worth[card] = first - less * owned[card]
-        if rules.cards[card].kind == SPECIAL and not rules.cards[card].plays:
+        if rules.cards[card].kind == SPECIAL and not amount(rules.cards[card], PLAYS):
             worth[card] -= (mind.crowding if too_many > 0 else mind.spare) * too_many
-        worth[card] -= mind.overdraw * max(rules.cards[card].draws - 1, 0) * max(spare_draws, 0) / 10
+        worth[card] -= mind.overdraw * max(amount(rules.cards[card], DRAWS) - 1, 0) * max(spare_draws, 0) / 10
         worth[card] *= max(1 - mind.fade * gone / 100, 0.02)
     if deck_coins(state, rules) >= mind.grove_from - mind.grove_sooner * gone:
         worth[rules.grove] = mind.grove + mind.grove_more * gone
@@ -259,9 +269,9 @@ def best_card(state: Any, rules: Any, mind: Rival, coins: int, taken: int) -> in
 def to_gain(state: Any, rules: Any, mind: Rival) -> int:
     for card in range(len(rules.cards)):
         wins = ends_game(state, rules, card) and lead_of(state) + rules.cards[card].points > 0
-        if wins and rules.cards[card].cost <= state.gains:
+        if wins and rules.cards[card].cost <= state.stack.amount:
             return card
-    return best_card(state, rules, mind, state.gains, NONE)
+    return best_card(state, rules, mind, state.stack.amount, NONE)
 
 
 def best_basket(state: Any, rules: Any, mind: Rival, coins: int, buys: int) -> tuple[int, float]:
