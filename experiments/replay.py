@@ -39,9 +39,7 @@ def match_to_replay(options: Options, index: int, session: Session) -> Match:
     try:
         defaults = {name: setting.default for name, setting in code.game.settings.items()}
         settings = {name: code.game.settings[name].range.read(value) for name, value in setup.settings.items()}
-        case = session.resolve(
-            Options(game=setup.game, mode=setup.mode, players=setup.players, factions=setup.factions)
-        )
+        case = session.resolve(Options(game=setup.game, mode=setup.mode, players=setup.players))
         match = Match.of(code, setup.model_copy(update={"settings": defaults | settings}))
     except KeyError as error:
         raise BadInput(f"{options.game}: the game no longer has the setting or table {error}.") from None

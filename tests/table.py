@@ -7,7 +7,6 @@ from evenhand.experiments.options.resolving import resolve
 from evenhand.experiments.session.effort import Effort
 from evenhand.experiments.session.session import Session
 from evenhand.experiments.simulate import simulate
-from evenhand.simcore.inputs.values import id_of
 from evenhand.simcore.kit import Moves, pack, unpack
 from evenhand.simcore.kit.chance import Stream, salt_of
 from evenhand.simcore.kit.settings import configure
@@ -51,7 +50,7 @@ class Table:
         for name, offset in parts_of(self.game.state, Stream):
             part(self.state, offset, Stream)._seed(setup.seed, salt_of(name))
         for seat, faction in enumerate(setup.factions):
-            self.state.faction[seat] = [id_of(name) for name in self.game.factions].index(faction)
+            self.state.faction[seat] = list(self.match.rulebook.factions).index(faction)
 
     def start(self):
         self.game.setup(self.state, self.rules)

@@ -76,7 +76,7 @@ class Legend(Extended):
 
 def legend_of(match: Match, components: Components) -> Legend:
     game, mode = match.game, match.setup.mode
-    names = {f"faction.{id_of(name)}": name for name in game.factions}
+    names = {f"faction.{faction}": name for faction, name in match.rulebook.factions.items()}
     names |= {f"ending.{id_of(name)}": name for name in game.endings}
     names |= {f"team.{team}": name for team, name in team_names(game.teams, match.setup.players).items()}
     names |= {f"item.{item}": name for item, name in match.rulebook.items.items()}

@@ -71,7 +71,7 @@ def resolve(options: Options, code: GameCode | None = None) -> Resolved:
         players=players,
         seed=options.seed,
         strategies=entrants,
-        factions=_factions(game, options.factions, players),
+        factions=_factions(game, list(rulebook.factions), options.factions, players),
         seating="fixed" if options.fixed_seats else "rotated",
         max_rounds=max_rounds,
         settings=components.settings,
@@ -116,10 +116,10 @@ def _players(game: Game, options: Options) -> int:
     return options.players
 
 
-def _factions(game: Game, given: Sequence[str], players: int) -> list[str]:
-    known, chosen = [id_of(name) for name in game.factions], [id_of(name) for name in given]
+def _factions(game: Game, known: Sequence[str], given: Sequence[str], players: int) -> list[str]:
+    chosen = [id_of(name) for name in given]
     if given and not known:
-        raise bad("faction", f"{game.title} has no factions.")
+        raise bad("faction", f"{game.title} has no factions{' with these tables' if game.factions else ''}.")
     for name, faction in zip(given, chosen):
         if faction not in known:
             raise bad("faction", unknown(game.faction_word, name, known))

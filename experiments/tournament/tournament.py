@@ -15,7 +15,6 @@ from evenhand.experiments.session.effort import Effort
 from evenhand.experiments.session.session import Session
 from evenhand.experiments.tournament.matchups import Matrix, cycle_in, dominant_in, equilibrium_of, mean_of
 from evenhand.simcore.errors import BadInput
-from evenhand.simcore.inputs.values import id_of
 from evenhand.simcore.setups.setup import Entrant, Extended, omissible
 from evenhand.simcore.stats.estimates import Estimate
 from evenhand.simcore.stats.keys import win_rate_of
@@ -125,9 +124,9 @@ def _field_matchups(
 
 def _faction_matchups(options: Options, base: Resolved, effort: Effort, session: Session) -> dict[str, object]:
     game, entrant = base.match.game, base.match.setup.strategies[0]
-    if len(game.factions) < 2:
+    if len(base.match.rulebook.factions) < 2:
         raise bad("factions", f"{game.title} has none to compare.")
-    sides = {name: _Side(entrant.labelled(name), name) for name in map(id_of, game.factions)}
+    sides = {name: _Side(entrant.labelled(name), name) for name in base.match.rulebook.factions}
     return {"of": "factions", **_matchups(options, base, sides, effort, session, game.shared_factions)}
 
 

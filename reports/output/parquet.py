@@ -83,8 +83,8 @@ def _table(rows: GameRows, first: int) -> Any:
     labels, factions, shares = rows.labels, rows.factions, won / np.maximum(1, winners)[:, None]
     for seat in range(setup.players):
         columns[f"strategy_{seat + 1}"] = _words(labels[:, seat], setup.labels)
-        if game.factions:
-            columns[f"faction_{seat + 1}"] = _words(factions[:, seat], [id_of(name) for name in game.factions])
+        if sides := list(rows.match.rulebook.factions):
+            columns[f"faction_{seat + 1}"] = _words(factions[:, seat], sides)
         columns |= {f"score_{seat + 1}": rows.scores[:, seat], f"win_{seat + 1}": shares[:, seat]}
     for name, values in rows.metrics.items():
         each = {f"seat.{seat}.{id_of(name)}": own for seat, own in enumerate(values.T, 1)} if values.ndim > 1 else {}

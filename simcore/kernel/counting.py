@@ -59,6 +59,7 @@ class Counting(Record):
     columns: Columns
     width: int
     items: int
+    factions: int
     metrics: int
     metric: Array[MetricSlot] = size(MAX_METRICS)
     pairs: int
@@ -79,7 +80,7 @@ Count = Callable[[Counting, Seating, Any, Any, Counts], None]
 
 
 def counter(game: Game) -> Count:
-    has_item, endings, factions = game.has_item, len(game.endings), len(game.factions)
+    has_item, endings, has_factions = game.has_item, len(game.endings), bool(game.factions)
 
     def count(counting: Counting, seating: Seating, state: BaseState, rules: Any, counts: Counts) -> None:
         columns, block = counting.columns, counts.block
@@ -106,8 +107,8 @@ def counter(game: Game) -> Count:
             block[columns.seat_wins + seat] += won
             block[columns.label_wins + seating.seats[seat].label] += won
             faction = state.faction[seat]
-            if factions and faction != NOBODY:
-                expect(0 <= faction < factions, f"the game declares no faction number {faction}")
+            if has_factions and faction != NOBODY:
+                expect(0 <= faction < counting.factions, f"the game declares no faction number {faction}")
                 block[columns.faction_seats + faction] += 1
                 block[columns.faction_wins + faction] += won
             for item in range(counting.items):

@@ -48,7 +48,7 @@ class Viewer:
     def __init__(self, game: Game, rulebook: Rulebook) -> None:
         self.game, self.rulebook, self.players = game, rulebook, rulebook.rules.players
         parts = [one for one in layout_of(game.state) if not one.sight.is_bookkeeping and one.copies <= MOST_COPIES]
-        parts = [one for one in parts if game.factions or one.path != ("faction",)]
+        parts = [one for one in parts if rulebook.factions or one.path != ("faction",)]
         self.parts = parts if is_declared(game.state) else [self._guessed(one) for one in parts]
         self._imagine = imaginer(game)
         self.names_for = functools.cache(self._names_for)
@@ -145,7 +145,7 @@ class Viewer:
         if isinstance(naming, type):
             return {number: name for name, number in names_of(naming).items()}
         if naming in ("item", "faction"):
-            return dict(enumerate(self.rulebook.items.values() if naming == "item" else self.game.factions))
+            return dict(enumerate((self.rulebook.items if naming == "item" else self.rulebook.factions).values()))
         if naming is not None and naming in self.rulebook.tables:
             rows = self.rulebook.tables[naming]
             key = self.game.tables[naming].key_in([row.cells for row in rows])

@@ -25,11 +25,11 @@ from evenhand.simcore.wording import unknown
 
 # Of a game's functions, those that are compiled, and those that may hold any Python.
 COMPILED = ("setup", "legal", "apply", "progress", "redeal", "invariants", "move_has_item", "has_item", "teams")
-PLAIN = ("prepare", "items", "board", "move_text", "state_text")
+PLAIN = ("prepare", "items", "factions", "board", "move_text", "state_text")
 _ARGUMENTS = {
     **dict.fromkeys(["setup", "invariants", "state_text"], "state rules"),
     **dict.fromkeys(["apply", "move_text"], "state rules move"),
-    **dict.fromkeys(["prepare", "items", "board"], "rules tables"),
+    **dict.fromkeys(["prepare", "items", "factions", "board"], "rules tables"),
     "legal": "state rules moves",
     **dict.fromkeys(["progress", "teams"], "state rules seat"),
     "redeal": "state rules seat stream",
@@ -96,7 +96,7 @@ class Game:
     cooperative: bool | None = None  # by default, random games settle it
     teams: Teams = ()
     payoff: str | None = None  # the metric that players want the most of; with a minus, the least
-    factions: Sequence[str] = ()
+    factions: Sequence[str] | Callable[[Any, Tables], Sequence[str]] = ()
     faction_word: str = "faction"
     shared_factions: bool = False
     items: Callable[[Any, Tables], Sequence[str]] | None = None
@@ -108,7 +108,7 @@ class Game:
     def __post_init__(self) -> None:
         for name, wanted in _ARGUMENTS.items():
             function = getattr(self, name)
-            if function and (name != "teams" or callable(function)):
+            if function and (name not in ("teams", "factions") or callable(function)):
                 try:
                     inspect.signature(function).bind(*wanted.split(), *(["seat"] if self.speaks_to_seats(name) else []))
                 except TypeError:
@@ -118,7 +118,7 @@ class Game:
         if not self.players or not 1 <= min(self.players) <= max(self.players) <= MAX_PLAYERS:
             raise ValueError(f"players must lie between 1 and {MAX_PLAYERS}")
         check_teams(self.teams, max(self.players))
-        if len(self.factions) > MAX_FACTIONS:
+        if not callable(self.factions) and len(self.factions) > MAX_FACTIONS:
             raise ValueError(f"a game has at most {MAX_FACTIONS} factions")
         if not all(0 <= kind < MAX_KINDS for kind in self.kinds.values()):
             raise ValueError(f"move kinds must lie between 0 and {MAX_KINDS - 1}")

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
-from evenhand.simcore.inputs.values import id_of
 from evenhand.simcore.kernel.counting import Counting
 from evenhand.simcore.kernel.seating import ALWAYS_SLIPS, Player, Seating
 from evenhand.simcore.kernel.workspace import Signal, Workspace
@@ -15,6 +14,7 @@ from evenhand.simcore.records.primitives import aligned, copy_bytes, mix, part
 from evenhand.simcore.records.record import Record
 from evenhand.simcore.setups.match import Match
 from evenhand.simcore.setups.minds import fresh_mind, layers_of
+from evenhand.simcore.setups.rulebook import Rulebook
 from evenhand.simcore.stats.measures import Measures
 from evenhand.simcore.stats.rows import traced_offsets
 
@@ -26,7 +26,7 @@ def blank_workspace(match: Match, measures: Measures, scripts: Sequence[int], ad
     work = Workspace(spare=4 * state_room + (2 * setup.players + 1) * mind_room)
     work.schedule.seed_key = mix(setup.seed ^ salt_of("seed"))
     work.schedule.rotations, work.schedule.max_rounds = setup.block_size, setup.max_rounds
-    _set_counting(work.counting, measures, len(match.rulebook.items))
+    _set_counting(work.counting, measures, match.rulebook)
     for index, offset in enumerate(traced_offsets(match)):
         work.recording.traced_offset[index], work.recording.traced = offset, index + 1
 
@@ -75,9 +75,10 @@ def line_uses(work: Workspace) -> Counter[tuple[int, int]]:
     return uses
 
 
-def _set_counting(counting: Counting, measures: Measures, items: int) -> None:
+def _set_counting(counting: Counting, measures: Measures, rulebook: Rulebook) -> None:
     counting.win_unit, counting.columns, counting.width = measures.win_unit, measures.columns, measures.width
-    counting.items, counting.metrics, counting.pairs = items, len(measures.metrics), len(measures.pairs)
+    counting.items, counting.factions = len(rulebook.items), len(rulebook.factions)
+    counting.metrics, counting.pairs = len(measures.metrics), len(measures.pairs)
     for index, slot in enumerate(measures.metrics):
         counting.metric[index] = slot
     for index, pair in enumerate(measures.pairs):
@@ -88,7 +89,7 @@ def _enter(match: Match, seating: Seating, player: Player, index: int) -> None:
     game, setup = match.game, match.setup
     entrant = setup.strategies[index]
     player.label = setup.labels.index(entrant.label)
-    factions = [id_of(name) for name in game.factions]
+    factions = list(match.rulebook.factions)
     player.faction = factions.index(setup.factions[index]) if index < len(setup.factions) else NOBODY
     mind = fresh_mind(match, entrant)
     habits = dict.fromkeys(entrant.always, 1) | dict.fromkeys(entrant.never, -1)

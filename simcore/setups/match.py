@@ -58,7 +58,7 @@ class Match:
         game, rulebook = self.game, self.rulebook
         source = self.code.fingerprint(self.setup.files)
         places = [place.name for place in rulebook.board.places] if rulebook.board else []
-        names = [*map(list, (rulebook.items, game.endings, game.factions, game.kinds, game.metrics)), places]
+        names = [*map(list, (rulebook.items, game.endings, rulebook.factions, game.kinds, game.metrics)), places]
         records = [rulebook.rules, game.state(), *(strategy.mind() for strategy in self.strategies)]
         return hashlib.sha256(b"\0".join([f"{source} {names!a}".encode(), *map(bytes, records)])).hexdigest()
 

@@ -10,7 +10,7 @@ from evenhand.simcore.kit.board import Board
 from evenhand.simcore.kit.game import Game
 from evenhand.simcore.kit.rows import fill
 from evenhand.simcore.kit.settings import configure
-from evenhand.simcore.kit.state import MAX_ITEMS, BaseRules
+from evenhand.simcore.kit.state import MAX_FACTIONS, MAX_ITEMS, BaseRules
 from evenhand.simcore.setups import loading
 
 
@@ -21,6 +21,7 @@ class Rulebook:
     rules: BaseRules
     tables: Tables
     items: Mapping[str, str]  # names by id
+    factions: Mapping[str, str]  # likewise
     board: Board | None
 
 
@@ -35,6 +36,7 @@ def prepare(game: Game, mode: str, players: int, settings: Mapping[str, Value], 
         game.prepare(rules, tables)
         board = game.board(rules, tables) if game.board else None
         names = list(game.items(rules, tables)) if game.items else []
+        sides = list(game.factions(rules, tables) if callable(game.factions) else game.factions)
     except BadInput:
         raise
     except Exception as error:
@@ -42,7 +44,10 @@ def prepare(game: Game, mode: str, players: int, settings: Mapping[str, Value], 
     items = {id_of(name): name for name in names}
     if len(items) < len(names) or len(items) > MAX_ITEMS:
         raise BadInput(f"a game has at most {MAX_ITEMS:,} items, and their names must give different ids.")
+    factions = {id_of(name): name for name in sides}
+    if len(factions) < len(sides) or len(sides) > MAX_FACTIONS:
+        raise BadInput(f"a game has at most {MAX_FACTIONS} factions, and their names must give different ids.")
     for name, count in game.place_counts.items():
         if board and len(board.places) > count.declared.shape[0]:
             raise BadInput(f"the board has {len(board.places)} places, more than {name} can count.")
-    return Rulebook(rules, tables, items, board)
+    return Rulebook(rules, tables, items, factions, board)

@@ -49,7 +49,7 @@ class Measures:
         labels = [entrant.label for entrant in setup.strategies]
         seats = {f"seat.{seat + 1}": 1 for seat in range(setup.players)}
         players = {f"strategy.{label}": labels.count(label) for label in setup.labels}
-        factions, items = [id_of(name) for name in game.factions], list(match.rulebook.items)
+        factions, items = list(match.rulebook.factions), list(match.rulebook.items)
 
         columns.seat_wins, columns.label_wins = self._take(len(seats)), self._take(len(players))
         for column, (name, held) in enumerate((seats | players).items(), columns.seat_wins):

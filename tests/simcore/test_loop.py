@@ -1,9 +1,11 @@
 """Seating, endings and habits, which the loop handles alike for every game."""
 
 from collections import Counter
+from pathlib import Path
 
 import pytest
 
+import evenhand as api
 from evenhand.experiments.replay import narrate
 from evenhand.simcore.running.engine import Engine
 from tests.table import SHOWDOWN, match_of, play
@@ -98,3 +100,18 @@ def test_never_bans_an_item_and_outweighs_always():
     found = play("manresa", "random:never=heir,always=use-privilege", games=500).estimates
     assert (found["item.heir.rate"].value, found["item.heir.win_rate"].value) == (0, None)
     assert found["item.prosperity.rate"].value > 0.5
+
+
+def test_factions_can_come_from_a_table(tmp_path):
+    source = Path(SHOWDOWN).read_text(encoding="utf-8").partition("    factions=")[0]
+    source = source.replace("state.deal, 3", "state.deal, rules.players").replace(
+        "Game, Mind", "Game, Table, text, Mind"
+    )
+    table = 'Table("sides", "name\\nRed\\nBlue", {"name": text()}, "name")'
+    ending = f'tables={{"sides": {table}}}, factions=lambda rules, tables: [row["name"] for row in tables["sides"]])'
+    (tmp_path / "sides.py").write_text(source + ending, encoding="utf-8")
+    (tmp_path / "sides.csv").write_text("name\nWest\nEast\nNorth", encoding="utf-8")
+    settings = {"sides": tmp_path / "sides.csv", "lucky_bonus": 10}
+    found = api.simulate(tmp_path / "sides.py", games=30, set=settings, strategy="big", debug=True).to_dict()
+    rates = {name: one["value"] for name, one in found["estimates"].items() if name.startswith("faction.")}
+    assert rates == {"faction.east.win_rate": 1, "faction.north.win_rate": 0, "faction.west.win_rate": 0}
