@@ -39,7 +39,10 @@ def describe(name: str, mode: str | None = None) -> dict[str, Any]:
         "max_rounds": game.max_rounds,
         "settings": _settings(game.settings),
         "tables": tables,
-        "variants": {key: {"about": one.about, "set": dict(one.changes)} for key, one in game.variants.items()},
+        "variants": {
+            key: {"about": one.about, "set": {**one.changes, **{name: path.name for name, path in one.files.items()}}}
+            for key, one in game.variants.items()
+        },
         "strategies": {
             script.name: {
                 "about": script.about,

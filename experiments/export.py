@@ -25,12 +25,15 @@ _SOURCES = {
 
 
 def export(name: str, folder: Path, force: bool = False) -> list[Path]:
-    """Write each table as CSV, and a variant file that names them all. Returns the files."""
+    """Write each table as CSV, a variant file that names them all, and the variants' own tables. Returns the files."""
     code = code_of(name)
     game = code.game
     files: dict[Path, bytes | str] = {
         folder / f"{key}.csv": table_text(table, code.tables[key]) for key, table in game.tables.items()
     }
+    for variant_name, variant in game.variants.items():
+        for key, path in variant.files.items():
+            files[folder / f"{variant_name}-{key}.csv"] = table_text(game.tables[key], game.tables[key].read(path))
     files[folder / VARIANT_FILE] = _variant_text(game)
     write_new(files, force)
     return list(files)

@@ -114,7 +114,8 @@ def _assign(game: Game, components: Components, change: Change) -> None:
 def _variant(game: Game, name: str, option: str) -> list[Change]:
     if name in game.variants:
         place, changes = f"{option} {name}".strip(), game.variants[name].changes
-        return [Change(key, value, f"{place}: {key}", is_direct=False) for key, value in changes.items()]
+        given = {key: str(value) if isinstance(value, Path) else value for key, value in changes.items()}
+        return [Change(key, value, f"{place}: {key}", is_direct=False) for key, value in given.items()]
     if not name.lower().endswith(".toml"):
         others = [] if option else ["a game file", "KEY=VALUE"]
         raise BadInput(f"{option or name}: {unknown('variant', name, [*game.variants, 'a .toml file', *others])}")

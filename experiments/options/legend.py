@@ -87,8 +87,7 @@ def legend_of(match: Match, components: Components) -> Legend:
     for name, table in game.tables.items():
         if mode in (table.modes or game.modes):
             rows, own = components.tables[name], match.code.tables[name]
-            own_cells = {row.id: row.cells for row in own}
-            kept = sum(own_cells.get(row.id) == row.cells for row in rows)
+            kept = sum(row in match.code.own_rows(name, row.id) for row in rows)
             value = "built in" if rows == own else f"{kept} of {counted(len(rows), 'row')} as built in"
             status = _status(table.source, changed=rows != own, supplied=kept == 0)
             sources[name] = Provenance(status=status, value=value, about=table.about, is_default=rows == own)

@@ -20,7 +20,6 @@ def factors_of(base: Resolved, vary: Sequence[Axis]) -> tuple[Factors, list[str]
     match, game = base.match, base.match.game
     variables: dict[str, Variable] = {}
     unranged: dict[str, None] = {}
-    own_rows = {(name, row.id): row for name, rows in match.code.tables.items() for row in rows}
     rows = {(name, row.id): row for name, table in match.rulebook.tables.items() for row in table}
     for variable in variables_of(match):
         name, *cell = variable.key.split(".")
@@ -32,7 +31,7 @@ def factors_of(base: Resolved, vary: Sequence[Axis]) -> tuple[Factors, list[str]
             values += list(setting.range_in(match.rulebook.tables).words) if setting.range.low is None or values else []
         elif name in game.tables and game.tables[name].source != "rulebook":
             row, column = (name, ".".join(cell[:-1])), game.tables[name].columns[cell[-1]]
-            if row not in own_rows or own_rows[row][cell[-1]] != rows[row][cell[-1]]:
+            if all(own[cell[-1]] != rows[row][cell[-1]] for own in match.code.own_rows(*row)):
                 continue  # the user's own value
             if base.legend.sources[name].status == "supplied":
                 continue

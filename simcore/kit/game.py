@@ -5,6 +5,7 @@ import inspect
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
+from pathlib import Path
 from typing import Any, cast
 
 import numpy as np
@@ -229,7 +230,11 @@ class Game:
 
 @dataclass(frozen=True)
 class Variant:
-    """A named group of changes, with the keys and values of `--set`."""
+    """A named group of changes, with the keys and values of `--set`. A `Path` is a table that comes with the game."""
 
     about: str
     changes: Mapping[str, Any]
+
+    @property
+    def files(self) -> dict[str, Path]:
+        return {name: value for name, value in self.changes.items() if isinstance(value, Path)}

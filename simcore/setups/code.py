@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from evenhand.simcore.errors import BadInput
-from evenhand.simcore.inputs.tables import Rows, Tables
+from evenhand.simcore.inputs.tables import Row, Rows, Tables
 from evenhand.simcore.inputs.values import Value
 from evenhand.simcore.kit.game import Game
 from evenhand.simcore.kit.strategies import Strategy
@@ -80,6 +80,20 @@ class GameCode:
     def tables(self) -> Tables:
         """The game's own."""
         return {name: table.read() for name, table in self.game.tables.items()}
+
+    def own_rows(self, table: str, row_id: str) -> list[Row]:
+        """A row as each table that comes with the game has it. Any other is the user's."""
+        return self._own_rows.get((table, row_id), [])
+
+    @functools.cached_property
+    def _own_rows(self) -> dict[tuple[str, str], list[Row]]:
+        files = [(name, path) for variant in self.game.variants.values() for name, path in variant.files.items()]
+        others = [(name, self.game.tables[name].read(path)) for name, path in files if name in self.tables]
+        found: dict[tuple[str, str], list[Row]] = {}
+        for name, rows in [*self.tables.items(), *others]:
+            for row in rows:
+                found.setdefault((name, row.id), []).append(row)
+        return found
 
     def rulebook(self, mode: str, players: int, settings: Mapping[str, Value], tables: Tables) -> Rulebook:
         """The last one is remembered, as a tournament's many setups all have the same."""
