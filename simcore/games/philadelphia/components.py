@@ -2,14 +2,16 @@
 
 from enum import IntEnum
 
-from evenhand import Array, BaseRules, Int8, Pile, Record, setting, size
+from evenhand import Array, BaseRules, CardEffects, Int8, Pile, Record, setting, size
 
 SEATS = 4
 NONE = -1
 
 MAX_DECK = 250  # cards, and rows of the table
+MAX_DECKS = 12
 MAX_NEIGHBORHOODS = 60  # in one deck
 MAX_TYPES = 12  # of component
+MAX_NEEDS = 50  # of one neighborhood
 
 
 class Type(IntEnum):
@@ -37,22 +39,64 @@ class Effect(IntEnum):
     PROTECT = 9
 
 
+class Lasting(IntEnum):
+    """What a card can change for as long as it is on the table."""
+
+    COST = 0
+    INCOME = 1
+    TURN_DRAW = 2
+    PROTECTION = 3
+
+
+class Trigger(IntEnum):
+    TURN_STARTS = 0
+    PLAYED = 1  # another card
+    REMOVED = 2  # another card, from the table
+    THIS_REMOVED = 3
+
+
+class Count(IntEnum):
+    """What a condition can ask about."""
+
+    HAND = 0
+    DISCARDS = 1
+    CITIZENS = 2
+    COMPONENTS = 3
+    NEIGHBORHOODS = 4
+    INCOME = 5
+    LACKING = 6
+    RIVAL_LACKING = 7
+    ROUND = 8
+
+
 BuildOn = IntEnum("BuildOn", ["OWN", "ANY"])
+LandmarkAction = IntEnum("LandmarkAction", ["AT_ONCE", "NEXT_TURN"])
 
 
 class Card(Record):
     type: Type
     cost: int
     resources: int
-    effect: Effect
+    effect: Effect  # the first of its immediate effects
     amount: int
     component: int  # its type, if it is one
     needs: Array[Int8] = size(MAX_TYPES)  # a neighborhood's, by type of component
     total_needs: int
+    effects: CardEffects  # all of them
+    actions: int  # a bit for each kind of immediate effect among them
+    stands: bool  # whether any is lasting or triggered
+
+
+class Deck(Record):
+    charter: int = NONE
+    cards: Pile = size(MAX_DECK)  # without the Charter
 
 
 class Rules(BaseRules):
     build_on: BuildOn = setting(BuildOn.OWN, "whose neighborhoods a component may go on", source="reading")
+    landmark_action: LandmarkAction = setting(
+        LandmarkAction.AT_ONCE, "when a new Landmark's action happens", source="reading"
+    )
     win_at_once: bool = setting(False, "whether a complete neighborhood wins without the wait")
     first_player_draws: bool = setting(True, "whether the first player draws on the first turn")
     hand_size: int = setting(7, "cards that each player starts with", 0, 50)
@@ -67,5 +111,8 @@ class Rules(BaseRules):
     component_types: int
     mean_cost: float
     least_to_progress: int  # the cost of the cheapest card that could add to a neighborhood or to a budget
-    charter: int = NONE
-    deck: Pile = size(MAX_DECK)  # without the Charter
+    has_standing: bool  # whether any card stands
+    decks: int  # with more than one, they are the factions
+    deck_of: Array[Deck] = size(MAX_DECKS)
+    charter: int = NONE  # the first deck's
+    deck: Pile = size(MAX_DECK)  # likewise

@@ -1,35 +1,39 @@
-"""A card's action, which happens once, as it is played. One that has nothing to act on does nothing."""
+"""Carrying out the cards' actions, one by one. One that has nothing to act on does nothing."""
 
-from evenhand import Moves, Pile, pack, zeros
-from evenhand.simcore.games.philadelphia import neighborhoods
-from evenhand.simcore.games.philadelphia.components import MAX_DECK, NONE, Effect, Rules
-from evenhand.simcore.games.philadelphia.state import Move, State, draw, owner_of, refill
-
-
-def begin(state: State, rules: Rules, card: int) -> None:
-    printed = rules.card[card]
-    if printed.effect == Effect.DRAW:
-        draw(state, rules, state.turn, printed.amount)
-    elif printed.effect == Effect.EXTRA_RESOURCES:
-        state.player[state.turn].windfall += printed.amount
-    state.effect, state.choices_left = printed.effect, printed.amount
-    go_on(state)
+from evenhand import Moves, Pile, pack, tell, zeros
+from evenhand.simcore.games.philadelphia import neighborhoods, standing
+from evenhand.simcore.games.philadelphia.components import MAX_DECK, NONE, Effect, Rules, Type
+from evenhand.simcore.games.philadelphia.state import Move, State, card_name, draw, owner_of, refill
 
 
-def go_on(state: State) -> None:
-    """To the action's next choice, or back to the turn."""
-    if state.choices_left and has_subject(state):
-        return
-    player = state.player[state.turn]
-    if state.effect == Effect.SEARCH:
-        player.deck.shuffle(state.shuffles[state.turn])
-    if state.event != NONE:
-        player.discards.add(state.event)
-    state.effect, state.event, state.seat = Effect.NONE, NONE, state.turn
+def carry_out(state: State, rules: Rules) -> None:
+    """Until an action needs a choice, or none is left. Then `state.effect` is `NONE`."""
+    stack = state.stack
+    while not needs_choice(state, rules):
+        if state.effect == Effect.SEARCH:
+            state.player[stack.holder].deck.shuffle(state.shuffles[stack.holder])
+        if not stack.next(state, rules, standing.count):
+            if state.event != NONE:
+                state.player[state.turn].discards.add(state.event)
+            state.effect, state.event, state.seat = Effect.NONE, NONE, state.turn
+            return
+        state.effect, state.choices_left, state.seat = stack.action, stack.amount, stack.holder
+        if rules.card[stack.card].stands or len(rules.card[stack.card].effects) > 1 or state.is_starting:
+            tell(f"Seat {stack.holder + 1}'s {card_name(rules, stack.card)} acts: {action_text(state)}.")
+        if stack.action == Effect.DRAW:
+            draw(state, rules, stack.holder, stack.amount)
+        elif stack.action == Effect.EXTRA_RESOURCES:
+            state.player[stack.holder].windfall += stack.amount
 
 
-def has_subject(state: State) -> bool:
-    effect, player = state.effect, state.player[state.seat]
+def action_text(state: State) -> str:
+    return f"{Effect(state.effect).name.lower().replace('_', '-')} {state.choices_left}"
+
+
+def needs_choice(state: State, rules: Rules) -> bool:
+    effect, player, holder = state.effect, state.player[state.seat], state.stack.holder
+    if effect < Effect.SEARCH or state.choices_left == 0:
+        return False
     if effect == Effect.SEARCH:
         refill(state, state.seat)
         return len(player.deck) > 0
@@ -37,26 +41,30 @@ def has_subject(state: State) -> bool:
         return len(player.discards) > 0
     if effect == Effect.PROTECT:
         return len(player.sites) > 0
-    if state.seat != state.turn:
+    if state.seat != holder:
         return len(player.hand) > 0
     found = False
-    for seat in range(state.players if effect >= Effect.DISCARD else 0):
-        other, is_rival = state.player[seat], seat != state.turn
+    for seat in range(state.players):
+        other = state.player[seat]
         if effect == Effect.DISCARD:
-            found |= is_rival and len(other.hand) > 0
+            found |= seat != holder and len(other.hand) > 0
         elif effect == Effect.REMOVE_CITIZEN:
-            found |= is_rival and len(other.citizens) > 0
+            found |= len(other.citizens) > 0 and can_attack(state, rules, seat, Type.CITIZEN)
         elif effect == Effect.REMOVE_COMPONENT:
             for site in other.built_on:
-                found |= is_exposed(state, site)
+                found |= is_exposed(state, rules, site, Type.COMPONENT)
         else:
             for site in other.sites:
-                found |= is_exposed(state, site)
+                found |= is_exposed(state, rules, site, Type.NEIGHBORHOOD)
     return found
 
 
-def is_exposed(state: State, site: int) -> bool:
-    return owner_of(site) != state.turn and state.site[site].protected == 0
+def can_attack(state: State, rules: Rules, seat: int, card_type: int) -> bool:
+    return seat != state.stack.holder and not standing.is_protected(state, rules, seat, card_type)
+
+
+def is_exposed(state: State, rules: Rules, site: int, card_type: int) -> bool:
+    return state.site[site].protected == 0 and can_attack(state, rules, owner_of(site), card_type)
 
 
 def legal_choices(state: State, rules: Rules, moves: Moves) -> None:
@@ -68,7 +76,7 @@ def legal_choices(state: State, rules: Rules, moves: Moves) -> None:
     elif effect == Effect.PROTECT:
         for site in player.sites:
             moves.add(pack(Move.PROTECT, site))
-    elif state.seat != state.turn:
+    elif state.seat != state.stack.holder:
         add_cards(rules, moves, player.hand, Move.DISCARD, 0)
     else:
         for seat in range(state.players):
@@ -80,15 +88,14 @@ def legal_attacks(state: State, rules: Rules, moves: Moves, seat: int) -> None:
     if effect == Effect.REMOVE_COMPONENT:
         for place in range(len(other.components)):
             move = pack(Move.REMOVE_COMPONENT, other.components[place], other.built_on[place], seat)
-            moves.add_if(is_exposed(state, other.built_on[place]) and move not in moves, move)
+            moves.add_if(is_exposed(state, rules, other.built_on[place], Type.COMPONENT) and move not in moves, move)
     elif effect == Effect.REMOVE_NEIGHBORHOOD:
         for site in other.sites:
-            moves.add_if(is_exposed(state, site), pack(Move.REMOVE_NEIGHBORHOOD, site))
-    elif seat != state.turn:
-        if effect == Effect.REMOVE_CITIZEN:
-            add_cards(rules, moves, other.citizens, Move.REMOVE_CITIZEN, seat)
-        else:
-            moves.add_if(len(other.hand) > 0, pack(Move.TARGET, seat))
+            moves.add_if(is_exposed(state, rules, site, Type.NEIGHBORHOOD), pack(Move.REMOVE_NEIGHBORHOOD, site))
+    elif effect == Effect.DISCARD:
+        moves.add_if(seat != state.seat and len(other.hand) > 0, pack(Move.TARGET, seat))
+    elif can_attack(state, rules, seat, Type.CITIZEN):
+        add_cards(rules, moves, other.citizens, Move.REMOVE_CITIZEN, seat)
 
 
 def add_cards(rules: Rules, moves: Moves, pile: Pile, kind: int, detail: int) -> None:
@@ -119,11 +126,10 @@ def choose(state: State, rules: Rules, kind: int, first: int, second: int, third
         neighborhoods.remove_component(state, rules, third, place)
     elif kind == Move.REMOVE_CITIZEN:
         state.player[second].citizens.remove(first)
-        state.player[second].discards.add(first)
+        standing.remove(state, rules, second, first)
         state.income[second] -= rules.card[first].resources
     elif kind == Move.REMOVE_NEIGHBORHOOD:
         neighborhoods.destroy(state, rules, first)
     else:  # a protection's amount is how many rounds it lasts
         state.site[first].protected = max(state.site[first].protected, state.choices_left + 1)
         state.choices_left = 0
-    go_on(state)

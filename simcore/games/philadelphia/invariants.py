@@ -2,13 +2,14 @@
 
 from evenhand import zeros
 from evenhand.simcore.games.philadelphia.components import MAX_DECK, MAX_TYPES, NONE, Rules
-from evenhand.simcore.games.philadelphia.state import State
+from evenhand.simcore.games.philadelphia.state import State, deck_of
 
 
 def invariants(state: State, rules: Rules) -> None:
     assert state.budget >= 0, "nobody overspends"
     for seat in range(state.players):
         cards_are_conserved(state, rules, seat)
+        cards_on_the_table_stand(state, rules, seat)
         for index in state.player[seat].sites:
             needs_are_counted(state, rules, index)
 
@@ -29,12 +30,27 @@ def cards_are_conserved(state: State, rules: Rules, seat: int) -> None:
         copies[state.landmark] += 1
     if state.event != NONE and state.turn == seat:
         copies[state.event] += 1
-    if seat == 0 and rules.charter != NONE:
-        copies[rules.charter] -= 1
-    for card in rules.deck:
+    deck = deck_of(state, rules, seat)
+    if seat == 0 and deck.charter != NONE:
+        copies[deck.charter] -= 1
+    for card in deck.cards:
         copies[card] -= 1
     assert not any(copies), "each player's cards are conserved"
     assert income == state.income[seat], "income is that of the cards on the table"
+
+
+def cards_on_the_table_stand(state: State, rules: Rules, seat: int) -> None:
+    player, copies = state.player[seat], zeros(MAX_DECK)
+    for pile in (player.citizens, player.components):
+        for card in pile:
+            copies[card] += rules.card[card].stands
+    for site in player.sites:
+        copies[state.site[site].card] += rules.card[state.site[site].card].stands
+    if state.landmark_owner == seat and not state.landmark_is_new:
+        copies[state.landmark] += rules.card[state.landmark].stands
+    for card in player.standing:
+        copies[card] -= 1
+    assert not any(copies), "lasting and triggered effects are those of the cards on the table"
 
 
 def needs_are_counted(state: State, rules: Rules, index: int) -> None:

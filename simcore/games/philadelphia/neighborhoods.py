@@ -1,6 +1,7 @@
 """Neighborhoods on the table: building them up, and breaking them."""
 
 from evenhand import tell
+from evenhand.simcore.games.philadelphia import standing
 from evenhand.simcore.games.philadelphia.components import MAX_NEIGHBORHOODS, NONE, Rules
 from evenhand.simcore.games.philadelphia.state import State, owner_of
 
@@ -34,7 +35,7 @@ def remove_component(state: State, rules: Rules, seat: int, place: int) -> None:
     player = state.player[seat]
     card, index = player.components.take(place), player.built_on.take(place)
     site, kind = state.site[index], rules.card[card].component
-    player.discards.add(card)
+    standing.remove(state, rules, seat, card)
     state.income[seat] -= rules.card[card].resources
     site.short[kind] += 1
     if site.short[kind] > 0:
@@ -50,6 +51,6 @@ def destroy(state: State, rules: Rules, index: int) -> None:
                 remove_component(state, rules, seat, place)
     owner, site = owner_of(index), state.site[index]
     state.player[owner].sites.remove(index)
-    state.player[owner].discards.add(site.card)
+    standing.remove(state, rules, owner, site.card)
     state.income[owner] -= rules.card[site.card].resources
     site.card = NONE

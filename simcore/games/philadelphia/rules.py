@@ -23,6 +23,7 @@ def apply(state: State, rules: Rules, move: int) -> None:
         turn.exchange_hand(state, rules)
     else:
         effects.choose(state, rules, kind, first, second, third)
+    turn.go_on(state, rules)
 
 
 def progress(state: State, rules: Rules, seat: int) -> int:

@@ -6,8 +6,10 @@ from collections.abc import Iterable, Iterator
 from evenhand import unpack
 from evenhand.simcore.games.philadelphia import text
 from evenhand.simcore.games.philadelphia.components import NONE, Effect, Rules
-from evenhand.simcore.games.philadelphia.state import Move, State, Step, landmark_resources
-from evenhand.simcore.games.philadelphia.tables import MAX_NEEDS, component_types
+from evenhand.simcore.games.philadelphia.needs import component_types
+from evenhand.simcore.games.philadelphia.standing import cost_of
+from evenhand.simcore.games.philadelphia.state import Move, State, Step, card_name, landmark_resources
+from evenhand.simcore.games.philadelphia.turn import resources_of
 
 _ACTIONS: dict[int, str] = {
     Effect.DRAW: "draw {amount}",
@@ -28,14 +30,6 @@ _STILL_OPEN: dict[int, str] = {
 }
 
 
-def components_lacking(state: State, rules: Rules, seat: int) -> int:
-    """In its nearest neighborhood. With none on the table, more than any can need."""
-    fewest = MAX_NEEDS + 1
-    for site in state.player[seat].sites:
-        fewest = min(fewest, state.site[site].missing)
-    return fewest
-
-
 def move_text(state: State, rules: Rules, move: int, seat: int | None) -> str:
     """Only the card that a search finds is secret: the discards lie face up."""
     if seat is None:
@@ -43,14 +37,15 @@ def move_text(state: State, rules: Rules, move: int, seat: int | None) -> str:
     kind, first, second, _ = unpack(move)
     if kind <= Move.EVENT:
         place = f" on {text.site_name(state, rules, second)}" if kind == Move.COMPONENT else ""
-        return f"plays {_card(rules, first)}{place}"
+        return f"plays {_card(state, rules, state.seat, first)}{place}"
     if kind == Move.EXCHANGE_HAND:
         count = len(state.player[state.seat].hand)
         return f"discards the whole hand, draws {-(-count // rules.exchange_rate)} and is done"
     if kind == Move.SEARCH and seat != state.seat:
         return "takes a card from the draw pile"
     if kind in (Move.SEARCH, Move.RECOVER):
-        return f"takes {_card(rules, first)} from the {'draw pile' if kind == Move.SEARCH else 'discards'}"
+        pile = "draw pile" if kind == Move.SEARCH else "discards"
+        return f"takes {_card(state, rules, state.seat, first)} from the {pile}"
     return text.move_text(state, rules, move)
 
 
@@ -59,12 +54,15 @@ def state_text(state: State, rules: Rules, seat: int | None) -> str:
         return text.state_text(state, rules)
     lines = ["There is no Landmark."]
     if state.landmark != NONE:
-        name = text.card_name(rules, state.landmark)
+        name = card_name(rules, state.landmark)
         lines = [f"Landmark: {name}, which pays everyone {landmark_resources(state, rules)}."]
     for steps in range(1, state.players + 1):
         lines += _table(state, rules, state.after(seat, steps % state.players), seat)
     hand = state.player[seat].hand
-    lines += ["Your hand:" if len(hand) else "Your hand is empty.", *(f"  {_card(rules, card)}" for card in hand)]
+    lines += [
+        "Your hand:" if len(hand) else "Your hand is empty.",
+        *(f"  {_card(state, rules, seat, card)}" for card in hand),
+    ]
     if not state.is_over() and state.seat == seat:
         lines.append(_decision(state))
     return "\n".join(lines)
@@ -74,21 +72,24 @@ def _table(state: State, rules: Rules, owner: int, seat: int) -> Iterator[str]:
     player = state.player[owner]
     windfall = f", and {player.windfall} more next turn" if player.windfall else ""
     yield (
-        f"Seat {owner + 1}{' (you)' if owner == seat else ''}: {len(player.hand)} in hand, {len(player.deck)} to draw; "
-        f"resources {state.income[owner] + landmark_resources(state, rules)} with the Landmark{windfall}."
+        f"{text.seat_name(state, rules, owner)}{' (you)' if owner == seat else ''}: "
+        f"{len(player.hand)} in hand, {len(player.deck)} to draw; "
+        f"resources {resources_of(state, rules, owner)} with the Landmark{windfall}."
     )
     for site in player.sites:
         yield f"  {_neighborhood(state, rules, site)}"
     for title, pile in (("Citizens", player.citizens), ("Discards", player.discards)):
         if len(pile):
             yield f"  {title}: {_tally(rules, pile)}."
+    for card in player.standing:
+        yield f"  {card_name(rules, card)} says: {rules.tables['cards'][card]['more_effects']}"
 
 
 def _neighborhood(state: State, rules: Rules, index: int) -> str:
     site = state.site[index]
     facts = [f"lacks {_needs(rules, site.short)}" if site.missing else "COMPLETE"]
     built = [
-        f"{text.card_name(rules, card)} ({rules.tables['cards'][card]['component']})"
+        f"{card_name(rules, card)} ({rules.tables['cards'][card]['component']})"
         for player in state.player
         for card, place in zip(player.components, player.built_on)
         if place == index
@@ -97,31 +98,35 @@ def _neighborhood(state: State, rules: Rules, index: int) -> str:
         facts.append(f"has {', '.join(built)}")
     if site.protected:
         facts.append(f"protected for {site.protected} round{'s' if site.protected > 1 else ''}")
-    return f"{text.card_name(rules, site.card)}: {'; '.join(facts)}."
+    return f"{card_name(rules, site.card)}: {'; '.join(facts)}."
 
 
 def _decision(state: State) -> str:
-    if state.seat != state.turn:
-        return f"Seat {state.turn + 1} makes you discard {state.choices_left}."
     if state.effect != Effect.NONE:
+        if state.seat != state.stack.holder:
+            return f"Seat {state.stack.holder + 1} makes you discard {state.choices_left}."
         return f"Choose for the card's action: {_action(state.effect, state.choices_left)}."
     return f"You have {state.budget} to spend. {_STILL_OPEN[state.step]}"
 
 
-def _card(rules: Rules, card: int) -> str:
-    row, printed = rules.tables["cards"][card], rules.card[card]
-    facts = [f"{row['component']} {row['type']}".strip(), f"cost {printed.cost}"]
+def _card(state: State, rules: Rules, seat: int, card: int) -> str:
+    row, printed, cost = rules.tables["cards"][card], rules.card[card], cost_of(state, rules, seat, card)
+    facts = [f"{row['component']} {row['type']}".strip(), f"cost {cost}"]
+    if cost != printed.cost:
+        facts[-1] += f" in place of {printed.cost}"
     if printed.resources:
         facts.append(f"pays {printed.resources}")
     if printed.total_needs:
         facts.append(f"needs {_needs(rules, printed.needs)}")
-    if printed.effect != Effect.NONE:
+    if row["amount"]:
         facts.append(_action(printed.effect, printed.amount))
+    if row["more_effects"]:
+        facts.append(row["more_effects"])
     return f"{row['name']} ({', '.join(facts)})"
 
 
 def _tally(rules: Rules, cards: Iterable[int]) -> str:
-    copies = Counter(sorted(text.card_name(rules, card) for card in cards))
+    copies = Counter(sorted(card_name(rules, card) for card in cards))
     return ", ".join(name if count == 1 else f"{name} ({count})" for name, count in copies.items())
 
 

@@ -2,13 +2,14 @@
 
 from enum import IntEnum
 
-from evenhand import NOBODY, Array, BaseState, Int16, Pile, Record, Stream, declare, metric, size, tell
+from evenhand import NOBODY, Array, BaseState, EffectStack, Int16, Pile, Record, Stream, declare, metric, size, tell
 from evenhand.simcore.games.philadelphia.components import (
     MAX_DECK,
     MAX_NEIGHBORHOODS,
     MAX_TYPES,
     NONE,
     SEATS,
+    Deck,
     Effect,
     Rules,
 )
@@ -59,22 +60,27 @@ class Player(Record):
     sites: Pile = size(MAX_NEIGHBORHOODS)
     components: Pile = declare(size(MAX_DECK), holds="cards")
     built_on: Pile = declare(size(MAX_DECK), bookkeeping=True)  # the site of each of those
+    standing: Pile = declare(size(MAX_DECK), bookkeeping=True)  # cards whose lasting and triggered effects count
     windfall: int  # extra resources for the next turn
     has_played: Array[bool] = declare(size(MAX_DECK), bookkeeping=True)
 
 
 class State(BaseState):
     shuffles: Array[Stream] = size(SEATS)
+    choice_of_decks: Stream
 
-    turn: int = declare(holds="seat")  # whose it is; `seat` differs while someone discards
+    turn: int = declare(holds="seat")  # whose it is; `seat` differs while someone else chooses for an effect
     step: int = declare(holds=Step)
     budget: int
     landmarks_played: int
     landmark: int = declare(NONE, holds="cards")
     landmark_owner: int = declare(NOBODY, holds="seat")
+    landmark_is_new: bool = declare(bookkeeping=True)  # it takes effect as the next turn starts
+    is_starting: bool  # the turn's draw and budget wait for some effects
+    stack: EffectStack = declare(bookkeeping=True)
     effect: int = declare(holds=Effect)  # the action that is waiting for choices
     choices_left: int
-    event: int = declare(NONE, holds="cards")  # on its way to the discards, once its action is over
+    event: int = declare(NONE, holds="cards")  # on its way to the discards, once all effects are over
 
     player: Array[Player] = declare(size(SEATS), per="seat")
     site: Array[Site] = declare(size(SEATS * MAX_NEIGHBORHOODS), bookkeeping=True)
@@ -91,6 +97,10 @@ def owner_of(site: int) -> int:
     return site // MAX_NEIGHBORHOODS
 
 
+def deck_of(state: State, rules: Rules, seat: int) -> Deck:
+    return rules.deck_of[max(0, state.faction[seat])]
+
+
 def landmark_resources(state: State, rules: Rules) -> int:
     return 0 if state.landmark == NONE else rules.card[state.landmark].resources
 
@@ -98,10 +108,8 @@ def landmark_resources(state: State, rules: Rules) -> int:
 def refill(state: State, seat: int) -> None:
     """When a card is needed from an empty draw pile."""
     player = state.player[seat]
-    if len(player.deck) == 0 and len(player.discards):
+    if player.deck.restock(player.discards, state.shuffles[seat]):
         tell(f"Seat {seat + 1} shuffles the discards.")
-        player.discards.deal(player.deck, len(player.discards))
-        player.deck.shuffle(state.shuffles[seat])
 
 
 def draw(state: State, rules: Rules, seat: int, count: int) -> None:
@@ -109,8 +117,11 @@ def draw(state: State, rules: Rules, seat: int, count: int) -> None:
     for _ in range(count):
         refill(state, seat)
         if len(player.deck):
-            player.hand.add(player.deck.draw())
-            tell(
-                f"Seat {seat + 1} draws {rules.tables['cards'][player.hand[len(player.hand) - 1]]['name']}.", to=[seat]
-            )
+            card = player.deck[len(player.deck) - 1]
+            tell(f"Seat {seat + 1} draws {card_name(rules, card)}.", to=[seat])
+            player.deck.deal(player.hand, 1)
     player.hand.sort()
+
+
+def card_name(rules: Rules, card: int) -> str:
+    return str(rules.tables["cards"][card]["name"])

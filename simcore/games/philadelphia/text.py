@@ -2,20 +2,28 @@
 
 from evenhand import Pile, Tables, unpack
 from evenhand.simcore.games.philadelphia.components import NONE, Rules
-from evenhand.simcore.games.philadelphia.state import Move, State, landmark_resources, owner_of
+from evenhand.simcore.games.philadelphia.standing import cost_of
+from evenhand.simcore.games.philadelphia.state import Move, State, card_name, landmark_resources, owner_of
+from evenhand.simcore.games.philadelphia.tables import faction_names
 
 
 def item_names(rules: Rules, tables: Tables) -> list[str]:
-    return [row["name"] for row in tables["cards"]]
+    """Two decks may each have a card of some name."""
+    has_factions = rules.decks > 1
+    return [
+        f"{row['faction']}: {row['name']}" if has_factions and row["faction"] else row["name"]
+        for row in tables["cards"]
+    ]
 
 
 def move_text(state: State, rules: Rules, move: int) -> str:
     kind, first, second, _ = unpack(move)
     if kind <= Move.EVENT:
         row = rules.tables["cards"][first]
-        facts = [row["component"] or row["needs"] or row["type"], f"cost {row['cost']}"]
+        facts = [row["component"] or row["needs"] or row["type"], f"cost {cost_of(state, rules, state.turn, first)}"]
         facts += [f"pays {row['resources']}"] if row["resources"] else []
         facts += [f"{row['effect']} {row['amount']}"] if row["amount"] else []
+        facts += [row["more_effects"]] if row["more_effects"] else []
         place = f" on {site_name(state, rules, second)}" if kind == Move.COMPONENT else ""
         return f"plays {row['name']} ({', '.join(facts)}){place}"
     match kind:
@@ -46,13 +54,14 @@ def state_text(state: State, rules: Rules) -> str:
             f"{card_name(rules, site.card)} ({f'lacks {site.missing}' if site.missing else 'complete'})"
             for site in sites
         ]
-        lines.append(f"Seat {seat + 1}: {', '.join([f'income {state.income[seat]}', *table])}.")
+        lines.append(f"{seat_name(state, rules, seat)}: {', '.join([f'income {state.income[seat]}', *table])}.")
         lines.append(f"  Hand: {_names(rules, player.hand)}.")
     return "\n".join(lines)
 
 
-def card_name(rules: Rules, card: int) -> str:
-    return str(rules.tables["cards"][card]["name"])
+def seat_name(state: State, rules: Rules, seat: int) -> str:
+    decks = faction_names(rules, rules.tables)
+    return f"Seat {seat + 1}, {decks[state.faction[seat]]}" if decks else f"Seat {seat + 1}"
 
 
 def _names(rules: Rules, pile: Pile) -> str:

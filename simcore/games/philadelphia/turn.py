@@ -1,35 +1,90 @@
 """Setting up, and the six steps of a turn."""
 
-from evenhand import NOBODY, Moves, pack, tell
-from evenhand.simcore.games.philadelphia import effects, neighborhoods
-from evenhand.simcore.games.philadelphia.components import NONE, BuildOn, Rules, Type
-from evenhand.simcore.games.philadelphia.state import Move, State, Step, draw, landmark_resources
+from evenhand import NOBODY, Moves, pack, tell, zeros
+from evenhand.simcore.games.philadelphia import effects, neighborhoods, standing
+from evenhand.simcore.games.philadelphia.components import (
+    MAX_DECKS,
+    NONE,
+    BuildOn,
+    Effect,
+    LandmarkAction,
+    Lasting,
+    Rules,
+    Trigger,
+    Type,
+)
+from evenhand.simcore.games.philadelphia.state import Move, State, Step, deck_of, draw, landmark_resources
 
 MOST_WASTED = 1_000_000  # the most that a metric can hold
 
 
 def setup(state: State, rules: Rules) -> None:
-    state.landmark, state.landmark_owner = rules.charter, NOBODY if rules.charter == NONE else 0
+    if rules.decks > 1:
+        deal_decks(state, rules)
+    state.landmark = deck_of(state, rules, 0).charter
+    if state.landmark != NONE:
+        state.landmark_owner = 0
+        standing.stand(state, rules, 0, state.landmark)
     for seat in range(state.players):
-        state.player[seat].deck = rules.deck
+        state.player[seat].deck = deck_of(state, rules, seat).cards
         state.player[seat].deck.shuffle(state.shuffles[seat])
         draw(state, rules, seat, rules.hand_size)
     start_turn(state, rules)
+    go_on(state, rules)
+
+
+def deal_decks(state: State, rules: Rules) -> None:
+    """Each seat that was given none gets, at random, one of those that the fewest have."""
+    users = zeros(MAX_DECKS)
+    for seat in range(state.players):
+        if state.faction[seat] != NOBODY:
+            users[state.faction[seat]] += 1
+    for seat in range(state.players):
+        if state.faction[seat] == NOBODY:
+            fewest = min(users[deck] for deck in range(rules.decks))
+            state.faction[seat] = state.choice_of_decks.below(rules.decks)
+            while users[state.faction[seat]] > fewest:
+                state.faction[seat] = state.choice_of_decks.below(rules.decks)
+            users[state.faction[seat]] += 1
 
 
 def start_turn(state: State, rules: Rules) -> None:
+    """The win, then what waited for the turn to start. The draw comes when those effects are over."""
     seat = state.turn = state.seat
-    player = state.player[seat]
-    for index in player.sites:
+    for index in state.player[seat].sites:
         site = state.site[index]
         site.protected = max(0, site.protected - 1)
         if site.waiting:
             state.win(seat)
             return
-    draw(state, rules, seat, rules.draws if rules.first_player_draws or seat or state.round > 1 else 0)
-    state.budget = state.income[seat] + landmark_resources(state, rules) + player.windfall
-    state.step, state.landmarks_played, player.windfall = Step.EXCHANGE, 0, 0
+    if state.landmark_is_new:
+        standing.stand(state, rules, state.landmark_owner, state.landmark)
+        if rules.landmark_action == LandmarkAction.NEXT_TURN:
+            state.stack.play(rules.card[state.landmark].effects, state.landmark, state.landmark_owner)
+    state.landmark_is_new, state.is_starting = False, True
+    standing.set_off(state, rules, Trigger.TURN_STARTS, seat)
+
+
+def go_on(state: State, rules: Rules) -> None:
+    """After each move, to the next decision."""
+    if not state.is_over():
+        effects.carry_out(state, rules)
+        if state.is_starting and state.effect == Effect.NONE:
+            draw_and_add_up(state, rules)
+
+
+def draw_and_add_up(state: State, rules: Rules) -> None:
+    seat, player = state.turn, state.player[state.turn]
+    if rules.first_player_draws or seat or state.round > 1:
+        draw(state, rules, seat, rules.draws + standing.total(state, rules, Lasting.TURN_DRAW, seat))
+    state.budget = max(0, resources_of(state, rules, seat) + player.windfall)
+    state.step, state.landmarks_played, player.windfall, state.is_starting = Step.EXCHANGE, 0, 0, False
     tell(f"Seat {seat + 1} has {state.budget} to spend.")
+
+
+def resources_of(state: State, rules: Rules, seat: int) -> int:
+    """What the table pays a seat each turn."""
+    return state.income[seat] + landmark_resources(state, rules) + standing.total(state, rules, Lasting.INCOME, seat)
 
 
 def step_of(card_type: int) -> int:
@@ -42,7 +97,8 @@ def can_play(state: State, rules: Rules, card: int) -> bool:
     """Apart from having a neighborhood to put a component on."""
     printed = rules.card[card]
     is_allowed = (printed.type != Type.LANDMARK) | (state.landmarks_played < rules.landmarks_per_turn)
-    return (printed.cost <= state.budget) & (step_of(printed.type) >= state.step) & is_allowed
+    is_affordable = standing.cost_of(state, rules, state.turn, card) <= state.budget
+    return is_affordable & (step_of(printed.type) >= state.step) & is_allowed
 
 
 def legal_plays(state: State, rules: Rules, moves: Moves) -> None:
@@ -62,31 +118,33 @@ def legal_plays(state: State, rules: Rules, moves: Moves) -> None:
 
 def play(state: State, rules: Rules, card: int, site: int) -> None:
     seat, player, printed = state.turn, state.player[state.turn], rules.card[card]
+    state.budget -= standing.cost_of(state, rules, seat, card)
     player.hand.remove(card)
     player.has_played[card] = True
     state.cards_played[seat] += 1
-    state.budget -= printed.cost
-    state.step = step_of(printed.type)
+    state.step, state.choices_left = step_of(printed.type), 0
+    if printed.type != Type.LANDMARK or rules.landmark_action == LandmarkAction.AT_ONCE:
+        state.stack.play(printed.effects, card, seat)
     if printed.type == Type.LANDMARK:
-        replace_landmark(state, card)
-    elif printed.type == Type.EVENT:
+        replace_landmark(state, rules, card)
+    standing.set_off(state, rules, Trigger.PLAYED, seat, printed.type)
+    if printed.type == Type.EVENT:
         state.event = card
-    else:
+    elif printed.type != Type.LANDMARK:
         state.income[seat] += printed.resources
+        standing.stand(state, rules, seat, card)
         if printed.type == Type.NEIGHBORHOOD:
             neighborhoods.found(state, rules, card)
         elif printed.type == Type.COMPONENT:
             neighborhoods.build(state, rules, card, site)
         else:
             player.citizens.add(card)
-    if not state.is_over():
-        effects.begin(state, rules, card)
 
 
-def replace_landmark(state: State, card: int) -> None:
+def replace_landmark(state: State, rules: Rules, card: int) -> None:
     if state.landmark != NONE:
-        state.player[state.landmark_owner].discards.add(state.landmark)
-    state.landmark, state.landmark_owner = card, state.turn
+        standing.remove(state, rules, state.landmark_owner, state.landmark, not state.landmark_is_new)
+    state.landmark, state.landmark_owner, state.landmark_is_new = card, state.turn, True
     state.landmarks_played += 1
 
 
@@ -112,9 +170,13 @@ def end_turn(state: State, rules: Rules) -> None:
 
 
 def can_never_end(state: State, rules: Rules) -> bool:
+    if state.landmark_is_new and (rules.has_standing or rules.landmark_action == LandmarkAction.NEXT_TURN):
+        return False
     for seat in range(state.players):
         player = state.player[seat]
         if state.income[seat] + landmark_resources(state, rules) + player.windfall >= rules.least_to_progress:
+            return False
+        if len(player.standing):
             return False
         for site in player.sites:
             if state.site[site].missing == 0:

@@ -3,6 +3,7 @@
 import copy
 import csv
 import tempfile
+from itertools import chain
 from pathlib import Path
 
 from evenhand.simcore.games.philadelphia.state import Move
@@ -42,15 +43,17 @@ DECK = [
 class Box(Table):
     """A game before `start`, with these rows as its deck or else the built-in one. Every move checks the invariants."""
 
-    def __init__(self, deck=None, players=2, seed=0, **settings):
+    def __init__(self, deck=None, players=2, seed=0, factions=(), variants=(), **settings):
         with tempfile.TemporaryDirectory() as folder:
             if deck:
                 settings["cards"] = Path(folder) / "deck.csv"
                 with settings["cards"].open("w", newline="", encoding="utf-8") as file:
-                    writer = csv.DictWriter(file, COLUMNS)
+                    writer = csv.DictWriter(file, list(dict.fromkeys(chain(COLUMNS, *deck))))
                     writer.writeheader()
                     writer.writerows(deck)
-            super().__init__("philadelphia", players=players, seed=seed, settings=settings)
+            super().__init__(
+                "philadelphia", players=players, seed=seed, factions=factions, variants=variants, settings=settings
+            )
         self.rows = self.rules.tables["cards"]
         self.ids = {row["name"]: index for index, row in enumerate(self.rows)}
 

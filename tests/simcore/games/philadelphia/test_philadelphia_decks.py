@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from math import comb, sqrt
+from math import ceil, comb, sqrt
 
 import pytest
 
@@ -12,6 +12,8 @@ from tests.simcore.games.philadelphia.philadelphia_table import DECK, Box, card
 
 PRICES = {"none": 0, "draw": 1, "extra-resources": 0.5, "search": 2, "recover": 2, "discard": 1, "protect": 3}
 PRICES |= {"remove-component": 3, "remove-citizen": 2, "remove-neighborhood": 6}
+LASTING_PRICES = {"income": 2, "cost": 2, "turn-draw": 4, "protection": 2}
+TIMES = {"": 1, "turn starts": 4, "citizen played": 2, "neighborhood played": 2, "this removed": 0.5}
 NONE_AMONG = {("neighborhood", 7): 0.1394, ("neighborhood", 8): 0.1022, ("component", 8): 0.0241}
 NONE_AMONG |= {("landmark", 8): 0.5014}
 BOTH_AMONG_EIGHT = 0.8741  # a neighborhood and a component
@@ -21,8 +23,10 @@ def types_of(table, *piles):
     return Counter(table.rows[index]["type"] for pile in piles for index in pile)
 
 
-def test_the_built_in_deck_has_the_printed_number_of_each_type():
-    counts = Counter(row["type"] for row in Box().rows for _ in range(row["copies"]))
+@pytest.mark.parametrize("faction", ["", "Founders", "Guilds"])
+def test_each_built_in_deck_has_the_printed_number_of_each_type(faction):
+    rows = [row for row in Box(variants=["two-decks"] if faction else []).rows if row["faction"] in ("", faction)]
+    counts = Counter(row["type"] for row in rows for _ in range(row["copies"]))
     assert counts == {"landmark": 5, "neighborhood": 12, "component": 18, "citizen": 10, "event": 8}
 
 
@@ -54,12 +58,22 @@ def test_real_deals_meet_those_odds_within_four_standard_errors():
         assert abs(found[fact] / deals - chance) <= 4 * sqrt(chance * (1 - chance) / deals), fact
 
 
-def test_every_stand_in_card_costs_what_the_formula_says():
-    for row in Box().rows:
+def price_of(effect, card_type):
+    words, _, condition = effect.partition(" if ")
+    trigger, _, words = words.rpartition(":")
+    name, amount = re.fullmatch(r"(.+?) ?[+-]?(\d*)", words.strip().removeprefix("anyone ")).groups()
+    price = (PRICES | LASTING_PRICES)[name.split()[-1]] * int(amount or 1) * TIMES[trigger.strip().removeprefix("when ")]
+    return price / (2 if condition else 1) / (2 if card_type == "landmark" and "anyone" in effect else 1)
+
+
+@pytest.mark.parametrize("variants", [[], ["two-decks"]])
+def test_every_stand_in_card_costs_what_the_formula_says(variants):
+    for row in Box(variants=variants).rows:
         needs = sum(int(count or 1) for count in re.findall(r"(\d*) ?[a-z]+", row["needs"]))
         base = {"component": 2, "neighborhood": 5 - needs}.get(row["type"], 0)
         resources = row["resources"] * (1 if row["type"] == "landmark" else 2)
-        assert row["cost"] == base + resources + PRICES[row["effect"]] * row["amount"], row["name"]
+        more = sum(price_of(effect, row["type"]) for effect in row["more_effects"].split(";") if effect)
+        assert row["cost"] == base + resources + PRICES[row["effect"]] * row["amount"] + ceil(more), row["name"]
 
 
 def test_a_small_deck_with_its_own_components_and_no_charter_plays_to_a_win():
@@ -126,6 +140,12 @@ def refusal(deck):
         ("citizen", {"component": "house"}, "component"),
         ("citizen", {"starts_in_play": "yes"}, "starts_in_play"),
         ("landmark", {"starts_in_play": "yes"}, "starts_in_play: only one"),
+        ("event", {"more_effects": "income +1"}, "more_effects: an event doesn't stay"),
+        ("citizen", {"more_effects": "landmark protection"}, "more_effects: protection is for"),
+        ("citizen", {"more_effects": "when event removed: draw"}, "more_effects: an event is never"),
+        ("citizen", {"more_effects": "when rival this removed: draw"}, "more_effects: this-removed"),
+        ("citizen", {"more_effects": "incom +1"}, "more_effects.*Did you mean income"),
+        ("citizen", {"effect": "draw", "amount": 1, "more_effects": "draw;" * 6}, "more_effects.*at most 6"),
         ("event", {"resources": 1}, "resources.*extra-resources"),
         ("component", {}, "component: empty"),
         ("neighborhood", {}, "needs: empty"),

@@ -8,9 +8,10 @@ from hypothesis import strategies as st
 
 from evenhand.simcore.errors import BadInput
 from evenhand.simcore.games.philadelphia import GAME
-from evenhand.simcore.games.philadelphia.components import MAX_DECK, MAX_NEIGHBORHOODS, MAX_TYPES
+from evenhand.simcore.games.philadelphia.components import MAX_DECK, MAX_NEIGHBORHOODS, MAX_TYPES, Count, Effect
 from evenhand.simcore.games.philadelphia.state import Move
-from evenhand.simcore.games.philadelphia.tables import EFFECTS, TYPES
+from evenhand.simcore.games.philadelphia.tables import TYPES
+from evenhand.simcore.inputs.values import words_of
 from evenhand.simcore.kernel.redealing import declared_redeal
 from evenhand.simcore.kit import pack, unpack
 from evenhand.simcore.kit.chance import Stream
@@ -105,16 +106,25 @@ def test_a_seat_has_the_cards_that_it_ever_played_and_only_a_play_concerns_a_car
         assert [name for item, name in names if GAME.move_has_item(table.state, table.rules, move, item)] == concerned
 
 
+def random_effect(luck, kind):
+    whose, action = luck.choice(["", "rival", "anyone"]), luck.choice(words_of(Effect)[1:])
+    trigger = luck.choice([f"{whose} turn starts", f"{whose} played", f"{whose} component removed", "this removed"])
+    lasting = luck.choice(["cost -1", "event cost +2", "income -1", "turn-draw +1", "protection"])
+    forms = [action] if kind == "event" else [action, f"when {trigger}: {action}", f"{whose} {lasting}"]
+    return luck.choice(forms) + luck.choice(["", "", f" if {luck.choice(words_of(Count))} < 3"])
+
+
 def random_deck(luck):
     kinds = ["house", "school", "shop"][: luck.randint(1, 3)]
     plan = [("neighborhood", "")] + [("component", kind) for kind in kinds]
     plan += [(kind, luck.choice(kinds) * (kind == "component")) for kind in luck.choices(TYPES, k=luck.randint(0, 16))]
     deck = [card("Charter", "landmark", 1, resources=3, starts_in_play=luck.choice(["yes", "no"]))]
     for kind, component in plan:
-        effect = luck.choice(EFFECTS)
+        effect = luck.choice(words_of(Effect))
         cells = {"component": component, "effect": effect, "amount": luck.randint(1, 3) * (effect != "none")}
         cells |= {"cost": luck.choice([0, 0, 1, 3]), "resources": luck.randint(0, 2) * (kind != "event")}
         cells["needs"] = "+".join(luck.choices(kinds, k=luck.randint(1, 6))) * (kind == "neighborhood")
+        cells["more_effects"] = "; ".join(random_effect(luck, kind) for _ in range(luck.randint(0, 2)))
         deck.append(card(f"Card {len(deck)}", kind, luck.randint(1, 3), **cells))
     return [*deck, *(card(f"Plain {kind}", "component", 6, component=kind) for kind in kinds)]
 
@@ -124,6 +134,7 @@ SETTINGS = st.fixed_dictionaries(
         "players": st.integers(2, 4),
         "seed": st.integers(0, 10_000),
         "build_on": st.sampled_from(["own", "any"]),
+        "landmark_action": st.sampled_from(["at_once", "next_turn"]),
         "hand_size": st.integers(0, 12),
         "landmarks_per_turn": st.integers(0, 3),
         **dict.fromkeys(["win_at_once", "first_player_draws"], st.sampled_from(["on", "off"])),
@@ -132,7 +143,7 @@ SETTINGS = st.fixed_dictionaries(
 )
 
 
-@settings(max_examples=20)
+@settings(max_examples=30)
 @given(SETTINGS)
 def test_with_any_deck_and_settings_random_play_always_has_a_move_and_keeps_the_invariants(changes):
     luck = random.Random(changes["seed"])
