@@ -12,6 +12,7 @@ from evenhand.experiments.session.effort import Effort
 from evenhand.experiments.session.learners import Learners
 from evenhand.experiments.session.progress import Progress, Watcher
 from evenhand.experiments.session.trial import Trial
+from evenhand.simcore.running.branches import Branching
 from evenhand.simcore.running.engine import Engine, Keep
 from evenhand.simcore.running.jobs import Batch
 from evenhand.simcore.running.workers import Workers
@@ -46,6 +47,9 @@ class Session:
         self, *cases: Resolved, keep: Keep | None = None, each: Callable[[Batch], None] = lambda chunk: None
     ) -> Trial:
         return Trial(self.workers, self.progress, [self.learners.ready(case) for case in cases], keep, each)
+
+    def branched(self, case: Resolved, branching: Branching) -> Trial:
+        return Trial(self.workers, self.progress, [self.learners.ready(case)], None, lambda chunk: None, branching)
 
     def cell(self, options: Options, effort: Effort) -> Cell:
         """One setup's estimates, from a checkpoint if there is one."""

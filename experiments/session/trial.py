@@ -1,11 +1,13 @@
 """Playing one setup, or several on the same luck."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 
 from evenhand.experiments.options.resolving import Resolved
 from evenhand.experiments.results.simulation import Simulation, result_of
 from evenhand.experiments.session.effort import Effort
 from evenhand.experiments.session.progress import Progress
+from evenhand.simcore.running.branches import Brancher, Branching
 from evenhand.simcore.running.engine import Engine, Keep
 from evenhand.simcore.running.jobs import Batch, Job
 from evenhand.simcore.running.runner import run
@@ -27,9 +29,11 @@ class Trial:
         cases: Sequence[Resolved],
         keep: Keep | None,
         each: Callable[[Batch], None],
+        branching: Branching | None = None,
     ) -> None:
         self.cases, self._workers, self._progress, self._each = cases, workers, progress, each
-        self.job = Job(*(Engine(case.match, case.build, progress.watcher.compiling) for case in cases), keep=keep)
+        make = partial(Brancher, branching=branching) if branching else Engine
+        self.job = Job(*(make(one.match, one.build, on_compile=progress.watcher.compiling) for one in cases), keep=keep)
         self.has_decisions = [engine.survey.has_decisions for engine in self.job.engines]
         self.batch, self.seconds, self.partial = self.job.nothing(), 0.0, False
         self.block_size = cases[0].match.setup.block_size

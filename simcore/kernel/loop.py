@@ -32,16 +32,11 @@ class NoLegalMove(Exception):
 def kernel(game: Game, scripts: Sequence[Strategy], audits: bool) -> Kernel:
     """Bind a game and its scripts into the loop. Only a kernel that `audits` can serve `verify`."""
     State, state_size = game.state, game.state._dtype.itemsize
-    setup, legal, apply, invariants = game.setup, game.legal, game.apply, game.invariants
+    setup, apply, invariants = game.setup, game.apply, game.invariants
     choose, narrow = with_slips(dispatcher(scripts, outside)), narrower(game)
     count, note_standings, seed_streams = counter(game), tracker(game), seeder(game)
 
-    def list_moves(state: BaseState, rules: Any, moves: Moves) -> None:
-        moves._count = 0
-        legal(state, rules, moves)
-        if len(moves) == 0:
-            raise NoLegalMove(f"seat {state.seat + 1} has no legal move, yet the game is not over")
-
+    list_moves = move_lister(game)
     audited_choice = auditor(game, list_moves, narrow, choose)
 
     def with_habits(seating: Seating, script: int, state: BaseState, rules: Any, mind_at: Int64, moves: Moves) -> int:
@@ -122,6 +117,18 @@ def kernel(game: Game, scripts: Sequence[Strategy], audits: bool) -> Kernel:
         return schedule.blocks
 
     return play_blocks
+
+
+def move_lister(game: Game) -> Callable[[Any, Any, Moves], None]:
+    legal = game.legal
+
+    def list_moves(state: BaseState, rules: Any, moves: Moves) -> None:
+        moves._count = 0
+        legal(state, rules, moves)
+        if len(moves) == 0:
+            raise NoLegalMove(f"seat {state.seat + 1} has no legal move, yet the game is not over")
+
+    return list_moves
 
 
 def seeder(game: Game) -> Callable[[Any, int], None]:

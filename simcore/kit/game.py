@@ -170,6 +170,10 @@ class Game:
         return self.progress is not _no_progress
 
     @property
+    def tells_holders(self) -> bool:
+        return self.has_item is not _has_no_item
+
+    @property
     def has_redeal(self) -> bool:
         return self.redeal is not _nothing_hidden
 

@@ -113,7 +113,7 @@ class Engine:
         return survey(self.match, kernel, code.scripts)
 
     def __reduce__(self) -> tuple[object, ...]:
-        return _received, (self.match, self.build, programs.keys_of(self.match))
+        return received, (self.match, self.build, programs.keys_of(self.match))
 
     def sample(self, tally: Tally) -> Sample:
         return Sample(tally, self.measures.ratios, self.match.setup.block_size, self.match.setup.max_rounds)
@@ -198,7 +198,7 @@ class Engine:
             listener.reset(token)
         return state
 
-    def _run(self, work: Workspace, counts: Counts, signal: Signal | None = None) -> int:
+    def _run(self, work: Workspace, counts: Record, signal: Signal | None = None) -> int:
         def index() -> int:
             return work.schedule.first_block * work.schedule.rotations + work.schedule.game
 
@@ -304,7 +304,7 @@ def _in_words(error: Exception, depth: int) -> str:
     return f"{type(error).__name__}: {error}".removesuffix(": ")
 
 
-def _received(match: Match, build: Build, keys: list[str]) -> Engine:
+def received(match: Match, build: Build, keys: list[str]) -> Engine:
     if programs.keys_of(match) != keys:
         raise BadInput(
             f"a worker on {socket.gethostname()} has other code or constants for this game than we have here."

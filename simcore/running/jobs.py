@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from evenhand.simcore.kernel.workspace import Signal
 from evenhand.simcore.running.engine import Engine, GameFailed, Keep
 from evenhand.simcore.stats.measures import GAMES
-from evenhand.simcore.stats.tally import Cross, Tally
+from evenhand.simcore.stats.tally import Cross, Tally, products_of
 
 CHUNK_BYTES = 8_000_000
 
@@ -57,7 +57,7 @@ class Job:
             if side == 0:
                 baseline = played
             else:
-                crosses.append(_crossed(baseline.blocks, played.blocks, self._pairs[side - 1]))
+                crosses.append(products_of(baseline.blocks, played.blocks, self._pairs[side - 1]))
         return Batch(tallies, crosses, baseline.rows)
 
 
@@ -71,15 +71,3 @@ def _pairs(baseline: Engine, candidate: Engine) -> list[tuple[int, int]]:
         for other in (theirs[name].top, theirs[name].bottom)
     }
     return sorted(pair for pair in pairs if GAMES not in pair)
-
-
-def _crossed(ours: NDArray[np.int64], theirs: NDArray[np.int64], pairs: Sequence[tuple[int, int]]) -> Cross:
-    """Exact: so few blocks are added at a time that 64 bits hold them."""
-    cross: Cross = Counter()
-    if len(ours):
-        left, right = (blocks[:, columns] for blocks, columns in zip((ours, theirs), zip(*pairs)))
-        step = 2**62 // max(1, int(abs(left).max()) * int(abs(right).max()))
-        for start in range(0, len(left), step):
-            totals = np.einsum("ij,ij->j", left[start : start + step], right[start : start + step])
-            cross.update(dict(zip(pairs, totals.tolist())))
-    return cross

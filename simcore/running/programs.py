@@ -6,8 +6,10 @@ from collections.abc import Callable
 from typing import Any
 
 from evenhand.simcore.kernel import loop
+from evenhand.simcore.kernel.branching import brancher
 from evenhand.simcore.kernel.choosing import on_its_own
 from evenhand.simcore.kernel.counting import Counts
+from evenhand.simcore.kernel.forks import Forks
 from evenhand.simcore.kernel.workspace import Signal, Workspace
 from evenhand.simcore.kit.moves import Moves
 from evenhand.simcore.native import cache
@@ -26,6 +28,10 @@ _reaches: weakref.WeakKeyDictionary[GameCode, dict[Recipe, tuple[object, Reach]]
 
 def kernel(match: Match, checked: bool, on_compile: Callable[[], None]) -> Loaded:
     return load(match, (_kernel_program, checked), checked, on_compile)
+
+
+def branching(match: Match, checked: bool, on_compile: Callable[[], None]) -> Loaded:
+    return load(match, (_branching_program,), checked, on_compile)
 
 
 def strategy(match: Match, entrant: Entrant, checked: bool, on_compile: Callable[[], None]) -> Loaded:
@@ -55,6 +61,11 @@ def _reach(match: Match, recipe: Recipe) -> Reach:
 def _kernel_program(code: GameCode, checked: bool) -> cache.Program:
     game = code.game
     return cache.Program(loop.kernel(game, code.scripts, checked), (Workspace, game.state, game.rules, Counts, Signal))
+
+
+def _branching_program(code: GameCode) -> cache.Program:
+    game = code.game
+    return cache.Program(brancher(game, code.scripts), (Workspace, game.state, game.rules, Forks, Signal))
 
 
 def _strategy_program(code: GameCode, mode: str, stack: Stack) -> cache.Program:

@@ -1,6 +1,7 @@
 """Exact totals over blocks. They are Python integers, so they merge in any order and never overflow."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -56,3 +57,17 @@ def split_among(learners: int, first: int, blocks: NDArray[np.int64]) -> Tally:
         totals.update({(learner, column): total for column, total in enumerate(own.sum(axis=0).tolist())})
         totals[learner, BLOCKS] = len(own)
     return Tally(by_learner=totals)
+
+
+def products_of(ours: NDArray[np.int64], theirs: NDArray[np.int64], pairs: Sequence[tuple[int, int]]) -> Cross:
+    """The total over blocks of each pair of columns' product. So few are added at a time that 64 bits hold them."""
+    cross: Cross = Counter()
+    if len(ours) and pairs:
+        left, right = (blocks[:, columns] for blocks, columns in zip((ours, theirs), zip(*pairs)))
+        step = 2**62 // max(1, int(abs(left).max()) * int(abs(right).max()))
+        if step == 0:
+            return Counter(dict(zip(pairs, (left.astype(object) * right).sum(axis=0).tolist())))
+        for start in range(0, len(left), step):
+            totals = np.einsum("ij,ij->j", left[start : start + step], right[start : start + step])
+            cross.update(dict(zip(pairs, totals.tolist())))
+    return cross

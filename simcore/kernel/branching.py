@@ -1,0 +1,206 @@
+"""Real games that branch at a choice, to be played out both ways on the same luck. See docs/items.md."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from evenhand.simcore.kernel.choosing import dispatcher, narrower, outside, with_slips
+from evenhand.simcore.kernel.forks import (
+    BRANCHED,
+    CERTAIN,
+    FIRST,
+    GAIN,
+    NEITHER,
+    NO_ITEM,
+    OPTIONAL,
+    SECOND,
+    TAKEN,
+    UNIT,
+    USUAL_BRANCHED,
+    USUAL_GAIN,
+    Cells,
+    Fork,
+    Forks,
+    census_taker,
+    wish_granter,
+)
+from evenhand.simcore.kernel.loop import MOVES_IN_A_ROUND, move_lister, seeder
+from evenhand.simcore.kernel.rewards import rewarder
+from evenhand.simcore.kernel.seating import Seating, draw_order, take_seats
+from evenhand.simcore.kernel.workspace import Signal, Workspace
+from evenhand.simcore.kit.chance import salt_of
+from evenhand.simcore.kit.game import Game
+from evenhand.simcore.kit.moves import Moves
+from evenhand.simcore.kit.state import CAPPED, NOBODY, PLAYING, BaseState
+from evenhand.simcore.kit.strategies import Strategy
+from evenhand.simcore.records.primitives import RULES, copy_bytes, mix, part, peek, read_only, record_at
+from evenhand.simcore.records.record import Record
+
+_SALT = salt_of("branching")
+
+
+def brancher(game: Game, scripts: Sequence[Strategy]) -> Callable[[Workspace, Any, Any, Forks, Signal], int]:
+    """The real games are the very ones that the usual loop plays, unless the players are made to explore."""
+    State, state_size, setup, apply = game.state, game.state._dtype.itemsize, game.setup, game.apply
+    choose, narrow, list_legal = with_slips(dispatcher(scripts, outside)), narrower(game), move_lister(game)
+    reward, seed_streams, grant_wishes = rewarder(game), seeder(game), wish_granter(game)
+    note_offers, note_move, note_end = census_taker(game)
+
+    def goes_on(work: Workspace, state: BaseState, rules: Any, forks: Forks) -> bool:
+        """If so, the moves are listed that the seat's habits leave it."""
+        forks.moves_in_round = forks.moves_in_round + 1 if state.round == forks.round else 0
+        forks.round = state.round
+        if state.round > work.schedule.max_rounds:
+            state.ending = CAPPED
+        if state.ending == PLAYING and forks.moves_in_round > 2 * MOVES_IN_A_ROUND:
+            state.ending = CAPPED
+        if state.ending == PLAYING:
+            list_moves(work, state, rules)
+        return state.ending == PLAYING
+
+    def list_moves(work: Workspace, state: BaseState, rules: Any) -> None:
+        player = work.seating.player_in(state.seat)
+        list_legal(state, rules, work.moves)
+        player.listed = len(work.moves)
+        if player.has_habits:
+            narrow(player, state, rules, work.moves)
+
+    def pick(seating: Seating, state: BaseState, rules: Any, moves: Moves) -> int:
+        player = seating.player_in(state.seat)
+        return moves[0] if len(moves) == 1 else choose(seating, player.script, state, rules, player.mind_at, moves)
+
+    def save(work: Workspace, state: BaseState, forks: Forks) -> None:
+        copy_bytes(part(work, forks.saved_at, State), state, state_size)
+        for index in range(state.players):
+            player = work.seating.players[index]
+            mind = part(work.seating, player.mind_at, Record)
+            copy_bytes(part(work, forks.saved_mind_at[index], Record), mind, player.mind_size)
+
+    def go_back(work: Workspace, state: BaseState, rules: Any, forks: Forks) -> None:
+        copy_bytes(state, part(work, forks.saved_at, State), state_size)
+        for index in range(state.players):
+            player = work.seating.players[index]
+            mind = part(work.seating, player.mind_at, Record)
+            copy_bytes(mind, part(work, forks.saved_mind_at[index], Record), player.mind_size)
+        list_moves(work, state, rules)
+
+    def play_out(work: Workspace, state: BaseState, rules: Any, forks: Forks, signal: Signal) -> int:
+        """From the moves that are listed. Gives what the seat to move gets, and goes back to the saved game."""
+        seat, moves_in_round, is_first = state.seat, forks.moves_in_round, True
+        while not peek(signal, 0) and (is_first or goes_on(work, state, rules, forks)):
+            if state.seat == seat and len(work.moves) > 1:
+                grant_wishes(forks, work.seating, state, rules, work.moves, is_first)
+            move = pick(work.seating, state, rules, work.moves)
+            if is_first:
+                forks.first_move, is_first = move, False
+            apply(state, rules, move)
+        got = round(UNIT * reward(state, rules, seat, forks.cooperative))
+        go_back(work, state, rules, forks)
+        forks.round, forks.moves_in_round = state.round, moves_in_round
+        return got
+
+    def try_fork(work: Workspace, state: BaseState, rules: Any, forks: Forks, fork: Fork, signal: Signal) -> None:
+        """Fill in what each branch gets. Bit 0 of its number is for taking the item, and bit 1 for its partner."""
+        forks.has_met = False
+        for branch in range(int(forks.is_probe), 2 if fork.partner == NO_ITEM else 4):
+            forks.wishes[0].make(fork.item, branch & 1 == 1)
+            forks.wishes[1].make(fork.partner, branch & 2 == 2)
+            fork.got[branch] = play_out(work, state, rules, forks, signal)
+            forks.has_met |= not forks.wishes[1].is_waiting
+
+    def try_items(work: Workspace, state: BaseState, rules: Any, forks: Forks, signal: Signal) -> int:
+        """Branch for some of the items on offer. Gives how many, which `forks.tried` lists."""
+        tried = 0
+        for index in range(forks.count):
+            fork = forks.fork[index]
+            is_due = forks.is_optional[fork.item] and not (
+                forks.is_probe and forks.seen(state.seat, fork.item, OPTIONAL)
+            )
+            if is_due and forks.luck.below(CERTAIN) < fork.chance:
+                if tried == 0:
+                    save(work, state, forks)
+                try_fork(work, state, rules, forks, fork, signal)
+                count_fork(forks, fork, state.seat)
+                forks.tried[tried], tried = index, tried + 1
+        return tried
+
+    def try_openings(work: Workspace, state: BaseState, rules: Any, forks: Forks, signal: Signal) -> None:
+        """Each against the mean of all those that are on offer."""
+        save(work, state, forks)
+        forks.wishes[0].make(NO_ITEM, False)
+        forks.wishes[1].make(NO_ITEM, False)
+        tried = total = 0
+        for index in range(forks.count):
+            fork, moves = forks.fork[index], work.moves
+            if fork.opening in moves:
+                moves._items[0], moves._count = fork.opening, 1
+                fork.got[0] = play_out(work, state, rules, forks, signal)
+                forks.tried[tried], tried, total = index, tried + 1, total + fork.got[0]
+        forks.first_move = pick(work.seating, state, rules, work.moves)
+        go_back(work, state, rules, forks)
+        for place in range(tried):
+            fork = forks.fork[forks.tried[place]]
+            forks.add(fork.column + BRANCHED, 1)
+            forks.add(fork.column + GAIN, fork.got[0] - round(total / tried))
+            forks.add(fork.column + FIRST, fork.got[0])
+            forks.add(fork.column + USUAL_BRANCHED, fork.opening == forks.first_move)
+
+    def play(work: Workspace, state: BaseState, rules: Any, forks: Forks, signal: Signal) -> None:
+        setup(state, rules)
+        forks.begin(state.players)
+        explorer = forks.luck.below(state.players) if forks.partners else NOBODY
+        while not peek(signal, 0) and goes_on(work, state, rules, forks):
+            if forks.has_openings and len(work.moves) > 1:
+                try_openings(work, state, rules, forks, signal)
+                return
+            note_offers(forks, state, rules, work.moves)
+            tried = 0 if forks.has_openings else try_items(work, state, rules, forks, signal)
+            move = pick(work.seating, state, rules, work.moves)
+            if tried and state.seat == explorer and forks.luck.below(2):  # so that what no script takes is had too
+                move, explorer = forks.first_move, NOBODY
+            note_move(forks, state, rules, move)
+            for place in range(tried):
+                fork = forks.fork[forks.tried[place]]
+                if forks.is_taken[fork.item]:
+                    forks.add(fork.column + USUAL_BRANCHED, 1)
+                    forks.add(fork.column + USUAL_GAIN, fork.got[1] - fork.got[0])
+            apply(state, rules, move)
+        note_end(forks, state, rules)
+
+    def play_blocks(work: Workspace, state: BaseState, rules: Any, forks: Forks, signal: Signal) -> int:
+        """Play a slice, and return how many of its blocks are complete."""
+        schedule, seating = work.schedule, work.seating
+        rules = read_only(rules, RULES)
+        for block in range(schedule.blocks):
+            key = mix(schedule.seed_key ^ schedule.first_block + block)
+            draw_order(seating, rules.players, key)
+            forks.luck._seed(key, _SALT)
+            forks.row = forks.rows + 8 * block * forks.width
+            for rotation in range(schedule.rotations):
+                schedule.game = block * schedule.rotations + rotation
+                copy_bytes(state, part(work, work.fresh_state_at, State), state_size)
+                seed_streams(state, key)
+                take_seats(seating, state, key, rotation)
+                play(work, state, rules, forks, signal)
+                if peek(signal, 0):
+                    return block
+        return schedule.blocks
+
+    return play_blocks
+
+
+def count_fork(forks: Forks, fork: Fork, seat: int) -> None:
+    got = fork.got
+    if fork.partner == NO_ITEM:
+        forks.add(fork.column + BRANCHED, 1)
+        forks.add(fork.column + GAIN, UNIT * forks.wishes[0].times if forks.is_probe else got[1] - got[0])
+    elif forks.has_met:  # otherwise the partner made no difference
+        forks.add(fork.column + BRANCHED, 1)
+        forks.add(fork.column + GAIN, got[3] - got[2] - got[1] + got[0])
+        forks.add(fork.column + NEITHER, got[0])
+        forks.add(fork.column + FIRST, got[1])
+        forks.add(fork.column + SECOND, got[2])
+    for other in range(forks.items if forks.partners else 0):
+        if forks.seen(seat, other, TAKEN):
+            cells = record_at(forks.partners + 16 * (fork.item * forks.items + other), Cells)
+            cells.cell[0] += 1
+            cells.cell[1] += got[1] - got[0]

@@ -1,0 +1,209 @@
+"""Where games are to branch, what a seat must and can't do in a branch, and what is counted of the real games."""
+
+from collections.abc import Callable
+from typing import Any
+
+from evenhand.simcore.kernel.rewards import members
+from evenhand.simcore.kernel.seating import Seating
+from evenhand.simcore.kit.chance import Stream
+from evenhand.simcore.kit.game import Game
+from evenhand.simcore.kit.moves import MAX_KINDS, Moves, kind_of
+from evenhand.simcore.kit.state import MAX_ITEMS, MAX_PLAYERS, BaseState
+from evenhand.simcore.kit.strategies import Planner
+from evenhand.simcore.records.primitives import number_from, part, record_at
+from evenhand.simcore.records.record import Array, Int8, Int16, Int64, Record, size
+
+NO_ITEM = -1
+CERTAIN = 2**30
+FOR_GOOD = 2**30  # a round
+UNIT = 840  # of a reward: any number of seats can share it evenly
+MAX_SUBJECTS = MAX_ITEMS + MAX_KINDS  # the items, and then the kinds of move
+
+# A block's columns for each subject. All but the last count each player of a real game once.
+OFFERED, OPTIONAL, TAKEN, FIRST_ROUND, HOLDERS, WINS, CHOICES, CENSUS_WIDTH = range(8)
+# Then those for each fork. "Usual" is where the player would have taken it anyway.
+BRANCHED, GAIN, USUAL_BRANCHED, USUAL_GAIN, NEITHER, FIRST, SECOND, FORK_WIDTH = range(8)
+
+
+class Cells(Record):
+    cell: Array[Int64] = size(2)
+
+
+class Fork(Record):
+    """One question: about an item, two items, or a first move."""
+
+    item: int
+    partner: int
+    opening: Int64
+    chance: int  # that a choice is branched, out of CERTAIN
+    column: int
+    got: Array[Int64] = size(4)  # by branch, the last time
+
+
+class Wish(Record):
+    """At its next choice of an item, the seat takes it or doesn't. After that it can't, for some time."""
+
+    item: int
+    takes: bool
+    is_waiting: bool
+    last_round: int
+    times: int  # that it was taken
+    kinds: Array[bool] = size(MAX_KINDS)  # of the moves that took it at that choice. Others may only use it
+
+    def make(self, item: int, takes: bool) -> None:
+        self.item, self.takes, self.is_waiting, self.times = item, takes, True, 0
+        self.kinds.fill(True)
+
+
+class Forks(Record):
+    items: int
+    subjects: int
+    cooperative: bool
+    count: int
+    fork: Array[Fork] = size(MAX_ITEMS)
+    has_openings: bool
+    is_probe: bool  # to count how often a seat that wants each item can take it
+    is_repeatable: Array[bool] = size(MAX_ITEMS)
+    width: int
+    rows: Int64  # the address of each block's columns
+    partners: Int64  # of a count and a total gain, by the item branched and each that the seat had; or 0
+    # Offsets from the workspace; and for each player from its mind, or -1 if that has no Planner.
+    saved_at: Int64
+    saved_mind_at: Array[Int64] = size(MAX_PLAYERS)
+    planner_at: Array[int] = size(MAX_PLAYERS)
+
+    luck: Stream
+    row: Int64
+    round: int
+    moves_in_round: int
+    is_optional: Array[bool] = size(MAX_SUBJECTS)  # at this choice
+    is_offered: Array[bool] = size(MAX_SUBJECTS)
+    is_taken: Array[bool] = size(MAX_SUBJECTS)
+    history: Array[Array[Int8]] = size(MAX_PLAYERS, MAX_SUBJECTS)  # a bit for each column that has counted the player
+    tried: Array[Int16] = size(MAX_ITEMS)
+    wishes: Array[Wish] = size(2)
+    first_move: Int64  # of the last branch
+    has_met: bool  # whether the partner was on offer in any branch
+
+    def begin(self, players: int) -> None:
+        self.round = self.moves_in_round = 0
+        for seat in range(players):
+            self.history[seat].fill(0)
+
+    def add(self, column: int, amount: int) -> None:
+        record_at(self.row + 8 * column, Cells).cell[0] += amount
+
+    def seen(self, seat: int, subject: int, column: int) -> bool:
+        return self.history[seat][subject] >> column & 1 == 1
+
+    def count_once(self, seat: int, subject: int, column: int) -> None:
+        self.add(CENSUS_WIDTH * subject + column, not self.seen(seat, subject, column))
+        self.history[seat][subject] |= 1 << column
+
+
+def census_taker(game: Game) -> tuple[Callable[..., None], Callable[..., None], Callable[..., None]]:
+    """What notes a real game's choices, its moves, and its end."""
+    move_has_item, has_item, tells_holders = game.move_has_item, game.has_item, game.tells_holders
+
+    def concerns(forks: Forks, state: BaseState, rules: Any, move: int, subject: int) -> bool:
+        if subject >= forks.items:
+            return kind_of(move) == subject - forks.items
+        return number_from(move_has_item, move_has_item(state, rules, move, subject)) != 0
+
+    def note_offers(forks: Forks, state: BaseState, rules: Any, moves: Moves) -> None:
+        for subject in range(forks.subjects):
+            count = 0
+            for move in moves:
+                count += concerns(forks, state, rules, move, subject)
+            forks.is_offered[subject], forks.is_optional[subject] = count > 0, 0 < count < len(moves)
+
+    def note_move(forks: Forks, state: BaseState, rules: Any, move: int) -> None:
+        forks.add(forks.width - 1, 1)  # the last column counts moves
+        for subject in range(forks.subjects):
+            forks.is_taken[subject] = forks.is_offered[subject] and concerns(forks, state, rules, move, subject)
+            if forks.is_offered[subject]:
+                forks.count_once(state.seat, subject, OFFERED)
+            if forks.is_optional[subject]:
+                forks.count_once(state.seat, subject, OPTIONAL)
+                forks.add(CENSUS_WIDTH * subject + CHOICES, 1)
+            if forks.is_taken[subject] and not forks.seen(state.seat, subject, TAKEN):
+                forks.count_once(state.seat, subject, TAKEN)
+                forks.add(CENSUS_WIDTH * subject + FIRST_ROUND, state.round)
+
+    def note_end(forks: Forks, state: BaseState, rules: Any) -> None:
+        winners = state.winners if state.ending >= 0 else 0
+        for seat in range(state.players):
+            won = (winners >> seat & 1) * UNIT // max(1, members(winners))
+            for item in range(forks.items):
+                has_taken = forks.seen(seat, item, TAKEN)
+                if number_from(has_item, has_item(state, rules, seat, item)) != 0 if tells_holders else has_taken:
+                    forks.add(CENSUS_WIDTH * item + HOLDERS, 1)
+                    forks.add(CENSUS_WIDTH * item + WINS, won)
+
+    return note_offers, note_move, note_end
+
+
+def wish_granter(game: Game) -> Callable[[Forks, Seating, Any, Any, Moves, bool], None]:
+    move_has_item = game.move_has_item
+
+    def takes(wish: Wish, state: BaseState, rules: Any, move: int) -> bool:
+        return (
+            wish.kinds[kind_of(move)] and number_from(move_has_item, move_has_item(state, rules, move, wish.item)) != 0
+        )
+
+    def is_optional(wish: Wish, state: BaseState, rules: Any, moves: Moves) -> bool:
+        count = 0
+        for move in moves:
+            count += takes(wish, state, rules, move)
+        return 0 < count < len(moves)
+
+    def keep_only(wish: Wish, state: BaseState, rules: Any, moves: Moves, taking: bool) -> None:
+        """The other moves go behind, as those do that a habit rules out."""
+        kept = 0
+        for index in range(len(moves)):
+            move = moves[index]
+            if takes(wish, state, rules, move) == taking:
+                moves._items[index] = moves._items[kept]
+                moves._items[kept] = move
+                kept += 1
+        moves._count = kept
+
+    def note_kinds(wish: Wish, state: BaseState, rules: Any, moves: Moves) -> None:
+        wish.kinds.fill(False)
+        for move in moves:
+            if number_from(move_has_item, move_has_item(state, rules, move, wish.item)):
+                wish.kinds[kind_of(move)] = True
+
+    def grant(forks: Forks, wish: Wish, seating: Seating, state: BaseState, rules: Any, moves: Moves) -> None:
+        if not wish.is_waiting and state.round > wish.last_round:
+            shun(forks, seating, state.seat, wish.item, False)
+            wish.item = NO_ITEM
+        elif is_optional(wish, state, rules, moves):
+            taking = wish.takes and (wish.is_waiting or forks.is_probe)
+            if wish.is_waiting:
+                note_kinds(wish, state, rules, moves)
+                wish.is_waiting, wish.last_round = False, state.round if forks.is_repeatable[wish.item] else FOR_GOOD
+            keep_only(wish, state, rules, moves, taking)
+            shun(forks, seating, state.seat, wish.item, not taking)
+            wish.times += taking
+
+    def grant_wishes(
+        forks: Forks, seating: Seating, state: BaseState, rules: Any, moves: Moves, is_first: bool
+    ) -> None:
+        """The partner waits for a later choice in every branch, or two items on offer at once would seem to clash."""
+        own, partner = forks.wishes[0], forks.wishes[1]
+        if own.item != NO_ITEM:
+            grant(forks, own, seating, state, rules, moves)
+        if partner.item != NO_ITEM and not is_first:
+            grant(forks, partner, seating, state, rules, moves)
+        elif partner.item != NO_ITEM and is_optional(partner, state, rules, moves):
+            keep_only(partner, state, rules, moves, False)
+
+    return grant_wishes
+
+
+def shun(forks: Forks, seating: Seating, seat: int, item: int, is_shunned: bool) -> None:
+    """Tell a strategy that plans ahead, so that it makes its best other plan."""
+    offset = forks.planner_at[seating.seated[seat]]
+    if offset >= 0:
+        part(seating, seating.player_in(seat).mind_at + offset, Planner).shuns[item] = is_shunned

@@ -1,0 +1,161 @@
+"""Playing blocks of a match with branches, and counting them as a tally."""
+
+from collections import Counter
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from evenhand.simcore.kernel import forks as column
+from evenhand.simcore.kernel.branching import brancher
+from evenhand.simcore.kernel.forks import CENSUS_WIDTH, CERTAIN, FORK_WIDTH, NO_ITEM, UNIT, Forks
+from evenhand.simcore.kernel.workspace import Signal
+from evenhand.simcore.kit.state import BaseState
+from evenhand.simcore.kit.strategies import Planner, Strategy, Thinker
+from evenhand.simcore.records.record import copy_of
+from evenhand.simcore.running import programs
+from evenhand.simcore.running.engine import Build, Engine, Keep, Played, received
+from evenhand.simcore.setups.match import Match
+from evenhand.simcore.setups.minds import layers_of
+from evenhand.simcore.stats.estimates import Sample
+from evenhand.simcore.stats.measures import GAMES, Ratio
+from evenhand.simcore.stats.tally import Tally, products_of, split_among
+
+
+@dataclass(frozen=True)
+class Branching:
+    """What to ask: about single items and pairs, or else about first moves. Items go by their numbers."""
+
+    chances: Mapping[int, float] = field(default_factory=dict)  # by item: that a choice of it is branched
+    pairs: Sequence[tuple[int, int]] = ()  # if there are any, only they are asked about
+    openings: Sequence[int] = ()
+    repeatable: Collection[int] = ()
+    is_probe: bool = False  # then an item's "worth" is how often a seat that wants it takes it
+    notes_partners: bool = False
+
+    @property
+    def questions(self) -> Sequence[object]:
+        return self.openings or self.pairs or list(self.chances)
+
+
+class Brancher(Engine):
+    """Its sample's ratios are named `MEASURE.N`, for subject N, or for question N of the branching."""
+
+    def __init__(self, match: Match, build: Build, branching: Branching, on_compile: Callable[[], None]) -> None:
+        super().__init__(match, build, on_compile)
+        self.branching, self.items = branching, len(match.rulebook.items)
+        self._subjects = self.items + max(match.game.kinds.values(), default=-1) + 1
+        self.width = CENSUS_WIDTH * self._subjects + FORK_WIDTH * len(branching.questions) + 1
+        self._forks, self._spare = self._blank_forks()
+        self._ratios = self._named_ratios()
+        if build == "python":
+            self._kernel = brancher(match.game, self._scripts)
+        else:
+            self._kernel = programs.branching(match, build == "checked", on_compile)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return _received, (self.branching, *super().__reduce__()[1:])
+
+    def sample(self, tally: Tally) -> Sample:
+        return Sample(tally, self._ratios, self.match.setup.block_size, self.match.setup.max_rounds)
+
+    def bytes_kept(self, keep: Keep) -> int:
+        return 8 * self.width
+
+    def partners_in(self, tally: Tally) -> tuple[Any, Any]:
+        """By the item that was branched and an item that the seat had: how many times, and the total gain."""
+        cells = np.array([tally.sums[self.width + cell] for cell in range(2 * self.items**2)], float)
+        return cells[::2].reshape(self.items, -1), cells[1::2].reshape(self.items, -1) / UNIT
+
+    def play(self, first: int, blocks: int, signal: Signal | None, keep: Keep) -> Played:
+        work, forks = copy_of(self._blank, spare=self._spare), copy_of(self._forks)
+        rows = np.zeros((blocks + 1, self.width), np.int64)  # one spare, as a cell is reached as the first of two
+        partners = np.zeros(2 * self.items**2 if self.branching.notes_partners else 0, np.int64)
+        forks.rows, forks.partners = rows.ctypes.data, partners.ctypes.data if len(partners) else 0
+        work.schedule.first_block, work.schedule.blocks = first, blocks
+        rows = rows[: self._run(work, forks, signal)]
+        pairs = {(ratio.top, other) for ratio in self._ratios.values() for other in (ratio.top, ratio.bottom)}
+        pairs |= {(ratio.bottom, ratio.bottom) for ratio in self._ratios.values()}
+        sums = dict(enumerate(rows.sum(axis=0).tolist()))
+        sums |= {self.width + int(cell): int(partners[cell]) for cell in partners.nonzero()[0]}
+        tally = Tally(len(rows), Counter(sums), products_of(rows, rows, [one for one in pairs if GAMES not in one]))
+        if self._learners > 1:
+            tally += split_among(self._learners, first, rows)
+        return Played(tally, rows, np.empty((0, 0)))
+
+    def replay(self, index: int, listen: Any, audit: bool = False) -> BaseState:
+        """Only to find why a game or one of its branches failed."""
+        plain = Brancher(self.match, "python", self.branching, lambda: None)
+        plain.play(index // self.match.setup.block_size, 1, None, Keep())
+        return self.match.game.state()
+
+    def _game_name(self, index: int) -> str:
+        return f"{super()._game_name(index)} or a branch of it"
+
+    def _column(self, question: int) -> int:
+        return CENSUS_WIDTH * self._subjects + FORK_WIDTH * question
+
+    def _blank_forks(self) -> tuple[Forks, int]:
+        """With the room that a saved game takes after the workspace."""
+        forks, asked = Forks(), self.branching
+        forks.items, forks.subjects, forks.width = self.items, self._subjects, self.width
+        forks.cooperative, forks.is_probe = self.survey.cooperative, asked.is_probe
+        forks.has_openings = bool(asked.openings)
+        for item in asked.repeatable:
+            forks.is_repeatable[item] = True
+        listed = [(number, item, NO_ITEM, 0) for number, item in enumerate(asked.chances)]
+        if asked.pairs:
+            listed = [(number, *order, 0) for number, pair in enumerate(asked.pairs) for order in (pair, pair[::-1])]
+        if asked.openings:
+            listed = [(number, NO_ITEM, NO_ITEM, move) for number, move in enumerate(asked.openings)]
+        forks.count = len(listed)
+        for fork, (number, item, partner, move) in zip(forks.fork, listed):
+            fork.item, fork.partner, fork.opening, fork.column = item, partner, move, self._column(number)
+            fork.chance = round(CERTAIN * min(1, asked.chances.get(item, 0)))
+        forks.saved_at = start = len(self._blank._buffer)
+        end = start + self.match.game.state._dtype.itemsize
+        for index, strategy in enumerate(self.match.strategies):
+            forks.saved_mind_at[index] = end + -end % 8
+            end = forks.saved_mind_at[index] + strategy.mind._dtype.itemsize
+            forks.planner_at[index] = _planner_in(strategy)
+        return forks, end - start
+
+    def _named_ratios(self) -> dict[str, Ratio]:
+        ratios, players = {"moves": Ratio(self.width - 1, is_rate=False)}, self.match.setup.players
+        for subject in range(self._subjects):
+            at = CENSUS_WIDTH * subject
+            ratios |= {
+                f"offered.{subject}": Ratio(at + column.OFFERED, scale=players),
+                f"choices.{subject}": Ratio(at + column.CHOICES, is_rate=False),
+                f"taken.{subject}": Ratio(at + column.TAKEN, at + column.OFFERED),
+                f"first_round.{subject}": Ratio(at + column.FIRST_ROUND, at + column.TAKEN, is_rate=False),
+                f"had.{subject}": Ratio(at + column.HOLDERS, scale=players),
+                f"win_rate.{subject}": Ratio(at + column.WINS, at + column.HOLDERS, UNIT),
+            }
+        means = {"worth": column.GAIN, "neither": column.NEITHER, "first": column.FIRST, "second": column.SECOND}
+        for number in range(len(self.branching.questions)):
+            at = self._column(number)
+            branched, usual = at + column.BRANCHED, at + column.USUAL_BRANCHED
+            ratios |= {f"{name}.{number}": Ratio(at + own, branched, UNIT, False) for name, own in means.items()}
+            ratios |= {
+                f"branched.{number}": Ratio(branched),
+                f"usual.{number}": Ratio(usual, branched),
+                f"usual_worth.{number}": Ratio(at + column.USUAL_GAIN, usual, UNIT, False),
+            }
+        return ratios
+
+
+def _planner_in(strategy: Strategy) -> int:
+    """Where in its mind. A search's guide plays its rivals too, so that is not told."""
+    for offset, layer in layers_of(strategy):
+        if issubclass(layer.mind, Planner):
+            return offset
+        if issubclass(layer.mind, Thinker):
+            break
+    return -1
+
+
+def _received(branching: Branching, sent: tuple[Match, Build, list[str]]) -> Brancher:
+    engine = received(*sent)
+    return Brancher(engine.match, engine.build, branching, lambda: None)
