@@ -21,6 +21,7 @@ _COMMANDS = (
     "compare",
     "sweep",
     "tournament",
+    "items",
     "tune",
     "robustness",
     "learn",

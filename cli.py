@@ -215,6 +215,27 @@ def tournament(
 
 
 @command(ExperimentOptions)
+def items(
+    game: GameName,
+    only: Annotated[Texts, option("--only", value="ITEM", help="Just this item. Repeatable.")] = None,
+    price: Annotated[str | None, option("--price", value="TABLE.COLUMN", help="Find the outliers' fair costs.")] = None,
+    pairs: Annotated[bool, option("--pairs", help="Find items that work together.")] = False,
+    openings: Annotated[bool, option("--openings", help="Rate each first choice.")] = False,
+    as_json: Json = False,
+    **given: Any,
+) -> None:
+    """See what each card or other item is worth."""
+    from evenhand.reports.output import saving
+
+    if price and not given["out"]:
+        saving.check_variant(saving.PRICED_FILE)
+    asked = {"only": only or (), "price": price, "pairs": pairs, "openings": openings}
+    files = _experiment("items", game, as_json=as_json, **asked, **given).to_dict()["files"]
+    if files and not given["out"]:
+        _say(saving.save_variant(files))
+
+
+@command(ExperimentOptions)
 def tune(
     game: GameName,
     vary: Annotated[Texts, option("--vary", value="KEY=VALUES", help="What may change; * matches cells.")] = None,
@@ -226,11 +247,11 @@ def tune(
     from evenhand.reports.output import saving
 
     if not given["out"]:
-        saving.check_tuned(Path())
+        saving.check_variant(saving.TUNED_FILE)
     result = _experiment("tune", game, vary=vary or (), target=target or (), as_json=as_json, **given)
     found = result.to_dict()
     if not given["out"] and found["finalists"][0]["changes"]:
-        _say(saving.save_tuned(found["files"]))
+        _say(saving.save_variant(found["files"]))
 
 
 @command(ExperimentOptions)

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from evenhand.experiments.compare import Comparison
+from evenhand.experiments.items.items import Items
 from evenhand.experiments.learn.learn import Learning
 from evenhand.experiments.results.documents import Document
 from evenhand.experiments.results.reading import read_json, validated
@@ -25,6 +26,7 @@ _KINDS: dict[str, type[Document]] = {
     "tune": Tuning,
     "robustness": Robustness,
     "learn": Learning,
+    "items": Items,
 }
 
 

@@ -3,6 +3,7 @@
 from evenhand.reports.api.functions import (
     compare,
     describe,
+    items,
     learn,
     load,
     plot,
@@ -24,6 +25,7 @@ __all__ = [
     "check",
     "compare",
     "describe",
+    "items",
     "learn",
     "load",
     "plot",

@@ -15,6 +15,7 @@ from evenhand.experiments import replay as replaying
 from evenhand.experiments import saved
 from evenhand.experiments import simulate as simulating
 from evenhand.experiments import sweep as sweeping
+from evenhand.experiments.items import items as appraising
 from evenhand.experiments.options.assignments import parts_in, texts_in
 from evenhand.experiments.options.declarations import (
     ExperimentOptions,
@@ -98,6 +99,22 @@ def tournament(
         return call.ended(
             pairing.tournament(options, effort, call.session, factions, restrict, os.fspath(field) if field else None)
         )
+
+
+@with_options_listed
+def items(
+    game: Name,
+    *,
+    only: Names = (),
+    price: str | None = None,
+    pairs: bool = False,
+    openings: bool = False,
+    **given: Unpack[ExperimentOptions],
+) -> Result:
+    """What each item is worth. `price` is a TABLE.COLUMN in which to find the outliers' fair costs."""
+    asked = texts_in(only), price, read_switch("pairs", pairs), read_switch("openings", openings)
+    with Call(given, ExperimentOptions) as call:
+        return call.ended(appraising.items(call.options(game), call.effort(appraising.GAMES), call.session, *asked))
 
 
 @with_options_listed

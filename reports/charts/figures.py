@@ -136,12 +136,12 @@ def lines(
     else:
         _name_ticks(axes.xaxis, [str(step) for step in steps])
         axes.set_xlim(-0.5, len(steps) - 0.5)
-    names = [*map(_short, series), *(["fair share"] if fair is not None else [])]
+    names = [*map(short, series), *(["fair share"] if fair is not None else [])]
     if len(names) > 1:
         figure.legend(handles, names, loc="outside upper center", ncols=2 if max(map(len, names)) > 14 else 3)
-    _scale(axes.yaxis, unit)
+    scale(axes.yaxis, unit)
     axes.grid(axis="y")
-    axes.set(xlabel=_short(labels[0], 50), ylabel=_short(labels[1], 30))
+    axes.set(xlabel=short(labels[0], 50), ylabel=short(labels[1], 30))
     return figure
 
 
@@ -166,13 +166,13 @@ def heatmap(
                 words = f"{value * (100 if unit else 1):.{decimals}f}"
                 axes.text(column + 0.5, row + 0.5, words, ha="center", va="center", color="white" if is_dark else INK)
     else:
-        _scale(figure.colorbar(image).ax.yaxis, unit)
+        scale(figure.colorbar(image).ax.yaxis, unit)
     _name_ticks(axes.xaxis, columns, 0.5)
     _name_ticks(axes.yaxis, list(cells), 0.5)
     axes.invert_yaxis()
     axes.tick_params(length=0)
     axes.spines[:].set_visible(False)
-    axes.set(xlabel=_short(labels[0], 40), ylabel=_short(labels[1], 24))
+    axes.set(xlabel=short(labels[0], 40), ylabel=short(labels[1], 24))
     return figure
 
 
@@ -186,7 +186,7 @@ def lengths(result: Simulation) -> Figure:
         _mark(axes, (mean, "mean"))
     axes.set_xlim(drawn.first - 1.5 * drawn.step, drawn.last + 1.5 * drawn.step)
     axes.xaxis.set_major_locator(MaxNLocator(8, integer=True, steps=[1, 2, 5, 10]))
-    _scale(axes.yaxis, "%")
+    scale(axes.yaxis, "%")
     axes.grid(axis="y")
     tail = f" ({share(drawn.beyond, result.finished)} go past {drawn.last})" if drawn.beyond else ""
     axes.set(xlabel=f"Rounds{tail}", ylabel="Finished games")
@@ -212,14 +212,14 @@ def drawn(figure: Figure, kind: str) -> bytes:
 
 
 def _rows(names: Sequence[str], label: str, unit: str) -> tuple[Figure, Axes]:
-    shown = [_short(name) for name in names]
+    shown = [short(name) for name in names]
     figure, axes = canvas(0.95 + (0.38 if any("\n" in name for name in shown) else 0.3) * len(names))
     axes.set_yticks(range(len(names)), shown)
     axes.set_ylim(len(names) - 0.5, -0.5)
     axes.tick_params(axis="y", length=0)
     axes.grid(axis="x")
-    _scale(axes.xaxis, unit)
-    axes.set_xlabel(_short(label, 38))
+    scale(axes.xaxis, unit)
+    axes.set_xlabel(short(label, 38))
     return figure, axes
 
 
@@ -229,7 +229,7 @@ def _mark(axes: Axes, mark: Mark | None) -> None:
         axes.annotate(mark[1], (mark[0], 1), (0, 3), axes.get_xaxis_transform(), "offset points", ha="center", c=MUTED)
 
 
-def _scale(axis: Axis, unit: str) -> None:
+def scale(axis: Axis, unit: str) -> None:
     """The unit is "%" for a rate, "points" for a difference of rates, or nothing."""
     axis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
     factor, sign = 100 if unit else 1, "%" if unit == "%" else ""
@@ -238,11 +238,11 @@ def _scale(axis: Axis, unit: str) -> None:
 
 def _name_ticks(axis: Axis, names: Sequence[str], shift: float = 0) -> None:
     every, is_across = math.ceil(len(names) / 14), axis.axis_name == "x"  # type: ignore[attr-defined]
-    shown = [_short(name) for name in names[::every]]
+    shown = [short(name) for name in names[::every]]
     is_tight = is_across and len(shown) * (1 + max(map(len, shown))) > 36
     slant: Any = {"rotation": 40, "ha": "right", "rotation_mode": "anchor"} if is_tight else {}
     axis.set_ticks(np.arange(len(names))[::every] + shift, shown, **slant)
 
 
-def _short(name: str, width: int = 22) -> str:
+def short(name: str, width: int = 22) -> str:
     return textwrap.fill(name, width, max_lines=2, placeholder="…")

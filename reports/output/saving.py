@@ -7,6 +7,7 @@ from pathlib import Path
 
 from evenhand.experiments import saved
 from evenhand.experiments.check.check import Verdicts
+from evenhand.experiments.items.items import PRICED_FILE, PRICED_SIGN
 from evenhand.experiments.options.spelling import bad, spelt
 from evenhand.experiments.results.documents import Document
 from evenhand.experiments.tune.tune import TUNED_FILE, TUNED_SIGN
@@ -15,6 +16,7 @@ from evenhand.reports.views import view_of
 from evenhand.simcore.errors import BadInput
 from evenhand.simcore.files import check_writable, draft_of, write_together, write_whole
 from evenhand.simcore.inputs.sheets import escaped
+from evenhand.simcore.wording import listing
 
 GENERATOR = '<meta name="generator" content="Evenhand">'
 ROWS_FILE, ROWS_SIGN = "rows.parquet", "evenhand.schema"
@@ -33,6 +35,11 @@ _SIGNS = {
     "curve.csv": "moves,value,low,high",
     "showings.csv": "rival,value,low,high",
     "worlds.csv": "varied,metric,value",
+    "items.csv": "item,name,measure,value",
+    "prices.csv": "item,now,suggested,value",
+    "pairs.csv": "item,other,confirmed,value",
+    "openings.csv": "opening,value,low,high",
+    PRICED_FILE: PRICED_SIGN,
     "figure-*.png": "Software\0Evenhand",
     TUNED_FILE: TUNED_SIGN,
     ROWS_FILE: ROWS_SIGN,
@@ -49,8 +56,9 @@ def check_page(path: Path) -> None:
     _check(path, GENERATOR)
 
 
-def check_tuned(folder: Path) -> None:
-    _check(folder / TUNED_FILE, TUNED_SIGN)
+def check_variant(name: str) -> None:
+    """One that a command writes in the current folder."""
+    _check(Path(name), _SIGNS[name])
 
 
 def save(document: Document, partial: bool, folder: Path, rows: Path | None = None) -> str:
@@ -95,9 +103,9 @@ def save_copy(document: Document, partial: bool, folder: Path, rows: Path | None
             draft.unlink()
 
 
-def save_tuned(files: Mapping[str, str]) -> str:
+def save_variant(files: Mapping[str, str]) -> str:
     write_together({Path(name): content for name, content in files.items()})
-    return f"Wrote {TUNED_FILE}"
+    return f"Wrote {listing(files)}"
 
 
 def save_page(document: Document, path: Path) -> str:

@@ -62,7 +62,7 @@ def show_view(view: "View") -> None:
 
 def _fitted(frame: "pd.DataFrame", width: int) -> Iterator["pd.DataFrame"]:
     """As many columns at a time as fit beside the names of the rows."""
-    room = width - min(24, max(map(len, [str(frame.index.name), *frame.index])))
+    room = width - min(20, max(map(len, [str(frame.index.name), *frame.index])))
     start = used = 0
     for index, name in enumerate(frame.columns):
         needed = 2 + max(map(len, [name, *frame.iloc[:, index]]))

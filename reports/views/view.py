@@ -26,6 +26,7 @@ class Section:
     charts: Sequence[Chart] = ()
     tables: Sequence[pd.DataFrame] = ()  # of text. A column with no heading is only for the terminal
     commands: Mapping[str, str] = field(default_factory=dict)  # by what each is for
+    is_sortable: bool = False  # its tables, on a page
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,1 @@
+"""What is each card, trait or other item worth?"""
