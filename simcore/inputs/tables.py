@@ -69,7 +69,9 @@ def number(
     """
     if same_total and isinstance(low, float):
         raise ValueError("same_total is for a column of whole numbers")
-    groups = [] if same_total is True else [same_total] if isinstance(same_total, str) else same_total or None
+    groups: Sequence[str] | None = None
+    if same_total:
+        groups = [] if isinstance(same_total, bool) else [same_total] if isinstance(same_total, str) else same_total
     return Column(Range(low, high, whole=not isinstance(low, float)), blank, plausible, give_or_take, None, groups)
 
 

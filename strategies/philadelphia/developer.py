@@ -2,81 +2,108 @@
 
 from enum import IntEnum
 
-from evenhand import Array, Int16, Planner, size, zeros
-from evenhand.simcore.games.philadelphia.components import MAX_TYPES, NONE, Card, Effect, Rules, Type
-from evenhand.simcore.games.philadelphia.state import State, landmark_resources
+from evenhand import Array, Int16, Planner, size
+from evenhand.simcore.games.philadelphia import standing
+from evenhand.simcore.games.philadelphia.components import MAX_DECK, MAX_TYPES, NONE, Card, Effect, Lasting, Rules, Type
+from evenhand.simcore.games.philadelphia.state import State
+from evenhand.simcore.games.philadelphia.turn import resources_of
 
 Style = IntEnum("Style", ["BALANCED", "RUSH", "ECONOMY", "DISRUPTOR"])
 
-UNDRAWN = 7  # what a component that is yet to be drawn counts as, in resources
+ANSWERS = 1 << Effect.REMOVE_COMPONENT | 1 << Effect.REMOVE_NEIGHBORHOOD  # what can break a neighborhood
 FAR = 10_000
+
+# In resources, when neighborhoods are compared.
+UNDRAWN = 17.5  # a component that is yet to be drawn
+SAME_AGAIN = 0.6  # more for each further one of its type
+IN_HAND = 2.5  # one that is in hand
+UNAFFORDABLE = 2.0  # each resource by which the neighborhood is too dear for now
+PAYS = 0.9  # each resource that it pays
 
 
 class Developer(Planner):
     style: int
+
+    income: int
+    income_worth: float  # of one more resource a turn
+    surcharge: Array[int] = size(len(Type))  # from lasting effects, by type of card
+    hand_cost: int
+    answers: int  # cards in hand that can break a neighborhood, and that it could soon pay for
+    rival_missing: int  # the fewest components that any exposed rival neighborhood lacks
+    hits: int  # the `ANSWERS` that would work on that one
 
     site: int  # that it aims at; NONE while that neighborhood is still in hand
     aim: int  # the neighborhood's card, or NONE if it has none at all
     wants: Array[Int16] = size(MAX_TYPES)  # components that the aim lacks
     held: Array[Int16] = size(MAX_TYPES)
     undrawn: int  # of those wants
-    to_finish: int  # resources, were the undrawn to cost `UNDRAWN` each
-    hand_cost: int
-    answers: int  # cards in hand that can break a neighborhood
-    rival_missing: int  # the fewest components that any exposed rival neighborhood lacks
+    can_finish: bool  # in this turn
 
+    playable: Array[Int16] = size(MAX_DECK)
+    worth: Array[float] = size(MAX_DECK)  # of each of those, apart from what depends on the others
     next_card: int
-    exchanges: bool
     turn_seen: int = NONE
     plays: int  # this turn
 
 
 def is_answer(card: Card) -> bool:
-    return card.effect == Effect.REMOVE_COMPONENT or card.effect == Effect.REMOVE_NEIGHBORHOOD
+    return card.actions & ANSWERS != 0
+
+
+def price(mind: Developer, card: Card) -> int:
+    return max(0, card.cost + mind.surcharge[card.type])
 
 
 def survey(state: State, rules: Rules, mind: Developer) -> None:
-    player, prices = state.player[state.seat], zeros(MAX_TYPES)
+    mind.income = resources_of(state, rules, state.seat)
+    for card_type in range(len(mind.surcharge) if rules.has_standing else 0):
+        mind.surcharge[card_type] = standing.total(state, rules, Lasting.COST, state.seat, card_type)
     mind.held.fill(0)
-    mind.hand_cost = mind.answers = 0
-    for card in player.hand:
+    hand_cost = answers = 0
+    reach = max(state.budget, mind.income + 1)
+    for card in state.player[state.seat].hand:
         printed, is_usable = rules.card[card], not mind.shuns[card]
-        is_component = is_usable & (printed.type == Type.COMPONENT)
-        mind.held[printed.component] += is_component
-        prices[printed.component] += printed.cost * is_component
-        mind.hand_cost += printed.cost * (printed.type > Type.NEIGHBORHOOD)
-        mind.answers += is_usable & is_answer(printed)
-    for kind in range(rules.component_types):
-        prices[kind] //= max(1, mind.held[kind])
-    choose_aim(state, rules, mind, prices)
-    mind.rival_missing = FAR
+        mind.held[printed.component] += is_usable & (printed.type == Type.COMPONENT)
+        hand_cost += printed.cost * (printed.type > Type.NEIGHBORHOOD)
+        answers += is_usable & is_answer(printed) & (printed.cost <= reach)
+    mind.hand_cost, mind.answers = hand_cost, answers
+    choose_aim(state, rules, mind)
+    find_threat(state, rules, mind)
+
+
+def find_threat(state: State, rules: Rules, mind: Developer) -> None:
+    mind.rival_missing, mind.hits = FAR, 0
     for steps in range(1, state.players):
-        for index in state.player[state.after(state.seat, steps)].sites:
+        rival, hits = state.after(state.seat, steps), ANSWERS
+        if rules.has_standing:
+            hits -= standing.is_protected(state, rules, rival, Type.COMPONENT) << Effect.REMOVE_COMPONENT
+            hits -= standing.is_protected(state, rules, rival, Type.NEIGHBORHOOD) << Effect.REMOVE_NEIGHBORHOOD
+        for index in state.player[rival].sites:
             site = state.site[index]
-            if not site.protected and site.missing < rules.card[site.card].total_needs:
-                mind.rival_missing = min(mind.rival_missing, site.missing)
+            if not site.protected and site.missing < min(mind.rival_missing, rules.card[site.card].total_needs):
+                mind.rival_missing, mind.hits = site.missing, hits
 
 
-def choose_aim(state: State, rules: Rules, mind: Developer, prices: Array[int]) -> None:
+def choose_aim(state: State, rules: Rules, mind: Developer) -> None:
     """The neighborhood, on the table or in hand, that is cheapest to finish."""
-    player, best = state.player[state.seat], FAR
-    income = state.income[state.seat] + landmark_resources(state, rules)
+    player, best = state.player[state.seat], float(FAR)
     mind.site = mind.aim = NONE
     for index in player.sites:
-        cost = 0
+        cost = 0.0
         for kind in range(rules.component_types):
-            cost += cost_of(mind, prices, kind, state.site[index].short[kind])
+            cost += cost_to_build(mind, kind, max(0, state.site[index].short[kind]))
         if cost < best:
             best, mind.site, mind.aim = cost, index, state.site[index].card
     for card in player.hand:
-        if rules.card[card].type == Type.NEIGHBORHOOD and not mind.shuns[card]:
-            cost = rules.card[card].cost - rules.card[card].resources * (mind.style != Style.RUSH)
-            cost += UNDRAWN * max(0, rules.card[card].cost - income)
+        printed = rules.card[card]
+        if printed.type == Type.NEIGHBORHOOD and IN_HAND * printed.total_needs < best and not mind.shuns[card]:
+            cost = price(mind, printed) - PAYS * printed.resources * (mind.style != Style.RUSH)
+            cost += UNAFFORDABLE * max(0, price(mind, printed) - mind.income)
             for kind in range(rules.component_types):
-                cost += cost_of(mind, prices, kind, rules.card[card].needs[kind])
+                cost += cost_to_build(mind, kind, printed.needs[kind])
             if cost < best:
                 best, mind.site, mind.aim = cost, NONE, card
-    mind.to_finish, mind.undrawn = best, 0
+    mind.undrawn = 0
     for kind in range(rules.component_types):
         if mind.aim == NONE:
             mind.wants[kind] = 1
@@ -87,6 +114,23 @@ def choose_aim(state: State, rules: Rules, mind: Developer, prices: Array[int]) 
         mind.undrawn += max(0, mind.wants[kind] - mind.held[kind])
 
 
-def cost_of(mind: Developer, prices: Array[int], kind: int, count: int) -> int:
-    in_hand = max(0, min(count, mind.held[kind]))
-    return in_hand * prices[kind] + max(0, count - in_hand) * UNDRAWN
+def cost_to_build(mind: Developer, kind: int, count: int) -> float:
+    undrawn = max(0, count - mind.held[kind])
+    return IN_HAND * (count - undrawn) + undrawn * (UNDRAWN + SAME_AGAIN * (undrawn - 1))
+
+
+def cost_to_finish(state: State, rules: Rules, mind: Developer) -> int:
+    """With the cheapest components in hand, which has all that the aim lacks."""
+    total = price(mind, rules.card[mind.aim]) if mind.site == NONE else 0
+    for kind in range(rules.component_types):
+        left, least = int(mind.wants[kind]), -1
+        while left > 0:
+            cheapest, copies = FAR, 0
+            for card in state.player[state.seat].hand:
+                printed = rules.card[card]
+                if printed.type == Type.COMPONENT and printed.component == kind and not mind.shuns[card]:
+                    cost = price(mind, printed)
+                    if least < cost <= cheapest:
+                        cheapest, copies = cost, copies + 1 if cost == cheapest else 1
+            total, left, least = total + cheapest * min(left, copies), left - copies, cheapest
+    return total

@@ -1,39 +1,118 @@
-"""What a card is worth, in resources: to play now, and to have in hand."""
+"""What a card is worth, in resources: to play now, and to have in hand. The figures were tuned by play."""
 
-from evenhand.simcore.games.philadelphia.components import NONE, Card, Effect, Rules, Type
-from evenhand.simcore.games.philadelphia.state import State, landmark_resources
-from evenhand.strategies.philadelphia.developer import FAR, Developer, Style, is_answer
+from evenhand import CardEffect
+from evenhand.simcore.games.philadelphia import standing
+from evenhand.simcore.games.philadelphia.components import NONE, Card, Effect, Lasting, Rules, Trigger, Type
+from evenhand.simcore.games.philadelphia.state import State, landmark_resources, owner_of
+from evenhand.strategies.philadelphia.developer import Developer, Style, is_answer, price
 
 URGENT = 1000.0  # the game hangs on it
-FRESH_CARD = 2.0
-PROGRESS = 6.0  # a component that the aim lacks
+FINISH = 100.0  # each step of completing a neighborhood in this turn
+
+FIRST_INCOME = 17.0  # one more resource a turn, for a player who has none
+SATED = 1.5  # less for each that they have
+LEAST_INCOME = 7.0
+SURPLUS_INCOME = 1.0  # once the whole hand can be paid for
+RIVAL_GAIN = 1.5  # how much a rival's gain from a Landmark weighs against one's own
+RIVAL_INCOME = 0.9  # and a rival's loss of resources
+TURNS_LEFT = 4.0  # that a lasting or triggered effect can expect to count for
+
+# To play a card.
+FRESH_CARD = 2.5  # for each that it draws
+STUCK_DRAW = 1.5  # more, when a wanted component isn't in hand
+EARLY = 1.0  # a wanted component, before the rest are in hand: on the table it can be attacked
+AIM_SITE = 2.5  # the neighborhood that it aims at
+OTHER_SITE = -1.0
+SHIELD = 50.0  # protection, for a neighborhood that is about to win
+RUIN = 1.3  # each card that a rival loses from the table
+DISCARD_HARM = 1.5  # and from the hand
+
+# What is given up by playing it.
+KEPT_SPARE = 2.5  # a component that could repair the aim
+SPARE = 1.4  # a further one
+KEPT_ANSWER = 16.0  # the last card that can break a neighborhood
+SPARE_ANSWER = 2.5
+PATIENCE = 6.0  # a search, which may find more later
+
+# To have it in hand.
+WANTED = 8.5  # a component that the aim lacks
+LAST_WANTED = 3.0  # more, if it is the last
+HELD_SPARE = 2.5
+HELD_ANSWER = 9.5
+HELD_OTHER = 1.0
 
 
-def income_worth(state: State, rules: Rules, mind: Developer) -> float:
-    """Of one more resource a turn. It falls once the hand can be paid for."""
-    income = state.income[state.seat] + landmark_resources(state, rules)
-    if income >= max(4, mind.hand_cost):
-        return 0.5
+def income_worth(mind: Developer) -> float:
+    if mind.income >= max(4, mind.hand_cost):
+        return SURPLUS_INCOME
     if mind.style == Style.RUSH:
         return 1.0
-    return 30.0 if mind.style == Style.ECONOMY else max(2.0, 14.0 - 1.5 * income)
+    return 30.0 if mind.style == Style.ECONOMY else max(LEAST_INCOME, FIRST_INCOME - SATED * mind.income)
 
 
-def play_worth(state: State, rules: Rules, mind: Developer, card: int, can_finish: bool) -> float:
-    printed = rules.card[card]
-    worth = effect_worth(state, rules, mind, printed, can_finish)
+def own_worth(state: State, rules: Rules, mind: Developer, card: int) -> float:
+    """Of playing it, apart from its use as a component or an answer, which depends on what else is played."""
+    printed, worth = rules.card[card], 0.0
+    for effect in printed.effects:
+        if not effect.is_immediate():
+            worth += standing_worth(state, rules, mind, effect)
+        elif effect.holds(state, rules, state.seat, standing.count):
+            worth += action_worth(state, rules, mind, effect, state.budget - price(mind, printed))
     if printed.type == Type.LANDMARK:
         return worth + landmark_worth(state, rules, mind, printed)
-    worth += printed.resources * income_worth(state, rules, mind)
-    progress = 100.0 if can_finish else PROGRESS if mind.style == Style.RUSH else 1.5  # a component can wait in hand
-    if printed.type == Type.NEIGHBORHOOD and card == mind.aim and mind.site == NONE:
-        return worth + progress * (2 if mind.style == Style.RUSH else 0.5)
-    if printed.type != Type.COMPONENT:
+    if printed.type == Type.NEIGHBORHOOD:
+        if card != mind.aim or mind.site != NONE:
+            worth += OTHER_SITE
+        else:
+            worth += FINISH if mind.can_finish else 2 * WANTED if mind.style == Style.RUSH else AIM_SITE
+    return worth + printed.resources * mind.income_worth
+
+
+def shared_worth(mind: Developer, card: Card) -> float:
+    worth = answer_worth(mind, card) if is_answer(card) else 0.0
+    if card.type != Type.COMPONENT:
         return worth
-    if mind.wants[printed.component] > 0 and mind.site != NONE:
-        return worth + progress
-    is_spare = mind.held[printed.component] > mind.wants[printed.component] + 1  # one is kept for repairs
-    return worth - (1.0 if is_spare else PROGRESS) if len(state.player[state.seat].sites) else -1.0
+    if mind.wants[card.component] > 0 and mind.site != NONE:
+        return worth + (FINISH if mind.can_finish else WANTED if mind.style == Style.RUSH else EARLY)
+    return worth - (SPARE if mind.held[card.component] > mind.wants[card.component] + 1 else KEPT_SPARE)
+
+
+def answer_worth(mind: Developer, card: Card) -> float:
+    """The last one is kept for a complete neighborhood."""
+    if mind.rival_missing == 0 and card.actions & mind.hits:
+        return 10 * URGENT
+    is_spare = mind.style == Style.RUSH or (mind.answers > 1 and mind.style != Style.DISRUPTOR)
+    return -SPARE_ANSWER if is_spare else -KEPT_ANSWER
+
+
+def loss_of(state: State, rules: Rules, mind: Developer, rival: int, card: int) -> float:
+    """To a rival, of a card on the table."""
+    printed, income = rules.card[card], state.income[rival] + landmark_resources(state, rules)
+    return RUIN + RIVAL_INCOME * (printed.resources + printed.stands) * max(LEAST_INCOME, FIRST_INCOME - SATED * income)
+
+
+def ruin_of(state: State, rules: Rules, mind: Developer, site: int) -> float:
+    """A neighborhood takes its components with it."""
+    rival = owner_of(site)
+    loss, player = loss_of(state, rules, mind, rival, state.site[site].card), state.player[rival]
+    for place in range(len(player.components)):
+        if player.built_on[place] == site:
+            loss += loss_of(state, rules, mind, rival, player.components[place])
+    return loss
+
+
+def harm_to(state: State, rules: Rules, mind: Developer, rival: int, effect: CardEffect) -> float:
+    player, harm = state.player[rival], 0.0
+    if effect.action == Effect.DISCARD:
+        return DISCARD_HARM * min(effect.amount, len(player.hand))
+    if effect.action == Effect.REMOVE_NEIGHBORHOOD:
+        for site in player.sites:
+            harm = max(harm, ruin_of(state, rules, mind, site) * (state.site[site].protected == 0))
+        return harm
+    pile = player.citizens if effect.action == Effect.REMOVE_CITIZEN else player.components
+    for card in pile:
+        harm = max(harm, loss_of(state, rules, mind, rival, card))
+    return harm * min(effect.amount, len(pile))
 
 
 def landmark_worth(state: State, rules: Rules, mind: Developer, card: Card) -> float:
@@ -41,63 +120,73 @@ def landmark_worth(state: State, rules: Rules, mind: Developer, card: Card) -> f
     now = landmark_resources(state, rules)
     if card.resources < now and state.income[state.seat] + card.resources < rules.mean_cost:
         return -URGENT / 100  # it would starve itself
-    own = min(1.0, mind.hand_cost / (2.0 * (state.income[state.seat] + now + 1)))
-    theirs = 0.0
+    own, theirs = min(1.0, mind.hand_cost / (2.0 * (mind.income + 1))), 0.0
     for steps in range(1, state.players if mind.style != Style.ECONOMY else 0):
         rival = state.after(state.seat, steps)
         theirs = max(theirs, min(1.0, len(state.player[rival].hand) / (state.income[rival] + now + 1)))
-    return (card.resources - now) * (own - theirs) * income_worth(state, rules, mind)
+    return (card.resources - now) * (own - RIVAL_GAIN * theirs) * mind.income_worth
 
 
-def effect_worth(state: State, rules: Rules, mind: Developer, card: Card, can_finish: bool) -> float:
-    effect, amount, player = card.effect, card.amount, state.player[state.seat]
-    if effect == Effect.NONE:
-        return 0.0
+def action_worth(state: State, rules: Rules, mind: Developer, effect: CardEffect, budget: int) -> float:
+    """`budget` is what would be left."""
+    action, amount, player = effect.action, effect.amount, state.player[state.seat]
     is_desperate = mind.rival_missing == 0 and mind.answers == 0
-    if effect == Effect.DRAW:
-        return amount * (URGENT / 10 if is_desperate else FRESH_CARD)
-    if effect == Effect.EXTRA_RESOURCES:
-        lacking = mind.hand_cost - state.budget - state.income[state.seat] - landmark_resources(state, rules)
-        return float(min(amount, lacking))
-    if effect in (Effect.SEARCH, Effect.RECOVER):
+    if action == Effect.DRAW:
+        return amount * (URGENT / 10 if is_desperate else FRESH_CARD + STUCK_DRAW * (mind.undrawn > 0))
+    if action == Effect.EXTRA_RESOURCES:
+        return float(min(amount, mind.hand_cost - state.budget - mind.income))
+    if action == Effect.SEARCH and not is_desperate:
+        return (WANTED + LAST_WANTED * (mind.undrawn == 1) if mind.undrawn else HELD_ANSWER) - PATIENCE
+    if action in (Effect.SEARCH, Effect.RECOVER):
         best = 0.0
-        for other in player.deck if effect == Effect.SEARCH else player.discards:
-            best = max(best, hand_worth(state, rules, mind, other, state.budget - card.cost, 0))
-        return best - 3.0  # it may find more later
-    if is_answer(card):
-        return answer_worth(mind)
-    if effect == Effect.PROTECT:
-        return 50.0 if can_finish else -PROGRESS
+        for other in player.deck if action == Effect.SEARCH else player.discards:
+            best = max(best, hand_worth(rules, mind, other, budget, 0))
+        return best - PATIENCE
+    if action == Effect.PROTECT:
+        return SHIELD if mind.can_finish else -WANTED
     harm = 0.0
     for steps in range(1, state.players):
-        rival = state.player[state.after(state.seat, steps)]
-        harm = max(harm, float(min(amount, len(rival.hand if effect == Effect.DISCARD else rival.citizens))))
-    return harm * (4.0 if mind.style == Style.DISRUPTOR else 1.5) / (state.players - 1) - 0.1
+        harm = max(harm, harm_to(state, rules, mind, state.after(state.seat, steps), effect))
+    return harm * (2.5 if mind.style == Style.DISRUPTOR else 1.0) / (state.players - 1) - 0.1
 
 
-def answer_worth(mind: Developer) -> float:
-    if mind.rival_missing == 0:
-        return 10 * URGENT
-    is_spare = mind.style == Style.RUSH or (mind.answers > 1 and mind.style != Style.DISRUPTOR)
-    return 1.0 if is_spare and mind.rival_missing < FAR else -PROGRESS
+def standing_worth(state: State, rules: Rules, mind: Developer, effect: CardEffect) -> float:
+    seat, rival = state.seat, state.after(state.seat)
+    likelihood = 1.0 if effect.holds(state, rules, seat, standing.count) else 0.4
+    own, theirs = float(effect.concerns(seat, seat)), float(effect.concerns(seat, rival))
+    plays = 1.0 if effect.kind == NONE else 0.6 if effect.kind == Type.COMPONENT else 0.2  # in a turn
+    if not effect.is_lasting():
+        times = TURNS_LEFT * (1.0 if effect.when == Trigger.TURN_STARTS else plays)
+        if effect.when >= Trigger.REMOVED:
+            times = 0.3
+        each = 0.5 if effect.action == Effect.EXTRA_RESOURCES else FRESH_CARD if effect.action == Effect.DRAW else 3.0
+        return likelihood * times * (own + theirs * (state.players - 1)) * each * effect.amount
+    if effect.action == Lasting.PROTECTION:
+        each = (SHIELD if mind.can_finish else WANTED) if effect.kind in (NONE, Type.COMPONENT) else 1.0
+    elif effect.action == Lasting.TURN_DRAW:
+        each = TURNS_LEFT * FRESH_CARD
+    else:
+        each = mind.income_worth * (1.0 if effect.action == Lasting.INCOME else -plays)
+    return likelihood * (own - theirs) * each * effect.amount
 
 
-def hand_worth(state: State, rules: Rules, mind: Developer, card: int, budget: int, in_hand: int) -> float:
+def hand_worth(rules: Rules, mind: Developer, card: int, budget: int, in_hand: int) -> float:
     """`in_hand` is 1 for a card that is there already, and 0 for one that could be added."""
     printed = rules.card[card]
     if mind.shuns[card]:
         return 0.0
     if is_answer(printed):
-        if mind.rival_missing == 0 and mind.answers == in_hand and printed.cost <= budget:
+        others = max(0, mind.answers - in_hand)
+        if mind.rival_missing == 0 and others == 0 and printed.actions & mind.hits and price(mind, printed) <= budget:
             return URGENT
-        return (7.0 if mind.style == Style.DISRUPTOR else 4.0) / (1 + mind.answers - in_hand) - 0.01 * printed.cost
+        return (HELD_ANSWER + 3.0 * (mind.style == Style.DISRUPTOR)) / (1 + others) - 0.01 * printed.cost
     if printed.type == Type.COMPONENT:
         is_wanted = mind.wants[printed.component] > mind.held[printed.component] - in_hand
-        return (PROGRESS + 2.0 * (mind.undrawn <= 1) if is_wanted else 1.0) - 0.1 * printed.cost
+        return (WANTED + LAST_WANTED * (mind.undrawn <= 1) if is_wanted else HELD_SPARE) - 0.1 * printed.cost
     if printed.type == Type.NEIGHBORHOOD:
         is_wanted = mind.aim == NONE or (card == mind.aim and mind.site == NONE)
         return 10.0 - printed.total_needs - 0.5 * printed.cost if is_wanted else 0.1
-    if printed.effect == Effect.PROTECT:
+    if printed.actions >> Effect.PROTECT & 1:
         return 3.0 + 4.0 * (mind.undrawn == 0)
-    stays = printed.resources * (printed.type != Type.LANDMARK) * income_worth(state, rules, mind) / 3
-    return 0.5 + stays + 3.0 * (printed.effect == Effect.SEARCH)
+    stays = (printed.resources + printed.stands) * (printed.type != Type.LANDMARK) * mind.income_worth / 3
+    return HELD_OTHER + stays + 3.0 * (printed.actions >> Effect.SEARCH & 1)

@@ -62,7 +62,9 @@ def price_of(effect, card_type):
     words, _, condition = effect.partition(" if ")
     trigger, _, words = words.rpartition(":")
     name, amount = re.fullmatch(r"(.+?) ?[+-]?(\d*)", words.strip().removeprefix("anyone ")).groups()
-    price = (PRICES | LASTING_PRICES)[name.split()[-1]] * int(amount or 1) * TIMES[trigger.strip().removeprefix("when ")]
+    price = (
+        (PRICES | LASTING_PRICES)[name.split()[-1]] * int(amount or 1) * TIMES[trigger.strip().removeprefix("when ")]
+    )
     return price / (2 if condition else 1) / (2 if card_type == "landmark" and "anyone" in effect else 1)
 
 

@@ -45,7 +45,7 @@ def test_cards_of_one_name_in_two_decks_are_different_items():
 
 def test_a_problem_with_one_deck_names_it():
     deck = [row | {"faction": "North"} if row["type"] == "neighborhood" else row for row in TWO]
-    with pytest.raises(BadInput, match=r"faction South: a deck has 1 to 60 neighborhoods, not 0"):
+    with pytest.raises(BadInput, match=r"(?i)faction South: a deck has 1 to 60 neighborhoods, not 0"):
         Box(deck)
 
 
