@@ -86,6 +86,9 @@ def _table(rows: GameRows, first: int) -> Any:
         if sides := list(rows.match.rulebook.factions):
             columns[f"faction_{seat + 1}"] = _words(factions[:, seat], sides)
         columns |= {f"score_{seat + 1}": rows.scores[:, seat], f"win_{seat + 1}": shares[:, seat]}
+    if items := list(rows.match.rulebook.items):
+        for seat, rounds in enumerate(rows.item_rounds.transpose(1, 0, 2), 1):
+            columns[f"items_{seat}"], columns[f"item_rounds_{seat}"] = _lists(rounds, items)
     for name, values in rows.metrics.items():
         each = {f"seat.{seat}.{id_of(name)}": own for seat, own in enumerate(values.T, 1)} if values.ndim > 1 else {}
         columns |= each or {f"metric.{id_of(name)}": values}
@@ -95,3 +98,12 @@ def _table(rows: GameRows, first: int) -> Any:
 def _words(numbers: Any, words: list[str]) -> Any:
     """A negative number is no value."""
     return pa.DictionaryArray.from_arrays(pa.array(numbers.astype(np.int8), mask=numbers < 0), words)
+
+
+def _lists(rounds: Any, items: list[str]) -> tuple[Any, Any]:
+    """From each game's round for each item: the items that it has, in the order that they came, and their rounds."""
+    games, held = rounds.nonzero()
+    order = np.lexsort((rounds[games, held], games))
+    starts = np.searchsorted(games, np.arange(len(rounds) + 1)).astype(np.int32)
+    values = pa.array(items).take(held[order]), rounds[games, held][order].astype(np.int32)
+    return pa.ListArray.from_arrays(starts, values[0]), pa.ListArray.from_arrays(starts, values[1])

@@ -42,7 +42,8 @@ def label(metric: str, legend: Legend) -> str:
         return f"ending: {shown}" if key.kind == "ending" else shown
     whose = _member(key, legend)
     if key.kind == "item":
-        return f"players with {whose}" if key.measure == "rate" else f"wins with {whose}"
+        strategy, _, measure = key.measure.rpartition(".")
+        return f"{strategy} {'players' if measure == 'rate' else 'wins'} with {whose}".lstrip()
     if key.measure == "win_rate":
         return f"{whose} win" if whose.startswith("seats ") else f"{whose} wins"
     return f"{whose}: {legend.name_of('metric', key.measure)}"

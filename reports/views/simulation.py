@@ -15,8 +15,6 @@ from evenhand.simcore.stats.estimates import Estimate
 from evenhand.simcore.stats.keys import MetricKey
 from evenhand.simcore.wording import counted, listing
 
-SHOWN_ITEMS, COMMON = 14, 0.01
-
 
 def view(result: Simulation) -> View:
     colours = figures.colours_of(result.setup.labels)
@@ -121,25 +119,20 @@ def measures(result: Simulation) -> list[Section]:
 
 def items(result: Simulation) -> list[Section]:
     held, wins = _named(result, "item", "rate"), _named(result, "item", "win_rate")
-    ranked = sorted(held, key=lambda name: -(wins[name].value or 0))
-    common = [name for name in ranked if (held[name].value or 0) >= COMMON]
-    shown = common if len(common) <= SHOWN_ITEMS else common[: SHOWN_ITEMS // 2] + common[-SHOWN_ITEMS // 2 :]
-    charts = []
-    if shown and result.finished:
-        caption = "The highest and the lowest, of those that at least 1% of players have." if shown != ranked else ""
-        fair = (1 / result.setup.players, "fair share")
-        draw = partial(figures.estimates, {n: wins[n] for n in shown}, "Win rate with it", fair, as_bars=False)
-        charts.append(
-            Chart("items", f"Win rates of players with each item, from {shown[0]} to {shown[-1]}.", draw, caption)
-        )
-    table = tables.with_margins(
-        {name: {"Players with it": held[name], "Their wins": wins[name]} for name in ranked}, "Item"
-    )
+    rows = {name: {"Players with it": held[name], "Their wins": wins[name]} for name in held}
+    for label in result.setup.labels:
+        own = _named(result, "item", f"{label}.rate")
+        for name in (name for name in held if own[name].value is not None):
+            rows[name][f"{label} players"] = own[name]
     text = (
         "This is association, not cause: players who are ahead may simply get more. For what an item is worth, "
-        "tournament --restrict forbids each in turn."
+        "run evenhand items."
     )
-    return [Section("items", "Items", [text], charts, [table])] if held else []
+    return (
+        [Section("items", "Items", [text], tables=[tables.with_margins(rows, "Item")], is_sortable=True)]
+        if held
+        else []
+    )
 
 
 def lines(result: Simulation) -> list[Section]:

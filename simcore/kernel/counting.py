@@ -34,6 +34,7 @@ class Columns(Record):
     team_seats: int
     item_wins: int
     item_holders: int
+    label_items: int  # by label and item, the holders and then their wins; or 0 if they aren't counted
 
 
 class MetricSlot(Record):
@@ -115,6 +116,10 @@ def counter(game: Game) -> Count:
                 held = int(number_from(has_item, has_item(state, rules, seat, item)) != 0)
                 block[columns.item_holders + item] += held
                 block[columns.item_wins + item] += held * won
+                if columns.label_items:
+                    column = columns.label_items + 2 * (seating.seats[seat].label * counting.items + item)
+                    block[column] += held
+                    block[column + 1] += held * won
         add_metrics(counting, seating, state, counts)
 
     # What only some games declare is wrapped around, as even unused code here can slow the loop by a tenth.

@@ -6,18 +6,21 @@ from typing import Any
 from evenhand.simcore.kernel.counting import MAX_METRICS, Counting
 from evenhand.simcore.kernel.seating import Seating
 from evenhand.simcore.kit.game import Game
-from evenhand.simcore.kit.state import MAX_PLAYERS, NOBODY, BaseState
+from evenhand.simcore.kit.state import MAX_ITEMS, MAX_PLAYERS, NOBODY, BaseState
 from evenhand.simcore.records.primitives import copy_bytes, number_from, part, peek
 from evenhand.simcore.records.record import Array, Int64, Record, size
 
-# The first cells of a game's row. Each seat's label, faction and score follow, then the metrics, then the trace.
+# The first cells of a game's row. Each seat's label, faction and score follow, then the metrics, then the trace,
+# then for each seat and item the round in which it came.
 ROUNDS, ENDING, WINNERS, MOVES, LEAD_CHANGES, COMEBACK, SEAT_COLUMNS = range(7)
 MAX_POINTS = 60  # in a trace
 MAX_TRACED = 8  # metrics that are drawn by round
 
 
 class GameRow(Record):
-    cell: Array[float] = size(SEAT_COLUMNS + MAX_PLAYERS * (3 + MAX_METRICS + MAX_POINTS * (1 + MAX_TRACED)))
+    cell: Array[float] = size(
+        SEAT_COLUMNS + MAX_PLAYERS * (3 + MAX_METRICS + MAX_POINTS * (1 + MAX_TRACED) + MAX_ITEMS)
+    )
 
 
 class Recording(Record):
@@ -33,6 +36,8 @@ class Recording(Record):
     stride: int = 1  # this far apart,
     traced: int  # and after that this many values of metrics,
     traced_offset: Array[int] = size(MAX_TRACED * MAX_PLAYERS)  # from these places in the state
+    items: int
+    item_column: int
 
     leader: int
     deficit: Array[float] = size(MAX_PLAYERS)  # the furthest that each seat has been behind
@@ -40,12 +45,14 @@ class Recording(Record):
 
 
 def begin_row(recording: Recording) -> None:
+    for column in range(recording.item_column, recording.row_width):
+        recording.row.cell[column] = 0
     recording.leader, recording.row.cell[LEAD_CHANGES] = NOBODY, 0
     recording.deficit.fill(0.0)
 
 
 def tracker(game: Game) -> Callable[[Recording, Any, Any, int], None]:
-    progress = game.progress
+    progress, has_item = game.progress, game.has_item
 
     def note_standings(recording: Recording, state: BaseState, rules: Any, since: int) -> None:
         """Now that the rounds from `since` are over."""
@@ -70,6 +77,11 @@ def tracker(game: Game) -> Callable[[Recording, Any, Any, int], None]:
                 cell[column + seat] = cell[scores + seat]
             for index in range(recording.traced):
                 cell[column + state.players + index] = peek(state, recording.traced_offset[index])
+        for seat in range(state.players):
+            for item in range(recording.items):
+                column = recording.item_column + seat * recording.items + item
+                is_held = number_from(has_item, has_item(state, rules, seat, item)) != 0
+                cell[column] = (cell[column] or since) if is_held else 0
 
     return note_standings
 

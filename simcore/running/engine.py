@@ -62,6 +62,7 @@ class Keep:
     rows: bool = False
     points: int = 0  # of each row's trace
     stride: int = 1
+    items: bool = False  # in each row
 
 
 @dataclass(frozen=True)
@@ -135,6 +136,8 @@ class Engine:
         work.counting.cooperative = self.survey.cooperative
         recording.block_width, recording.row_width = block_width, row_width
         recording.trace_column, recording.points, recording.stride = trace_column(self.match), keep.points, keep.stride
+        recording.items = len(self.match.rulebook.items) if keep.items else 0
+        recording.item_column = row_width - recording.items * self.match.setup.players
         while total.blocks < blocks and not (signal and signal.stop):
             schedule.first_block = first + total.blocks
             schedule.blocks = min(MAX_SLICE // size, blocks - total.blocks)
@@ -160,6 +163,7 @@ class Engine:
 
     def _widths(self, keep: Keep) -> tuple[int, int]:
         row_width = trace_column(self.match) + keep.points * (self.match.setup.players + self._blank.recording.traced)
+        row_width += len(self.match.rulebook.items) * self.match.setup.players if keep.items else 0
         return self.measures.ratio_width if keep.blocks or self._learners > 1 else 0, row_width if keep.rows else 0
 
     def last_states(self, first: int, blocks: int, audit: bool = False) -> list[BaseState]:

@@ -25,6 +25,7 @@ from evenhand.simcore.kit.teams import team_names
 from evenhand.simcore.records.record import ArrayOf
 from evenhand.simcore.setups.match import Match
 
+MOST_BY_STRATEGY = 1024  # items times strategies
 GAMES = -1  # as a denominator: the games in a block, which needs no column
 
 
@@ -102,6 +103,13 @@ class Measures:
         for name, wins, held in zip(items, *map(itertools.count, (columns.item_wins, columns.item_holders))):
             self.ratios[f"item.{name}.rate"] = Ratio(held, scale=setup.players)
             self.ratios[f"item.{name}.win_rate"] = Ratio(wins, held, unit)
+        if len(setup.labels) > 1 and 0 < len(items) * len(setup.labels) <= MOST_BY_STRATEGY:
+            columns.label_items = self._take(2 * len(items) * len(setup.labels))
+            for held, (label, name) in zip(
+                itertools.count(columns.label_items, 2), itertools.product(setup.labels, items)
+            ):
+                self.ratios[f"item.{name}.{label}.rate"] = Ratio(held, scale=labels.count(label))
+                self.ratios[f"item.{name}.{label}.win_rate"] = Ratio(held + 1, held, unit)
 
         self.ratio_width = self.width
         self.place_columns: dict[str, range] = {}

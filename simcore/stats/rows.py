@@ -56,6 +56,14 @@ class GameRows:
         return self._split(self.cells[:, SEAT_COLUMNS + 3 * self.match.setup.players :], self.match.game.metrics)
 
     @property
+    def item_rounds(self) -> NDArray[np.int64]:
+        """By game, seat and item, in rows that were kept with items: since which round it was had at the end, or 0."""
+        players, items = self.match.setup.players, len(self.match.rulebook.items)
+        return (
+            self.cells[:, self.cells.shape[1] - players * items :].reshape(len(self), players, items).astype(np.int64)
+        )
+
+    @property
     def trace(self) -> Cells:
         """Progress by game, point and seat. A point that a game didn't outlast holds nothing of that game."""
         return self._points[:, :, : self.match.setup.players]
