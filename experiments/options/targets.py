@@ -34,6 +34,9 @@ class Target(Frozen):
             estimate.value is not None and self.limits[0] <= estimate.bounds[0] and estimate.bounds[1] <= self.limits[1]
         )
 
+    def seems_met(self, estimate: Estimate) -> bool:
+        return estimate.value is not None and self.limits[0] <= estimate.value <= self.limits[1]
+
     def value_in(self, values: Mapping[str, float]) -> float:
         """NaN if it has none. A gap is worked out afresh, as the rates may be predicted ones."""
         rates = [values[name] for name in gap_members(self.metric, values) if not math.isnan(values[name])]

@@ -19,11 +19,17 @@ from evenhand.experiments.session.session import Session
 from evenhand.experiments.tune.tuner import FIRST_STAGE, TRIALS, Tuner
 from evenhand.simcore.inputs.values import Value
 from evenhand.simcore.setups.setup import Frozen
+from evenhand.simcore.stats.keys import key_of
 
 GAMES = 200_000
 MAX_VARIABLES = 500
 FINALISTS = 3
+CLOSER_LOOK = 10  # times the games, where today's values seem to meet the targets
 TUNED_FILE, TUNED_SIGN = "tuned.toml", "Written by evenhand tune"
+ASSOCIATION = (
+    "is an association, which can rise as the item gets dearer, since then only those who are ahead can afford it. "
+    "For a fair cost, use items --price."
+)
 
 
 class Finalist(Frozen):
@@ -50,14 +56,17 @@ def tune(options: Options, vary: Sequence[Axis], wanted: Sequence[str], effort: 
     if len(variables) > MAX_VARIABLES:
         raise bad("vary", f"{len(variables):,} values, more than the limit of {MAX_VARIABLES}.")
     targets = read_targets(wanted, metrics_of(base.match))
+    for target in (target for target in targets if key_of(target.metric).is_association):
+        session.progress.note(f"The target {target.metric} {ASSOCIATION}")
     session.learners.share(base, min(math.prod(len(one.values) for one in variables), TRIALS * len(variables)))
     if all(target.metric != "unfinished" for target in targets):  # games that never end would make any gap 0
         today = session.cell(options, Effort(min(effort.games, FIRST_STAGE))).estimates["unfinished"]
         targets.append(Target(metric="unfinished", high=round(min(1, today.bounds[1] + 0.01), 3)))
     tuner = Tuner(options, variables, targets, effort.likely, session)
-    points = {" + ".join(map(str, tuner.changes(point))) or "no change": point for point in tuner.best(FINALISTS)}
-
     fresh = replace(options, seed=(options.seed + 1) % (MAX_SEED + 1))
+    as_given, enough = effort.arguments(), _effort_to_meet(targets, fresh, effort, session)
+    best, effort = ([tuner.today], enough) if enough else (tuner.best(FINALISTS), effort)
+    points = {" + ".join(map(str, tuner.changes(point))) or "no change": point for point in best}
     cases = {name: session.resolve(replace(fresh, changes=tuner.changes(point))) for name, point in points.items()}
     again = fresh.command("compare", *(name for name in cases if name != "no change"), *effort.arguments())
     comparison = compared(session.resolve(fresh), cases, effort, session, again)
@@ -77,7 +86,7 @@ def tune(options: Options, vary: Sequence[Axis], wanted: Sequence[str], effort: 
 
     asked = [word for axis in vary for word in ("--vary", axis.text)]
     asked += [word for text in wanted for word in ("--target", text)]
-    command, winner = options.command("tune", *asked, *effort.arguments()), finalists[0]
+    command, winner = options.command("tune", *asked, *as_given), finalists[0]
     verdict = "It meets the targets" if winner.meets_targets else "It is the nearest, and does not meet the targets"
     parameters = {d.key: d.now for d in variables_of(cases[winner.name].match) if d.key.startswith("strategy.")}
     files = variant_files(
@@ -89,3 +98,16 @@ def tune(options: Options, vary: Sequence[Axis], wanted: Sequence[str], effort: 
     fields = {"targets": targets, "tried": tuner.tried, "rejected": len(tuner.rejected), "finalists": finalists}
     context = context_of(base, [variable.key for variable in variables])
     return Tuning.model_validate({"command": command, "comparison": comparison, "files": files, **fields, **context})
+
+
+def _effort_to_meet(targets: Sequence[Target], options: Options, effort: Effort, session: Session) -> Effort | None:
+    """How many games show that today's values meet the targets, if they do. A goal can always be bettered."""
+    if any(target.goal for target in targets):
+        return None
+    for tried in [effort, Effort(CLOSER_LOOK * effort.games)] if effort.is_default else [effort]:
+        estimates = session.cell(options, tried).estimates
+        if all(target.is_met(estimates[target.metric]) for target in targets):
+            return tried
+        if not all(target.seems_met(estimates[target.metric]) for target in targets):
+            break
+    return None

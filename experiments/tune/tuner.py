@@ -4,6 +4,7 @@ import itertools
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 
 from evenhand.experiments.options.assignments import Change
 from evenhand.experiments.options.options import Options
@@ -22,6 +23,8 @@ FIRST_STAGE, GROWTH = 2000, 4
 # Costs are in points of a rate, or in fiftieths of another metric's value today.
 MISS, CHANGE, STEP = 10.0, 1.0, 0.1  # for a point outside a target, a changed value, and each step that it moves
 GOAL = 100.0  # for a point of a metric to be made least or greatest
+# Spelt out, as Optuna's defaults change from one version to the next.
+SAMPLER: dict[str, Any] = {"n_startup_trials": 20, "n_ei_candidates": 24, "multivariate": False, "constant_liar": False}
 
 Point = tuple[Value, ...]  # a value for each variable
 Values = Mapping[str, float]
@@ -73,13 +76,18 @@ class Tuner:
         return total
 
     def _explore(self) -> list[Point]:
-        """Optuna proposes, and each proposal gets the first stage's games."""
+        """All, if they are few. Otherwise Optuna proposes, and each proposal gets the first stage's games."""
+        trials = TRIALS * max(1, len(self.variables) // 2)
+        if math.prod(len(variable.values) for variable in self.variables) <= trials:
+            every = [self.today, *itertools.product(*(variable.values for variable in self.variables))]
+            return sorted(dict.fromkeys(every), key=lambda point: self._cost_at(point, self.stages[0]))[:32]
         with needs_extra("tune", "tune"):
             import optuna
         optuna.logging.set_verbosity(optuna.logging.ERROR)
-        study = optuna.create_study(sampler=optuna.samplers.TPESampler(seed=self.options.seed % 2**32))
+        sampler = optuna.samplers.TPESampler(seed=self.options.seed % 2**32, **SAMPLER)
+        study = optuna.create_study(direction="minimize", sampler=sampler)
         costs = {self.today: self._cost_at(self.today, self.stages[0])}
-        for _ in range(TRIALS * max(1, len(self.variables) // 2)):
+        for _ in range(trials):
             trial = study.ask()
             point = tuple(
                 variable.values[trial.suggest_int(variable.key, 0, len(variable.values) - 1)]

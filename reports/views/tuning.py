@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from evenhand.experiments.options.targets import Target
-from evenhand.experiments.tune.tune import Finalist, Tuning
+from evenhand.experiments.tune.tune import ASSOCIATION, Finalist, Tuning
 from evenhand.reports.text import findings, tables
 from evenhand.reports.text.findings import Finding
 from evenhand.reports.text.naming import label
@@ -32,9 +32,16 @@ def view(tuning: Tuning) -> View:
     rows["all met, beyond doubt"] = {
         t: "yes" if one.meets_targets else "no" for t, one in zip(titles, tuning.finalists)
     }
+    is_met = all(target.is_met(base.estimates[target.metric]) for target in tuning.targets)
+    rows["all met, beyond doubt"]["Today"] = "yes" if is_met else "no"
     text = [f"{title}: {_changes(one)}." for title, one in zip(titles, tuning.finalists)]
     sections = [Section("targets", "Against the targets", text, tables=[tables.text(rows, "Target")])]
     found = [Finding(_verdict(tuning), "targets", 0)]
+    if not is_met and all(one.seems_met(base.estimates[one.metric]) and not one.goal for one in tuning.targets):
+        doubt = "Today's values seem to meet the targets, but not beyond doubt. With more games, they may do."
+        found.insert(0, Finding(doubt, "targets", 0))
+    for metric in (target.metric for target in tuning.targets if key_of(target.metric).is_association):
+        found.append(Finding(f"Take care: {label(metric, tuning.legend)} {ASSOCIATION}", "targets", 0))
     if winner.changes:
         moved = replace(comparison.section(base, candidates[winner.name], "winner"), title="What that change does")
         said = comparison.verdict(base, candidates[winner.name].model_copy(update={"name": "With it"}))
@@ -48,7 +55,9 @@ def _verdict(tuning: Tuning) -> str:
         return f"No candidate meets the targets beyond doubt. The nearest is: {_changes(winner)}."
     only_goals = all(target.goal or target.metric == "unfinished" for target in tuning.targets)
     if not winner.changes:
-        return "Nothing that was tried beats today's values." if only_goals else "Today's values meet the targets."
+        return (
+            "Nothing that was tried beats today's values." if only_goals else "Today's values already meet the targets."
+        )
     verb = "The best found is" if only_goals else "The targets are met with"
     return f"{verb} {counted(len(winner.changes), 'change')}: {_changes(winner)}."
 

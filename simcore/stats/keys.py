@@ -34,6 +34,11 @@ class MetricKey(NamedTuple):
         return self.measure == "win_rate" and self.kind != "item"
 
     @property
+    def is_association(self) -> bool:
+        """Whether it is the win rate of those who have an item."""
+        return self.kind == "item" and self.measure.endswith("win_rate")
+
+    @property
     def is_gap(self) -> bool:
         return self.kind in GAPS
 

@@ -53,8 +53,19 @@ def test_if_nothing_meets_the_targets_it_says_so_and_shows_the_nearest():
     assert result.findings[0] == "No candidate meets the targets beyond doubt. The nearest is: head_start from 0 to 2."
 
 
+def test_values_that_already_meet_the_targets_are_left_alone():
+    """Only just, so that it takes more games than usual to show."""
+    result = api.tune("pig", vary="head_start=0..9", target="seat_gap<=0.076")
+    assert result.findings == ["Today's values already meet the targets."] and result.to_dict()["tried"] == 0
+
+
+def test_a_target_on_an_association_is_warned_of():
+    result = api.tune("manresa", vary="wood_misfortunes=0..1", target="item.heir.win_rate<=0.9", games=500)
+    assert "is an association" in result.findings[1]
+
+
 def test_a_setup_that_the_game_rejects_is_counted_and_skipped():
-    found = api.tune(HANDS, vary="colour=7..9", target="seat_gap<=0.1", games=2000).to_dict()
+    found = api.tune(HANDS, vary="colour=7..9", target="seat_gap<=0.001", games=2000).to_dict()
     assert (found["rejected"], found["finalists"][0]["changes"]) == (1, {})
 
 
@@ -65,7 +76,7 @@ def test_games_that_never_end_do_not_pass_for_fair():
 
 def test_without_optuna_it_says_how_to_install_it(evenhand, monkeypatch):
     monkeypatch.setitem(sys.modules, "optuna", None)
-    ran = evenhand("tune", "pig", "--vary", "target=50..60", "--target", "seat_gap=min")
+    ran = evenhand("tune", "pig", "--vary", "target=50..160", "--target", "seat_gap=min")
     assert (ran.status, ".[tune]" in ran.err) == (2, True)
 
 
