@@ -34,6 +34,8 @@ def view(sweep: Sweep) -> View:
         rows, ", ".join(sweep.keys), {names[metric]: key_of(metric).is_rate for metric in metrics}
     )
     charts = _lines(sweep) if len(sweep.keys) == 1 else [_heatmap(sweep, metric) for metric in metrics]
+    if len({cell.players for cell in sweep.cells}) > 1 and any(_has_share(sweep, metric) for metric in metrics):
+        table.insert(0, "Fair share", [f"{1 / cell.players:.1%}" for cell in sweep.cells])
     section = Section("sweep", f"By {' and '.join(sweep.keys)}", charts=charts[:MOST_CHARTS], tables=[table])
     values = ({key: _typed(value, sweep.keys[key]) for key, value in cell.values.items()} for cell in sweep.cells)
     keyed = (
@@ -80,6 +82,8 @@ def _extremes(sweep: Sweep, metric: str) -> list[Finding]:
     known = [cell for cell in sweep.cells if _of(cell, metric).value is not None]
     if len(known) < 2:
         return []
+    if _has_share(sweep, metric) and len({cell.players for cell in known}) > 1:
+        return [_against_fair_shares(sweep, metric, known)]
     lowest, *_, highest = sorted(known, key=lambda cell: _of(cell, metric).value or 0)
     low, high, name = _of(lowest, metric), _of(highest, metric), sentence(label(metric, sweep.legend))
     digits = Digits.of([low, high], key_of(metric).is_rate, most=2)
@@ -88,6 +92,29 @@ def _extremes(sweep: Sweep, metric: str) -> list[Finding]:
         return [Finding(f"{name}: no clear change, from {digits.value(low)} to {digits.value(high)}.", "sweep", 0)]
     at = [", ".join(map("=".join, cell.values.items())) for cell in (lowest, highest)]
     return [Finding(f"{name}: from {digits.value(low)} at {at[0]} to {digits.value(high)} at {at[1]}.", "sweep", 0)]
+
+
+def _has_share(sweep: Sweep, metric: str) -> bool:
+    """Whether its fair share is 1 over the number of players."""
+    key = key_of(metric)
+    return key.is_main_rate and key.kind != "team" and not sweep.legend.cooperative
+
+
+def _against_fair_shares(sweep: Sweep, metric: str, cells: Sequence[GridCell]) -> Finding:
+    """Any win rate falls as players are added, which says nothing about balance."""
+    name, rates = sentence(label(metric, sweep.legend)), [_of(cell, metric).among(len(cells)) for cell in cells]
+    edges = [((rate.value or 0) - 1 / cell.players, cell, rate) for cell, rate in zip(cells, rates)]
+    digits = Digits.of([_of(cell, metric) for cell in cells], most=1)
+    if all(rate.bounds[0] <= 1 / cell.players <= rate.bounds[1] for _, cell, rate in edges):
+        return Finding(f"{name}: not clearly more or less than a fair share, at any number of players.", "sweep", 0)
+    lowest, *_, highest = sorted(edges, key=lambda edge: edge[0])
+    ends = [
+        f"{digits.bare(abs(edge))} points {'over' if edge >= 0 else 'under'} a fair share at "
+        f"{', '.join(map('='.join, cell.values.items()))} "
+        f"({digits.value(rate)} against {digits.bare(1 / cell.players)}%)"
+        for edge, cell, rate in (lowest, highest)
+    ]
+    return Finding(f"{name}: from {ends[0]} to {ends[1]}.", "sweep", 0)
 
 
 def _lines(sweep: Sweep) -> list[Chart]:

@@ -12,6 +12,7 @@ from evenhand.experiments.session.progress import Progress
 from evenhand.experiments.session.session import Session
 from evenhand.simcore.running.workers import HERE, Workers
 from tests import exact_pig
+from tests.table import SHOWDOWN
 
 
 @pytest.mark.parametrize(
@@ -101,3 +102,8 @@ def test_stopping_at_a_precision_keeps_the_intervals_coverage():
     assert sum(rate.low <= truth <= rate.high for rate in rates) == pytest.approx(
         0.95 * runs, abs=3.5 * (0.0475 * runs) ** 0.5
     )
+
+
+def test_a_sweep_over_players_judges_a_win_rate_against_each_fair_share():
+    (finding,) = api.sweep(SHOWDOWN, "players=2,3", metric="seat.1.win_rate", strategy="big", games=3000).findings
+    assert finding == "Seat 1 wins: not clearly more or less than a fair share, at any number of players."
