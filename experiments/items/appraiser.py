@@ -126,6 +126,13 @@ def rate_for(questions: int) -> float:
     return min(1, BRANCHES_A_GAME / max(1, questions))
 
 
+def optional_among(case: Resolved, session: Session) -> set[str]:
+    """The items and kinds of move that a player was ever free both to take and to leave."""
+    sample, items = Appraiser(case, session, ()).pilot, case.match.rulebook.items
+    kinds = {name for name, kind in case.match.game.kinds.items() if was_optional(sample, len(items) + kind)}
+    return kinds | {name for number, name in enumerate(items) if was_optional(sample, number)}
+
+
 def was_optional(sample: Sample, subject: int) -> bool:
     return sample.total(CENSUS_WIDTH * subject + OPTIONAL) > 0
 

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from evenhand.experiments.items.appraiser import optional_among
 from evenhand.experiments.options.legend import Legend
 from evenhand.experiments.options.lineups import StrategySpec, line_up, read_spec
 from evenhand.experiments.options.options import Options
@@ -22,6 +23,7 @@ from evenhand.simcore.wording import listing
 
 GAMES = 10_000
 MAX_ENTRANTS = 30
+PASSES = ("pass", "done", "end", "finish", "skip", "decline", "wait", "nothing")
 
 
 class Restriction(Extended):
@@ -31,6 +33,16 @@ class Restriction(Extended):
     worth: Estimate  # a fair share of the decided games, less that; or what it costs in payoff, or in joint wins
     unfinished: Estimate
     payoff: Estimate | None = omissible()  # of that seat
+    is_optional: bool | None = omissible()  # where no result changed: whether a player ever had the choice
+
+    @property
+    def is_idle(self) -> bool:
+        return abs(self.worth.value or 0) < 1e-12
+
+    @property
+    def is_pass(self) -> bool:
+        """Doing without such a move only means doing everything else that is legal."""
+        return self.kind == "move" and (self.name in PASSES or self.name.startswith("end-"))
 
 
 class Tournament(Experiment):
@@ -230,6 +242,9 @@ def restrictions(
                 unfinished=cell.estimates["unfinished"],
             )
         )
+    if any(one.is_idle for one in found):
+        choices = optional_among(base, session)
+        found = [one.model_copy(update={"is_optional": one.name in choices}) if one.is_idle else one for one in found]
     return {
         "of": "restrictions",
         "games": games,

@@ -150,8 +150,9 @@ def worth(played: Tournament, most: int = 3) -> list[Finding]:
 
     legend, fair = played.legend, 1 / played.setup.players
     has_fair_share = not (legend.payoff or legend.cooperative)
-    vital = [one for one in played.restrictions if has_fair_share and one.win_rate.bounds[1] < fair / 4]
-    rest = [one for one in played.restrictions if one not in vital]
+    told = [one for one in played.restrictions if not one.is_pass]
+    vital = [one for one in told if has_fair_share and one.win_rate.bounds[1] < fair / 4]
+    rest = [one for one in told if one not in vital]
     valuable = [one for one in rest if one.worth.bounds[0] > 0][:most]
     harmful = [one for one in reversed(rest) if one.worth.bounds[1] < 0][:most]
     found: list[tuple[str, Restriction | None]] = []
@@ -176,7 +177,7 @@ def restrictions(played: Tournament) -> list[Section]:
     cost = payoff_name(legend) if legend.payoff else "points of win rate"
     for kind, what in (("move", "kind of move"), ("item", "item")):
         group = {_shown(played, one): one for one in played.restrictions if one.kind == kind}
-        idle = [name for name, one in group.items() if abs(one.worth.value or 0) < 1e-12]
+        idle = {name: one for name, one in group.items() if one.is_idle}
         group = {name: one for name, one in group.items() if name not in idle}
         if not (group or idle):
             continue
@@ -197,7 +198,10 @@ def restrictions(played: Tournament) -> list[Section]:
             f"{played.setup.strategies[0].name} freely. Its worth is what this costs, in {cost}. That is "
             "cause, but for this script: it may not know how to use a thing, or how to make up for it."
         )
-        lines = [text, *([f"No result changed without: {', '.join(idle)}."] if idle else [])]
+        unused = [name for name, one in idle.items() if one.is_optional is not False]
+        lines = [text, *([f"No result changed without: {', '.join(unused)}."] if unused else [])]
+        if forced := [name for name in idle if name not in unused]:
+            lines.append(f"Never optional, and so not rated: {', '.join(forced)}.")
         parts = ([chart], [tables.text(rows, "Without")]) if group else ([], [])
         sections.append(Section(f"worth-{kind}", f"What each {what} is worth", lines, *parts))
     return sections
