@@ -225,10 +225,11 @@ def items(
     **given: Any,
 ) -> None:
     """See what each card or other item is worth."""
+    from evenhand.experiments.items.items import PRICED_FILE
     from evenhand.reports.output import saving
 
     if price and not given["out"]:
-        saving.check_variant(saving.PRICED_FILE)
+        saving.check_variant(PRICED_FILE)
     asked = {"only": only or (), "price": price, "pairs": pairs, "openings": openings}
     files = _experiment("items", game, as_json=as_json, **asked, **given).to_dict()["files"]
     if files and not given["out"]:
@@ -244,10 +245,11 @@ def tune(
     **given: Any,
 ) -> None:
     """Find the smallest change that meets some targets."""
+    from evenhand.experiments.tune.tune import TUNED_FILE
     from evenhand.reports.output import saving
 
     if not given["out"]:
-        saving.check_variant(saving.TUNED_FILE)
+        saving.check_variant(TUNED_FILE)
     result = _experiment("tune", game, vary=vary or (), target=target or (), as_json=as_json, **given)
     found = result.to_dict()
     if not given["out"] and found["finalists"][0]["changes"]:

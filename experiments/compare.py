@@ -6,17 +6,19 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from evenhand.experiments.items.fates import Fate, fates_of
 from evenhand.experiments.options.assignments import Change, parts_in, read_assignment, read_change
 from evenhand.experiments.options.options import Options
 from evenhand.experiments.options.resolving import Resolved
 from evenhand.experiments.results.documents import Document
+from evenhand.experiments.results.edits import Edit, edits_between
 from evenhand.experiments.results.simulation import Simulation
 from evenhand.experiments.session.effort import Effort
 from evenhand.experiments.session.session import Session
 from evenhand.experiments.session.trial import Trial
 from evenhand.experiments.simulate import note_rounding
 from evenhand.simcore.errors import BadInput
-from evenhand.simcore.setups.setup import Frozen
+from evenhand.simcore.setups.setup import Extended, omissible
 from evenhand.simcore.stats.differences import Difference, Pairing
 from evenhand.simcore.stats.estimates import ALPHA, Estimate, metric_names
 from evenhand.simcore.stats.keys import key_of
@@ -33,10 +35,12 @@ class Alternative:
     text: str  # as it is written in a command, which is its name too unless it was given one
 
 
-class Candidate(Frozen):
+class Candidate(Extended):
     name: str
     result: Simulation
     differences: dict[str, Difference]
+    edits: list[Edit] | None = omissible()
+    items: list[Fate] | None = omissible()  # those whose rows differ
 
 
 class Comparison(Document):
@@ -100,10 +104,16 @@ def compared(
     with contextlib.suppress(KeyboardInterrupt):
         trial.partial = True
         trial.play(effort, watched).partial = False
-    candidates = [
-        Candidate(name=name, result=trial.result(side), differences=differences)
-        for side, (name, differences) in enumerate(zip(cases, _differences(trial)), 1)
-    ]
+    before, candidates = trial.result(), []
+    for side, ((name, case), differences) in enumerate(zip(cases.items(), _differences(trial)), 1):
+        after, fates = trial.result(side), None
+        if not trial.partial:
+            try:
+                fates = fates_of([(baseline, before), (case, after)], session)
+            except KeyboardInterrupt:
+                trial.partial = True
+        edits = edits_between(baseline.match, case.match)
+        candidates.append(Candidate(name=name, result=after, differences=differences, edits=edits, items=fates))
     return Comparison(command=command, baseline=trial.result(), candidates=candidates)
 
 

@@ -8,7 +8,7 @@ import pandas as pd
 from evenhand.experiments.compare import Candidate, Comparison
 from evenhand.experiments.results.simulation import Simulation
 from evenhand.reports.charts import figures
-from evenhand.reports.text import findings, tables
+from evenhand.reports.text import edits, findings, tables
 from evenhand.reports.text.findings import Finding
 from evenhand.reports.text.naming import label, owner, payoff_name, quantity, sentence
 from evenhand.reports.text.numbers import Digits
@@ -54,6 +54,7 @@ def verdict(base: Simulation, candidate: Candidate) -> str:
         parts = [f"no {what if same_table else 'gap'} clearly moves"]
         if legend.payoff and not same_table:
             parts = ["seats can't be compared between tables of different sizes"]
+        parts = edits.untested(base, candidate) or parts
     if "draw" in changes and changes["draw"].significant and not legend.payoff:
         parts.append(f"the share of draws {_said(changes['draw'], 'rises', 'falls')} points")
     if (length := changes["length.mean"]).significant:
@@ -61,7 +62,7 @@ def verdict(base: Simulation, candidate: Candidate) -> str:
         parts.append(f"games are {rounds} rounds {'longer' if (length.value or 0) > 0 else 'shorter'}")
     if changes["unfinished"].significant:
         parts.append(f"the share of unfinished games {_said(changes['unfinished'], 'rises', 'falls')} points")
-    return f"{candidate.name}: {'; '.join(parts)}."
+    return " ".join([f"{candidate.name}: {'; '.join(parts)}.", *edits.about_items(candidate)])
 
 
 def section(base: Simulation, candidate: Candidate, name: str) -> Section:
@@ -98,7 +99,8 @@ def section(base: Simulation, candidate: Candidate, name: str) -> Section:
         figures.estimates, rates, axis, (0, "baseline"), unit="" if base.legend.payoff else "points", as_bars=False
     )
     chart = Chart(name, f"{axis}, with {candidate.name}, and its interval.", draw)
-    return Section(name, candidate.name, text, [chart], [tables.text(rows, "What moved")] if rows else [])
+    shown = [*edits.tables_of(candidate), *([tables.text(rows, "What moved")] if rows else [])]
+    return Section(name, candidate.name, [*text, *edits.notes(candidate)], [chart], shown)
 
 
 def _missed(base: Simulation, changes: Mapping[str, Difference], still: list[str]) -> list[str]:

@@ -12,13 +12,14 @@ from evenhand.experiments.options.legend import Legend
 from evenhand.reports.charts import figures, worth
 from evenhand.reports.text import findings, tables
 from evenhand.reports.text.findings import Finding
+from evenhand.reports.text.gains import digits_for, in_units, signed, some, with_margin
 from evenhand.reports.text.naming import heading, payoff_name, sentence
 from evenhand.reports.text.numbers import Digits
 from evenhand.reports.views.view import Chart, Section, View
 from evenhand.simcore.stats.estimates import Estimate
 from evenhand.simcore.wording import counted, listing
 
-MOST_NAMED, MOST_BARS = 6, 24
+MOST_BARS = 24
 MEASURES = ("offered", "taken", "first_round", "had", "win_rate", "worth", "worth_when_taken")
 _PERCENT, _ROUNDS = Digits(0, rates=True), Digits(1, rates=False)
 
@@ -37,7 +38,7 @@ def verdicts(found: Items) -> Iterator[Finding]:
         return [item for item in found.items if verdict in item.verdicts]
 
     def with_worth(items: Sequence[RatedItem]) -> str:
-        return _some([f"{item.name} ({in_units(item.worth, found.legend)})" for item in items])
+        return some([f"{item.name} ({in_units(item.worth, found.legend)})" for item in items])
 
     if strong := those("too strong"):
         lead = strong[0].value - ((found.usual and found.usual.value) or 0)
@@ -53,31 +54,26 @@ def verdicts(found: Items) -> Iterator[Finding]:
     if weak := those("never worth taking")[::-1]:
         yield Finding(f"Never worth taking, for these players: {with_worth(weak)}.", "items", 0)
     if unused := those("never used"):
-        text = f"Never used, or hardly: {_some([item.name for item in unused])}."
+        text = f"Never used, or hardly: {some([item.name for item in unused])}."
         if missed := [item.name for item in unused if item.worth and item.worth.bounds[0] > 0]:
-            text += f" Taking {_some(missed, 'or')} would pay, so the players are at fault: try -s learned."
+            text += f" Taking {some(missed, 'or')} would pay, so the players are at fault: try -s learned."
         yield Finding(text, "items", 0)
     for verdict in ("never optional", "never on offer"):
         if idle := those(verdict):
-            text = f"{sentence(verdict)}, and so not rated: {_some([item.name for item in idle])}."
+            text = f"{sentence(verdict)}, and so not rated: {some([item.name for item in idle])}."
             yield Finding(text, "items", 0)
-
-
-def in_units(gain: Estimate | None, legend: Legend) -> str:
-    digits = Digits.of([gain or Estimate()], rates=False, least=1) if legend.payoff else Digits(1, rates=True)
-    return f"{_signed(gain, digits)} {f'in {payoff_name(legend)}' if legend.payoff else 'points'}"
 
 
 def section(found: Items) -> list[Section]:
     if not found.items:
         return []
     legend, rated = found.legend, [item for item in found.items if is_rated(item)]
-    digits = _digits([item.worth for item in rated], legend)
+    digits = digits_for([item.worth for item in rated], legend)
     rows = {
         item.name + ("*" if item.is_repeatable and item.worth else ""): {
             **({"Cost": "" if item.cost is None else f"{item.cost:g}"} if found.cost else {}),
-            "Worth": _with_margin(item.worth, digits),
-            "If taken": _signed(item.worth_when_taken, digits) if _is_firm(item.worth_when_taken, legend) else "",
+            "Worth": with_margin(item.worth, digits),
+            "If taken": signed(item.worth_when_taken, digits) if _is_firm(item.worth_when_taken, legend) else "",
             "Offered": _cell(item.offered, _PERCENT),
             "Taken": _cell(item.taken, _PERCENT),
             "Round": _cell(item.first_round, _ROUNDS),
@@ -111,7 +107,7 @@ def section(found: Items) -> list[Section]:
 
 def _charts(found: Items, rated: Sequence[RatedItem]) -> list[Chart]:
     axis, unit = _axis(found.legend)
-    usual, priced = found.usual and found.usual.value, [item for item in rated if item.cost is not None]
+    usual, priced = (found.usual or Estimate()).value, [item for item in rated if item.cost is not None]
     if len(priced) > 1 and found.cost:
         draw = partial(worth.against_cost, priced, usual, (f"Cost ({found.cost})", axis), unit)
         return [
@@ -163,7 +159,9 @@ def _prices(found: Items) -> list[Section]:
         name, quotes = legend.name_of("item", price.item), {one.cost: one.worth for one in price.curve if one.worth}
         rows[name] = {"Now": f"{price.now:g}", "Fair": _cell(price.fair, _ROUNDS) or "none", "Interval": _span(price)}
         rows[name] |= {"Suggested": f"{price.suggested:g}"}
-        rows[name] |= {"Worth then": _with_margin(quotes.get(price.suggested), _digits(list(quotes.values()), legend))}
+        rows[name] |= {
+            "Worth then": with_margin(quotes.get(price.suggested), digits_for(list(quotes.values()), legend))
+        }
         series = {name: list(quotes.values()), "the usual item": [one.usual for one in price.curve if one.usual]}
         draw = partial(figures.lines, series, list(quotes), (str(found.cost), axis), unit)
         if quotes:
@@ -189,10 +187,10 @@ def _pair_findings(found: Items) -> Iterator[Finding]:
 
 
 def _pairs(found: Items) -> list[Section]:
-    digits = _digits([pair.extra for pair in found.pairs or ()], found.legend)
+    digits = digits_for([pair.extra for pair in found.pairs or ()], found.legend)
     rows = {
         " + ".join(found.legend.name_of("item", one) for one in pair.items): {
-            "Extra": _with_margin(pair.extra, digits),
+            "Extra": with_margin(pair.extra, digits),
             "Confirmed": "yes" if pair.is_confirmed else "no",
         }
         for pair in found.pairs or ()
@@ -222,10 +220,10 @@ def _opening_findings(found: Items) -> Iterator[Finding]:
 
 def _openings(found: Items) -> list[Section]:
     legend, listed = found.legend, found.openings or []
-    digits = _digits([one.worth for one in listed], legend)
+    digits = digits_for([one.worth for one in listed], legend)
     rows = {
         one.name: {
-            "Worth": _with_margin(one.worth, digits),
+            "Worth": with_margin(one.worth, digits),
             heading(legend): _cell(one.result, digits),
             "Offered": _cell(one.offered, _PERCENT),
             "Taken": _cell(one.taken, _PERCENT),
@@ -267,10 +265,6 @@ def _axis(legend: Legend) -> tuple[str, str]:
     return (f"Worth, in {payoff_name(legend)}", "") if legend.payoff else ("Worth, in points of win rate", "points")
 
 
-def _digits(gains: Sequence[Estimate | None], legend: Legend) -> Digits:
-    return Digits.of(filter(None, gains), rates=False, least=1) if legend.payoff else Digits(1, rates=True)
-
-
 def _is_firm(estimate: Estimate | None, legend: Legend | None = None) -> bool:
     """Whether it says enough to be shown without its margin."""
     return estimate is not None and estimate.margin < (float("inf") if legend and legend.payoff else 0.15)
@@ -278,17 +272,3 @@ def _is_firm(estimate: Estimate | None, legend: Legend | None = None) -> bool:
 
 def _cell(estimate: Estimate | None, digits: Digits) -> str:
     return digits.value(estimate) if estimate and estimate.value is not None else ""
-
-
-def _signed(gain: Estimate | None, digits: Digits) -> str:
-    shown = digits.bare((gain and gain.value) or 0)
-    return shown if shown.startswith("-") or not shown.strip("0.") else f"+{shown}"
-
-
-def _with_margin(gain: Estimate | None, digits: Digits) -> str:
-    return f"{_signed(gain, digits)} ± {digits.up(gain.margin)}" if gain and gain.low is not None else ""
-
-
-def _some(names: Sequence[str], joiner: str = "and") -> str:
-    rest = [f"{len(names) - MOST_NAMED} more"] if len(names) > MOST_NAMED + 1 else names[MOST_NAMED:]
-    return listing([*names[:MOST_NAMED], *rest], joiner)

@@ -19,6 +19,7 @@ from evenhand.simcore.running.workers import Workers
 
 MARKET = Path(__file__).parents[1] / "games" / "market.py"
 NET = {"axe": 0, "bow": 0, "cart": 5, "drum": -3, "flag": 0, "gong": 0}
+POOR = {f"cards.{card}.cost": 9 for card in NET}
 
 
 def items(**options):
@@ -193,3 +194,45 @@ def test_a_rule_that_fails_only_in_a_branch_is_explained():
 def test_bad_input_is_refused_with_its_cause(game, options, words):
     with pytest.raises(BadInput, match=words):
         api.items(game, **options)
+
+
+def test_compare_lists_the_rows_that_differ_and_what_became_of_their_items(evenhand):
+    Path("new.csv").write_text("name,cost,points\nAxe,2,2\nBow,3,3\nCart,6,6\nFlag,1,1\nGong,5,5\nHarp,0,5")
+    line = ["compare", MARKET, "cards=new.csv", "-s", "idle:mistakes=0.2", "-n", 4000]
+    (found,) = evenhand(*line, "--json").json["candidates"]
+    assert [(edit["key"], edit["before"], edit["after"]) for edit in found["edits"]] == [
+        ("cards.cart.cost", 1, 6),
+        ("cards.drum", {"name": "Drum", "cost": 4, "points": 1}, None),
+        ("cards.harp", None, {"name": "Harp", "cost": 0, "points": 5}),
+    ]
+    cart, drum, harp = found["items"]
+    assert cart["before"]["worth"]["low"] > 0.2 > cart["after"]["worth"]["high"]
+    assert (drum["after"], harp["before"]) == (None, None) and harp["after"]["worth"]["low"] > 0.2
+    assert "Harp, which is new, is worth +" in " ".join(evenhand(*line).out.split())
+
+
+@pytest.mark.parametrize(
+    ("change", "words"), [("cards.cart.cost=9", "never use Cart"), ("together=5", "just the same")]
+)
+def test_compare_says_when_the_players_never_use_what_changed(change, words):
+    (finding,) = api.compare(MARKET, change, strategy="idle", games=500).findings
+    assert words in finding and "-s learned" in finding and "clearly moves" not in finding
+
+
+def test_item_rates_are_given_by_strategy_and_rows_say_when_each_item_came():
+    result = api.simulate(MARKET, strategy=["carter", "idle"], games=20, rows=True, set={"must_crown": "on"})
+    estimates, rows = result.to_dict()["estimates"], result.rows
+    assert [estimates[f"item.cart.{label}.rate"]["value"] for label in ("carter", "idle")] == [1, 0]
+    assert estimates["item.cart.carter.win_rate"] == estimates["item.cart.win_rate"]
+    for row in rows.itertuples():
+        has_cart, leads = row.strategy_1 == "carter", row.win_1 > 0
+        expected = [("cart", 1)] * has_cart + [("crown", 3)] * leads
+        assert list(zip(row.items_1, row.item_rounds_1)) == expected
+
+
+def test_restrict_tells_what_was_never_optional_from_what_was_never_used(evenhand):
+    said = evenhand("tournament", MARKET, "--restrict", "-s", "idle", "--set", "must_crown=on", "-n", 400).out
+    assert "Never optional, and so not rated: crown." in said and "No result changed without: pass, buy." in said
+    result = api.tournament(MARKET, restrict=True, strategy="idle", set=POOR, games=400)
+    assert result.table.forbidden[0] == "pass" and result.table.low[0] > 0.3
+    assert "pass" not in " ".join(result.findings)

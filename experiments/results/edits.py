@@ -1,0 +1,52 @@
+"""What differs between two versions of a game's settings and tables."""
+
+from collections.abc import Iterator, Mapping
+
+from evenhand.simcore.inputs.values import Value
+from evenhand.simcore.setups.match import Match
+from evenhand.simcore.setups.setup import Frozen
+
+Cells = Mapping[str, Value]
+
+
+class Edit(Frozen):
+    """Of a setting or a cell; or of a whole row, which is None on the side that lacks it."""
+
+    key: str  # as --set takes it
+    before: Value | dict[str, Value] | None
+    after: Value | dict[str, Value] | None
+
+    @property
+    def words(self) -> tuple[str, str]:
+        """For before and after."""
+        return _shown(self.before), _shown(self.after)
+
+
+def edits_between(old: Match, new: Match) -> list[Edit]:
+    settings = old.setup.settings, new.setup.settings
+    edits = list(cell_edits("", *settings))
+    for table in dict.fromkeys([*old.rulebook.tables, *new.rulebook.tables]):
+        sides = ({row.id: row.cells for row in match.rulebook.tables.get(table, ())} for match in (old, new))
+        edits += row_edits(table, *sides)
+    return edits
+
+
+def row_edits(table: str, old: Mapping[str, Cells], new: Mapping[str, Cells]) -> Iterator[Edit]:
+    for row in sorted({*old, *new}):
+        if row in old and row in new:
+            yield from cell_edits(f"{table}.{row}.", old[row], new[row])
+        else:
+            before, after = (dict(side[row]) if row in side else None for side in (old, new))
+            yield Edit(key=f"{table}.{row}", before=before, after=after)
+
+
+def cell_edits(prefix: str, old: Cells, new: Cells) -> Iterator[Edit]:
+    for name in dict.fromkeys([*old, *new]):
+        if old.get(name) != new.get(name):
+            yield Edit(key=prefix + name, before=old.get(name), after=new.get(name))
+
+
+def _shown(side: Value | dict[str, Value] | None) -> str:
+    if isinstance(side, dict):
+        return ", ".join(f"{name} {cell}" for name, cell in side.items() if cell not in ("", 0, "no", "none"))
+    return "not there" if side is None else "empty" if side == "" else str(side)
