@@ -81,7 +81,7 @@ def faction_names(rules: Rules, tables: Tables) -> list[str]:
 
 def _factions_in(rows: Rows) -> dict[str, str]:
     """Names by id. One deck alone is no faction."""
-    names = {id_of(row["faction"]): row["faction"] for row in reversed(rows) if row["faction"]}
+    names = {id_of(row["faction"]): row["faction"] for row in rows if row["faction"]}
     return dict(sorted(names.items())) if len(names) > 1 else {}
 
 

@@ -93,12 +93,15 @@ def step_of(card_type: int) -> int:
     return Step.BUILD if card_type <= Type.COMPONENT else Step.CITIZENS_AND_EVENTS
 
 
+def is_in_order(state: State, rules: Rules, card_type: int) -> bool:
+    is_allowed = (card_type != Type.LANDMARK) | (state.landmarks_played < rules.landmarks_per_turn)
+    return (step_of(card_type) >= state.step) & is_allowed
+
+
 def can_play(state: State, rules: Rules, card: int) -> bool:
     """Apart from having a neighborhood to put a component on."""
-    printed = rules.card[card]
-    is_allowed = (printed.type != Type.LANDMARK) | (state.landmarks_played < rules.landmarks_per_turn)
     is_affordable = standing.cost_of(state, rules, state.turn, card) <= state.budget
-    return is_affordable & (step_of(printed.type) >= state.step) & is_allowed
+    return is_affordable & is_in_order(state, rules, rules.card[card].type)
 
 
 def legal_plays(state: State, rules: Rules, moves: Moves) -> None:
