@@ -77,6 +77,7 @@ class Happening(IntEnum):
 
 HarvestFrom = IntEnum("HarvestFrom", ["OWN", "ANY"])
 Generations = IntEnum("Generations", ["OWN_YOUNGEST", "DEEPEST_FAMILY"])
+TraderScores = IntEnum("TraderScores", ["ONCE_A_TURN", "EACH_TRADE"])
 Founders = IntEnum("Founders", ["CHOSEN", "RANDOM", "MATCHED"])
 
 
@@ -128,6 +129,9 @@ class Rules(BaseRules):
     )
     deal_size: int = setting(
         6, "tokens, buildings and promises in one deal", 1, 20, source="reading", plausible=(3, 10)
+    )
+    trader_scores: TraderScores = setting(
+        TraderScores.ONCE_A_TURN, "how often a Trader's trades score", source="reading"
     )
     trading: bool = setting(True, "whether players may trade; marriages can have terms even so")
     founders: Founders = setting(Founders.CHOSEN, "how each family gets its first couple")

@@ -2,7 +2,7 @@
 
 from evenhand import Moves, pack
 from evenhand.simcore.games.dynasty.buildings import count_bonuses
-from evenhand.simcore.games.dynasty.components import NONE, Good, HarvestFrom, Rules, Trait
+from evenhand.simcore.games.dynasty.components import NONE, Good, HarvestFrom, Rules, TraderScores, Trait
 from evenhand.simcore.games.dynasty.family import is_eligible, take_census, wed
 from evenhand.simcore.games.dynasty.state import ASKED, GIVEN, Move, Phase, State, award, holding
 
@@ -149,7 +149,8 @@ def changes_hands(state: State) -> bool:
 
 
 def reward_trader(state: State, rules: Rules, index: int) -> None:
-    if changes_hands(state) and not state.person[index].has_scored:
+    may_score = rules.trader_scores == TraderScores.EACH_TRADE or not state.person[index].has_scored
+    if may_score and changes_hands(state):
         state.person[index].has_scored = True
         award(state, state.turn, state.trader_prestige, rules.trader_prestige)
 

@@ -120,6 +120,17 @@ def test_a_trader_has_one_free_trade_and_one_prestige_for_it_each_turn():
     assert (table.untapped(), table.each("trader_prestige")) == ([WIFE, HUSBAND], [2, 0])
 
 
+def test_by_the_other_reading_a_trader_scores_for_each_trade_in_which_something_changes_hands():
+    table = Dynasty(Trait.TRADER, Trait.TRADER, trader_scores="each_trade")
+    table.give(crop=3)
+    table.trade([CROP], by=WIFE)
+    table.trade([CROP], by=WIFE)
+    assert (table.untapped(), table.each("trader_prestige")) == ([HUSBAND], [2, 0])
+    table.trade([CROP], by=HUSBAND)
+    table.trade([ACCESS], by=HUSBAND)
+    assert (table.each("trader_prestige"), table.legal(Move.TRADE)) == ([3, 0], [])
+
+
 def test_each_trader_still_has_the_free_trade_after_another_action():
     table = Dynasty(Trait.TRADER, Trait.TRADER)
     table.give(crop=3)
