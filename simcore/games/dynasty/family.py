@@ -13,6 +13,7 @@ def new_person(state: State, trait: int, female: bool, dominant: bool, generatio
     person = state.person[index]
     person.trait, person.female, person.dominant, person.generation = trait, female, dominant, generation
     person.spouse, person.tapped, person.has_traded, person.is_suitor = NONE, True, True, False
+    person.number = state.people - len(state.vacant) + sum(state.deaths)
     return index
 
 
@@ -88,12 +89,14 @@ def inherit(state: State, rules: Rules, luck: Stream, dominant: int, recessive: 
     moved = min(state.house[state.turn].bonus[Effect.DOMINANT_ODDS], rules.recessive_faces)
     while True:
         pips = luck.roll(rules.die_faces)
-        tell(f"The die shows {pips}.")
         if pips > rules.dominant_faces + rules.recessive_faces:
+            tell(f"The die shows {pips}, for a random trait.")
             return random_trait(state, luck)
         trait = dominant if pips <= rules.dominant_faces + moved else recessive
         if state.supply[trait]:
+            tell(f"The die shows {pips}.")
             return trait
+        tell(f"The die shows {pips}, but no {text.TRAITS[trait]} card is left, so it is rolled again.")
 
 
 def random_trait(state: State, luck: Stream) -> int:

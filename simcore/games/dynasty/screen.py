@@ -146,7 +146,7 @@ def _house(state: State, rules: Rules, seat: int, listener: int) -> list[str]:
 
 def _member(state: State, index: int) -> str:
     member = state.person[index]
-    words = f"{TRAITS[member.trait]}{'*' if member.dominant else ''} #{index + 1} {'f' if member.female else 'm'}"
+    words = f"{TRAITS[member.trait]}{'*' if member.dominant else ''} #{member.number} {'f' if member.female else 'm'}"
     return f"[{words}]" if member.tapped and state.phase not in (Phase.FOUND, Phase.DRAFT) else words
 
 

@@ -82,6 +82,7 @@ class Person(Record):
     is_suitor: bool  # so the card is not one of the supply's
     spouse: Int16
     generation: Int16  # the founders' is 0
+    number: int  # that players know them by: from 1, in order of arrival. A record is used again, and this isn't
 
 
 class Crew(Record):

@@ -75,7 +75,8 @@ def wealth(state: State, rules: Rules, seat: int) -> str:
 
 def person(state: State, index: int) -> str:
     member = state.person[index]
-    return f"{TRAITS[member.trait]} #{index + 1} ({'f' if member.female else 'm'}, generation {member.generation + 1})"
+    gender = "f" if member.female else "m"
+    return f"{TRAITS[member.trait]} #{member.number} ({gender}, generation {member.generation + 1})"
 
 
 def family(state: State, seat: int) -> str:
@@ -83,7 +84,7 @@ def family(state: State, seat: int) -> str:
 
     def short(index: int) -> str:
         member = state.person[index]
-        return f"{TRAITS[member.trait]}{'*' if member.dominant else ''} #{index + 1}"
+        return f"{TRAITS[member.trait]}{'*' if member.dominant else ''} #{member.number}"
 
     rows: dict[int, list[str]] = {}
     for index in state.house[seat].family:

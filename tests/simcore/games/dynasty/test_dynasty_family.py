@@ -8,6 +8,7 @@ import pytest
 
 from evenhand.simcore.games.dynasty.components import Trait
 from evenhand.simcore.games.dynasty.state import ASKED, GIVEN, Move
+from evenhand.simcore.records.primitives import listener
 from tests.simcore.games.dynasty.dynasty_table import (
     CROP,
     GOLD,
@@ -99,6 +100,15 @@ def test_a_trait_that_has_run_out_is_rolled_again_and_is_never_the_random_one():
     use_up(table, MOTHERS)
     assert table.copy().baby(1, 5, 6).trait == FATHERS
     assert [table.copy().baby(9, draw).trait for draw in range(1, 12)] == [trait for trait in Trait if trait != MOTHERS]
+
+
+def test_a_replay_says_why_the_birth_die_is_rolled_again():
+    table, lines = Dynasty(Trait.FARMER, Trait.MERCHANT, cards_per_trait=4), []
+    use_up(table, Trait.FARMER)
+    token = listener.set(lines.append)
+    table.baby(1, 6)
+    listener.reset(token)
+    assert lines[:2] == ["The die shows 1, but no Farmer card is left, so it is rolled again.", "The die shows 6."]
 
 
 def test_no_baby_is_born_without_a_family_card():

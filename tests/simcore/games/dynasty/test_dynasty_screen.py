@@ -1,6 +1,7 @@
 """What a person who plays Dynasty is shown."""
 
 import random
+import re
 
 import pytest
 
@@ -8,7 +9,7 @@ from evenhand.simcore.games.dynasty import GAME
 from evenhand.simcore.games.dynasty.state import GIVEN, Move
 from evenhand.simcore.kernel.viewing import Viewer
 from evenhand.simcore.kit import unpack
-from tests.simcore.games.dynasty.dynasty_table import GOLD, WIFE, Box, Dynasty
+from tests.simcore.games.dynasty.dynasty_table import GOLD, PARENT, WIFE, Box, Dynasty
 
 
 def texts(state, rules, moves, seat):
@@ -37,6 +38,19 @@ def test_an_offer_is_shown_as_it_grows_and_then_from_the_partners_side():
     assert "Your offer to seat 2 so far: 1 gold for nothing." in GAME.position(table.state, table.rules, 0)
     table.play(Move.PROPOSE)
     assert "You would get 1 gold, and give nothing." in GAME.position(table.state, table.rules, 1)
+
+
+def test_a_baby_does_not_get_the_number_of_someone_who_died():
+    table = Dynasty()
+    child, _ = table.descend(3)
+    assert "#5" in GAME.position(table.state, table.rules, 0)
+    table.end_round(PARENT)
+    table.play(Move.LOSE, child)
+    table.play(Move.END_TURN)
+    table.baby()
+    for listener in (0, None):
+        shown = GAME.position(table.state, table.rules, listener)
+        assert set(re.findall(r"#(\d+)", shown)) == set("123467")
 
 
 def test_whoever_is_tapped_stands_in_brackets():
