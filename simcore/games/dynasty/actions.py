@@ -19,14 +19,22 @@ def legal_actions(state: State, rules: Rules, moves: Moves) -> None:
     for item in state.items:
         affordable = gold >= item_price(state, rules, state.turn, item)
         moves.add_if(affordable & (members >= rules.item_actions), pack(Move.BUY_ITEM, item))
-    for building in range(rules.buildings if sum(house.goods) - gold >= rules.fewest_resources else 0):
-        moves.add_if(can_build(state, rules, building, 0), pack(Move.BUILD, building))
-        if house.owned[building][0]:
-            moves.add_if(can_build(state, rules, building, 1), pack(Move.IMPROVE, building))
+    if sum(house.goods) - gold >= rules.fewest_resources:
+        legal_building(state, rules, moves)
     if members:
         legal_work(state, rules, moves)
         legal_expansions(state, rules, moves)
     legal_approaches(state, rules, moves)
+
+
+def legal_building(state: State, rules: Rules, moves: Moves) -> None:
+    house, held = state.house[state.turn], 0
+    for resource in range(RESOURCES):
+        held |= (house.goods[resource] > 0) << resource
+    for building in rules.made_from[held]:
+        moves.add_if(can_build(state, rules, building, 0), pack(Move.BUILD, building))
+        if house.owned[building][0]:
+            moves.add_if(can_build(state, rules, building, 1), pack(Move.IMPROVE, building))
 
 
 def legal_work(state: State, rules: Rules, moves: Moves) -> None:

@@ -172,6 +172,8 @@ class Rules(BaseRules):
     buildings: int
     building: Array[Building] = size(MAX_BUILDINGS)
     fewest_resources: int  # that building or improving anything takes
+    # For each set of resources, the buildings that take no other kind to build, or else to improve.
+    made_from: Array[Pile] = size(1 << RESOURCES, MAX_BUILDINGS)
     items: int
     items_in_play: int
     item: Array[Item] = size(MAX_ITEMS)

@@ -10,6 +10,7 @@ from evenhand.simcore.games.dynasty.components import (
     MAX_ITEMS,
     MAX_SUITORS,
     NONE,
+    RESOURCES,
     Effect,
     Good,
     Happening,
@@ -113,6 +114,11 @@ def read_buildings(rules: Rules, rows: Rows) -> None:
             cost.actions = row[f"{stage}actions"]
             for good, name in enumerate(TOKENS):
                 cost.goods[good] = row[f"{stage}{name}"]
+    for held in range(1 << RESOURCES):
+        lacking = [resource for resource in range(RESOURCES) if not held >> resource & 1]
+        for index, building in zip(range(rules.buildings), rules.building):
+            if any(all(cost.goods[resource] == 0 for resource in lacking) for cost in building.cost):
+                rules.made_from[held].add(index)
 
 
 def read_tiles(rules: Rules, tables: Tables) -> None:
