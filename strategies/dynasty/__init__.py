@@ -1,4 +1,4 @@
-"""Strategies for Dynasty. They share one way of valuing work and deals, and differ in founders and priorities."""
+"""Strategies for Dynasty. They share one way of valuing work and deals, and differ in priorities."""
 
 from evenhand import Moves, strategy
 from evenhand.simcore.games.dynasty.components import Rules
@@ -21,13 +21,13 @@ def greedy_prestige(state: State, rules: Rules, mind: Head, moves: Moves) -> int
 
 @strategy
 def explorer(state: State, rules: Rules, mind: Head, moves: Moves) -> int:
-    """Founds a family of Explorers, and explores while there are tiles."""
+    """Sends every Explorer out while there are tiles."""
     return decide(state, rules, mind, moves, Style.EXPLORER)
 
 
 @strategy
 def big_family(state: State, rules: Rules, mind: Head, moves: Moves) -> int:
-    """Founds a Fertile family, has every baby that it can, and pays well for marriages."""
+    """Has every baby that it can, and pays well for marriages."""
     return decide(state, rules, mind, moves, Style.BIG_FAMILY)
 
 
@@ -39,5 +39,5 @@ def builder(state: State, rules: Rules, mind: Head, moves: Moves) -> int:
 
 @strategy
 def trader(state: State, rules: Rules, mind: Head, moves: Moves) -> int:
-    """Founds a family of Traders, and uses each free trade that anyone will accept."""
+    """Founds with two Traders, and swaps resources with other families of Traders, so that all of them score."""
     return decide(state, rules, mind, moves, Style.TRADER)

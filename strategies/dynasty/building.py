@@ -13,7 +13,10 @@ from evenhand.simcore.games.dynasty.components import (
     Trait,
 )
 from evenhand.simcore.games.dynasty.state import State
-from evenhand.strategies.dynasty.head import ACTION, Head, Style, look_ahead
+from evenhand.strategies.dynasty.buying import can_close
+from evenhand.strategies.dynasty.head import ACTION, Head, Style, look_ahead, take_stock
+
+NEED = 0.1  # the share of a project's worth that it would give for a resource that the project lacks
 
 
 def plan(state: State, rules: Rules, mind: Head) -> None:
@@ -24,9 +27,11 @@ def plan(state: State, rules: Rules, mind: Head) -> None:
         return
     mind.planned_for = now
     look_ahead(state, rules, mind)
+    take_stock(state, rules, mind)
     mind.rate = 0.0
     for resource in range(RESOURCES):
         mind.rate = max(mind.rate, farming_rate(state, rules, mind, resource, best_yield(state, rules, resource), 0))
+    mind.is_closing = mind.style == Style.CLOSER and mind.best_item != NONE and can_close(state, rules)
     choose_project(state, rules, mind)
 
 
@@ -52,16 +57,16 @@ def farming_rate(state: State, rules: Rules, mind: Head, resource: int, harvest:
 def benefit(state: State, rules: Rules, mind: Head, index: int, improving: int) -> float:
     building, house, left = rules.building[index], state.house[state.seat], mind.rounds_left
     effect, amount = building.effect, building.amount
-    work = (len(house.family) - mind.couples + 0.4 * mind.couples * left) * left  # actions to come, as it grows
+    work = (len(house.family) - mind.couples + 0.2 * mind.couples * left) * left  # actions to come, as it grows
     if effect < RESOURCES:
         rate = farming_rate(state, rules, mind, effect, amount * (rules.improvement if improving else 1), 0)
-        return (rate - max(ACTION, mind.rate)) * work * (1.5 if mind.style == Style.BUILDER else 1.0)
+        return (rate - max(ACTION, mind.rate)) * work * (1.05 if mind.style == Style.BUILDER else 0.7)
     if effect == Effect.SALE_GOLD:
         return mind.rate * amount / max(1, rules.sale_gold + house.bonus[effect]) * work
     if effect == Effect.EXPLORE_PRESTIGE:
         return amount * min(len(state.tiles) / 2, mind.kin[Trait.EXPLORER] * left)
     if effect == Effect.BIRTH_PRESTIGE:
-        return amount * mind.couples * left
+        return 1.5 * amount * mind.couples * left  # more will marry
     if effect == Effect.ITEM_DISCOUNT:
         return amount * mind.gold * 1.5 * len(state.items) / state.players
     if effect == Effect.ROUND_PRESTIGE:
@@ -69,9 +74,9 @@ def benefit(state: State, rules: Rules, mind: Head, index: int, improving: int) 
     return amount * left * (0.25 if effect == Effect.MARRIAGE_PRESTIGE else 0.05)
 
 
-def price_of(mind: Head, cost: Cost) -> float:
-    """Its tokens only. A resource is half way to being gold."""
-    return mind.gold * (sum(cost.goods) + cost.goods[Good.GOLD]) / 2
+def price_of(cost: Cost) -> float:
+    """Its tokens only, in gold. A resource is half way to being gold."""
+    return (sum(cost.goods) + cost.goods[Good.GOLD]) / 2
 
 
 def choose_project(state: State, rules: Rules, mind: Head) -> None:
@@ -79,18 +84,20 @@ def choose_project(state: State, rules: Rules, mind: Head) -> None:
     house = state.house[state.seat]
     mind.project, mind.project_worth = NONE, 0.0
     mind.reserved.fill(0)
-    if mind.style == Style.GREEDY or mind.rounds_left < 1.5:
+    if mind.is_closing or mind.rounds_left < 1.3:
         return
     for index in range(rules.buildings):
         improving = int(house.owned[index][0] > 0)
         cost, lacking = rules.building[index].cost[improving], 0
         for resource in range(RESOURCES):
             lacking += max(0, cost.goods[resource] - house.goods[resource]) * (house.bonus[resource] == 0)
-        has_site = improving or is_on_offer(state, rules, index)
-        if lacking > 1 or mind.shuns[TRAITS + index] or not (has_site or (state.unbuilt[index] and len(state.tiles))):
+        if lacking > 1 or mind.shuns[TRAITS + index]:
             continue
-        worth = benefit(state, rules, mind, index, improving) - price_of(mind, cost)
-        worth = (worth - ACTION * (work_for(state, cost) + 2 * lacking)) * (1.0 if has_site else 0.6)
+        has_site = improving or is_on_offer(state, rules, index)
+        if not (has_site or (state.unbuilt[index] and len(state.tiles))):
+            continue
+        worth = benefit(state, rules, mind, index, improving) - mind.gold * price_of(cost)
+        worth = (worth - ACTION * (work_for(state, cost) + 2 * lacking)) * (1.0 if has_site else 0.3)
         if worth > mind.project_worth:
             mind.project, mind.project_worth = index, worth
             for resource in range(RESOURCES):

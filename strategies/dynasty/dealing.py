@@ -1,41 +1,64 @@
-"""Making, judging and honouring deals. All is public, so a script can guess what a partner would accept."""
+"""Making and judging deals. All is public and the scripts judge alike, so each knows what another would accept."""
 
 import math
 
 from evenhand import Moves, pack
-from evenhand.simcore.games.dynasty.components import NONE, RESOURCES, Effect, Good, Rules, Trait
+from evenhand.simcore.games.dynasty.components import NONE, RESOURCES, Effect, Good, Rules, TraderScores, Trait
 from evenhand.simcore.games.dynasty.dealing import calls_in_marriage
 from evenhand.simcore.games.dynasty.family import is_eligible
 from evenhand.simcore.games.dynasty.state import ASKED, GIVEN, Deal, Move, State, holding
-from evenhand.strategies.dynasty.building import price_of, spare
-from evenhand.strategies.dynasty.head import ACTION, Head, Style, couple_worth, keeps_promises, person_worth
-from evenhand.strategies.dynasty.working import FIRST
+from evenhand.strategies.dynasty.building import NEED, price_of, spare
+from evenhand.strategies.dynasty.head import ACTION, Head, Style, keeps_promises, look_ahead, match_worth, person_worth
 
 WAIT = 3  # rounds before it asks again someone who refused
-ACCESS = 0.3  # the worth of a promised harvest, to a family that doesn't need that resource
+RIVALRY = 0.4  # the share of one rival's gain that it counts as its own loss, with three or more players
+DOUBT = 0.8  # what is left of a token's worth when a rival is glad to part with it
 
 
 def ponder(state: State, rules: Rules, mind: Head) -> None:
     """Look for the best offer to make: as the turn starts, and after each offer."""
-    now = (state.round * 32 + state.deal.made) * 256 + deals_made(state) % 256
-    if now == mind.pondered:
-        return
-    mind.pondered, mind.bid_worth = now, 0.0
+    offers = state.deal.made + deals_made(state)
+    if state.round == mind.pondered_in:
+        if offers == mind.offers_pondered:
+            return
+        look_ahead(state, rules, mind)  # as the partner will
+    mind.pondered_in, mind.offers_pondered, mind.bid_worth = state.round, offers, 0.0
     house, lacking = state.house[state.seat], NONE
     for resource in range(RESOURCES):
         if spare(state, mind, resource) < 0 and house.bonus[resource] == 0:
             lacking = resource
+    can_trade = rules.trading and rules.deal_size > 1
+    can_trade &= house.crew.free_trades > 0 or house.crew.members >= rules.trade_actions
+    seeks_favours = mind.style == Style.TRADER and would_score(state, rules, state.seat)
     for steps in range(1, state.players if state.deal.made < rules.refusals_per_turn else 0):
         partner = state.after(state.seat, steps)
         if state.round >= mind.patience[partner]:
-            if rules.trading and (house.crew.free_trades or lacking != NONE):
-                try_trades(state, rules, mind, partner, lacking)
-            if any(house.crew.singles) and any(state.house[partner].crew.singles):
-                try_marriage(state, rules, mind, partner)
+            if can_trade and lacking != NONE:
+                try_trades(state, rules, mind, partner, lacking, Good.PRESTIGE + 1)
+            for resource in range(RESOURCES if can_trade and seeks_favours else 0):
+                try_trades(state, rules, mind, partner, resource, RESOURCES)
+            for female in range(0 if mind.is_closing else 2):
+                if house.crew.singles[female] and state.house[partner].crew.singles[1 - female]:
+                    try_marriage(state, rules, mind, partner, female == 1)
 
 
 def deals_made(state: State) -> int:
     return state.trades[state.seat] + state.marriages[state.seat]
+
+
+def would_score(state: State, rules: Rules, seat: int) -> bool:
+    """Whether the family has a Trader who can still score this turn."""
+    house = state.house[seat]
+    if house.crew.free_trades:
+        return True
+    if house.crew.of_trait[Trait.TRADER] == 0:
+        return False
+    for index in house.family:
+        person = state.person[index]
+        may_score = rules.trader_scores == TraderScores.EACH_TRADE or not person.has_scored
+        if person.trait == Trait.TRADER and not person.tapped and may_score:
+            return True
+    return False
 
 
 def blank(state: State, mind: Head, partner: int) -> Deal:
@@ -47,99 +70,126 @@ def blank(state: State, mind: Head, partner: int) -> Deal:
     return deal
 
 
-def try_trades(state: State, rules: Rules, mind: Head, partner: int, lacking: int) -> None:
-    """One token, or gold next turn, for one token or a harvest."""
-    is_free, theirs = state.house[state.seat].crew.free_trades > 0, state.house[partner]
-    for asked in range(Good.ACCESS + 1 if rules.deal_size > 1 else 0):
-        if asked == Good.ACCESS:
-            can_help = lacking != NONE and theirs.bonus[lacking] > 0 and theirs.owes[state.seat][asked] == 0
-        else:
-            can_help = asked <= Good.PRESTIGE and holding(state, partner, asked) > 0 and (is_free or asked == lacking)
-        for given in range(Good.PAYMENT + 1 if can_help else 0):
-            if given != asked and (given == Good.PAYMENT or holding(state, state.seat, given) > 0):
-                deal = blank(state, mind, partner)
-                deal.side[GIVEN].goods[given] = deal.side[ASKED].goods[asked] = 1
-                consider(state, rules, mind, (asked == Good.ACCESS) * mind.project_worth / 3, is_free)
+def try_trades(state: State, rules: Rules, mind: Head, partner: int, asked: int, goods: int) -> None:
+    """Ask for a resource, in return for one token of the first so many kinds of goods."""
+    need = NEED * mind.project_worth
+    work = 0.0 if state.house[state.seat].crew.free_trades else ACTION * rules.trade_actions
+    for given in range(goods if holding(state, partner, asked) > 0 else 0):
+        if given != asked and holding(state, state.seat, given) > 0:
+            deal = blank(state, mind, partner)
+            deal.side[GIVEN].goods[given] = deal.side[ASKED].goods[asked] = 1
+            gets_need = spare(state, mind, asked) < 0
+            gives_need = given < RESOURCES and spare(state, mind, given) <= 0
+            consider(state, rules, mind, need * (int(gets_need) - int(gives_need)) - work)
 
 
-def try_marriage(state: State, rules: Rules, mind: Head, partner: int) -> None:
-    """Ask for a spouse: for nothing if one was promised, else for a promise in return, else for the least prestige."""
-    deal, theirs = blank(state, mind, partner), state.house[partner].crew
+def try_marriage(state: State, rules: Rules, mind: Head, partner: int, female: bool) -> None:
+    """Ask for a spouse: for nothing if one was promised, else for any dowry and the least prestige that will do."""
+    deal, top = blank(state, mind, partner), -1
+    terms, deal.leaving = deal.side[GIVEN], ASKED
     for index in state.house[state.seat].family:
         person = state.person[index]
-        is_free = is_eligible(person) and theirs.singles[not person.female] > 0
-        if is_free and (deal.side[GIVEN].person == NONE or person.trait == Trait.DOWAGER):
-            deal.side[GIVEN].person = index
-    if deal.side[GIVEN].person == NONE:
-        return
-    terms, deal.leaving = deal.side[GIVEN], ASKED
+        rank = 2 * (person.trait == Trait.DOWAGER) + (person.trait == Trait.FERTILE) + (person.trait != Trait.EXPLORER)
+        if is_eligible(person) and person.female == female and rank > top:
+            terms.person, top = index, rank
+    own, best = state.person[terms.person].trait, -math.inf
+    for index in state.house[partner].family:
+        person = state.person[index]
+        if is_eligible(person) and person.female != female:
+            worth = match_worth(mind, own, person.trait) - 0.99 * person_worth(mind, person.trait)
+            if worth > best:
+                deal.side[ASKED].person, best = index, worth
     if state.house[partner].owes[state.seat][Good.MARRIAGE]:
-        mind.bid, mind.bid_worth = deal, 2 * FIRST
+        mind.bid, mind.bid_worth = deal, math.inf
         return
-    terms.dowry = Good.GOLD if state.person[terms.person].trait == Trait.DOWAGER else NONE
-    terms.goods[Good.MARRIAGE] = state.house[state.seat].owes[partner][Good.MARRIAGE] == 0
-    if terms.goods[Good.MARRIAGE] and consider(state, rules, mind, 0.0, False):
-        return
-    terms.goods[Good.MARRIAGE] = 0
-    least = max(0, math.ceil(-gain(state, rules, mind, deal, ASKED)))
-    for prestige in range(least, min(state.prestige[state.seat] * (mind.style != Style.GREEDY), rules.deal_size) + 1):
-        terms.goods[Good.PRESTIGE] = prestige
-        if consider(state, rules, mind, 0.0, False):
-            return
+    terms.dowry = Good.GOLD if own == Trait.DOWAGER else NONE
+    price = max(0, math.floor(-welcome(state, rules, mind, deal) / (1 + grudge(state, rules, deal))) + 1)
+    if price <= min(state.prestige[state.seat], rules.deal_size):
+        terms.goods[Good.PRESTIGE] = price
+        consider(state, rules, mind, (mind.style == Style.BIG_FAMILY) * best / 2)
 
 
-def consider(state: State, rules: Rules, mind: Head, extra: float, is_free: bool) -> bool:
-    """Whether the trial deal would be accepted. If so, and it is the best so far, it becomes the bid."""
+def consider(state: State, rules: Rules, mind: Head, extra: float) -> None:
+    """The trial deal becomes the bid if it is the best so far, and would be accepted."""
     deal = mind.trial
-    worth = gain(state, rules, mind, deal, GIVEN) + extra
-    if worth <= ACTION * (not is_free):
-        return True  # a dearer one would be no better
-    if not is_welcome(state, rules, mind, deal, worth):
-        return False
-    scores = (is_free or deal.leaving != NONE) and deal.side[GIVEN].goods[Good.PRESTIGE] == 0
-    worth += FIRST * (is_free or (scores and mind.style in (Style.GREEDY, Style.BIG_FAMILY)))
-    if worth > mind.bid_worth and (scores or mind.style != Style.GREEDY):
+    worth = gain(state, rules, mind, deal, GIVEN, 1.0, 1.0) + extra
+    if worth <= mind.bid_worth or (mind.style == Style.GREEDY and deal.side[GIVEN].goods[Good.PRESTIGE]):
+        return
+    if is_favour(state, mind, deal):
         mind.bid, mind.bid_worth = deal, worth
-    return True
+        return
+    rivalry = 1.0 if state.players == 2 else RIVALRY
+    worth -= rivalry * gain(state, rules, mind, deal, ASKED, 1.0, 1.0)
+    if worth > mind.bid_worth and welcome(state, rules, mind, deal) > 0:
+        mind.bid, mind.bid_worth = deal, worth
 
 
-def is_welcome(state: State, rules: Rules, mind: Head, deal: Deal, proposers_gain: float) -> bool:
-    """To the partner, who grudges a rival's gain: always between two, else only if that rival is ahead.
+def is_favour(state: State, mind: Head, deal: Deal) -> bool:
+    """A swap of resources between families with Traders. `trader` grants that, as it will want the same in turn."""
+    both = state.house[deal.proposer].traits_had & state.house[deal.partner].traits_had
+    if mind.style != Style.TRADER or state.players == 2 or deal.leaving != NONE or not both >> Trait.TRADER & 1:
+        return False
+    given, asked = deal.side[GIVEN], deal.side[ASKED]
+    resources = given.goods[Good.CROP] + given.goods[Good.WOOD] + given.goods[Good.STONE]
+    asks_more = asked.building != NONE or sum(asked.goods) > resources
+    for good in range(Good.GOLD, len(Good)):
+        asks_more |= asked.goods[good] > 0
+    return not asks_more
 
-    Families with Traders don't grudge one another a trade, as each will want the favour returned.
+
+def welcome(state: State, rules: Rules, mind: Head, deal: Deal) -> float:
+    """The partner accepts if this is above 0. A Trader's prestige counts in full, whatever it costs the Trader."""
+    theirs = max(gain(state, rules, mind, deal, GIVEN, 1.0, DOUBT), float(trader_prestige(state, rules, deal)))
+    if state.players == 2:
+        theirs += 2  # the only rival wouldn't ask unless it had a use for the deal
+    return gain(state, rules, mind, deal, ASKED, DOUBT, 1.0) - grudge(state, rules, deal) * theirs
+
+
+def trader_prestige(state: State, rules: Rules, deal: Deal) -> int:
+    return rules.trader_prestige if deal.leaving == NONE and would_score(state, rules, deal.proposer) else 0
+
+
+def grudge(state: State, rules: Rules, deal: Deal) -> float:
+    """How much of the proposer's gain the partner counts as its own loss."""
+    if state.players == 2 or trader_prestige(state, rules, deal):
+        return 1.0
+    lead = state.prestige[deal.proposer] - state.prestige[deal.partner]
+    return min(1.5, max(0.1, RIVALRY + 0.035 * lead))
+
+
+def gain(state: State, rules: Rules, mind: Head, deal: Deal, side: int, use: float, need: float) -> float:
+    """For the family on one side, which uses that share of the tokens it gets, and needs that share of those it gives.
+
+    Nothing enforces a promise, so one counts only against whoever makes it.
     """
-    rivalry = 1.0 if state.players == 2 or state.prestige[deal.proposer] > state.prestige[deal.partner] else 0.0
-    if deal.leaving == NONE and state.players > 2 and state.house[deal.partner].traits_had >> Trait.TRADER & 1:
-        rivalry = 0.0
-    return gain(state, rules, mind, deal, ASKED) >= rivalry / (state.players - 1) * max(0.0, proposers_gain)
-
-
-def gain(state: State, rules: Rules, mind: Head, deal: Deal, side: int) -> float:
-    """For the family on one side. Only its own family's needs are known to a script."""
-    seat, other = (deal.proposer, deal.partner) if side == GIVEN else (deal.partner, deal.proposer)
+    seat = deal.proposer if side == GIVEN else deal.partner
     gives, gets, house = deal.side[side], deal.side[1 - side], state.house[seat]
-    worth = float(gets.goods[Good.PRESTIGE] - gives.goods[Good.PRESTIGE])
-    worth += mind.gold * (gets.goods[Good.GOLD] - gives.goods[Good.GOLD] - gives.goods[Good.PAYMENT])
+    got, given = float(gets.goods[Good.GOLD]), float(gives.goods[Good.GOLD] + gives.goods[Good.PAYMENT])
     for resource in range(RESOURCES):
-        change = gets.goods[resource] - gives.goods[resource]
-        worth += change * mind.gold / 2
-        if change and seat == state.seat:
-            stock = spare(state, mind, resource)
-            worth += (min(0, stock + change) - min(0, stock)) * mind.project_worth / 2
-    spouse = rules.expand_prestige + house.bonus[Effect.MARRIAGE_PRESTIGE] + person_worth(mind) + couple_worth(mind)
-    if state.promises_broken[other] == 0 and mind.rounds_left > 1.5:
-        worth += 0.8 * mind.gold * gets.goods[Good.PAYMENT] + ACCESS * min(1, gets.goods[Good.ACCESS])
-        worth += 0.55 * spouse * min(1, gets.goods[Good.MARRIAGE])
-    worth -= 0.7 * person_worth(mind) * gives.goods[Good.MARRIAGE]
+        got += gets.goods[resource] / 2
+        given += gives.goods[resource] / 2
     if gets.dowry != NONE:
-        worth += rules.dowry * mind.gold / (1 if gets.dowry == Good.GOLD else 2)
+        got += rules.dowry / (1 if gets.dowry == Good.GOLD else 2)
+    worth = gets.goods[Good.PRESTIGE] - gives.goods[Good.PRESTIGE] + mind.item_rate * (use * got - need * given)
+    worth -= person_worth(mind, Trait.FERTILE) * gives.goods[Good.MARRIAGE]
     if gets.building != NONE:
-        worth += price_of(mind, rules.building[gets.building].cost[0])
+        worth += use * mind.item_rate * price_of(rules.building[gets.building].cost[0])
     if gives.building != NONE:
-        worth -= 2 * price_of(mind, rules.building[gives.building].cost[0]) + 2 * mind.rounds_left + 1
-    if deal.leaving != NONE:
-        return worth - person_worth(mind) - ACTION if deal.leaving == side else worth + spouse
-    return worth + rules.trader_prestige * (side == GIVEN and house.crew.free_trades > 0)
+        worth -= 2 * mind.item_rate * price_of(rules.building[gives.building].cost[0]) + 2 * mind.rounds_left + 1
+    if deal.leaving == NONE:
+        return worth + trader_prestige(state, rules, deal) if side == GIVEN else worth
+    own, other = state.person[gives.person].trait, state.person[gets.person].trait
+    if deal.leaving == side:
+        return worth - person_worth(mind, own) - ACTION - 1.2 + 0.15 * mind.rounds_left  # there is time for another
+    worth += rules.expand_prestige + house.bonus[Effect.MARRIAGE_PRESTIGE] - ACTION
+    return worth + 0.5 * match_worth(mind, own, other)  # it could find another spouse later
+
+
+def opening_move(mind: Head) -> int:
+    person = mind.bid.side[GIVEN].person
+    if person == NONE:
+        return pack(Move.TRADE, mind.bid.partner)
+    return pack(Move.ARRANGE_MARRIAGE, person, mind.bid.partner)
 
 
 def next_term(state: State, mind: Head, moves: Moves) -> int:
@@ -169,16 +219,10 @@ def note_answer(state: State, mind: Head) -> None:
 
 
 def accepts(state: State, rules: Rules, mind: Head) -> bool:
-    if calls_in_marriage(state) and keeps_promises(mind):
+    deal = state.deal
+    if calls_in_marriage(state) and keeps_promises(state, mind):
         return True
-    given, asked = state.deal.side[GIVEN], state.deal.side[ASKED]
-    if mind.style == Style.GREEDY and asked.goods[Good.PRESTIGE] > given.goods[Good.PRESTIGE]:
+    if mind.style == Style.GREEDY and deal.side[ASKED].goods[Good.PRESTIGE] > 0:
         return False
-    theirs = gain(state, rules, mind, state.deal, GIVEN)
-    if (
-        mind.style == Style.CLOSER
-        and state.deal.leaving != NONE
-        and gain(state, rules, mind, state.deal, ASKED) < theirs
-    ):
-        return False  # a marriage makes a rival's family grow for the rest of the game
-    return is_welcome(state, rules, mind, state.deal, theirs)
+    look_ahead(state, rules, mind)
+    return is_favour(state, mind, deal) or welcome(state, rules, mind, deal) > 0

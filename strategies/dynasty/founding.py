@@ -1,0 +1,33 @@
+"""Choosing founders, which is apart from a script's style of play, and drafting."""
+
+from evenhand.simcore.games.dynasty.components import RESOURCES, Effect, Rules, Trait
+from evenhand.simcore.games.dynasty.state import State
+from evenhand.strategies.dynasty.head import FIRST, USUAL, Head, Style
+
+
+def founder_worth(state: State, mind: Head, trait: int, female: bool) -> float:
+    """If its own choice is forbidden, it falls back on traits that suit anyone."""
+    is_first = len(state.house[state.seat].family) == 0
+    wanted = int(mind.dominant if is_first else mind.recessive)
+    if wanted == USUAL and mind.style == Style.TRADER:
+        wanted = int(Trait.TRADER)
+    elif wanted == USUAL:
+        wanted = int(Trait.EXPLORER if is_first else Trait.FERTILE)
+    fallback = 3 * (trait == Trait.EXPLORER) + 2 * (trait == Trait.FERTILE) + (trait < RESOURCES)
+    # A birth taps the wife even where the husband is the Fertile one, so she should be the less useful worker.
+    return FIRST * (trait == wanted) + fallback + 0.5 * (female == (trait == Trait.FERTILE))
+
+
+def draft_worth(state: State, rules: Rules, resource: int) -> float:
+    """Toward building and then improving a farm, mill or mine, best one that its founders work well."""
+    house, worth = state.house[state.seat], 0.0
+    for index in range(rules.buildings):
+        building = rules.building[index]
+        if building.effect <= Effect.HARVEST_STONE:
+            is_expert = house.traits_had >> building.effect & 1
+            lacking = building.cost[0].goods[resource] - house.goods[resource]
+            if lacking > 0:
+                worth += 1 + is_expert
+            elif lacking + building.cost[1].goods[resource] > 0:
+                worth += 0.5 + is_expert
+    return worth
