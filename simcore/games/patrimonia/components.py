@@ -108,6 +108,7 @@ class Rules(BaseRules):
     truce_steps: int = setting(
         6, "how near a blocker must be to cross a player", 0, 100, source="reading", plausible=(3, 10), modes=FULL
     )
+    starting_place: int = setting("Centraal Station", "the section where boats start", source="assumed", table="board")
     haggling: bool = setting(True, "whether players may trade", modes=FULL)
     die_faces: int = setting(6, "faces of the die", 2, 20)
     blockers: int = setting(12, "canal blockers in the box", 0, MAX_BLOCKERS)
@@ -142,7 +143,7 @@ class Rules(BaseRules):
     sections: int
     section: Array[Section] = size(MAX_SECTIONS)
     bridges: Pile = size(MAX_SECTIONS)
-    start: int = row_of("board", "Centraal Station")
+    start: int = row_of("board", "Centraal Station")  # where the quick game ends, wherever boats start
     stopera: int = row_of("board", "Stopera")
     police: int
     distance: Array[Array[Int16]] = size(MAX_SECTIONS, MAX_SECTIONS)  # in steps, were there no blockers

@@ -22,7 +22,7 @@ def setup(state: State, rules: Rules) -> None:
     state.professions.shuffle(state.shuffles[3])
     state.luck.shuffle(state.shuffles[4])
     for seat in range(state.players):
-        state.player[seat].place = rules.start
+        state.player[seat].place = rules.starting_place
         if rules.mode == QUICK:
             state.monument_stack.deal(state.hand[seat], rules.quick_monuments)
         else:

@@ -81,3 +81,17 @@ def test_the_box_must_cover_the_deal(mode, name, most):
 def test_turns_go_clockwise_from_the_first_seat():
     table = Patrimonia(3)
     assert (table.idle(7), table.state.round) == ([0, 1, 2, 0, 1, 2, 0], 3)
+
+
+def test_boats_can_start_on_any_section():
+    table = Patrimonia(starting_place="Depot")
+    assert [table.place(seat) for seat in range(2)] == ["Depot", "Depot"]
+
+
+def test_the_quick_game_ends_at_the_station_wherever_boats_start():
+    table = Patrimonia(mode="quick", starting_place="Mill", quick_visits=1)
+    table.renovate(0, "Mill", move=Move.VISIT)
+    table.turn_of(0)
+    assert table.winners == []
+    table.arrive(START)
+    assert table.winners == [0]

@@ -5,6 +5,7 @@ import re
 
 import pytest
 
+from evenhand import id_of
 from evenhand.experiments.options.options import read_options
 from evenhand.experiments.verify import verify
 from evenhand.simcore.errors import BadInput
@@ -38,9 +39,8 @@ def test_a_board_that_is_cut_in_two_is_refused_at_a_section_of_the_smaller_part(
 @pytest.mark.parametrize("name", ["Stopera", START])
 def test_a_board_without_the_stopera_or_the_station_is_refused(tmp_path, name):
     tables = town([[section for section in canal if section != name] for canal in CANALS])
-    assert re.match(
-        f"{re.escape(str(tmp_path / 'board.csv'))}: .*unknown row of board '{name}'", refusal(tmp_path, tables)
-    )
+    expected = f"{re.escape(str(tmp_path / 'board.csv'))}: .*unknown row of board '({name}|{id_of(name)})'"
+    assert re.match(expected, refusal(tmp_path, tables))
 
 
 @pytest.mark.parametrize("kind", ["yellow", "blue", "white-and-green", "m", "p", "depot", "police"])
@@ -142,7 +142,8 @@ def test_one_more_than_the_largest_table_is_refused(tmp_path, name, line, limit)
 
 @pytest.mark.parametrize("mode", MODES)
 def test_the_largest_settings_and_tables_pass_every_check(tmp_path, mode):
-    numbers = {name: declared.range for name, declared in GAME.settings.items() if not declared.range.words}
+    ranges = {name: declared.range for name, declared in GAME.settings.items() if not declared.table}
+    numbers = {name: values for name, values in ranges.items() if not values.words}
     settings = {name: int(values.high) for name, values in numbers.items()} | written(tmp_path, largest())
     assert settings["blockers"] == 40
     changes = [f"{key}={value}" for key, value in settings.items()]
