@@ -1,6 +1,7 @@
 """Renovating, paying, and monuments that lie face down."""
 
 from evenhand import NOBODY, Moves, tell
+from evenhand.simcore.games.patrimonia import text
 from evenhand.simcore.games.patrimonia.components import NONE, QUICK, Good, Profession, Rules
 from evenhand.simcore.games.patrimonia.scoring import count_points
 from evenhand.simcore.games.patrimonia.state import (
@@ -66,6 +67,8 @@ def lay_out(state: State, rules: Rules, monument: int) -> None:
     state.renovated.add(monument)
     state.owner[monument] = state.turn
     state.monuments[state.turn] += 1
+    if len(state.renovated) == 1 and rules.mode != QUICK:
+        tell(text.first_card(state, rules))
     turn_face_up(state, rules, monument)
 
 
@@ -83,11 +86,13 @@ def turn_face_up(state: State, rules: Rules, monument: int) -> None:
         return
     if outranks_top(state, rules, monument):
         state.top_monument = monument
-        tell("It is the most valuable monument so far, and earns that bonus card.")
+        tell(text.top_card(state, rules))
     if player.face_up >= rules.quota and state.finisher == NOBODY:
         state.finisher = state.turn
         state.turns_left = (state.players - 1) * rules.last_turns
-        tell(f"Seat {state.turn + 1} has finished, and the last round begins.")
+        tell(f"{text.finish(state, rules)} The last round begins.")
+    elif player.face_up == rules.quota:
+        tell(text.finish(state, rules))
     count_points(state, rules)
 
 
@@ -101,6 +106,7 @@ def turn_face_down(state: State, rules: Rules, monument: int) -> None:
         for other in state.renovated:
             if not state.face_down[other] and outranks_top(state, rules, other):
                 state.top_monument = other
+        tell(text.top_card(state, rules))
     count_points(state, rules)
 
 

@@ -7,6 +7,7 @@ from evenhand.simcore.games.patrimonia import text
 from evenhand.simcore.games.patrimonia.chart import FAR, Chart
 from evenhand.simcore.games.patrimonia.components import CATEGORIES, EXPERIENCED, NONE, QUICK, Good, Kind, Rules
 from evenhand.simcore.games.patrimonia.state import DEPOT, STACKS, Move, Phase, State, count_of, total_of
+from evenhand.simcore.games.patrimonia.text import counted
 
 _CARDS = ("foundation card", "material card", "permit", "application", "monument card")  # by Good
 _POWERS = (  # by Profession
@@ -120,9 +121,9 @@ def _player(state: State, rules: Rules, owner: int, seat: int) -> Iterator[str]:
     player = state.player[owner]
     facts = [f"{player.face_up} of {rules.quota} {'visited' if rules.mode == QUICK else 'renovated'}"]
     if rules.mode != QUICK:
-        facts.append(_counted(state.points[owner], "point"))
+        facts.append(counted(state.points[owner], "point"))
     if player.skips:
-        facts.append(f"misses {_counted(player.skips, 'turn')}")
+        facts.append(f"misses {counted(player.skips, 'turn')}")
     who = f"Seat {owner + 1}{' (you)' if owner == seat else ''}"
     yield f"{who} at {text.section(rules, player.place)}: {', '.join(facts)}."
     if owner != seat:
@@ -178,7 +179,7 @@ def _own_cards(state: State, rules: Rules, seat: int) -> Iterator[str]:
         printed = rules.monument[monument]
         facts = [_way(chart, [printed.section])]
         if rules.mode != QUICK:
-            costs = [_counted(printed.cost[good], text.GOODS[good]) for good in range(Good.APPLICATION)]
+            costs = [counted(printed.cost[good], text.GOODS[good]) for good in range(Good.APPLICATION)]
             facts.append(f"needs {', '.join(costs)}")
         yield f"  {text.monument(rules, monument)}: {'; '.join(facts)}."
     places = {text.section(rules, rules.start): [rules.start], "M": _sections_of(rules, Kind.M)}
@@ -192,7 +193,7 @@ def _decision(state: State, rules: Rules) -> str:
     deal = state.deal
     match state.phase:
         case Phase.SAIL:
-            return f"Sail at most {_counted(state.steps, 'step')}."
+            return f"Sail at most {counted(state.steps, 'step')}."
         case Phase.OFFER:
             wish = text.request(state, rules, deal.partner, deal.wanted, deal.detail)
             return f"Offer seat {deal.partner + 1} something for {wish}."
@@ -200,9 +201,9 @@ def _decision(state: State, rules: Rules) -> str:
             wish = text.request(state, rules, deal.partner, deal.wanted, deal.detail)
             return f"Seat {state.turn + 1} offers you {text.card_of(rules, deal.offered, deal.card)} for {wish}."
         case Phase.PAY:
-            return f"Pay {_counted(state.due[state.due_good], text.GOODS[state.due_good])}. There is no change."
+            return f"Pay {counted(state.due[state.due_good], text.GOODS[state.due_good])}. There is no change."
         case Phase.HAND_OVER:
-            return f"Hand {_counted(state.due[state.due_good], f'{text.GOODS[state.due_good]} card')} to the Depot."
+            return f"Hand {counted(state.due[state.due_good], f'{text.GOODS[state.due_good]} card')} to the Depot."
         case Phase.HUSTLE:
             return f"You drew {text.values(state.drawn)}, and keep {rules.hustler_keeps} cards."
     return _DECISIONS[state.phase]
@@ -257,7 +258,7 @@ def _steps(chart: Chart, sections: list[int]) -> int:
 
 def _way(chart: Chart, sections: list[int]) -> str:
     steps = _steps(chart, sections)
-    return {0: "here", FAR: "blocked off"}.get(steps, _counted(steps, "step"))
+    return {0: "here", FAR: "blocked off"}.get(steps, counted(steps, "step"))
 
 
 def _sections_of(rules: Rules, kind: Kind) -> list[int]:
@@ -266,14 +267,10 @@ def _sections_of(rules: Rules, kind: Kind) -> list[int]:
 
 def _card_counts(state: State, holder: int) -> str:
     counts = [count_of(state, holder, good) for good in range(Good.PROFESSION)]
-    return ", ".join(_counted(count, noun) for count, noun in zip(counts, _CARDS) if count) or "no cards"
+    return ", ".join(counted(count, noun) for count, noun in zip(counts, _CARDS) if count) or "no cards"
 
 
 def _face_values(state: State, holder: int) -> str:
     worths = [f"{text.GOODS[good]}s worth {text.values(state.cards[good][holder])}" for good in range(Good.PERMIT)]
-    papers = [_counted(count_of(state, holder, good), _CARDS[good]) for good in (Good.PERMIT, Good.APPLICATION)]
+    papers = [counted(count_of(state, holder, good), _CARDS[good]) for good in (Good.PERMIT, Good.APPLICATION)]
     return ", ".join(worths + papers)
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'' if count == 1 else 's'}"

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from evenhand import Tables, unpack
 from evenhand.simcore.games.patrimonia.components import CATEGORIES, NONE, QUICK, Effect, Good, Kind, Rules
+from evenhand.simcore.games.patrimonia.scoring import finishing_points
 from evenhand.simcore.games.patrimonia.state import DEPOT, Move, Phase, State, count_of
 
 GOODS = ("foundation", "material", "permit", "application", "monument", "profession")
@@ -123,6 +124,39 @@ def luck(rules: Rules, index: int) -> str:
         Effect.EXTRA_STEPS: f"sail up to {card.amount} further",
     }
     return f"Luck, {row['name']}: {orders[card.effect]}."
+
+
+def first_card(state: State, rules: Rules) -> str:
+    worth = counted(rules.first_card_points, "point")
+    return f"Seat {state.turn + 1} gets the bonus card for the first renovation, worth {worth}."
+
+
+def top_card(state: State, rules: Rules) -> str:
+    card = f"bonus card for the most valuable monument, worth {counted(rules.top_card_points, 'point')}"
+    if state.top_monument == NONE:
+        return f"Nobody holds the {card}."
+    return f"Seat {state.owner[state.top_monument] + 1} holds the {card}, with {monument(rules, state.top_monument)}."
+
+
+def finish(state: State, rules: Rules) -> str:
+    when = "first" if state.turn == state.finisher else "in the last round"
+    return f"Seat {state.turn + 1} finishes {when}, for {counted(finishing_points(state, rules, state.turn), 'point')}."
+
+
+def score(state: State, seat: int) -> str:
+    sources = {
+        "monuments": state.monument_points,
+        "bonus cards": state.bonus_card_points,
+        "finishing": state.finishing_points,
+        "keeping to one category": state.category_points,
+        "a matching profession": state.doubling_points,
+    }
+    parts = ", ".join(f"{points[seat]} for {source}" for source, points in sources.items() if points[seat])
+    return f"Seat {seat + 1} scores {state.points[seat]}{f': {parts}' if parts else ''}."
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"
 
 
 def _holdings(state: State, holder: int) -> str:

@@ -1,6 +1,7 @@
 """The course of a turn: all that happens between one decision and the next."""
 
 from evenhand import NOBODY, tell
+from evenhand.simcore.games.patrimonia import text
 from evenhand.simcore.games.patrimonia.components import NONE, QUICK, Good, PermitTrip, Profession, Rules
 from evenhand.simcore.games.patrimonia.haggling import may_haggle
 from evenhand.simcore.games.patrimonia.luck import draw_luck
@@ -97,6 +98,8 @@ def end_turn(state: State, rules: Rules) -> None:
 def pass_on(state: State, rules: Rules) -> None:
     if state.finisher != NOBODY:
         if state.turns_left == 0:
+            for seat in range(state.players):
+                tell(text.score(state, seat))
             state.finish(state.best(state.points))
             return
         state.turns_left -= 1

@@ -91,3 +91,27 @@ def test_the_screen_counts_steps_around_the_blockers():
     assert words(table, 0, Move.SAIL, table.sections.index("b")) == "sails 2 to b, which is 21 from Chapel"
     table.block("Bridge 1")
     assert "Chapel (2, religion): blocked off" in table.game.position(table.state, table.rules, 0)
+
+
+def test_bonus_cards_and_finishing_points_are_announced():
+    table = Patrimonia(3, quota_3=2)
+
+    def play():
+        table.renovate(0, "Mill")
+        table.renovate(1, "Lock")
+        table.expose(2, "Lock")
+        table.renovate(2, "Hall", "Chapel")
+        table.renovate(0, "Church")
+        table.idle()
+
+    assert [line for line in heard(play)[1] if "rolls" not in line] == [
+        "Seat 1 gets the bonus card for the first renovation, worth 5 points.",
+        "Seat 1 holds the bonus card for the most valuable monument, worth 5 points, with Mill (4, industry).",
+        "Seat 2 holds the bonus card for the most valuable monument, worth 5 points, with Lock (5, water).",
+        "Seat 1 holds the bonus card for the most valuable monument, worth 5 points, with Mill (4, industry).",
+        "Seat 3 finishes first, for 7 points. The last round begins.",
+        "Seat 1 finishes in the last round, for 5 points.",
+        "Seat 1 scores 23: 8 for monuments, 10 for bonus cards, 5 for finishing.",
+        "Seat 2 scores 0.",
+        "Seat 3 scores 12: 5 for monuments, 7 for finishing.",
+    ]
