@@ -27,6 +27,10 @@ GAME = Game(
     tables=tables.TABLES,
     variants={
         "no-haggling": Variant("nobody trades", {"haggling": "off"}),
+        "free-haggling": Variant(
+            "deals of several cards a side, with applications, and after the roll too",
+            {"cards_per_side": 3, "trade_applications": "on", "haggle_after_roll": "on"},
+        ),
         "posted-permits": Variant("a permit comes without the trip to the Stopera", {"permit_trip": "next_turn"}),
         "slow-and-grand": Variant(
             "finishing pays less, so big monuments can win", {"finish_points": 2, "last_round_points": 1}

@@ -17,6 +17,7 @@ MAX_MONUMENTS = 60
 MAX_CARDS = 60  # in the foundations, and in the materials
 MAX_LUCK = 100
 MAX_BLOCKERS = 40
+MAX_SIDE = 6  # cards on one side of a deal
 
 
 class Kind(IntEnum):
@@ -107,6 +108,19 @@ class Rules(BaseRules):
     )
     truce_steps: int = setting(
         6, "how near a blocker must be to cross a player", 0, 100, source="reading", plausible=(3, 10), modes=FULL
+    )
+    cards_per_side: int = setting(
+        1,
+        "cards or favours that each side of a deal may hold",
+        1,
+        MAX_SIDE,
+        source="reading",
+        plausible=(1, 3),
+        modes=FULL,
+    )
+    trade_applications: bool = setting(False, "whether applications may be traded", source="reading", modes=FULL)
+    haggle_after_roll: bool = setting(
+        False, "whether a player may make as many offers again before sailing", source="reading", modes=FULL
     )
     starting_place: int = setting("Centraal Station", "the section where boats start", source="assumed", table="board")
     haggling: bool = setting(True, "whether players may trade", modes=FULL)

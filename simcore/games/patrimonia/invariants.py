@@ -2,7 +2,7 @@
 
 from evenhand import NOBODY, Array, Pile, zeros
 from evenhand.simcore.games.patrimonia.components import NONE, QUICK, Good, Kind, Profession, Rules
-from evenhand.simcore.games.patrimonia.state import HOLDERS, Phase, State, count_of
+from evenhand.simcore.games.patrimonia.state import FURTHER_GOODS, HOLDERS, Phase, State, count_of
 
 
 def invariants(state: State, rules: Rules) -> None:
@@ -38,6 +38,8 @@ def every_card_is_somewhere(state: State, rules: Rules) -> None:
         cards = zeros(128)
         if state.phase == Phase.ANSWER and state.deal.offered == good != Good.PROFESSION:
             cards[state.deal.card] += 1
+        if good < FURTHER_GOODS:
+            tally(cards, state.deal.more_offered[good], 1)
         count_cards(state, rules, good, cards)
         assert not any(cards), "all cards are conserved"
     luck = zeros(128)

@@ -69,7 +69,9 @@ def apply(state: State, rules: Rules, move: int) -> None:
     state.options = 0  # they would show others what the player holds
     if kind == Move.PASS:
         if phase == Phase.HAGGLE:
-            state.step = Step.BRIDGE_KEEPER
+            haggling.stop_haggling(state)
+        elif phase == Phase.OFFER:
+            haggling.clear_table(state, rules, state.turn)
         elif phase == Phase.MOOR:
             state.step = Step.PRACTISE
     elif kind == Move.SAIL:
@@ -145,12 +147,18 @@ def haggle(state: State, rules: Rules, kind: int, first: int, second: int, third
         haggling.offer(state, rules, first, second)
     elif kind == Move.ACCEPT:
         haggling.accept(state, rules, first)
+    elif kind == Move.ASK_MORE:
+        haggling.ask_more(state, first, second)
+    elif kind == Move.OFFER_MORE:
+        haggling.offer_more(state, rules, first, second)
+    elif kind == Move.GIVE:
+        haggling.give_more(state, rules, first, second)
     else:
         haggling.refuse(state, rules)
 
 
 def redeal(state: State, rules: Rules, seat: int, stream: Stream) -> None:
-    """The foundations and materials. A seat sees its own, the Depot's, a card on offer and what it drew as Hustler."""
+    """The foundations and materials. A seat sees its own, the Depot's, cards on offer and what it drew as Hustler."""
     drawn = 0 if seat == state.turn else len(state.drawn)
     state.drawn.deal(state.cards[Good.FOUNDATIONS][STACKS], drawn)
     for cards in state.cards:

@@ -6,7 +6,7 @@ from evenhand import NOBODY, unpack
 from evenhand.simcore.games.patrimonia import text
 from evenhand.simcore.games.patrimonia.chart import FAR, Chart
 from evenhand.simcore.games.patrimonia.components import CATEGORIES, EXPERIENCED, NONE, QUICK, Good, Kind, Rules
-from evenhand.simcore.games.patrimonia.state import DEPOT, STACKS, Move, Phase, State, count_of, total_of
+from evenhand.simcore.games.patrimonia.state import DEPOT, STACKS, Move, Phase, State, Step, count_of, total_of
 from evenhand.simcore.games.patrimonia.text import counted
 
 _CARDS = ("foundation card", "material card", "permit", "application", "monument card")  # by Good
@@ -26,7 +26,6 @@ _PASSES: dict[int, str] = {
     Phase.PRACTISE: "doesn't practise their profession",
 }
 _DECISIONS: dict[int, str] = {
-    Phase.HAGGLE: "Before you roll, you may haggle.",
     Phase.ASK: "Ask for a card or a favour. Then you offer a card for it.",
     Phase.BRIDGE_KEEPER: "As Bridge keeper, you may move a blocker before you roll.",
     Phase.TAKE_BLOCKER: "You rolled a 1: take a blocker to place, and then roll again.",
@@ -77,13 +76,15 @@ def move_text(state: State, rules: Rules, move: int, seat: int | None) -> str:
 
 def _rivals_move(state: State, rules: Rules, move: int, seat: int) -> str:
     """An offer, a payment and what goes to the Depot are shown to all."""
-    kind, wanted = unpack(move)[0], state.deal.wanted
+    kind, first, _, _ = unpack(move)
+    given = first if kind == Move.GIVE else state.deal.wanted
     if kind == Move.PASS and state.phase == Phase.MOOR:  # at a monument, it would give away that they hold its card
         return ""
     if kind == Move.PUT_BACK:
         return "puts one back"
-    if kind == Move.ACCEPT and seat != state.turn and wanted in (Good.FOUNDATIONS, Good.MATERIALS, Good.MONUMENT):
-        return f"accepts, and gives a {text.GOODS[wanted]} card"
+    is_secret = seat != state.turn and given in (Good.FOUNDATIONS, Good.MATERIALS, Good.MONUMENT)
+    if kind in (Move.ACCEPT, Move.GIVE) and is_secret:
+        return f"{'gives' if kind == Move.GIVE else 'accepts, and gives'} a {text.GOODS[given]} card"
     return text.move_text(state, rules, move)
 
 
@@ -194,12 +195,14 @@ def _decision(state: State, rules: Rules) -> str:
     match state.phase:
         case Phase.SAIL:
             return f"Sail at most {counted(state.steps, 'step')}."
+        case Phase.HAGGLE:
+            when = "you roll" if state.step == Step.HAGGLE else f"you sail at most {counted(state.steps, 'step')}"
+            return f"Before {when}, you may haggle."
         case Phase.OFFER:
-            wish = text.request(state, rules, deal.partner, deal.wanted, deal.detail)
-            return f"Offer seat {deal.partner + 1} something for {wish}."
+            return f"Offer seat {deal.partner + 1} something for {text.wishes(state, rules)}."
         case Phase.ANSWER:
-            wish = text.request(state, rules, deal.partner, deal.wanted, deal.detail)
-            return f"Seat {state.turn + 1} offers you {text.card_of(rules, deal.offered, deal.card)} for {wish}."
+            cards = text.cards_offered(state, rules, deal.offered, deal.card)
+            return f"Seat {state.turn + 1} offers you {cards} for {text.wishes(state, rules)}."
         case Phase.PAY:
             return f"Pay {counted(state.due[state.due_good], text.GOODS[state.due_good])}. There is no change."
         case Phase.HAND_OVER:

@@ -10,6 +10,7 @@ from evenhand.simcore.games.patrimonia.components import (
     MAX_LUCK,
     MAX_MONUMENTS,
     MAX_SECTIONS,
+    MAX_SIDE,
     NONE,
     SEATS,
     Good,
@@ -19,6 +20,7 @@ from evenhand.simcore.games.patrimonia.components import (
 # Cards lie with a seat, in the Depot, or in the stacks beside the board.
 DEPOT, STACKS = SEATS, SEATS + 1
 HOLDERS = SEATS + 2
+FURTHER_GOODS = int(Good.PROFESSION)  # those before it; a profession or a favour is never a further card of a deal
 
 
 class Move(IntEnum):
@@ -56,6 +58,9 @@ class Move(IntEnum):
     OFFER = 29  # good, card
     ACCEPT = 30  # card
     REFUSE = 31
+    ASK_MORE = 32  # good, and a category: a further card, of the same partner
+    OFFER_MORE = 33  # good, card: a further card, before the OFFER that completes the deal
+    GIVE = 34  # good, card: one of the further cards, before the ACCEPT that it binds the partner to
 
 
 class Step(IntEnum):
@@ -70,6 +75,7 @@ class Step(IntEnum):
     MOOR = 6
     PRACTISE = 7
     END = 8
+    HAGGLE_AFTER_ROLL = 9
 
 
 class Phase(IntEnum):
@@ -113,12 +119,16 @@ class Player(Record):
 
 
 class Deal(Offer):
-    """The offer on the table. The card that is offered lies here, face up, until the answer."""
+    """The offer on the table. The cards that are offered lie here, face up, until the answer."""
 
     wanted: int = declare(holds=Good)
     detail: int
     offered: int = declare(holds=Good)
     card: int
+    # The further cards of a larger deal, by Good. A paper is 0, and so is any wish but one for a monument's category.
+    more_wanted: Array[Pile] = declare(size(FURTHER_GOODS, MAX_SIDE), per=Good)
+    more_offered: Array[Pile] = declare(size(FURTHER_GOODS, MAX_SIDE), per=Good)
+    is_agreed: bool  # the partner has begun to give
 
 
 class State(BaseState):

@@ -74,7 +74,13 @@ def move_text(state: State, rules: Rules, move: int) -> str:
         case Move.ASK:
             return f"asks seat {first + 1} for {request(state, rules, first, second, third)}"
         case Move.OFFER:
-            return f"offers {card_of(rules, first, second)}"
+            return f"offers {cards_offered(state, rules, first, second)}"
+        case Move.ASK_MORE:
+            return f"also asks for {request(state, rules, state.deal.partner, first, second)}"
+        case Move.OFFER_MORE:
+            return f"puts {card_of(rules, first, second)} on the table"
+        case Move.GIVE:
+            return f"gives {card_of(rules, first, second)}"
         case Move.ACCEPT:
             gives_card = state.deal.wanted <= Good.PROFESSION
             return f"accepts, and gives {card_of(rules, state.deal.wanted, first)}" if gives_card else "accepts"
@@ -170,7 +176,21 @@ def card_of(rules: Rules, good: int, card: int) -> str:
         return monument(rules, card)
     if good == Good.PROFESSION:
         return f"the {PROFESSIONS[card]}"
+    if good == Good.APPLICATION:
+        return "an application"
     return "a permit" if good == Good.PERMIT else f"a {GOODS[good]} card of {card}"
+
+
+def cards_offered(state: State, rules: Rules, good: int, card: int) -> str:
+    """Those on the table, and this last one."""
+    further = [card_of(rules, kind, one) for kind, cards in enumerate(state.deal.more_offered) for one in cards]
+    return " and ".join([*further, card_of(rules, good, card)])
+
+
+def wishes(state: State, rules: Rules) -> str:
+    deal = state.deal
+    further = [(good, detail) for good, details in enumerate(deal.more_wanted) for detail in details]
+    return " and ".join(request(state, rules, deal.partner, *wish) for wish in [(deal.wanted, deal.detail), *further])
 
 
 def request(state: State, rules: Rules, seat: int, good: int, detail: int) -> str:

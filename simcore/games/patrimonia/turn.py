@@ -3,7 +3,7 @@
 from evenhand import NOBODY, tell
 from evenhand.simcore.games.patrimonia import text
 from evenhand.simcore.games.patrimonia.components import NONE, QUICK, Good, PermitTrip, Profession, Rules
-from evenhand.simcore.games.patrimonia.haggling import may_haggle
+from evenhand.simcore.games.patrimonia.haggling import may_haggle, stop_haggling
 from evenhand.simcore.games.patrimonia.luck import draw_luck
 from evenhand.simcore.games.patrimonia.professions import may_practise
 from evenhand.simcore.games.patrimonia.sailing import survey, take_blocker
@@ -19,11 +19,11 @@ def play_on(state: State, rules: Rules) -> None:
             place_opening_blocker(state, rules)
         elif step == Step.START:
             start_turn(state, rules)
-        elif step == Step.HAGGLE:
+        elif step in (Step.HAGGLE, Step.HAGGLE_AFTER_ROLL):
             if may_haggle(state, rules):
                 state.phase = Phase.HAGGLE
             else:
-                state.step = Step.BRIDGE_KEEPER
+                stop_haggling(state)
         elif step == Step.BRIDGE_KEEPER:
             state.step = Step.ROLL
             if is_ready(state, state.turn, Profession.BRIDGE_KEEPER):
@@ -78,6 +78,8 @@ def roll(state: State, rules: Rules) -> None:
             state.phase = Phase.TAKE_BLOCKER
         return
     state.step = Step.SAIL
+    if rules.haggle_after_roll:
+        state.step, state.deal.made = Step.HAGGLE_AFTER_ROLL, 0
     if state.steps == 3:
         draw_luck(state, rules)
     elif state.steps == 5:

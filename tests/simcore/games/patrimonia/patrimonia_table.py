@@ -188,6 +188,8 @@ class Patrimonia(Table):
                 self.play(Move.PASS)
             if self.awaits_roll:
                 self.roll(2)
+            if self.state.phase == Phase.HAGGLE:
+                self.play(Move.PASS)
             if self.state.phase == Phase.SAIL:
                 self.play(Move.STAY)
             while self.state.phase in (Phase.MOOR, Phase.PRACTISE):

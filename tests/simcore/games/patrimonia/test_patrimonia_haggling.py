@@ -4,6 +4,7 @@ import pytest
 
 from evenhand.simcore.games.patrimonia.components import CATEGORIES, Good, Profession
 from evenhand.simcore.games.patrimonia.state import Move
+from evenhand.simcore.kit import pack
 from tests.simcore.games.patrimonia.patrimonia_table import BRIDGES, Patrimonia
 from tests.table import Table
 
@@ -192,3 +193,113 @@ def test_a_bridge_keeper_who_is_paid_cannot_trade_the_job_away_first():
     table.play(Move.HAGGLE)
     table.play(Move.ASK, 0, Good.PERMIT)
     assert table.choices(Move.OFFER) == [Good.PERMIT]
+
+
+def large_deal():
+    """Seat 0 has offered a permit and a foundation card for two material cards and a Water monument."""
+    theirs = {"materials": [1, 2, 4], "monuments": ["Lock", "Mill"]}
+    table = market({"foundations": [1, 3], "permits": 1}, theirs, players=3, cards_per_side=3)
+    table.play(Move.HAGGLE)
+    table.play(Move.ASK, 1, Good.MATERIALS)
+    table.play(Move.ASK_MORE, Good.MATERIALS)
+    table.play(Move.ASK_MORE, Good.MONUMENT, WATER)
+    table.play(Move.OFFER_MORE, Good.FOUNDATIONS, 3)
+    table.play(Move.OFFER, Good.PERMIT)
+    return table
+
+
+def test_several_cards_can_be_swapped_for_several():
+    table = large_deal()
+    table.play(Move.GIVE, Good.MONUMENT, "Lock")
+    table.play(Move.GIVE, Good.MATERIALS, 4)
+    table.play(Move.ACCEPT, 1)
+    assert table.holds(0) == {"foundations": [1], "materials": [1, 4], "monuments": ["Lock"]}
+    assert table.holds(1) == {"foundations": [3], "materials": [2], "permits": 1, "monuments": ["Mill"]}
+    assert (table.next_to_roll(), table.each("trades")) == (0, [1, 1, 0])
+
+
+def test_a_partner_who_has_begun_to_give_cannot_back_out():
+    table = large_deal()
+    assert table.kinds == {Move.GIVE, Move.REFUSE}
+    table.play(Move.GIVE, Good.MONUMENT, "Lock")
+    assert table.kinds == {Move.GIVE}
+
+
+def test_every_card_of_a_refused_deal_goes_back():
+    table = large_deal()
+    table.play(Move.REFUSE)
+    assert table.holds(0) == {"foundations": [1, 3], "permits": 1}
+
+
+def test_a_third_player_does_not_see_the_further_cards_that_are_given():
+    table = large_deal()
+    move = pack(Move.GIVE, Good.MONUMENT, table.monuments.index("Lock"))
+    told = [table.game.words_for(table.state, table.rules, move, seat) for seat in (0, 2)]
+    assert told == ["gives Lock (5, water)", "gives a monument card"]
+
+
+def test_cards_on_the_table_go_back_if_the_offer_is_not_made():
+    table = market({"foundations": [1, 3]}, {"permits": 1}, cards_per_side=2)
+    table.play(Move.HAGGLE)
+    table.play(Move.ASK, 1, Good.PERMIT)
+    table.play(Move.OFFER_MORE, Good.FOUNDATIONS, 3)
+    table.play(Move.PASS)
+    assert table.holds(0) == {"foundations": [1, 3]}
+
+
+def test_neither_side_has_more_cards_than_allowed_or_than_its_giver_holds():
+    table = market({"foundations": [1, 2, 3]}, {"permits": 1, "materials": [1, 2, 3]}, cards_per_side=2)
+    table.play(Move.HAGGLE)
+    table.play(Move.ASK, 1, Good.PERMIT)
+    assert table.choices(Move.ASK_MORE) == [Good.MATERIALS]
+    table.play(Move.ASK_MORE, Good.MATERIALS)
+    table.play(Move.OFFER_MORE, Good.FOUNDATIONS, 1)
+    assert table.kinds == {Move.OFFER, Move.PASS}
+
+
+def test_a_partner_with_one_monument_of_a_category_cannot_agree_to_give_two():
+    table = market({"permits": 1}, {"monuments": ["Lock", "Mill"]}, cards_per_side=2)
+    table.play(Move.HAGGLE)
+    table.play(Move.ASK, 1, Good.MONUMENT, WATER)
+    table.play(Move.ASK_MORE, Good.MONUMENT, WATER)
+    table.play(Move.OFFER, Good.PERMIT)
+    assert table.kinds == {Move.REFUSE}
+
+
+def test_an_application_can_be_bought_and_sold():
+    table = market({"materials": [2]}, {"applications": 1}, trade_applications="on", offers_per_turn=2)
+    propose(table, Good.APPLICATION, Good.MATERIALS, 2)
+    table.play(Move.ACCEPT)
+    assert (table.holds(0), table.holds(1)) == ({"applications": 1}, {"materials": [2]})
+    propose(table, Good.MATERIALS, Good.APPLICATION)
+    table.play(Move.ACCEPT, 2)
+    assert (table.holds(0), table.holds(1)) == ({"materials": [2]}, {"applications": 1})
+
+
+def test_no_deal_leaves_a_player_with_two_applications():
+    both = {"permits": 1, "applications": 1}
+    table = market(both, both, trade_applications="on")
+    table.play(Move.HAGGLE)
+    assert (1, Good.APPLICATION, 0) not in table.legal(Move.ASK)
+    table.play(Move.ASK, 1, Good.PERMIT)
+    assert table.choices(Move.OFFER) == [Good.PERMIT]
+
+
+def test_a_player_who_has_rolled_can_buy_what_a_monument_lacks_and_renovate_it():
+    table = market({"permits": 1, "materials": [4], "monuments": ["Palace"]}, {"permits": 1}, haggle_after_roll="on")
+    propose(table, Good.PERMIT, Good.MATERIALS, 4)
+    table.play(Move.REFUSE)
+    table.put(0, "Tower")
+    table.roll(2)
+    propose(table, Good.PERMIT, Good.MATERIALS, 4)
+    table.play(Move.ACCEPT)
+    table.play(Move.SAIL, "Palace")
+    assert Move.RENOVATE in table.kinds
+
+
+def test_a_player_who_will_not_haggle_after_the_roll_sails_on():
+    table = market({"permits": 1}, {}, haggle_after_roll="on")
+    table.play(Move.PASS)
+    table.roll(4)
+    table.play(Move.PASS)
+    assert table.kinds == {Move.SAIL, Move.STAY}

@@ -80,9 +80,13 @@ def test_the_partner_sees_the_card_on_offer():
         assert state.deal.card == tower and tower not in [*state.monument_stack, *state.hand[0]]
 
 
-@pytest.mark.parametrize("mode", ["standard", "experienced"])
-def test_all_cards_are_conserved_in_random_play(mode):
-    table, luck = Patrimonia(3, mode, haggling="on", starting_monuments=3, starting_permits=1), random.Random(mode)
+@pytest.mark.parametrize(
+    ("mode", "freedoms"),
+    [("standard", {}), ("experienced", {"cards_per_side": 3, "trade_applications": "on", "haggle_after_roll": "on"})],
+)
+def test_all_cards_are_conserved_in_random_play(mode, freedoms):
+    table = Patrimonia(3, mode, haggling="on", starting_monuments=3, starting_permits=1, **freedoms)
+    luck = random.Random(mode)
     state, played = table.state, set()
     for seat in range(3):
         table.put(seat, "Depot")
@@ -93,7 +97,7 @@ def test_all_cards_are_conserved_in_random_play(mode):
             move = unpack(luck.choice(list(table.moves)))
             table.play(*move)
             played.add(move[0])
-        if state.phase not in (Phase.ANSWER, Phase.HUSTLE):  # when cards lie on the table
+        if state.phase not in (Phase.OFFER, Phase.ANSWER, Phase.HUSTLE):  # when cards lie on the table
             for cards in state.cards:
                 assert sorted(itertools.chain(*cards)) == sorted([1, 2, 3, 4] * 5)
             assert [sum(papers) for papers in zip(*state.papers)] == [12, 8]
