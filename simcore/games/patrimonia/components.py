@@ -13,6 +13,7 @@ NONE = -1
 MAX_SECTIONS = 400
 MAX_LINKS = 6  # at one section
 NEAREST = 3
+MAX_EXITS = 8  # the nearest ones, where there are more
 MAX_MONUMENTS = 60
 MAX_CARDS = 60  # in the foundations, and in the materials
 MAX_LUCK = 100
@@ -163,6 +164,7 @@ class Rules(BaseRules):
     distance: Array[Array[Int16]] = size(MAX_SECTIONS, MAX_SECTIONS)  # in steps, were there no blockers
     toward: Array[Array[Int16]] = size(MAX_SECTIONS, MAX_SECTIONS)  # [goal][section]: the next step on such a way
     nearest: Array[Array[Array[Int16]]] = size(MAX_SECTIONS, len(Kind), NEAREST, fill=NONE)  # of each kind
+    exits: Array[Pile] = size(MAX_SECTIONS, MAX_EXITS)  # from a section, the first bridge in each direction
     monuments: int
     monument: Array[Monument] = size(MAX_MONUMENTS)
     cards: Array[Pile] = size(2, MAX_CARDS)  # the values of the foundations, and of the materials

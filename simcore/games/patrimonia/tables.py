@@ -12,6 +12,7 @@ from evenhand.simcore.games.patrimonia.components import (
     CATEGORIES,
     FULL,
     MAX_CARDS,
+    MAX_EXITS,
     MAX_LINKS,
     MAX_LUCK,
     MAX_MONUMENTS,
@@ -152,6 +153,10 @@ def chart_open_water(rules: Rules, distances: NDArray[np.int64], neighbours: lis
         ways_back = np.bincount(ones[steps[others] < steps[ones]], minlength=count)
         rounds = [*(2 * steps[ways_back > 1]), *(2 * steps[ones[steps[ones] == steps[others]]] + 1)]
         rules.section[here].shortest_round = min([127, *rounds])
+    bridges = set(rules.bridges)
+    for here in range(count):
+        for bridge in exits_from(here, neighbours, bridges)[:MAX_EXITS]:
+            rules.exits[here].add(bridge)
     kinds = np.array([section.kind for section in rules.section][:count])
     for kind in Kind:
         (sections,) = (kinds == kind).nonzero()
@@ -180,6 +185,16 @@ def steps_from(origin: int, neighbours: list[list[int]]) -> list[int]:
                 steps[there] = steps[here] + 1
                 queue.append(there)
     return steps
+
+
+def exits_from(origin: int, neighbours: list[list[int]], bridges: set[int]) -> list[int]:
+    """The bridges that a boat can reach without passing another, nearest first."""
+    found, seen = [origin], {origin}
+    for here in found:
+        if here == origin or here not in bridges:
+            found += [there for there in neighbours[here] if there not in seen]
+            seen.update(neighbours[here])
+    return [here for here in found[1:] if here in bridges]
 
 
 def place_monuments(rules: Rules, tables: Tables, sections: Mapping[str, int]) -> None:

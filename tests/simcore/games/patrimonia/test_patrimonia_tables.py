@@ -151,3 +151,12 @@ def test_the_largest_settings_and_tables_pass_every_check(tmp_path, mode):
         read_options("patrimonia", mode=mode, players=6, strategies=["random"], set=changes, max_rounds=8), 24
     )
     assert found.passed, [check.problem for check in found.checks]
+
+
+@pytest.mark.parametrize(
+    ("place", "exits"),
+    [("y", ["Bridge 1"]), ("j", ["Bridge 2", "Bridge 1"]), ("Bridge 2", ["Bridge 1", "Bridge 3"])],
+)
+def test_the_exits_from_a_section_are_the_first_bridge_each_way_nearest_first(place, exits):
+    table = Patrimonia()
+    assert [table.sections[bridge] for bridge in table.rules.exits[table.sections.index(place)]] == exits
