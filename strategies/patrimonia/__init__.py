@@ -9,13 +9,13 @@ from evenhand.strategies.patrimonia.skipper import Skipper, Style
 
 @strategy(modes=FULL)
 def permit_when_needed(state: State, rules: Rules, mind: Skipper, moves: Moves) -> int:
-    """Works on the monument with the most points for its time, and applies only for permits that it will use."""
+    """Works on the monument with the most points for its time, and stops only for permits that it will use."""
     return decide(state, rules, mind, moves, Style.BALANCED)
 
 
 @strategy(modes=FULL)
 def always_permit(state: State, rules: Rules, mind: Skipper, moves: Moves) -> int:
-    """Heads for an application, then for the Stopera, needed or not, and renovates whenever it has the means."""
+    """Stops for every application and permit on its way, needed or not, unless it can get a card that it needs."""
     return decide(state, rules, mind, moves, Style.ALWAYS_PERMIT)
 
 

@@ -1,13 +1,13 @@
 """Which blocker to take, and where to put it."""
 
-from evenhand import Moves, unpack
+from evenhand import Moves, pack, unpack
 from evenhand.simcore.games.patrimonia.chart import FAR
 from evenhand.simcore.games.patrimonia.components import NONE, QUICK, Good, Rules
 from evenhand.simcore.games.patrimonia.state import Move, Phase, State, count_of
+from evenhand.strategies.patrimonia.routing import CUT_OFF, find_route
 from evenhand.strategies.patrimonia.skipper import CARD, Skipper, Style
-from evenhand.strategies.patrimonia.steering import CUT_OFF, find_route
 
-STEP = 100  # harm is counted in hundredths of a step, so that nearness can break a tie
+SHUT_IN = 14  # the steps that a boat loses when its last way out is blocked
 NEAR = 6  # a blocker further than this from a boat is unlikely to be in its way
 
 
@@ -41,38 +41,56 @@ def taking_worth(state: State, rules: Rules, mind: Skipper, move: int) -> float:
     if state.phase == Phase.TAKE_BLOCKER and len(state.blockers) < rules.blockers:
         return -1.0
     # Any other is best taken from where it hinders no rival, and might hinder oneself later.
-    return 1.0 - (harm_to_rival(state, rules, mind, bridge) - harm_to_self(state, rules, mind, bridge)) / (4 * STEP)
+    nearest = 2 * NEAR
+    for steps in range(1, state.players):
+        nearest = min(nearest, rules.distance[state.player[state.after(state.seat, steps)].place][bridge])
+    return (nearest - 1.5 + harm_to_self(state, rules, mind, bridge)) / 8
 
 
 def choose_bridge(state: State, rules: Rules, mind: Skipper, moves: Moves) -> int:
-    """The one that hinders most, off its own route, which may be a detour."""
+    """The way out that a rival can least do without, the leader above all; failing that, one far from itself."""
     find_route(state, rules, mind)
-    chosen, top = moves[0], -FAR * STEP
-    for move in moves:
-        bridge = unpack(move)[1]
-        worth = harm_to_rival(state, rules, mind, bridge)
-        if worth > top:
-            worth -= harm_to_self(state, rules, mind, bridge)
-            for index in range(mind.length):
-                worth -= 3 * NEAR * STEP * (mind.route[index] == bridge)
-            chosen, top = (move, worth) if worth > top else (chosen, top)
-    return chosen
+    chosen, top = NONE, 0.0
+    for steps in range(1, state.players):
+        seat = state.after(state.seat, steps)
+        place, heading = state.player[seat].place, known_heading(state, rules, seat)
+        exits = open_exits(state, rules, place)
+        weight = 1.0 if seat == mind.rival else 0.3 if mind.style == Style.SABOTEUR else 0.9
+        for bridge in rules.exits[place]:
+            if not state.blocked[bridge]:
+                harm = 2 + SHUT_IN / exits + NEAR * lies_between(rules, bridge, place, heading)
+                worth = weight * (harm - 0.3 * rules.distance[place][bridge])
+                if worth > top:
+                    worth -= harm_to_self(state, rules, mind, bridge) + 3 * NEAR * is_on_route(mind, bridge)
+                if worth > top and pack(Move.PLACE_BLOCKER, bridge) in moves:
+                    chosen, top = bridge, worth
+    return mind.best(state, rules, moves, remoteness) if chosen == NONE else pack(Move.PLACE_BLOCKER, chosen)
 
 
-def harm_to_rival(state: State, rules: Rules, mind: Skipper, bridge: int) -> int:
-    """What a blocker here would cost the leading rival. One under their boat costs nothing."""
-    theirs = state.player[mind.rival].place
-    away = rules.distance[theirs][bridge]
-    steps = max(0, NEAR - away) + NEAR * lies_between(rules, bridge, theirs, mind.rival_heading)
-    return STEP * steps * (away > 0) - away
+def open_exits(state: State, rules: Rules, place: int) -> int:
+    count = 0
+    for bridge in rules.exits[place]:
+        count += not state.blocked[bridge]
+    return count
 
 
-def harm_to_self(state: State, rules: Rules, mind: Skipper, bridge: int) -> int:
+def is_on_route(mind: Skipper, bridge: int) -> bool:
+    found = False
+    for index in range(mind.length):
+        found |= mind.route[index] == bridge
+    return found
+
+
+def remoteness(state: State, rules: Rules, mind: Skipper, move: int) -> float:
+    bridge = unpack(move)[1]
+    return min(rules.distance[state.player[state.seat].place][bridge], rules.distance[mind.anchor][bridge])
+
+
+def harm_to_self(state: State, rules: Rules, mind: Skipper, bridge: int) -> float:
     own = state.player[state.seat].place
-    in_the_way = lies_between(rules, bridge, own, mind.direct_goal) | lies_between(
-        rules, bridge, mind.goal, mind.anchor
-    )
-    return 3 * STEP * (2 * NEAR * in_the_way + max(0, NEAR - 2 - rules.distance[own][bridge])) // 2
+    before_goal = lies_between(rules, bridge, own, mind.direct_goal)
+    after_goal = lies_between(rules, bridge, mind.goal, mind.anchor)
+    return 3 * NEAR * (before_goal | after_goal) + 1.5 * max(0, NEAR - 2 - rules.distance[own][bridge])
 
 
 def lies_between(rules: Rules, bridge: int, start: int, end: int) -> bool:
@@ -83,4 +101,7 @@ def known_heading(state: State, rules: Rules, seat: int) -> int:
     """Monument cards are secret, but some errands aren't. With none known, the place where it lies."""
     if rules.mode == QUICK:
         return rules.start if state.player[seat].face_up >= rules.quota else state.player[seat].place
+    for monument in state.renovated:
+        if state.face_down[monument] and state.owner[monument] == seat and count_of(state, seat, Good.PERMIT):
+            return rules.monument[monument].section
     return rules.stopera if count_of(state, seat, Good.APPLICATION) else state.player[seat].place

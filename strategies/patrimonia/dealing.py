@@ -1,96 +1,106 @@
-"""Paying and haggling: what cards are worth to their holder."""
+"""Haggling: what to ask for, what to offer, and what to accept."""
 
-from evenhand import NOBODY, pack, unpack
-from evenhand.simcore.games.patrimonia.components import CATEGORIES, NONE, Good, Profession, Rules
-from evenhand.simcore.games.patrimonia.haggling import CARDS, cards_of
-from evenhand.simcore.games.patrimonia.state import Move, State, count_of, total_of
+from evenhand import NOBODY, Moves, pack, unpack
+from evenhand.simcore.games.patrimonia.components import NONE, Good, Profession, Rules
+from evenhand.simcore.games.patrimonia.haggling import cards_of, size_of
+from evenhand.simcore.games.patrimonia.state import Move, Phase, State, Step, count_of
 from evenhand.strategies.patrimonia.blocking import find_obstacle
-from evenhand.strategies.patrimonia.planning import cost_of
+from evenhand.strategies.patrimonia.cards import holding_worth, monument_card_worth, stock_worth
 from evenhand.strategies.patrimonia.professions import profession_worth
-from evenhand.strategies.patrimonia.skipper import CARD, PERMIT, Skipper, Style
+from evenhand.strategies.patrimonia.skipper import CARD, PERMIT, Skipper
 
 PATIENCE = 8  # rounds before it asks the same player again
-PAUSE = 2  # rounds before it looks for another deal at all
-MARGIN = 2  # the least gain that is worth a deal
+PAUSE = 4  # rounds before it looks for another deal at all
+SHARE = 0.3  # the most that it pays of what a deal gains it: paying more helps a rival as much as itself
 
 
-def payment_worth(state: State, rules: Rules, mind: Skipper, move: int) -> float:
-    """The card that leads to the least overpayment, and then to keeping the most cards."""
-    value, good = unpack(move)[1], state.due_good
-    sums, skipped = 1, False  # a bit for each total that the other cards can make
-    for card in state.cards[good][state.seat]:
-        if card == value and not skipped:
-            skipped = True
-        else:
-            sums |= (sums & (1 << 62 - card) - 1) << card
-    rest = max(0, state.due[good] - value)
-    while rest < 62 and not sums >> rest & 1:
-        rest += 1
-    return 0.01 * value - (value + rest)
+def is_pausing(state: State, mind: Skipper) -> bool:
+    """Before the roll, it looks for a deal only every few rounds."""
+    return state.step == Step.HAGGLE and state.round < mind.patience[state.seat]
 
 
-def holding_worth(state: State, rules: Rules, mind: Skipper, good: int, card: int, change: int) -> float:
-    """What a card is worth to this seat: one that it would get (`change` 1), or give up (-1)."""
-    if good == Good.PROFESSION:
-        return profession_worth(state, rules, mind, card)
-    if good == Good.MONUMENT:
-        return monument_card_worth(state, rules, mind, card, change)
-    amount = 1 if good == Good.PERMIT else card
-    have = total_of(state, state.seat, good)
-    before = have - amount * (change < 0)
-    now = min(amount, max(0, cost_of(state, rules, mind.project, good) - before))
-    soon = min(amount, max(0, have + mind.would_use[good] - before)) - now
-    unit = PERMIT if good == Good.PERMIT else CARD / rules.mean_card[good]
-    keen = mind.style == Style.ALWAYS_PERMIT and good == Good.PERMIT
-    return unit * (now + 0.5 * max(0, soon) + (0.5 if keen else 0.1) * amount) + CARD / 3 * (now > 0)
-
-
-def monument_card_worth(state: State, rules: Rules, mind: Skipper, monument: int, change: int) -> float:
-    if monument == mind.project and change < 0:
-        return 3 * PERMIT
-    cards = len(state.hand[state.seat]) - (change < 0)
-    card = rules.monument[monument]
-    worth = 2.0 * CARD if cards < rules.quota - state.player[state.seat].face_up else 1.0
-    if mind.style == Style.COLLECTOR:
-        return worth + (PERMIT if card.category == mind.category else -0.5)
-    return worth * ((12 - min(11, card.points)) / 6 if mind.style == Style.RUSH else 0.4 + card.points / 9)
+def is_in_reach(state: State, rules: Rules, mind: Skipper) -> bool:
+    """Whether this roll could take it to where it needs what it lacks."""
+    away = rules.distance[state.player[state.seat].place]
+    needs_application = mind.lacks[Good.PERMIT] > 0 and count_of(state, state.seat, Good.APPLICATION) == 0
+    if rules.trade_applications and needs_application and away[rules.stopera] <= state.steps:
+        return True
+    return mind.project != NONE and away[rules.monument[mind.project].section] <= state.steps
 
 
 def find_bid(state: State, rules: Rules, mind: Skipper) -> bool:
-    """Look for something that it wants from someone, and a card that it can spare for it."""
-    top = 0.0
-    if (
-        not any(mind.lacks)
-        and mind.card_hunger < PERMIT
-        and mind.detour <= CARD
-        and not is_about_to_finish(state, rules, mind)
-    ):
+    """Look for something that it wants from someone, and what it can spare for that."""
+    if state.step != Step.HAGGLE and not (any(mind.lacks) and is_in_reach(state, rules, mind)):
         return False
+    wants = any(mind.lacks) or seeks_category(mind) or mind.detour > CARD
+    if not wants and not is_about_to_finish(state, rules, mind):
+        return False
+    chosen, gain = 0, 0.0
     for steps in range(1, state.players):
         seat = state.after(state.seat, steps)
         if state.round >= mind.patience[seat]:
-            request, gain = best_request(state, rules, mind, seat)
-            if gain > top:
-                mind.bid[0], top = request, gain
-    if top == 0:
+            request, worth = best_request(state, rules, mind, seat)
+            chosen, gain = (request, worth) if worth > gain else (chosen, gain)
+    if gain == 0:
         return False
-    _, partner, wanted, _ = unpack(mind.bid[0])
+    if state.step != Step.HAGGLE:  # the deal may save it a turn
+        gain += CARD / 2
+    mind.request = chosen
     mind.patience[state.seat] = state.round + PAUSE + 1
-    mind.patience[partner] = state.round + PATIENCE
-    appeal = 0.0
-    for good in CARDS:
-        cards = cards_of(state, state.seat, good) if good != Good.PROFESSION else 0
-        card = 0
+    mind.patience[unpack(chosen)[1]] = state.round + PATIENCE
+    mind.further_request = mind.further_offer = NONE
+    budget = SHARE * gain
+    good, card, loss = best_offer(state, rules, mind, budget, NONE)
+    if rules.cards_per_side > 1 and good == NONE:  # all its cards are too dear for one, but perhaps not for two
+        mind.further_request = further_request(state, rules, mind)
+        if mind.further_request != NONE:
+            good, card, loss = best_offer(state, rules, mind, budget + SHARE * CARD, NONE)
+    elif rules.cards_per_side > 1:
+        other, further, _ = best_offer(state, rules, mind, budget - loss, good)
+        mind.further_offer = NONE if other == NONE else pack(Move.OFFER_MORE, other, further)
+    if good != NONE:
+        mind.offer = pack(Move.OFFER, good, card)
+    return good != NONE
+
+
+def further_request(state: State, rules: Rules, mind: Skipper) -> int:
+    _, partner, wanted, _ = unpack(mind.request)
+    for good in range(Good.PERMIT):
+        asked = int(good == wanted)
+        if mind.would_use[good] > asked * rules.mean_card[good] and count_of(state, partner, good) > 1 + asked:
+            return pack(Move.ASK_MORE, good)
+    return NONE
+
+
+def best_offer(state: State, rules: Rules, mind: Skipper, budget: float, offered: int) -> tuple[int, int, float]:
+    """It can't see what the partner needs, so it offers the best card that it can afford: with what that costs."""
+    _, partner, wanted, _ = unpack(mind.request)
+    best, appeal = (NONE, 0, 0.0), 0.0
+    for good in range(Good.PROFESSION):
+        if good == offered or (good == wanted and good != Good.MONUMENT):
+            continue
+        if good == Good.APPLICATION and (not rules.trade_applications or count_of(state, partner, good)):
+            continue
+        cards, card = cards_of(state, state.seat, good), 0
         while cards >> card:
-            if cards >> card & 1 and (good != wanted or good == Good.MONUMENT):
+            if cards >> card & 1:
                 loss = holding_worth(state, rules, mind, good, card, -1)
-                # It can't see what the partner needs, so it offers the best card that leaves it a gain.
-                guess = PERMIT / 2 if good == Good.PERMIT else 2.5 if good == Good.MONUMENT else card
+                guess = card if good <= Good.MATERIALS else PERMIT / 2 if good == Good.PERMIT else 2.5
                 guess /= 1 + count_of(state, partner, good)
-                if loss + MARGIN <= top and guess > appeal:
-                    mind.bid[1], appeal = pack(Move.OFFER, good, card), guess
+                if loss <= budget and guess > appeal:
+                    best, appeal = (good, card, loss), guess
             card += 1
-    return appeal > 0
+    return best
+
+
+def propose(state: State, mind: Skipper, moves: Moves) -> int:
+    """The next move of its bid."""
+    move = mind.request if state.phase == Phase.ASK else mind.offer
+    if mind.further_request in moves and size_of(state.deal.more_wanted) == 0:
+        move = mind.further_request
+    elif mind.further_offer in moves and size_of(state.deal.more_offered) == 0:
+        move = mind.further_offer
+    return move if move in moves else moves[len(moves) - 1]  # a pass, unless a habit has removed it
 
 
 def best_request(state: State, rules: Rules, mind: Skipper, seat: int) -> tuple[int, float]:
@@ -100,9 +110,11 @@ def best_request(state: State, rules: Rules, mind: Skipper, seat: int) -> tuple[
             gain = (PERMIT if good == Good.PERMIT else CARD) + 0.1 * count_of(state, seat, good)
             if gain > top:
                 request, top = pack(Move.ASK, seat, good), gain
-    if len(state.hand[seat]) > 1 and mind.card_hunger >= PERMIT:
-        category = mind.category if mind.category != NONE else mind.luck.below(len(CATEGORIES))
-        request, top = pack(Move.ASK, seat, Good.MONUMENT, category), 2.0 * CARD
+    lacks_application = mind.lacks[Good.PERMIT] > 0 and count_of(state, state.seat, Good.APPLICATION) == 0
+    if rules.trade_applications and lacks_application and count_of(state, seat, Good.APPLICATION) and top < 1.5 * CARD:
+        request, top = pack(Move.ASK, seat, Good.APPLICATION), 1.5 * CARD
+    if seeks_category(mind) and len(state.hand[seat]) > 1:
+        request, top = pack(Move.ASK, seat, Good.MONUMENT, mind.category), PERMIT + 0.0
     partner = state.player[seat]
     if partner.profession == Profession.BRIDGE_KEEPER and partner.promised_bridge == NONE and mind.detour > CARD:
         find_obstacle(state, rules, mind)
@@ -114,20 +126,72 @@ def best_request(state: State, rules: Rules, mind: Skipper, seat: int) -> tuple[
     return request, top
 
 
+def seeks_category(mind: Skipper) -> bool:
+    """Only a collector asks for a monument card: others would pay for the partner's worst."""
+    return mind.category != NONE and mind.card_hunger >= PERMIT
+
+
 def is_about_to_finish(state: State, rules: Rules, mind: Skipper) -> bool:
     return state.player[state.seat].face_up == rules.quota - 1 and state.finisher == NOBODY and not any(mind.lacks)
 
 
 def answer_worth(state: State, rules: Rules, mind: Skipper, move: int) -> float:
-    """It accepts a clear gain, and asks more of a player who is about to finish."""
-    kind, card, _, _ = unpack(move)
-    deal = state.deal
+    """It accepts any gain, gives the cards that it can best spare, and asks more of a player about to finish."""
+    kind, first, second, _ = unpack(move)
     if kind == Move.REFUSE:
         return 0.0
-    gain = holding_worth(state, rules, mind, deal.offered, deal.card, 1)
-    if deal.wanted <= Good.PROFESSION:
-        gain -= holding_worth(state, rules, mind, deal.wanted, card, -1)
-    elif deal.wanted == Good.TRUCE and state.player[state.seat].profession == Profession.WHISTLE_BLOWER:
-        gain -= CARD
+    good, card = (first, second) if kind == Move.GIVE else (state.deal.wanted, first)
+    loss = holding_worth(state, rules, mind, good, card, -1) if good <= Good.PROFESSION else 0.0
     helps_a_finisher = state.player[state.turn].face_up >= rules.quota - 1
-    return gain - MARGIN - CARD * helps_a_finisher
+    return deal_worth(state, rules, mind) - PERMIT / 2 * helps_a_finisher - 0.001 * loss
+
+
+def deal_worth(state: State, rules: Rules, mind: Skipper) -> float:
+    deal, profession = state.deal, state.player[state.seat].profession
+    worth = 0.0
+    for good in range(Good.MONUMENT):
+        change = amount_offered(state, good) - amount_asked(state, good)
+        if change:
+            worth += stock_worth(state, rules, mind, good, change)
+    for monument in deal.more_offered[Good.MONUMENT]:
+        worth += monument_card_worth(state, rules, mind, monument, 1)
+    for category in deal.more_wanted[Good.MONUMENT]:
+        worth -= least_monument_worth(state, rules, mind, category)
+    if deal.offered >= Good.MONUMENT:
+        worth += holding_worth(state, rules, mind, deal.offered, deal.card, 1)
+    if deal.wanted == Good.MONUMENT:
+        worth -= least_monument_worth(state, rules, mind, deal.detail)
+    elif deal.wanted == Good.PROFESSION:
+        worth -= profession_worth(state, rules, mind, profession)
+    elif deal.wanted == Good.TRUCE and profession == Profession.WHISTLE_BLOWER:
+        worth -= CARD
+    return worth
+
+
+def amount_offered(state: State, good: int) -> int:
+    deal = state.deal
+    if good <= Good.MATERIALS:
+        return sum(deal.more_offered[good]) + deal.card * (deal.offered == good)
+    return len(deal.more_offered[good]) + (deal.offered == good)
+
+
+def amount_asked(state: State, good: int) -> int:
+    """It would give its lowest cards."""
+    count = len(state.deal.more_wanted[good]) + (state.deal.wanted == good)
+    if count == 0 or good > Good.MATERIALS:
+        return count
+    cards = state.cards[good][state.seat]
+    amount, value = 0, 0
+    while count > 0:
+        value += 1
+        given = min(count, cards.count(value))
+        amount, count = amount + given * value, count - given
+    return amount
+
+
+def least_monument_worth(state: State, rules: Rules, mind: Skipper, category: int) -> float:
+    least = 3.0 * PERMIT
+    for monument in state.hand[state.seat]:
+        if rules.monument[monument].category == category:
+            least = min(least, monument_card_worth(state, rules, mind, monument, -1))
+    return least

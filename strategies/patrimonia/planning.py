@@ -1,54 +1,70 @@
 """Which monument to work toward, and what to fetch for it next."""
 
 from evenhand import NOBODY, Array, zeros
-from evenhand.simcore.games.patrimonia.chart import FAR
 from evenhand.simcore.games.patrimonia.components import (
     CATEGORIES,
     EXPERIENCED,
     NONE,
-    QUICK,
     Good,
     Kind,
     PermitTrip,
     Profession,
     Rules,
 )
-from evenhand.simcore.games.patrimonia.sections import room_for
+from evenhand.simcore.games.patrimonia.monuments import outranks_top
 from evenhand.simcore.games.patrimonia.state import DEPOT, STACKS, State, count_of, total_of
 from evenhand.strategies.patrimonia.skipper import CARD, PERMIT, Skipper, Style
 
 STOP = 2  # steps that a turn loses, on average, by ending at an exact place
+BLOCKED = 1.4  # steps sailed for each step of open water
 CATEGORY_COUNT = len(CATEGORIES)
-PROGRESS = 8  # points, for each player in the game, that being one monument nearer the finish is worth
-MAX_TOUR = 8  # cards in hand that a tour is chosen from
+PROGRESS = 15  # points, for each player in the game, that being one monument nearer the finish is worth
+FULL_HAND = 6  # monument cards, from which on it makes no trip for another
+LONG_JOB = 18  # steps beyond those to an M section, from which a new card is likely to be quicker
 
 
 def plan(state: State, rules: Rules, mind: Skipper) -> None:
-    if rules.mode == QUICK:
-        plan_tour(state, rules, mind)
-        return
     have = zeros(3)
     for good in range(3):
         have[good] = total_of(state, state.seat, good)
     if mind.style == Style.COLLECTOR:
         choose_category(state, rules, mind)
-    best = second = NONE
-    top = runner_up = 0.0
-    for index in range(len(state.hand[state.seat]) + len(state.renovated) * (state.player[state.seat].face_down > 0)):
-        monument = candidate(state, index)
-        if monument != NONE and not is_shunned(rules, mind, monument):
-            merit = merit_of(state, rules, mind, monument, effort(state, rules, monument, have))
-            if merit > top:
-                best, top, second, runner_up = monument, merit, best, top
-            elif merit > runner_up:
-                second, runner_up = monument, merit
-    mind.project = best
-    more_to_come = rules.quota - state.player[state.seat].face_up > 1 and state.finisher == NOBODY
+    second = choose_project(state, rules, mind, have)
+    to_come = rules.quota - state.player[state.seat].face_up - 1 if state.finisher == NOBODY else 0
     for good in range(3):
-        cost = cost_of(state, rules, best, good)
+        cost = cost_of(state, rules, mind.project, good)
         mind.lacks[good] = max(0, cost - have[good])
-        mind.would_use[good] = cost + more_to_come * cost_of(state, rules, second, good) - have[good]
+        if to_come > 0:
+            cost += cost_of(state, rules, second, good)
+            if good != Good.PERMIT:  # later monuments may need none
+                cost += (to_come - 1) * rules.middling_cost[good]
+        mind.would_use[good] = cost - have[good]
     choose_goals(state, rules, mind)
+
+
+def choose_project(state: State, rules: Rules, mind: Skipper, have: Array[int]) -> int:
+    """Settle on the monument with the most merit, and return the runner-up."""
+    player = state.player[state.seat]
+    is_last = player.face_up == rules.quota - 1 and state.finisher == NOBODY
+    is_choosy = mind.style in (Style.BIG, Style.COLLECTOR) and state.finisher == NOBODY
+    second, top, runner_up = NONE, 0.0, 0.0
+    mind.project, mind.affordable = NONE, 0
+    for index in range(len(state.hand[state.seat]) + len(state.renovated) * (player.face_down > 0)):
+        monument = candidate(state, index)
+        if monument == NONE or is_shunned(rules, mind, monument):
+            continue
+        steps = effort(state, rules, monument, have)
+        merit = merit_of(state, rules, mind, monument, steps)
+        if is_last and loses_with(state, rules, monument):
+            merit *= 0.2
+        elif not is_choosy:
+            mind.affordable |= can_pay(state, rules, monument, have) << monument
+        if merit > top:
+            second, runner_up = mind.project, top
+            mind.project, mind.steps_needed, top = monument, steps, merit
+        elif merit > runner_up:
+            second, runner_up = monument, merit
+    return second
 
 
 def candidate(state: State, index: int) -> int:
@@ -58,6 +74,25 @@ def candidate(state: State, index: int) -> int:
         return hand[index]
     monument = state.renovated[index - len(hand)]
     return monument if state.owner[monument] == state.seat and state.face_down[monument] else NONE
+
+
+def can_pay(state: State, rules: Rules, monument: int, have: Array[int]) -> bool:
+    enough = True
+    for good in range(3):
+        enough &= have[good] >= cost_of(state, rules, monument, good)
+    return enough
+
+
+def loses_with(state: State, rules: Rules, monument: int) -> bool:
+    """Whether finishing with this monument would leave it behind a rival."""
+    points, top = rules.monument[monument].points, state.top_monument
+    holder = NOBODY if top == NONE else state.owner[top]
+    top_card = rules.top_card_points if holder != state.seat and outranks_top(state, rules, monument) else 0
+    score = state.points[state.seat] + points + rules.finish_points + top_card
+    for seat in range(state.players):
+        if seat != state.seat and state.points[seat] - top_card * (seat == holder) > score:
+            return True
+    return False
 
 
 def is_shunned(rules: Rules, mind: Skipper, monument: int) -> bool:
@@ -90,33 +125,35 @@ def effort(state: State, rules: Rules, monument: int, have: Array[int]) -> float
     applications = max(0, lacking - count_of(state, state.seat, Good.APPLICATION))
     direct, by_stopera = rules.distance[place][site], rules.distance[rules.stopera]
     errand = by_stopera[place] + by_stopera[site] - direct + STOP * lacking
-    return (
-        steps + 1.5 * CARD * applications + direct + errand * ((lacking > 0) & (rules.permit_trip == PermitTrip.SAIL))
-    )
+    steps += 1.5 * CARD * applications + errand * ((lacking > 0) & (rules.permit_trip == PermitTrip.SAIL))
+    return steps + BLOCKED * direct
+
+
+def steps_to_m(rules: Rules, place: int) -> int:
+    return rules.distance[place][rules.nearest[place][Kind.M][0]]
 
 
 def merit_of(state: State, rules: Rules, mind: Skipper, monument: int, steps: float) -> float:
-    if state.finisher != NOBODY and steps > rules.die_faces + STOP:
+    if state.finisher != NOBODY and steps > BLOCKED * rules.die_faces + STOP:
         return 1e-6 / steps  # out of reach in the last round
+    if state.player[state.seat].face_up < rules.quota - 1:  # a remote monument leaves it far from its next card
+        steps += 0.7 * steps_to_m(rules, rules.monument[monument].section)
     points = points_of(state, rules, monument)
     if mind.style == Style.RUSH:
         return 1 / steps
     if mind.style == Style.BIG:
         return (1 + points) * (1 + points) * (1 + points) / (steps + 3 * PERMIT)
     if mind.style == Style.COLLECTOR and rules.monument[monument].category != mind.category:
-        return 0.2 * (points + PROGRESS * state.players) / (steps + STOP)
-    return (points + PROGRESS * state.players) / (steps + STOP)
+        return 0.2 * (points + PROGRESS * state.players) / steps
+    return (points + PROGRESS * state.players) / steps
 
 
 def points_of(state: State, rules: Rules, monument: int) -> float:
-    """Its own points, with the bonuses that it would bring as things stand, which may not last."""
+    """Its own points, with some of the doubling that it would bring as things stand, which may not last."""
     own = rules.monument[monument]
-    points = own.points + 0.0
-    to_beat = 0 if state.top_monument == NONE else rules.monument[state.top_monument].points
-    points += (own.points > to_beat) * rules.top_card_points * own.points * own.points * own.points * 0.001
     if rules.mode == EXPERIENCED and own.category == state.player[state.seat].profession:
-        points += 0.4 * own.points * (rules.profession_factor - 1)
-    return points
+        return own.points * (1 + 0.4 * (rules.profession_factor - 1))
+    return own.points + 0.0
 
 
 def choose_category(state: State, rules: Rules, mind: Skipper) -> None:
@@ -145,11 +182,8 @@ def choose_goals(state: State, rules: Rules, mind: Skipper) -> None:
     if mind.project != NONE and not any(mind.lacks):
         mind.place = mind.anchor
         return
-    wants_permit = mind.lacks[Good.PERMIT] > 0 or mind.style == Style.ALWAYS_PERMIT
-    if wants_permit and count_of(state, STACKS, Good.PERMIT):
+    if mind.lacks[Good.PERMIT] and count_of(state, STACKS, Good.PERMIT):
         go_for_permit(state, rules, mind)
-        if mind.style == Style.ALWAYS_PERMIT and (mind.kinds or mind.place != NONE):
-            return
     for good in range(3):
         if mind.lacks[good]:
             mind.kinds |= (count_of(state, DEPOT, good) > 0) << Kind.DEPOT
@@ -170,68 +204,25 @@ def go_for_permit(state: State, rules: Rules, mind: Skipper) -> None:
         mind.place = rules.stopera
 
 
-def card_hunger(state: State, rules: Rules, mind: Skipper) -> int:
-    """What a stop at M is worth. From PERMIT up, it is worth a trip of its own."""
+def card_hunger(state: State, rules: Rules, mind: Skipper) -> float:
+    """What a stop at M is worth. From PERMIT up, it is worth a trip of its own.
+
+    Cards are free, and the more it has, the likelier one is cheap and close by.
+    """
     cards, to_go = len(state.hand[state.seat]), rules.quota - state.player[state.seat].face_up
     if len(state.monument_stack) == 0 or state.finisher != NOBODY:
         return 0
-    if mind.project == NONE:
+    if mind.project == NONE or (cards < FULL_HAND and is_poor_project(state, rules, mind)):
         return PERMIT
+    if to_go == 1:
+        return 0
+    return PERMIT - 3 if cards < to_go + 2 else CARD
+
+
+def is_poor_project(state: State, rules: Rules, mind: Skipper) -> bool:
     project = rules.monument[mind.project]
-    if not state.face_down[mind.project] and any(mind.lacks):
-        if mind.style == Style.BIG and project.points < 6 and cards < 4:
-            return PERMIT
-        if mind.style in (Style.RUSH, Style.BALANCED, Style.ALWAYS_PERMIT) and project.points > 7 and cards < 2:
-            return PERMIT
-    if mind.style == Style.COLLECTOR and project.category != mind.category and cards < 4:
-        return PERMIT
-    return 2 * CARD if cards < to_go else CARD + 1 - cards + to_go if cards < to_go + 2 and to_go > 1 else 0
-
-
-def wants_application(state: State, rules: Rules, mind: Skipper) -> bool:
-    if room_for(state, rules, state.seat, Good.APPLICATION) == 0:
-        return False
-    return mind.style == Style.ALWAYS_PERMIT or mind.would_use[Good.PERMIT] > count_of(
-        state, state.seat, Good.APPLICATION
-    )
-
-
-def plan_tour(state: State, rules: Rules, mind: Skipper) -> None:
-    """The quick game: any monument in hand will do as a goal, at the cost of the best tour on from it."""
-    hand, to_go = state.hand[state.seat], rules.quota - state.player[state.seat].face_up
-    cards = 0
-    for monument in hand:
-        cards |= (not is_shunned(rules, mind, monument)) << monument
-    mind.project, mind.place, mind.kinds, mind.anchor = NONE, NONE, 0, rules.start
-    usable = zeros(MAX_TOUR)
-    count = 0
-    for monument in hand:
-        if cards >> monument & 1 and count < MAX_TOUR:
-            usable[count] = monument
-            count += 1
-    mind.card_hunger = 0 if to_go <= 0 else PERMIT if count < to_go else 1
-    if to_go <= 0:
-        mind.place = rules.start
-        return
-    mind.kinds = 1 << (Kind.MONUMENT if count else Kind.M)
-    if cards != mind.toured_hand:
-        mind.toured_hand = cards
-        mind.onward.fill(FAR)
-        for index in range(count):
-            rest = (1 << count) - 1 & ~(1 << index)
-            site = rules.monument[usable[index]].section
-            mind.onward[usable[index]] = shortest_tour(rules, usable, rest, site, min(to_go, count) - 1, FAR - 1)
-
-
-def shortest_tour(rules: Rules, monuments: Array[int], among: int, place: int, visits: int, bound: int) -> int:
-    """The fewest steps from a place, through `visits` of the monuments `among`, and home; at most `bound`."""
-    home = rules.distance[place][rules.start]
-    if visits == 0 or home >= bound:
-        return min(home, bound)
-    for index in range(len(monuments)):
-        if among >> index & 1:
-            site = rules.monument[monuments[index]].section
-            leg = rules.distance[place][site] + STOP * (site != rules.start or visits > 1)
-            if leg < bound:
-                bound = leg + shortest_tour(rules, monuments, among ^ 1 << index, site, visits - 1, bound - leg)
-    return bound
+    if mind.style == Style.BIG:
+        return project.points < 6 and not state.face_down[mind.project] and any(mind.lacks)
+    if mind.style == Style.COLLECTOR:
+        return project.category != mind.category
+    return mind.steps_needed > steps_to_m(rules, state.player[state.seat].place) + LONG_JOB

@@ -5,7 +5,7 @@ from evenhand.simcore.games.patrimonia.components import CATEGORIES, EXPERIENCED
 from evenhand.simcore.games.patrimonia.state import Move, State
 from evenhand.strategies.patrimonia.skipper import CARD, PERMIT, Skipper, Style, standing
 
-AVERAGE = 8.0  # a profession drawn blind
+AVERAGE = 12.0  # a profession drawn blind
 POINT = 5.0  # steps that a point is worth
 
 
@@ -13,15 +13,17 @@ def profession_worth(state: State, rules: Rules, mind: Skipper, profession: int)
     if profession == NONE or mind.shuns[rules.monuments + len(CATEGORIES) + profession]:
         return 0.0
     hurts = profession in (Profession.WHISTLE_BLOWER, Profession.GOVERNOR, Profession.BRIDGE_KEEPER)
-    worth = AVERAGE
+    worth = AVERAGE  # the Governor
     if profession == Profession.BRIDGE_KEEPER:
-        worth += CARD
+        worth = 22.0
+    elif profession == Profession.WHISTLE_BLOWER:
+        worth = 15.0
     elif profession == Profession.CONTRACTOR:
-        worth += 1
+        worth = 4.0
     elif profession == Profession.HUSTLER:
-        worth += 1 if mind.would_use[Good.FOUNDATIONS] > 0 else -CARD
+        worth = 9.0 if mind.would_use[Good.FOUNDATIONS] > 0 else 2.0
     elif profession == Profession.MAYOR:
-        worth += CARD if mind.would_use[Good.PERMIT] > 0 else -2
+        worth = 15.0 if mind.would_use[Good.PERMIT] > 0 else 6.0
     if mind.style == Style.SABOTEUR:
         worth += CARD if hurts else -CARD / 2
     if mind.style == Style.COLLECTOR and rules.mode == EXPERIENCED:
@@ -53,11 +55,13 @@ def change_worth(state: State, rules: Rules, mind: Skipper, move: int) -> float:
         return AVERAGE
     worth = profession_worth(state, rules, mind, state.player[state.seat].profession)
     if kind == Move.OUST:
+        if state.player[seat].promised_bridge != NONE:
+            return -1.0  # a Bridge keeper who has been paid for a move, and has yet to make it
         theirs = state.player[seat].profession
-        loss = AVERAGE + doubling_worth(state, rules, seat, theirs)
-        loss += CARD * (theirs == Profession.BRIDGE_KEEPER)
-        if theirs == Profession.WHISTLE_BLOWER and state.player[state.seat].face_up:
-            loss += PERMIT
+        loss = 8 + doubling_worth(state, rules, seat, theirs) + CARD * (theirs == Profession.BRIDGE_KEEPER)
+        is_spared = state.player[seat].spares >> state.seat & 1
+        if theirs == Profession.WHISTLE_BLOWER and state.player[state.seat].face_up and not is_spared:
+            loss += 2 * CARD
         worth += loss * (0.3 if seat == mind.rival else 0.15)
     return worth
 
@@ -69,7 +73,8 @@ def practice_worth(state: State, rules: Rules, mind: Skipper, move: int) -> floa
     if kind == Move.REINSTATE:
         return 2 * PERMIT + rules.monument[subject].points
     if kind == Move.EXPOSE:
-        return PERMIT + standing(state, rules, state.owner[subject]) + rules.monument[subject].points
+        way_back = rules.distance[state.player[state.owner[subject]].place][rules.monument[subject].section]
+        return PERMIT + standing(state, rules, state.owner[subject]) + (rules.monument[subject].points + way_back) / 2
     if good == Good.APPLICATION and mind.lacks[Good.PERMIT] == 0 and mind.style != Style.ALWAYS_PERMIT:
         return 0.0  # it may yet take a permit
     return (PERMIT if good == Good.PERMIT else CARD) + 0.1 * standing(state, rules, subject)

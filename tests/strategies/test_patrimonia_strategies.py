@@ -9,8 +9,8 @@ from scipy.sparse import csgraph
 from evenhand.simcore.games.patrimonia.components import Good, Kind
 from evenhand.simcore.games.patrimonia.state import Move, Phase, Step
 from evenhand.simcore.games.patrimonia.turn import play_on
+from evenhand.strategies.patrimonia.routing import find_route
 from evenhand.strategies.patrimonia.skipper import Skipper
-from evenhand.strategies.patrimonia.steering import find_route
 from tests.table import Table, fix, play
 
 SCRIPTS = ["permit-when-needed", "always-permit", "rush", "big-monuments", "collector", "saboteur"]
@@ -105,15 +105,6 @@ def test_on_a_1_it_lifts_the_blocker_in_its_way_and_puts_it_by_a_rival():
     assert voyage.rolls(1) == (Move.LIFT_BLOCKER, "Boerenwetering 1")
     voyage.play(Move.LIFT_BLOCKER, voyage.names.index("Boerenwetering 1"))
     assert voyage.rules.distance[voyage.choice_of("rush")[1]][voyage.state.player[1].place] == 1
-
-
-@pytest.mark.parametrize(("script", "goes"), [("always-permit", True), ("permit-when-needed", False)])
-def test_only_always_permit_fetches_a_permit_that_it_does_not_need(script, goes):
-    voyage = Voyage("Herengracht 13", "Paradiso", permits=5)
-    voyage.state.cards[Good.MATERIALS][0].clear()
-    voyage.state.player[0].face_up = 4
-    section = voyage.rules.section[voyage.names.index(voyage.rolls(2, script)[1])]
-    assert (section.kind == Kind.WHITE_AND_GREEN) == goes
 
 
 def test_it_pays_with_the_cards_that_waste_least():

@@ -1,7 +1,7 @@
 """Distances around the blockers, by a breadth-first search that can stop early and go on later."""
 
 from evenhand import Array, Int16, Record, size
-from evenhand.simcore.games.patrimonia.components import MAX_SECTIONS, NONE, Rules
+from evenhand.simcore.games.patrimonia.components import MAX_SECTIONS, Rules
 
 FAR = 10_000
 
@@ -22,23 +22,22 @@ class Chart(Record):
         self.order[0], self.steps[origin], self.previous[origin] = origin, 0, origin
         self.found, self.followed = 1, 0
 
+    def add(self, section: int, previous: int) -> None:
+        """For a search that chooses its own order. Such a chart can't be extended."""
+        self.found = self._find(section, previous, self.steps[previous] + 1, self.found)
+
     def is_complete(self) -> bool:
         return self.followed == self.found
 
-    def extend(self, rules: Rules, blocked: Array[bool], reach: int, goal: int = NONE) -> None:
-        """Find every section within `reach` steps. A boat may leave a blocked bridge that it lies on.
-
-        With a goal, follow only sections from which that could still be within reach. Such a chart can't be
-        extended again.
-        """
-        found, followed, to_goal = self.found, self.followed, rules.distance[max(0, goal)]
+    def extend(self, rules: Rules, blocked: Array[bool], reach: int) -> None:
+        """Find every section within `reach` steps. A boat may leave a blocked bridge that it lies on."""
+        found, followed = self.found, self.followed
         while followed < found:
             here = self.order[followed]
             steps, section = self.steps[here] + 1, rules.section[here]
             if steps > reach:
                 break
-            strays = (goal != NONE) & (steps + to_goal[here] > reach + 1)
-            if strays | blocked[here] & (followed > 0):
+            if blocked[here] & (followed > 0):
                 pass
             elif section.degree == 2 and followed > 0:  # most of the board: straight on is the only way
                 found = self._find(section.links[0] + section.links[1] - self.previous[here], here, steps, found)

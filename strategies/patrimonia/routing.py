@@ -1,0 +1,152 @@
+"""From a plan to a route around the blockers."""
+
+from evenhand import zeros
+from evenhand.simcore.games.patrimonia.chart import FAR
+from evenhand.simcore.games.patrimonia.components import MAX_LINKS, NONE, QUICK, Kind, Rules
+from evenhand.simcore.games.patrimonia.state import State
+from evenhand.strategies.patrimonia.skipper import CARD, Skipper
+
+CUT_OFF = 60  # the delay that it reckons with when there is no way round at all
+
+
+def find_route(state: State, rules: Rules, mind: Skipper) -> None:
+    """The best goal by real distance, and the way there. It searches only if the direct way is blocked."""
+    origin = state.player[state.seat].place
+    if mind.routed_in == state.round and mind.routed_from == origin and is_still_best(state, mind):
+        return
+    is_going_round = mind.routed_in > 0 and mind.barrier != NONE and state.blocked[mind.barrier]
+    mind.routed_in, mind.routed_from = state.round, origin
+    if is_going_round and rules.mode != QUICK and keep_rest_of_route(state, mind):
+        return
+    mind.goal = mind.direct_goal = direct_goal(state, rules, mind)
+    mind.detour, mind.length = 0, rules.distance[origin][mind.goal]
+    here, toward, barrier = origin, rules.toward[mind.goal], NONE
+    for index in range(mind.length):
+        mind.route[index] = here = toward[here]
+        barrier = here if state.blocked[here] else barrier
+    mind.barrier = barrier
+    if barrier != NONE:
+        search_route(state, rules, mind)
+
+
+def is_still_best(state: State, mind: Skipper) -> bool:
+    """Whether the route found earlier in this turn survives the blockers that it has moved since."""
+    return is_open(state, mind) and (mind.detour <= 0 or (mind.obstacle != NONE and state.blocked[mind.obstacle]))
+
+
+def is_open(state: State, mind: Skipper) -> bool:
+    is_blocked = False
+    for index in range(mind.length):
+        is_blocked |= state.blocked[mind.route[index]]
+    return not is_blocked
+
+
+def keep_rest_of_route(state: State, mind: Skipper) -> bool:
+    """Drop the part of a detour that it has sailed, and say whether the rest will do. That saves a search."""
+    place, sailed = state.player[state.seat].place, 0
+    for index in range(mind.length - 1):
+        if mind.route[index] == place:
+            sailed = index + 1
+    if sailed == 0 or mind.detour == CUT_OFF:
+        return False
+    mind.length -= sailed
+    for index in range(mind.length):
+        mind.route[index] = mind.route[index + sailed]
+    return is_open(state, mind)
+
+
+def search_route(state: State, rules: Rules, mind: Skipper) -> None:
+    """A way round the blockers. If it is cut off from every goal, the way to as near as it can get."""
+    chart, origin = mind.chart, state.player[state.seat].place
+    direct = rules.distance[mind.goal]
+    goal = search_goals(state, rules, mind) if mind.kinds else search_place(state, rules, mind)
+    if goal == NONE:
+        goal, mind.detour = origin, CUT_OFF
+        for index in range(chart.found):
+            here = chart.order[index]
+            if direct[here] < direct[goal] and not state.blocked[here]:
+                goal = here
+    else:
+        mind.detour = chart.steps[goal] - direct[origin]
+    mind.goal = goal
+    mind.length = chart.steps[goal]
+    for index in range(mind.length - 1, -1, -1):
+        mind.route[index], goal = goal, chart.previous[goal]
+
+
+def search_place(state: State, rules: Rules, mind: Skipper) -> int:
+    """A*, guided by distances in open water. A step adds 0, 1 or 2 to the detour, so three stacks are its queue."""
+    chart, away, waiting = mind.chart, rules.distance[mind.goal], zeros(3)
+    here = previous = state.player[state.seat].place
+    chart.begin(here)
+    stack = away[here] % 3
+    while here != mind.goal:
+        section, steps = rules.section[here], chart.steps[here] + 1
+        for link in range(0 if state.blocked[here] and steps > 1 else section.degree):
+            there = section.links[link]
+            later = (steps + away[there]) % 3
+            mind.leads[later][waiting[later]] = here * MAX_LINKS + link
+            waiting[later] += chart.steps[there] == FAR
+        while chart.steps[here] != FAR:
+            if waiting[stack]:
+                waiting[stack] -= 1
+                lead = mind.leads[stack][waiting[stack]]
+                previous = lead // MAX_LINKS
+                here = rules.section[previous].links[lead % MAX_LINKS]
+            elif any(waiting):
+                stack = (stack + 1) % 3
+            else:
+                return NONE
+        chart.add(here, previous)
+    return here
+
+
+def search_goals(state: State, rules: Rules, mind: Skipper) -> int:
+    """Search outward to the nearest goals; in the quick game, until no further one can make a shorter tour."""
+    chart, origin = mind.chart, state.player[state.seat].place
+    goal, least, seen, reach = NONE, FAR, 0, rules.distance[origin][mind.goal]
+    floor = goal_cost(rules, mind, origin, mind.goal, reach) - 2 * reach if rules.mode == QUICK else 0
+    chart.begin(origin)
+    while not chart.is_complete() and (seen == 0 or 2 * reach + floor < least):
+        reach += 2
+        chart.extend(rules, state.blocked, reach)
+        for index in range(seen, chart.found):
+            here = chart.order[index]
+            if mind.kinds >> rules.section[here].kind & 1 or here == mind.place:
+                cost = goal_cost(rules, mind, origin, here, chart.steps[here])
+                goal, least = (here, cost) if cost < least else (goal, least)
+        seen = chart.found
+        if goal != NONE and rules.mode != QUICK:
+            break
+    return goal
+
+
+def goal_cost(rules: Rules, mind: Skipper, origin: int, goal: int, steps: int) -> int:
+    """In half steps. What it adds to the way to the anchor counts too. One's own section takes a turn to re-enter."""
+    if goal == mind.place:
+        return 2 * steps + (CARD if mind.kinds else 0)
+    section, to_anchor = rules.section[goal], rules.distance[mind.anchor]
+    re_entry = 3 * CARD * (steps == 0)
+    if section.kind == Kind.MONUMENT:
+        return 2 * (steps + (FAR if section.monument == NONE else mind.onward[section.monument])) + re_entry
+    return 2 * (2 * steps + to_anchor[goal] - to_anchor[origin]) + re_entry
+
+
+def direct_goal(state: State, rules: Rules, mind: Skipper) -> int:
+    """Where it would head if there were no blockers."""
+    origin = state.player[state.seat].place
+    away = rules.distance[origin]
+    goal = mind.anchor if mind.place == NONE else mind.place
+    least = FAR if mind.place == NONE else goal_cost(rules, mind, origin, goal, away[goal])
+    if mind.kinds >> Kind.MONUMENT & 1:
+        for monument in state.hand[state.seat]:
+            here = rules.monument[monument].section
+            cost = goal_cost(rules, mind, origin, here, away[here])
+            goal, least = (here, cost) if cost < least else (goal, least)
+        return goal
+    for kind in range(Kind.YELLOW, len(Kind)):
+        if mind.kinds >> kind & 1:
+            for here in rules.nearest[origin][kind]:
+                cost = FAR if here == NONE else goal_cost(rules, mind, origin, here, away[here])
+                goal, least = (here, cost) if cost < least else (goal, least)
+    return goal
