@@ -126,7 +126,7 @@ def offer(state: State, rules: Rules, good: int, card: int) -> None:
 def legal_answers(state: State, rules: Rules, moves: Moves) -> None:
     """The partner picks which cards to give: any further ones first, and can't back out after one of those."""
     deal = state.deal
-    if has_the_monuments(state, rules):
+    if can_deliver(state, rules):
         kind, good, detail = int(Move.ACCEPT), deal.wanted, deal.detail
         for further in range(FURTHER_GOODS):
             if len(deal.more_wanted[further]):
@@ -147,9 +147,14 @@ def answer(kind: int, good: int, card: int) -> int:
     return pack(kind, card) if kind == Move.ACCEPT else pack(kind, good, card)
 
 
-def has_the_monuments(state: State, rules: Rules) -> bool:
-    """Whether the partner has one for each category asked. Other cards were counted in the asking."""
+def can_deliver(state: State, rules: Rules) -> bool:
+    """Whether the partner has a monument of each category asked, and is free to give up a profession asked for.
+
+    Other cards were counted in the asking.
+    """
     deal = state.deal
+    if deal.wanted == Good.PROFESSION and cards_of(state, deal.partner, Good.PROFESSION) == 0:
+        return False
     for category in range(len(CATEGORIES)):
         short = deal.more_wanted[Good.MONUMENT].count(category)
         short += deal.wanted == Good.MONUMENT and deal.detail == category

@@ -266,6 +266,19 @@ def test_a_partner_with_one_monument_of_a_category_cannot_agree_to_give_two():
     assert table.kinds == {Move.REFUSE}
 
 
+def test_a_bridge_keeper_who_owes_a_move_cannot_agree_to_a_larger_deal_for_the_job():
+    theirs = {"materials": [1], "profession": Profession.BRIDGE_KEEPER}
+    table = market({"permits": 2}, theirs, cards_per_side=2, offers_per_turn=2)
+    table.block("Bridge 1")
+    propose(table, Good.KEEPERS_MOVE, Good.PERMIT, detail=table.sections.index("Bridge 1"))
+    table.play(Move.ACCEPT)
+    table.play(Move.HAGGLE)
+    table.play(Move.ASK, 1, Good.PROFESSION)
+    table.play(Move.ASK_MORE, Good.MATERIALS)
+    table.play(Move.OFFER, Good.PERMIT)
+    assert table.kinds == {Move.REFUSE}
+
+
 def test_an_application_can_be_bought_and_sold():
     table = market({"materials": [2]}, {"applications": 1}, trade_applications="on", offers_per_turn=2)
     propose(table, Good.APPLICATION, Good.MATERIALS, 2)
