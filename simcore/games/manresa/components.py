@@ -78,6 +78,9 @@ class Rules(BaseRules):
     prosperity_rolls: int = setting(2, "rolls that Prosperity adds up", 1, 10, modes=["complete"])
     stages: int = setting(PRINTED_STAGES, "stages of its own that a class must build", 1, PRINTED_STAGES)
     stages_per_round: int = setting(1, "stages that a player may build in a round", 1, PRINTED_STAGES + 1)
+    protected_prosperity: bool = setting(
+        True, "whether Prosperity still doubles the yield of a protected site", source="reading", modes=["complete"]
+    )
 
     goal: int  # stages that end the game, the banner included
     cost: Array[Array[Array[int]]] = size(len(CLASSES), PRINTED_STAGES + 1, SITES)

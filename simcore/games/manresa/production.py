@@ -7,7 +7,7 @@ from evenhand.simcore.games.manresa.state import State, gatherer
 
 
 def produce(state: State, rules: Rules, site: int) -> None:
-    rolls = rules.prosperity_rolls if site == state.prosperous_site else 1
+    rolls = rolls_at(rules, site == state.prosperous_site, site == state.protected_site)
     harvests = good_rolls(state, rules, site, rolls)
     tell(text.production(state, site, rolls, harvests))
     for box in (2 * site, 2 * site + 1):  # the big box is paid first
@@ -15,6 +15,11 @@ def produce(state: State, rules: Rules, site: int) -> None:
         if seat != NOBODY:
             state.cards_lost[seat] += (rolls - harvests) * rules.box_yield[box]
             take_cards(state, rules, seat, box, harvests * rules.box_yield[box])
+
+
+def rolls_at(rules: Rules, is_prosperous: bool, is_protected: bool) -> int:
+    """Prosperity works through the die, so on one reading it adds nothing where the die is ignored."""
+    return rules.prosperity_rolls if is_prosperous and (rules.protected_prosperity or not is_protected) else 1
 
 
 def good_rolls(state: State, rules: Rules, site: int, rolls: int) -> int:

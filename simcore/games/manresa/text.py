@@ -124,7 +124,9 @@ def production(state: State, site: int, rolls: int, harvests: int) -> str:
     if site == STONE or state.worker[2 * site] == state.worker[2 * site + 1] == NOBODY:
         return ""
     if site == state.protected_site:
-        return f"{SITE_NAMES[site]} is protected{' and prosperous' if site == state.prosperous_site else ''}."
+        if site != state.prosperous_site:
+            return f"{SITE_NAMES[site]} is protected."
+        return f"{SITE_NAMES[site]} is protected{' and prosperous' if rolls > 1 else ', so Prosperity adds nothing'}."
     faces = ([RESOURCES[site]] if harvests else []) + [MISFORTUNES[site]] * (rolls - harvests)
     return f"{SITE_NAMES[site]} rolls {' and '.join(faces)}."
 

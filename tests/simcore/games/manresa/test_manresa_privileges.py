@@ -137,6 +137,26 @@ def test_prosperity_with_protection_is_a_certain_double_yield():
     assert gathered(table, WOOD) == [4, 2]
 
 
+@pytest.mark.parametrize("die", [BAD, GOOD])
+@pytest.mark.parametrize("classes", [("clerks", "army"), ("army", "clerks")])
+def test_without_protected_prosperity_a_site_with_both_yields_once_whichever_came_first(classes, die):
+    table = Manresa(*classes, protected_prosperity=False)
+    table.weather(wood=die, again=[die])
+    table.send(*BOTH_IN_THE_FOREST)
+    for name in classes:
+        table.use(CLASSES.index(name), WOOD)
+    assert gathered(table, WOOD) == [2, 1]
+    assert list(table.state.cards_lost)[:2] == [0, 0]
+
+
+def test_without_protected_prosperity_an_unprotected_site_still_rolls_twice():
+    table = Manresa("clerks", "army", protected_prosperity=False)
+    table.send(*BOTH_IN_THE_FOREST)
+    table.use(PROSPERITY, WOOD)
+    table.use(PROTECTION, WATER)
+    assert gathered(table, WOOD) == [4, 2]
+
+
 def test_prosperity_and_protection_leave_other_sites_alone():
     table = Manresa("clerks", "army")
     table.weather(water=BAD)
