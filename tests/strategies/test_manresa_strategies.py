@@ -4,12 +4,15 @@ import math
 
 import pytest
 
+from evenhand import unpack
 from evenhand.simcore.games.manresa.components import MODES, SALT, WATER, Privilege
 from evenhand.simcore.games.manresa.state import Move
 from tests.simcore.games.manresa.manresa_table import (
     FREE,
     HEIR_BOX,
+    PROSPERITY_BOX,
     PROTECTION_BOX,
+    SALT_1,
     SALT_2,
     STONE_1,
     STONE_2,
@@ -54,6 +57,42 @@ def test_needs_counts_on_the_worker_that_it_has_already_sent():
     table = family(costs=priced((2, 0, 0, 1), FREE), placement_order="pairs")
     table.send(STONE_2)
     assert box_chosen(table, "needs") in (WOOD_2, WOOD_1)
+
+
+def test_needs_favours_neither_of_two_sites_that_are_alike():
+    table = family(costs=priced((0, 2, 2, 0)), water_misfortunes=1)
+    script, boxes = table.match.code.strategy("family", "needs", None), set()
+    for seed in range(20):
+        mind = script.mind()
+        mind.luck._seed(seed, 0)
+        boxes.add(unpack(script.choose(table.state, table.rules, mind, table.moves))[1])
+    assert boxes == {SALT_2, WATER_2}
+
+
+@pytest.mark.parametrize(("order", "guards"), [("alternate", True), ("snake", False)])
+def test_the_farmers_guard_the_heir_rather_than_take_a_small_box_if_a_rival_is_still_in_line(order, guards):
+    table = Manresa("farmers", "army", "clerks", placement_order=order, costs=priced((2, 2, 2, 0)))
+    table.send(STONE_2, SALT_2, WATER_2)
+    if order == "snake":
+        table.send(WOOD_2, WOOD_1)
+    assert (table.state.seat, box_chosen(table, "needs") == HEIR_BOX) == (0, guards)
+
+
+@pytest.mark.parametrize(("built", "claims"), [(0, True), (3, False)])
+def test_needs_claims_the_heir_unless_the_game_is_about_to_end(built, claims):
+    table = Manresa("army", "farmers", costs=priced((2, 2, 2, 0)))
+    table.state.built[1] = built
+    table.give(1, (2, 2, 1, 0))
+    table.send(STONE_2, SALT_2, WATER_2)
+    assert (box_chosen(table, "needs") == HEIR_BOX) == claims
+
+
+@pytest.mark.parametrize(("clerks_box", "others_box"), [(SALT_2, WATER_2), (WATER_2, SALT_2)])
+def test_needs_joins_the_clerks_where_they_will_play_prosperity(clerks_box, others_box):
+    costs = priced((0, 2, 2, 0))
+    table = Manresa("clerks", "bourgeois", "army", costs=costs, placement_order="pairs", water_misfortunes=1)
+    table.send(clerks_box, PROSPERITY_BOX, others_box, PROTECTION_BOX)
+    assert box_chosen(table, "needs") == clerks_box + 1
 
 
 def test_safe_takes_the_surest_big_box_and_gambler_the_riskiest():
@@ -121,6 +160,28 @@ class TestEveryScript:
         table.give(0, (2, 0, 0, 0))
         table.send(WATER_2, WOOD_2, SALT_2, WATER_1)
         assert table.choice_of(name)[0] == Move.DECLINE
+
+    def test_buys_the_box_that_prosperity_and_protection_favour(self, name):
+        table = Manresa("clerks", "army", "bourgeois", costs=priced((0, 2, 2, 0)))
+        table.give(2, (2, 0, 0, 0))
+        table.send(SALT_2, WATER_2, STONE_2, STONE_1, WOOD_2, WOOD_1)
+        table.use(Privilege.PROSPERITY, SALT)
+        table.use(Privilege.PROTECTION, SALT)
+        assert table.choice_of(name)[:3] == (Move.USE_PRIVILEGE, Privilege.EARLY_PURCHASE, SALT_2)
+
+    def test_pays_with_a_spare_card_that_the_seller_does_not_lack(self, name):
+        table = Manresa("bourgeois", "army", costs=priced((0, 0, 0, 2)) | priced((2, 0, 0, 0), classes=["army"]))
+        table.give(0, (2, 2, 0, 0))
+        table.send(WATER_2, WOOD_2, SALT_2, WATER_1)
+        table.use(Privilege.EARLY_PURCHASE, WOOD_2)
+        assert table.choice_of(name)[:2] == (Move.PAY, SALT)
+
+    @pytest.mark.parametrize(("doubles", "kind"), [(True, Move.DECLINE), (False, Move.USE_PRIVILEGE)])
+    def test_protects_a_rivals_prosperous_site_only_if_that_cancels_prosperity(self, name, doubles, kind):
+        table = Manresa("clerks", "army", protected_prosperity=doubles)
+        table.send(SALT_2, STONE_2, STONE_1, SALT_1)
+        table.use(Privilege.PROSPERITY, SALT)
+        assert table.choice_of(name)[0] == kind
 
     @pytest.mark.parametrize("mode", MODES)
     def test_beats_random_play(self, name, mode):

@@ -90,3 +90,4 @@ class Rules(BaseRules):
     box_yield: Array[int] = size(RESOURCE_BOXES)
     # The turn board: for each first player, the owners of the workers in line, then NOBODY.
     line_up: Array[Array[Int8]] = size(SEATS, SEATS * MAX_WORKERS + 1, fill=NOBODY)
+    still_in_line: Array[Array[Int8]] = size(SEATS, SEATS * MAX_WORKERS + 1)  # from each place on: a bit for each seat

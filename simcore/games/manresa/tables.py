@@ -53,6 +53,8 @@ def prepare(rules: Rules, tables: Tables) -> None:
     for first in range(rules.players):
         for index, steps in enumerate(line_up(rules)):
             rules.line_up[first][index] = (first + steps) % rules.players
+            for place in range(index + 1):
+                rules.still_in_line[first][place] |= 1 << rules.line_up[first][index]
 
     for row in tables["costs"]:
         for resource, name in enumerate(RESOURCES):
