@@ -6,6 +6,7 @@ from evenhand.simcore.games.manresa.components import (
     RESOURCE_BOXES,
     SALT,
     SITES,
+    UNLIMITED,
     Privilege,
     Rules,
     Timing,
@@ -15,6 +16,7 @@ from evenhand.strategies.manresa.outlook import SPARE_CARD, Outlook, cards_at_wo
 from evenhand.strategies.manresa.playing import own_loss
 
 NEXT_STAGE = 0.05  # more worth for a card that the next stage lacks. It is little, as only the last stage wins
+SHORT_PILE = 0.6  # in place of that, if the pile may run out: whoever can't build only hoards
 CONTEST = 0.7  # how much a box's worth to a rival still in line adds to it, times that rival's threat
 SMALL_BOX = 0.6  # the share of its worth that counts: one can usually be had later
 PROSPERITY_FOLLOWS = 0.55  # the chance that a rival plays it on a site where they have the big box
@@ -66,7 +68,8 @@ def weigh_sites(state: State, rules: Rules, mind: Outlook, contest: float) -> No
     next_stage = cost_of(state, rules, seat, state.built[seat])
     for site in range(SITES):
         cards, lacking = mind.on_offer[site], max(0.0, mind.lacking[seat][site] - mind.at_work[site])
-        card_worth = mind.card_worth[seat][site] + NEXT_STAGE * (state.hand[seat][site] < next_stage[site])
+        urgency = SHORT_PILE if may_run_out(state, rules, site) else NEXT_STAGE
+        card_worth = mind.card_worth[seat][site] + urgency * (state.hand[seat][site] < next_stage[site])
         worth = card_worth * useful_cards(rules, site, cards, lacking, mind.prosperity[site], mind.protection[site])
         spare, denied = SPARE_CARD * max(0.0, cards - lacking), contest * mind.per_nearness * mind.wanted[site]
         worth += rules.yield_chance[site] * (spare + denied)
@@ -117,6 +120,11 @@ def favour_claims(state: State, rules: Rules, mind: Outlook) -> tuple[float, flo
 def offer_worth(mind: Outlook, rival: int, site: int) -> float:
     """What a good roll would make of a site's better free box, for a rival."""
     return mind.card_worth[rival][site] * min(mind.on_offer[site], mind.lacking[rival][site])
+
+
+def may_run_out(state: State, rules: Rules, site: int) -> bool:
+    """Within three harvests."""
+    return rules.supply != UNLIMITED and state.pile[site] <= 3 * (rules.big_box + rules.small_box)
 
 
 def better_box(state: State, rules: Rules, site: int) -> int:

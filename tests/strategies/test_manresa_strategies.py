@@ -53,6 +53,12 @@ def test_needs_serves_its_next_stage_first():
     assert box_chosen(table, "needs") == SALT_2
 
 
+@pytest.mark.parametrize(("supply", "box"), [("unlimited", WATER_2), (900, WATER_2), (9, SALT_2)])
+def test_needs_puts_its_next_stage_before_a_greater_later_need_only_if_the_pile_may_run_out(supply, box):
+    table = family(costs=priced((0, 6, 0, 0), (0, 0, 7, 0), FREE), water_misfortunes=1, supply=supply)
+    assert box_chosen(table, "needs") == box
+
+
 def test_needs_counts_on_the_worker_that_it_has_already_sent():
     table = family(costs=priced((2, 0, 0, 1), FREE), placement_order="pairs")
     table.send(STONE_2)
