@@ -71,6 +71,7 @@ def start_turn(state: State, rules: Rules) -> None:
 
 
 def roll(state: State, rules: Rules) -> None:
+    state.player[state.turn].promised_bridge = NONE  # the Bridge keeper's move came before the roll
     state.steps = state.die.roll(rules.die_faces)
     tell(f"Seat {state.turn + 1} rolls a {state.steps}.")
     if state.steps == 1:  # and then again, as the step stays

@@ -195,6 +195,22 @@ def test_a_bridge_keeper_who_is_paid_cannot_trade_the_job_away_first():
     assert table.choices(Move.OFFER) == [Good.PERMIT]
 
 
+def test_a_bridge_keeper_who_has_kept_the_promise_can_offer_the_job_after_the_roll():
+    table = market({"permits": 2}, {"profession": Profession.BRIDGE_KEEPER})
+    table.block("Bridge 1")
+    propose(table, Good.KEEPERS_MOVE, Good.PERMIT, detail=table.sections.index("Bridge 1"))
+    table.play(Move.ACCEPT)
+    table.idle()
+    table.rules.haggle_after_roll = True
+    table.play(Move.PASS)
+    table.play(Move.LIFT_BLOCKER, "Bridge 1")
+    table.play(Move.PLACE_BLOCKER, "Bridge 9")
+    table.roll(4)
+    table.play(Move.HAGGLE)
+    table.play(Move.ASK, 0, Good.PERMIT)
+    assert len(table.choices(Move.OFFER)) == len([Good.PERMIT, Good.PROFESSION])
+
+
 def large_deal():
     """Seat 0 has offered a permit and a foundation card for two material cards and a Water monument."""
     theirs = {"materials": [1, 2, 4], "monuments": ["Lock", "Mill"]}
