@@ -1,10 +1,14 @@
 """Can one `always=` or `never=` beat a default script? Then findings with that script may be about its folly."""
 
 from collections.abc import Iterator
-from typing import Any
+from dataclasses import replace
 
 import evenhand
 from benchmarks.targets import Measure
+from evenhand.experiments.options.lineups import read_spec
+from evenhand.experiments.options.options import Options
+from evenhand.experiments.session.effort import Effort
+from evenhand.experiments.session.session import Session
 from evenhand.simcore.stats.estimates import Estimate
 
 MOST_GAIN = 0.02
@@ -24,10 +28,11 @@ def _best_habit(game: str, mode: str, players: int) -> Measure:
     about = evenhand.describe(game, mode=mode)
     script, names = about["default_strategy"], dict.fromkeys([*about["move_kinds"], *about["items"]])
     left = [f"{habit}={name}" for name in names for habit in ("always", "never")]
-    tried = len(left)
+    tried, session = len(left), Session()  # one for all, as loading a game takes longer than most looks
     for look, games in enumerate(LOOKS):
-        options = {"mode": mode, "players": players, "games": games, "seed": SEED + look}
-        gains = {habit: _gain(game, script, habit, options).among(tried * len(LOOKS), is_rate=False) for habit in left}
+        options = Options(game=game, mode=mode, players=players, seed=SEED + look)
+        gains = {habit: _gain(options, script, habit, games, session) for habit in left}
+        gains = {habit: gain.among(tried * len(LOOKS), is_rate=False) for habit, gain in gains.items()}
         leader = max(gains, key=lambda habit: gains[habit].value or 0)
         left = [habit for habit, gain in gains.items() if habit == leader or gain.bounds[1] > MOST_GAIN]
     for habit in left:
@@ -38,8 +43,9 @@ def _best_habit(game: str, mode: str, players: int) -> Measure:
     return Measure(name, round(100 * gains[best].bounds[1], 1), "points", detail, most=100 * MOST_GAIN)
 
 
-def _gain(game: str, script: str, habit: str, options: dict[str, Any]) -> Estimate:
+def _gain(options: Options, script: str, habit: str, games: int, session: Session) -> Estimate:
     """Of one seat, over the table's mean win rate, so that an unfinished game counts against nobody."""
-    found = evenhand.simulate(game, strategy=[f"own={script}:{habit}", f"rest={script}"], **options).to_dict()
-    own, rest = (Estimate(**found["estimates"][f"strategy.{label}.win_rate"]) for label in ("own", "rest"))
-    return own.less(rest).scaled(1 - 1 / options["players"])
+    table = [read_spec(f"own={script}:{habit}"), read_spec(f"rest={script}")]
+    found = session.cell(replace(options, strategies=table), Effort(games)).estimates
+    own, rest = (found[f"strategy.{label}.win_rate"] for label in ("own", "rest"))
+    return own.less(rest).scaled(1 - 1 / options.players)
