@@ -16,7 +16,7 @@ from evenhand.simcore.stats.estimates import Estimate
 SHARE = 0.1  # of the budget of `items`, for each side
 
 
-class Showing(Frozen):
+class Usage(Frozen):
     had: Estimate | None  # the share of players who end with it
     worth: Estimate | None
 
@@ -24,8 +24,8 @@ class Showing(Frozen):
 class Fate(Frozen):
     id: str
     name: str
-    before: Showing | None  # None on the side that lacks it
-    after: Showing | None
+    before: Usage | None  # None on the side that lacks it
+    after: Usage | None
 
     @property
     def is_unused(self) -> bool:
@@ -49,13 +49,13 @@ def _rows_by_item(match: Match) -> dict[str, list[object]]:
     return {item: [rows[item].cells for rows in tables if item in rows] for item in match.rulebook.items}
 
 
-def _showings(case: Resolved, result: Simulation, touched: Sequence[str], session: Session) -> dict[str, Showing]:
+def _showings(case: Resolved, result: Simulation, touched: Sequence[str], session: Session) -> dict[str, Usage]:
     numbers = {item: number for number, item in enumerate(case.match.rulebook.items) if item in touched}
     counted = result.group("item", "rate") if case.match.game.tells_holders else {}
     appraiser = Appraiser(case, session, numbers.values())
     if appraiser.is_slow or not numbers:
-        return {item: Showing(had=counted.get(item), worth=None) for item in numbers}
+        return {item: Usage(had=counted.get(item), worth=None) for item in numbers}
     items = appraiser.appraise(Effort(min(result.games, appraiser.usual_games(len(numbers), SHARE))))
     return {
-        one.id: Showing(had=counted.get(one.id, one.had), worth=one.worth if is_rated(one) else None) for one in items
+        one.id: Usage(had=counted.get(one.id, one.had), worth=one.worth if is_rated(one) else None) for one in items
     }

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import pandas as pd
 
 from evenhand.experiments.compare import Candidate
-from evenhand.experiments.items.fates import Fate, Showing
+from evenhand.experiments.items.fates import Fate, Usage
 from evenhand.experiments.results.edits import Edit
 from evenhand.experiments.results.simulation import Simulation
 from evenhand.reports.text import tables
@@ -103,9 +103,9 @@ def _moved(fate: Fate) -> float:
     return abs((new.value or 0) - (old.value or 0))
 
 
-def _share(side: Showing | None) -> str:
+def _share(side: Usage | None) -> str:
     return "" if side is None else _PERCENT.value(side.had or Estimate())
 
 
-def _worth(side: Showing | None) -> Estimate | None:
+def _worth(side: Usage | None) -> Estimate | None:
     return side.worth if side else None
