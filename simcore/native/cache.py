@@ -8,6 +8,7 @@ import os
 import pickle
 import subprocess
 import sys
+import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -46,13 +47,17 @@ class Request:
 
 
 _loaded: dict[str, Routine] = {}
+_ahead: dict[str, threading.Thread] = {}
 
 
 def load(reach: Reach, request: Request, on_compile: Callable[[], None]) -> Loaded:
     """The code for a program with this reach. `request` must make the same program again in another process."""
-    key = hashlib.sha256(repr([reach.digest, request.checked, _toolchain()]).encode()).hexdigest()
+    key = _key(reach, request)
     routine = _loaded.get(key)
     if routine is None:
+        if compiling := _ahead.pop(key, None):
+            on_compile()
+            compiling.join()
         path = folder() / f"{key}.bin"
         entry, may_keep = _read(path), True
         if entry is None:
@@ -64,6 +69,26 @@ def load(reach: Reach, request: Request, on_compile: Callable[[], None]) -> Load
         if may_keep:
             _loaded[key] = routine
     return Loaded(routine, reach.functions)
+
+
+def compile_ahead(reach: Reach, request: Request) -> None:
+    """Start on code that will be needed. If that fails, `load` tries again, and says why."""
+    key = _key(reach, request)
+    path = folder() / f"{key}.bin"
+
+    def compile_and_keep() -> None:
+        with contextlib.suppress(BadInput, PlayError):
+            entry, may_keep = _compile(request, reach.digest)
+            if may_keep:
+                _write(path, entry)
+
+    if key not in _ahead and not path.exists():
+        _ahead[key] = threading.Thread(target=compile_and_keep, daemon=True)
+        _ahead[key].start()
+
+
+def _key(reach: Reach, request: Request) -> str:
+    return hashlib.sha256(repr([reach.digest, request.checked, _toolchain()]).encode()).hexdigest()
 
 
 def folder() -> Path:

@@ -2,7 +2,7 @@
 
 import functools
 import weakref
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from evenhand.simcore.kernel import loop
@@ -45,8 +45,18 @@ def keys_of(match: Match) -> list[str]:
 
 
 def load(match: Match, recipe: Recipe, checked: bool, on_compile: Callable[[], None]) -> Loaded:
-    request = cache.Request(functools.partial(recipe[0], match.code, *recipe[1:]), checked)
-    return cache.load(_reach(match, recipe), request, on_compile)
+    return cache.load(_reach(match, recipe), _request(match, recipe, checked), on_compile)
+
+
+def compile_ahead(match: Match, checked: bool, entrants: Sequence[Entrant], with_branching: bool) -> None:
+    """These strategies and the branching loop, while the caller goes on with other work."""
+    recipes: list[Recipe] = [(_strategy_program, match.setup.mode, one.stack) for one in entrants]
+    for recipe in [*recipes, (_branching_program,)] if with_branching else recipes:
+        cache.compile_ahead(_reach(match, recipe), _request(match, recipe, checked))
+
+
+def _request(match: Match, recipe: Recipe, checked: bool) -> cache.Request:
+    return cache.Request(functools.partial(recipe[0], match.code, *recipe[1:]), checked)
 
 
 def _reach(match: Match, recipe: Recipe) -> Reach:
