@@ -3,7 +3,7 @@
 import contextlib
 import functools
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -76,17 +76,39 @@ class Learners:
             shared = self._taught(origin, entrant.model_copy(update={"always": [], "never": []}), None)
         return self._taught(case, entrant, shared)
 
-    def _taught(self, case: Resolved, entrant: Entrant, shared: _Kept | None) -> _Kept:
-        match = case.match.seating([building_on(entrant)])
+    def single(self, case: Resolved, start: Entrant, work: float) -> Entrant | None:
+        """One learner, who practises for at most so much work. None if it finds nothing better than its start.
+
+        The start is no learned player.
+        """
+        player = building_on(start)
+
+        def learn() -> _Kept:
+            room = Schoolroom(hall_for(case, self._workers, self._progress), start, None)
+            moves = min(room.plan.moves, work / room.plan.work)
+            (outcome,) = learn_apart(room, ["learner"], [None], moves, self._progress.practice(moves))
+            return _Kept(networks=[outcome.network], improved=outcome.has_improved, moves=moves)
+
+        kept = self._remembered(case, player, [work], learn)
+        case.match.code.data[kept.ensemble.digest] = kept.ensemble
+        return player.model_copy(update={"data": kept.ensemble.digest}) if kept.improved else None
+
+    def _remembered(self, case: Resolved, player: Entrant, facts: list[object], learn: Callable[[], _Kept]) -> _Kept:
+        match = case.match.seating([player])
         setup = match.setup.model_dump(exclude={"game", "fingerprint", "seating"})
-        facts = [setup, match.digest(), programs.keys_of(match), entrant.parameters, shared and shared.ensemble.digest]
-        key = hashlib.sha256(repr([*facts, _method()]).encode()).hexdigest()
+        facts = [setup, match.digest(), programs.keys_of(match), *facts, _method()]
+        key = hashlib.sha256(repr(facts).encode()).hexdigest()
         path = cache.folder() / f"{key}.players"
         kept = self._recent.pop(key, None) or _read(path)
         if kept is None:
-            kept = self._learn(case, entrant, shared)
+            kept = learn()
             _keep(path, kept)
         self._recent = dict([*self._recent.items(), (key, kept)][-MOST_AT_HAND:])
+        return kept
+
+    def _taught(self, case: Resolved, entrant: Entrant, shared: _Kept | None) -> _Kept:
+        facts = [entrant.parameters, shared and shared.ensemble.digest]
+        kept = self._remembered(case, building_on(entrant), facts, lambda: self._learn(case, entrant, shared))
         if kept.improved < LEARNERS and not shared and entrant.guide:
             some = f"{LEARNERS - kept.improved} of the {LEARNERS} learners"
             self._progress.note(f"{some} found nothing clearly better than {entrant.guide.name}, and play as it does.")
