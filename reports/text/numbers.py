@@ -37,6 +37,10 @@ class Digits:
             return NOTHING
         return f"{self.down(estimate.low)} to {self.up(estimate.high)}"
 
+    def rounded(self, number: float) -> float:
+        """As `bare` shows it."""
+        return float(self.bare(number).replace(",", "")) / (100 if self.rates else 1)
+
     def down(self, number: float) -> str:
         return self.bare(math.floor(round(number * self._steps, 6)) / self._steps)
 

@@ -54,6 +54,8 @@ def win_rates(result: Simulation, colours: Mapping[str, str]) -> list[Section]:
     what = heading(legend) if legend.payoff else "Win rates"
     for group in findings.groups(result) if result.finished else ():
         table = tables.with_intervals(group.rates, sentence(group.word), heading(legend), rates=not legend.payoff)
+        if group.fair:
+            table["Fair share"] = share(1, round(1 / group.fair))
         rows = group.rates
         if group.kind == "seat":
             rows = {"All seats" if name == "all" else f"Seat {name}": rate for name, rate in rows.items()}
@@ -128,6 +130,8 @@ def items(result: Simulation) -> list[Section]:
         "This is association, not cause: players who are ahead may simply get more. For what an item is worth, "
         "run evenhand items."
     )
+    if not result.is_joint:
+        text += f" A fair share of the wins is {share(1, result.setup.players)}."
     return (
         [Section("items", "Items", [text], tables=[tables.with_margins(rows, "Item")], is_sortable=True)]
         if held

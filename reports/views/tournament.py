@@ -91,9 +91,10 @@ def verdicts(played: Tournament) -> list[Finding]:
         row = played.matrix[top]
         nearest = min(row, key=lambda other: legend.advantage(row[other], played.matrix[other][top]).value or 0)
         shares = [in_brief(s, legend) for s in (row[nearest], played.matrix[nearest][played.dominant])]
+        of = f" in {payoff_name(legend)}" if legend.payoff else " of their games, where 50% is even"
         found.append(
             f"The {name(played.dominant)} {word} dominates: it beats every other, and its closest rival, "
-            f"{name(nearest)}, by {shares[0]} to {shares[1]}{f' in {payoff_name(legend)}' if legend.payoff else ''}."
+            f"{name(nearest)}, by {shares[0]} to {shares[1]}{of}."
         )
     if played.cycle:
         steps = [f"{name(a)} beats {name(b)}" for a, b in zip(played.cycle, [*played.cycle[1:], played.cycle[0]])]
@@ -128,6 +129,7 @@ def matchups(played: Tournament, colours: Mapping[str, str]) -> list[Section]:
     ratings = Chart("ratings", f"Bar chart of each {word}'s rating, from {next(iter(rated))} down.", draw)
     what = f"mean {payoff_name(legend)} of each row" if legend.payoff else "share of games that each row wins"
     text = f"The {what} against each column{how}. A rating is the mean of a row."
+    text += "" if legend.payoff or legend.cooperative else " Even is 50%."
     chart, table = _matrix(played, played.matrix, "matchups", 0.5)
     rating_table = tables.with_intervals(rated, sentence(word), "Rating", rates=not legend.payoff)
     sections = [Section("matchups", f"One {word} against another", [text], [chart, ratings], [table, rating_table])]
@@ -198,6 +200,8 @@ def restrictions(played: Tournament) -> list[Section]:
             f"{played.setup.strategies[0].name} freely. Its worth is what this costs, in {cost}. That is "
             "cause, but for this script: it may not know how to use a thing, or how to make up for it."
         )
+        if not (legend.payoff or legend.cooperative):
+            text += f" A fair share is {1 / played.setup.players:.0%}."
         unused = [name for name, one in idle.items() if one.is_optional is not False]
         lines = [text, *([f"No result changed without: {', '.join(unused)}."] if unused else [])]
         if forced := [name for name in idle if name not in unused]:
