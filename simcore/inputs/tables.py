@@ -238,7 +238,7 @@ class Table:
                     problems.append(f"{place}, column {name}: {str(error).rstrip('.')}.")
             if all(name in cells for name in self.key):
                 parts = [_id_part(cells[name]) for name in key if cells[name] != "" or not self.columns[name].optional]
-                row = Row(".".join(parts), cells, place)
+                row = Row(".".join(parts) if self.key else str(len(rows) + 1), cells, place)
                 if not all(parts):
                     problems.append(f"{place}: {self._name(row)} needs a letter or a digit in it.")
                 elif (first := rows.setdefault(row.id, row)) is not row:
@@ -277,7 +277,8 @@ class Table:
             readings = sheets.text_readings(data.strip(), path)
         else:
             path, readings = data.place, {"": data.grid}
-        found, needed = {}, [name for name, column in self.columns.items() if not column.optional]
+        found = {}
+        needed = [name for name, column in self.columns.items() if not column.optional] or list(self.columns)
         for reading, grid in readings.items():
             scores = [len(set(needed).intersection(map(_column_name, cells))) for _, cells in grid[:100]]
             if any(scores):
