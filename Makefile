@@ -6,7 +6,7 @@ BIN := .venv/bin
 .PHONY: report test lint fuzz benchmark strength
 
 report: .venv/installed
-	$(BIN)/evenhand report manresa -n 1M -s needs -s blocker -s privileges -s gambler
+	$(BIN)/evenhand report manresa
 
 test: .venv/installed-dev
 	$(BIN)/pytest -n auto --maxprocesses 4 --dist loadgroup

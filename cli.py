@@ -130,12 +130,18 @@ def simulate(
 def report(
     game: Annotated[str, typer.Argument(metavar="GAME|DIR", help="A game to play, or a run saved with --out.")],
     out: Annotated[Path, typer.Option("--out", metavar="FILE", help="The page to write.")] = Path("report.html"),
+    quick: Annotated[bool, option("--quick", help="A rough page, in seconds.")] = False,
+    playtests: Annotated[Path | None, option("--playtests", value="FILE", help="Games that people played.")] = None,
     **given: Any,
 ) -> None:
     """Write a full report as one HTML file."""
     from evenhand.reports import api
+    from evenhand.reports.output import terminal
 
-    api.report(game, out=out, progress=True, **given)
+    result = api.report(game, out=out, quick=quick, playtests=playtests, progress=True, **given)
+    terminal.show_verdict(result._view)
+    if result.partial and result._view.verdict:
+        raise typer.Exit(INTERRUPTED)
 
 
 @command(SetupOptions)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Literal
 
 from evenhand.experiments.export import variant_files
-from evenhand.experiments.items.appraiser import Appraiser, Item
+from evenhand.experiments.items.appraiser import MOVE_BUDGET, Appraiser, Item
 from evenhand.experiments.items.cells import cost_column, costs_in
 from evenhand.experiments.items.openings import Opening, openings
 from evenhand.experiments.items.pairs import Pair, pairs_among
@@ -54,9 +54,9 @@ def items(
     price: str | None = None,
     with_pairs: bool = False,
     with_openings: bool = False,
-    share: float = 1,
+    moves: float = MOVE_BUDGET,
 ) -> Items:
-    """`share` is of the usual budget. After Ctrl-C, what was finished is marked as partial."""
+    """`moves` sets the default effort. After Ctrl-C, what was finished is marked as partial."""
     base = session.resolve(options)
     match, ids = base.match, list(base.match.rulebook.items)
     if not ids and (only or price or with_pairs or not with_openings):
@@ -75,7 +75,7 @@ def items(
     appraiser = Appraiser(base, session, None if price or with_pairs else wanted)  # those need the other items too
     trial, more = appraiser.trial(), dict[str, object](partial=True)
     with contextlib.suppress(KeyboardInterrupt):
-        appraiser.play(trial, effort if ids else Effort(1), share)
+        appraiser.play(trial, effort if ids else Effort(1), moves / MOVE_BUDGET)
         more["partial"] = False
     every = appraiser.items(trial.sample())
     peers, costs = every if len(every) == len(ids) else [], costs_in(match, key)

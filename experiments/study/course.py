@@ -74,6 +74,20 @@ class Observer:
         order = ("typical", "shortest", "longest", "biggest comeback", "unfinished")
         return [self._records[why][1] for why in order if why in self._records]
 
+    def by_seat(self) -> dict[str, list[Estimate]]:
+        """Each faction's win rate or payoff in each seat, by its id. Only those that were played often enough."""
+        rows, found = self._rows(), {}
+        game, size = rows.match.game, rows.match.setup.block_size
+        results = rows.won / np.maximum(1, rows.won.sum(axis=1, keepdims=True))
+        if game.payoff:
+            results = rows.metrics[game.payoff_metric].astype(float).filled(0)
+        for number, faction in enumerate(rows.match.rulebook.factions if results.ndim > 1 else ()):
+            seats = [results[held, seat] for seat, held in enumerate(number == rows.factions.T)]
+            if max(map(len, seats)) >= FEWEST * size:
+                each = _mean if game.payoff else _rate
+                found[faction] = [each(own, size) if len(own) >= FEWEST * size else Estimate() for own in seats]
+        return found
+
     def course(self) -> Course | None:
         every = self._rows()
         rows = GameRows(every.match, every.cells[every.won.any(axis=1) & ~every.won.all(axis=1)])
@@ -135,12 +149,14 @@ def _shared_out(values: Values, rows: GameRows) -> dict[str, Any]:
 def _point(number: int, progress: NDArray[np.float64], won: NDArray[np.bool_], block_size: int) -> AfterRound:
     leads = progress == progress.max(axis=1, keepdims=True)
     outcomes = won[leads & (leads.sum(axis=1, keepdims=True) == 1)]
-    rate = Estimate()
-    if len(outcomes) >= FEWEST:
-        low, high = wilson(float(outcomes.mean()), len(outcomes) / block_size, quantile(ALPHA, math.inf))
-        rate = Estimate(value=float(outcomes.mean()), low=low, high=high)
+    rate = _rate(outcomes, block_size) if len(outcomes) >= FEWEST else Estimate()
     winners, losers = (_mean((progress * side).sum(axis=1) / side.sum(axis=1), block_size) for side in (won, ~won))
     return AfterRound(round=number, games=len(won), winners=winners, losers=losers, leader_wins=rate)
+
+
+def _rate(shares: NDArray[Any], block_size: int) -> Estimate:
+    low, high = wilson(float(shares.mean()), len(shares) / block_size, quantile(ALPHA, math.inf))
+    return Estimate(value=float(shares.mean()), low=low, high=high)
 
 
 def _mean(values: NDArray[np.float64], block_size: int) -> Estimate:

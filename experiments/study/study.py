@@ -1,162 +1,218 @@
-"""All that a balance report needs, in about a minute.
+"""All that a balance report needs, the most telling parts first."""
 
-Each part gets a share of a budget of moves, not of time, so that the same command gives the same report anywhere.
-"""
-
+import contextlib
 import math
+from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
+from typing import Any
 
-import numpy as np
-
-from evenhand.experiments.options.assignments import Change
-from evenhand.experiments.options.lineups import StrategySpec, line_up
+from evenhand.experiments.options.lineups import StrategySpec
 from evenhand.experiments.options.options import Options
 from evenhand.experiments.options.resolving import Resolved
+from evenhand.experiments.options.spelling import spelt
 from evenhand.experiments.results.documents import Cell, Document, context_of
 from evenhand.experiments.results.simulation import Simulation
 from evenhand.experiments.session.effort import Effort
 from evenhand.experiments.session.session import Session
 from evenhand.experiments.session.trial import SLOW_GAMES
 from evenhand.experiments.simulate import note_rounding
+from evenhand.experiments.study import budget as shares
+from evenhand.experiments.study.budget import budget_for, most_minutes, moves_for
 from evenhand.experiments.study.course import Course, Curves, Notable, Observer
+from evenhand.experiments.study.levels import Academy, Level, LevelName, Rung, beginner
+from evenhand.experiments.study.playtest_sheet import Playtest, read_playtests, usual_players
+from evenhand.experiments.study.playtests import Playtests, against_levels
 from evenhand.experiments.tournament.tournament import (
     Tournament,
     entrants_of,
     restrictions,
-    score_of,
     splits,
     strategy_matchups,
 )
-from evenhand.simcore.kernel.recording import MAX_POINTS, MOVES, ROUNDS
+from evenhand.simcore.kernel.recording import MAX_POINTS
+from evenhand.simcore.running import programs
 from evenhand.simcore.running.engine import Keep
-from evenhand.simcore.setups.setup import Entrant, Frozen
+from evenhand.simcore.setups.setup import RANDOM, Entrant
 from evenhand.simcore.stats.estimates import Estimate
 from evenhand.simcore.stats.rows import GameRows
+from evenhand.simcore.wording import counted
+from evenhand.strategies.learned.training.judging import building_on
 
-MOVE_BUDGET = 200_000_000
-MAIN, COUNTS, MATCHUPS, KINDS, LADDER, SEARCH = 0.25, 0.2, 0.12, 0.15, 0.03, 0.25
-GAMES, PILOT = 1_000_000, 200
-
-
-class Rung(Frozen):
-    """One player's win rate or payoff at a table of others. In a solo or co-operative game, it takes every seat."""
-
-    player: str
-    among: str | None
-    games: int
-    score: Estimate
+GAMES = 1_000_000
+ITEM_SHARES: dict[LevelName, float] = {"regular": 1, "beginner": 0.4, "expert": 0.8}
 
 
 class Study(Document):
     command: str
     replay_command: str  # but for its index
-    result: Simulation
-    by_players: dict[int, Cell]
-    matchups: Tournament | None
-    move_kinds: Tournament | None
-    ladder: list[Rung]
-    course: Course | None
-    curves: dict[str, Curves]
-    notables: list[Notable]
+    is_quick: bool
+    partial: bool
+    result: Simulation  # of the line-up that was asked for
+    strategies: dict[str, str]  # what each does, by label
+    course: Course | None = None
+    curves: dict[str, Curves] = {}
+    notables: list[Notable] = []
+    by_seat: dict[str, list[Estimate]] = {}  # each faction's result in each seat
+    levels: dict[LevelName, Level] = {}  # the weakest first
+    has_sought_experts: bool = False
+    at_random: Rung | None = None
+    playtests: Playtests | None = None
+    by_players: dict[int, Cell] = {}  # with regulars
+    matchups: Tournament | None = None
+    move_kinds: Tournament | None = None
 
 
-class _Budget:
-    def __init__(self, moves_a_game: float) -> None:
-        self.moves = moves_a_game + 20  # setting up and counting take about that long
-
-    def games(self, share: float, setups: float = 1, least: int = 200, most: int = 200_000) -> Effort:
-        games = min(most, max(least, MOVE_BUDGET * share / (self.moves * setups)))
-        return Effort(int(float(f"{games:.1g}")))
-
-
-def study(options: Options, effort: Effort, session: Session) -> Study:
-    """`effort` is for the main run. If it is the default, that too is cut to the budget."""
-    base = session.surveyed(session.resolve(options))
-    match, command = base.match, options.command("report", *effort.arguments())
-    game, setup = match.game, match.setup
-    searches = any(strategy.is_slow for strategy in match.strategies)
-    session.learners.share(base, len(game.players) + len(game.kinds))
-    note_rounding(session, effort, setup.block_size)
-    budget, long_game = _pilot(base, 8 if searches else PILOT, session)
-    if searches:
-        budget.moves = math.inf
-    if effort.is_default:
-        effort = Effort(SLOW_GAMES) if searches else budget.games(MAIN, least=1000, most=GAMES)
+def study(
+    options: Options, effort: Effort, session: Session, is_quick: bool = False, playtests: Path | None = None
+) -> Study:
+    """`effort` is for the main run. After Ctrl-C, what was finished is marked as partial."""
+    words = [*(["--quick"] if is_quick else []), *(["--playtests", playtests] if playtests else [])]
+    command, base = options.command("report", *words, *effort.arguments()), session.resolve(options)
+    sheet = read_playtests(playtests, base, session.progress.note) if playtests else []
     is_fixed = options.players is not None or len(options.strategies) > 1
-    counts = [] if is_fixed else [n for n in game.players if n != setup.players and n >= len(options.factions)]
-    each_count = budget.games(COUNTS, sum(counts) / setup.players or 1)
-    session.progress.expect(effort.likely + len(counts) * each_count.games)
+    if not is_fixed and (players := usual_players(sheet)) and players >= len(options.factions):
+        options = replace(options, players=players)
+        base = session.resolve(options)
+    is_quick = is_quick or base.build == "python"
+    if not is_quick:
+        _start_early(base, effort, session)
+    parts = _Parts(options, session.surveyed(base), session, is_quick)
+    is_partial = True
+    with contextlib.suppress(KeyboardInterrupt):
+        parts.main_run(effort)
+        if parts.found["result"].finished or options.strategies:
+            parts.the_rest(command, sheet, is_fixed)
+        is_partial = False
+    if "result" not in parts.found:
+        raise KeyboardInterrupt
+    head = {"command": command, "replay_command": options.command("replay"), "is_quick": is_quick}
+    levels = {name: parts.levels[name] for name in ("beginner", "regular", "expert") if name in parts.levels}
+    return Study.model_validate(head | parts.found | {"partial": is_partial, "levels": levels})
 
-    observer = Observer(stride=math.ceil(long_game / MAX_POINTS))
-    keep = Keep(rows=True, points=long_game // observer.stride, stride=observer.stride)
-    trial = session.trial(base, keep=keep, each=lambda chunk: observer.take(GameRows(match, chunk.rows)))
-    result = trial.play(effort).result()
-    by_players = {count: session.cell(replace(options, players=count), each_count) for count in counts}
-    by_players[setup.players] = Cell(games=result.games, estimates=result.estimates)
 
-    free = replace(options, players=setup.players, factions=(), fixed_seats=False)
-    if len(options.strategies) == 1:  # it meets the game's own scripts
-        own = setup.strategies[0]
-        rivals = [
-            StrategySpec(name) for name in match.code.strategies(setup.mode) if name != own.label and not searches
-        ]
-        free = replace(free, strategies=[own, *rivals] if rivals else ())
-    head, matchups, kinds = {"command": command, **context_of(base)}, None, None
-    entrants = len(entrants_of(free, base))
-    has_play = result.finished and base.legend.has_decisions
-    if has_play and not result.is_joint and entrants > 1:
-        each = budget.games(MATCHUPS, math.comb(entrants, 2) * len(splits(setup.players)))
-        matchups = Tournament.model_validate(head | strategy_matchups(free, base, each, session, with_alone=False))
-    if has_play and setup.players > 1 and game.kinds and not searches:
-        each = budget.games(KINDS, len(game.kinds))
-        kinds = Tournament.model_validate(head | restrictions(free, base, list(game.kinds), each, session))
-    return Study(
-        command=command,
-        replay_command=options.command("replay"),
-        result=result,
-        by_players=dict(sorted(by_players.items())),
-        matchups=matchups,
-        move_kinds=kinds,
-        ladder=_ladder(free, base, result.is_joint, budget, session) if has_play and not searches else [],
-        course=observer.course(),
-        curves=observer.curves(),
-        notables=observer.notables(),
+def _start_early(base: Resolved, effort: Effort, session: Session) -> None:
+    match, jobs = base.match, session.workers.jobs
+    is_open_ended = not effort.is_default or match.setup.has_learners or any(one.is_slow for one in match.strategies)
+    session.progress.note(
+        f"This takes up to about {counted(most_minutes(jobs), 'minute')} for a large game on {counted(jobs, 'core')}"
+        f"{', besides the games that you asked for' if is_open_ended else ''}. "
+        f"Ctrl-C keeps what is finished, and {spelt('quick')} takes seconds."
     )
+    if jobs > 1:
+        is_regular = len(match.setup.labels) == 1 and not match.strategies[0].is_slow
+        learners = [building_on(match.setup.strategies[0])] if is_regular else []
+        programs.compile_ahead(match, base.build == "checked", learners, bool(match.rulebook.items))
 
 
-def _pilot(base: Resolved, games: int, session: Session) -> tuple[_Budget, int]:
-    """What a game costs, and how many rounds a long one takes."""
-    chunks = []
-    session.trial(base, keep=Keep(rows=True), each=lambda chunk: chunks.append(chunk.rows)).play_to(games)
-    cells = np.concatenate(chunks)
-    return _Budget(float(cells[:, MOVES].mean())), max(1, int(np.percentile(cells[:, ROUNDS], 95)))
+class _Parts:
+    """Each is put in `found` or `levels` as soon as it is finished."""
 
+    def __init__(self, options: Options, base: Resolved, session: Session, is_quick: bool) -> None:
+        self.options, self.base, self.session, self.is_quick = options, base, session, is_quick
+        self.found: dict[str, Any] = {"strategies": {}}
+        self.levels: dict[LevelName, Level] = {}
+        self.searches = any(strategy.is_slow for strategy in base.match.strategies)
+        session.learners.share(base, len(base.match.game.players) + len(base.match.game.kinds))
 
-def _ladder(options: Options, base: Resolved, is_joint: bool, budget: _Budget, session: Session) -> list[Rung]:
-    """Luck against skill: `random`, the first player's script and `search`, each against the next."""
-    match, players = base.match, base.match.setup.players
-    own = match.setup.strategies[0]
-    if own.name == "random":
-        own = _entrant(base, StrategySpec(next(iter(match.code.strategies(match.setup.mode)))))
-    decisions = (
-        budget.moves / (1 if is_joint else players) / 2
-    )  # each of which costs about half a game for each one imagined
-    imagined = int(float(f"{min(400, max(20, MOVE_BUDGET * SEARCH / (400 * decisions * budget.moves / 2))):.1g}"))
-    random = _entrant(base, StrategySpec("random"))
-    search = StrategySpec("search", options=[Change("budget", imagined)])
-    scripted, searched = budget.games(LADDER, 4), budget.games(SEARCH, imagined * decisions / 2, 40, 4000)
-    steps = [("random", random, own, scripted)] if own.name != "random" or is_joint else []
-    if own.name != "random":
-        steps.append((own.label, own, random, scripted))
-    steps.append((search.spec, _entrant(base, search), own, searched))
-    rungs = []
-    for name, player, among, effort in steps:
-        table = [player] if is_joint else [player.labelled("_alone"), among]
-        cell = session.cell(replace(options, strategies=table), effort)
-        score = cell.estimates[base.legend.joint_metric(players)] if is_joint else score_of(cell, "_alone", base.legend)
-        rungs.append(Rung(player=name, among=None if is_joint else among.label, games=cell.games, score=score))
-    return rungs
+    def main_run(self, effort: Effort) -> None:
+        match = self.base.match
+        self.budget = budget = budget_for(self.base, moves_for(self.base, self.is_quick), self.session)
+        note_rounding(self.session, effort, match.setup.block_size)
+        if effort.is_default and self.base.build != "python":
+            effort = Effort(SLOW_GAMES) if self.searches else budget.games(shares.MAIN, least=1000, most=GAMES)
+        observer = Observer(stride=math.ceil(budget.long_game / MAX_POINTS))
+        keep = Keep(rows=True, points=budget.long_game // observer.stride, stride=observer.stride)
+        trial = self.session.trial(self.base, keep=keep, each=lambda chunk: observer.take(GameRows(match, chunk.rows)))
+        try:
+            trial.play(effort)
+        finally:
+            if trial.games:
+                self.found["result"] = trial.result()
+                self._explain(match.setup.strategies)
+        self.found |= {"notables": observer.notables(), "by_seat": observer.by_seat()}
+        if not self.is_quick:
+            self.found |= {"course": observer.course(), "curves": observer.curves()}
 
+    def the_rest(self, command: str, sheet: Sequence[Playtest], is_fixed: bool) -> None:
+        base, found, levels = self.base, self.found, self.levels
+        academy = Academy(self.options, base, self.budget, self.session)
+        has_play, is_full = bool(base.legend.has_decisions), not self.is_quick
+        head = {"command": command, **context_of(base)}
+        if has_play and is_full and not found["result"].is_joint:
+            self._matchups(head)
+        player = academy.best_script(found.get("matchups"))
+        if player != base.match.setup.strategies[0]:  # whose games may be much shorter than those of the pilot
+            case = self.session.resolve(academy.seating(player))
+            academy = replace(academy, budget=budget_for(case, self.budget.moves, self.session))
+        player = academy.regular(player) if has_play and is_full else player
+        is_as_played = [player] * base.match.setup.players == base.match.setup.strategies
+        regular = Level(player=player, result=found["result"]) if is_as_played else academy.level(player)
+        levels["regular"] = regular
+        self._explain([player])
+        if has_play and regular.result.finished:
+            self._other_levels(academy, regular)
+        if sheet and regular.result.finished:
+            found["playtests"] = against_levels(sheet, levels, academy)
+        if is_full and not is_fixed and regular.result.finished:
+            self._by_players(academy, regular)
+        if has_play and is_full and regular.result.finished and base.match.setup.players > 1 and base.match.game.kinds:
+            kinds, seated = (
+                list(base.match.game.kinds),
+                replace(academy.seating(player), factions=(), fixed_seats=False),
+            )
+            case = self.session.surveyed(self.session.resolve(seated))
+            each = academy.effort(player, shares.KINDS / len(kinds))
+            body = restrictions(seated, case, kinds, each, self.session)
+            found["move_kinds"] = Tournament.model_validate(head | context_of(case) | body)
 
-def _entrant(base: Resolved, spec: StrategySpec) -> Entrant:
-    return line_up(base.match.code, base.match.setup.mode, 1, [spec], base.match.rulebook)[0]
+    def _other_levels(self, academy: Academy, regular: Level) -> None:
+        def add(name: LevelName, player: Entrant, rung: Rung) -> None:
+            self.levels[name] = academy.level(player).model_copy(update={"rung": rung})
+
+        def rate_items(name: LevelName) -> None:
+            if name in self.levels and not self.is_quick:
+                items = academy.items(self.levels[name].player, ITEM_SHARES[name])
+                self.levels[name] = self.levels[name].model_copy(update={"items": items})
+
+        if regular.player.name != RANDOM.name:
+            add("beginner", beginner(regular.player), academy.rung(beginner(regular.player), regular))
+            self.found["at_random"] = academy.rung(academy.entrant(StrategySpec(RANDOM.name)), regular)
+        rate_items("regular")
+        if not self.is_quick:
+            if expert := academy.expert(regular):
+                add("expert", *expert)
+            self.found["has_sought_experts"] = True
+        rate_items("beginner")
+        rate_items("expert")
+
+    def _by_players(self, academy: Academy, regular: Level) -> None:
+        own, game = self.base.match.setup.players, self.base.match.game
+        counts = [count for count in game.players if count != own and count >= len(self.options.factions)]
+        each = academy.effort(regular.player, shares.COUNTS * own / max(1, sum(counts)))
+        self.session.progress.expect(len(counts) * each.games)
+        cells = {n: self.session.cell(replace(academy.seating(regular.player), players=n), each) for n in counts}
+        cells[own] = Cell(games=regular.result.games, estimates=regular.result.estimates)
+        self.found["by_players"] = dict(sorted(cells.items()))
+
+    def _matchups(self, head: dict[str, object]) -> None:
+        """One strategy that was given meets the game's own scripts."""
+        match, setup = self.base.match, self.base.match.setup
+        free = replace(self.options, players=setup.players, factions=(), fixed_seats=False)
+        if len(self.options.strategies) == 1:
+            own, scripts = setup.strategies[0], () if self.searches else match.code.strategies(setup.mode)
+            rivals = [StrategySpec(name) for name in scripts if name != own.label]
+            free = replace(free, strategies=[own, *rivals] if rivals else ())
+        entrants = entrants_of(free, self.base)
+        if len(entrants) > 1 and self.found["result"].finished:
+            tables = math.comb(len(entrants), 2) * len(splits(setup.players))
+            is_slow = self.searches and len(self.options.strategies) > 1
+            each = Effort(SLOW_GAMES) if is_slow else self.budget.games(shares.MATCHUPS, tables)
+            body = strategy_matchups(free, self.base, each, self.session, with_alone=False)
+            self.found["matchups"] = Tournament.model_validate(head | body)
+            self._explain(list(entrants.values()))
+
+    def _explain(self, entrants: Sequence[Entrant]) -> None:
+        match = self.base.match
+        for entrant in entrants:
+            self.found["strategies"][entrant.label] = match.code.stacked(match.setup.mode, entrant.stack).about

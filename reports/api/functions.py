@@ -158,19 +158,31 @@ def learn(
 
 
 @with_options_listed
-def report(game: Name, *, out: Name | None = "report.html", **given: Unpack[PlayOptions]) -> Result:
-    """The full balance report of a game, or the page of a saved run. It is written to `out`, unless that is None."""
+def report(
+    game: Name,
+    *,
+    out: Name | None = "report.html",
+    quick: bool = False,
+    playtests: Name | None = None,
+    **given: Unpack[PlayOptions],
+) -> Result:
+    """The full balance report of a game, or the page of a saved run. It is written to `out`, unless that is None.
+
+    `quick` gives a rough one in seconds. `playtests` is a sheet of games that people played, to check it against.
+    """
+    quick, sheet = read_switch("quick", quick), None if playtests is None else Path(playtests)
     with Call(given, PlayOptions) as call:
         note = call.session.progress.note
         if out is not None:
             saving.check_page(Path(out))
         if saved.is_saved_run(os.fspath(game)):
-            refuse_options(game, call.given)
+            refuse_options(game, {**call.given, "quick": quick, "playtests": sheet or False})
             result = load(game)
         else:
             if Path(game).is_dir():
                 note(f"Playing the game {game}. For a run saved in that folder, write ./{game}")
-            result = Result(studying.study(call.options(game), call.effort(studying.GAMES), call.session))
+            options, effort = call.options(game), call.effort(studying.GAMES)
+            result = Result(studying.study(options, effort, call.session, quick, sheet))
         if out is not None:
             note(saving.save_page(result._document, Path(out)))
         return result

@@ -55,7 +55,7 @@ class Result:
 
     @property
     def findings(self) -> list[str]:
-        return [finding.text for finding in self._view.findings]
+        return [*map(str, self._view.verdict), *(finding.text for finding in self._view.findings)]
 
     @property
     def tables(self) -> dict[str, "pd.DataFrame"]:

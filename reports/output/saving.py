@@ -19,6 +19,7 @@ from evenhand.simcore.inputs.sheets import escaped
 from evenhand.simcore.wording import listing
 
 GENERATOR = '<meta name="generator" content="Evenhand">'
+PARTIAL = '<meta name="evenhand" content="partial">'
 ROWS_FILE, ROWS_SIGN = "rows.parquet", "evenhand.schema"
 # What marks a file of each name as ours.
 _SIGNS = {
@@ -111,8 +112,13 @@ def save_variant(files: Mapping[str, str]) -> str:
 def save_page(document: Document, path: Path) -> str:
     from evenhand.reports.output import html
 
-    write_whole(path, html.page(view_of(document), document.version, GENERATOR))
-    return f"Wrote {path}"
+    view = view_of(document)
+    is_cut_short = view.partial and bool(view.verdict)
+    if is_cut_short and path.is_file() and path.stat().st_size and PARTIAL.encode() not in _start_of(path):
+        path = path.with_stem(f"{path.stem}-partial")  # beside the complete page
+        check_page(path)
+    write_whole(path, html.page(view, document.version, GENERATOR + (PARTIAL if is_cut_short else "")))
+    return f"Wrote {path}{', with the sections that were finished' if is_cut_short else ''}"
 
 
 def check_verdict_files(junit: Path | None, markdown: Path | None) -> None:
@@ -153,14 +159,17 @@ def _holds_complete_run(folder: Path) -> bool:
 def _check(path: Path, sign: str, option: str = "out") -> None:
     try:
         check_writable(path)
-        if path.exists() and path.stat().st_size:
-            with path.open("rb") as file:
-                if path.name == ROWS_FILE:  # whose metadata is at the end
-                    file.seek(max(0, path.stat().st_size - 1_000_000))
-                start = file.read(1_000_000 if path.name == ROWS_FILE else 500).replace(b"\r\n", b"\n")
-            if sign.encode() not in start:
-                raise BadInput(f"{path} is not Evenhand's output, so it is not replaced. Move it, or write elsewhere.")
+        if path.exists() and path.stat().st_size and sign.encode() not in _start_of(path):
+            raise BadInput(f"{path} is not Evenhand's output, so it is not replaced. Move it, or write elsewhere.")
     except OSError as error:
         raise bad(option, f"{path}: {error.strerror}.") from None
     except BadInput as error:
         raise bad(option, error) from None
+
+
+def _start_of(path: Path) -> bytes:
+    """Or for rows, the end, where their metadata is."""
+    with path.open("rb") as file:
+        if path.name == ROWS_FILE:
+            file.seek(max(0, path.stat().st_size - 1_000_000))
+        return file.read(1_000_000 if path.name == ROWS_FILE else 500).replace(b"\r\n", b"\n")

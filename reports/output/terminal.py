@@ -60,6 +60,15 @@ def show_view(view: "View") -> None:
     _caveats(out, view.subject)
 
 
+def show_verdict(view: "View") -> None:
+    """Of a full report, whose evidence is on its page."""
+    if view.verdict:
+        rows = [
+            (one.topic, one.mark, " ".join(filter(None, [one.text, one.advice, one.scope]))) for one in view.verdict
+        ]
+        console().print(grid([findings.headline(view.subject), "", ""], rows))
+
+
 def _fitted(frame: "pd.DataFrame", width: int) -> Iterator["pd.DataFrame"]:
     """As many columns at a time as fit beside the names of the rows."""
     room = width - min(20, max(map(len, [str(frame.index.name), *frame.index])))

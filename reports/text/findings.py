@@ -89,19 +89,27 @@ def findings(result: Simulation) -> list[Finding]:
     """Largest first."""
     if result.games == 0:
         return []
-    found = [_unfinished(result)] if result.finished < result.games else []
+    found = [unfinished(result)] if result.finished < result.games else []
     if result.legend.has_decisions is False:
         found.append(Finding(NO_DECISIONS, "length", 3))
-    found += [Finding(text, "playbooks", 2) for text in idle_lines(result)]
     if result.finished:
-        compared = [group for group in groups(result) if len(group.rates) > 1]
-        if has_fixed_teams(result.legend) and not result.legend.payoff:  # a seat's rate is then a part of its team's
-            compared = [group for group in compared if group.kind != "seat"]
-        found += [(_payoffs if result.legend.payoff else _balance)(result, group) for group in compared]
-        found += [_joint(result)] if result.is_joint else _outcomes(result)
-        found.append(_length(result))
-        found += _disagreements(result)
-    return sorted(found, key=lambda finding: -finding.size)
+        found += [(_payoffs if result.legend.payoff else _balance)(result, one) for one in compared_groups(result)]
+        found += [_joint(result)] if result.is_joint else []
+        found.append(length(result))
+    return sorted([*found, *outcomes(result), *warnings(result)], key=lambda finding: -finding.size)
+
+
+def warnings(result: Simulation) -> list[Finding]:
+    """About the players."""
+    found = [Finding(text, "playbooks", 2) for text in idle_lines(result)]
+    return found + (_disagreements(result) if result.finished else [])
+
+
+def compared_groups(result: Simulation) -> list[Group]:
+    compared = [group for group in groups(result) if len(group.rates) > 1]
+    if has_fixed_teams(result.legend) and not result.legend.payoff:  # a seat's rate is then a part of its team's
+        return [group for group in compared if group.kind != "seat"]
+    return compared
 
 
 def has_fixed_teams(legend: Legend) -> bool:
@@ -264,8 +272,9 @@ def _balance(result: Simulation, group: Group) -> Finding:
     first, second, last = (known[name] for name in (ranked[0], ranked[1], ranked[-1]))
     text = sentence(group.wins(ranked[0], digits.value(first)))
     if fair:
-        edge = (first.value or 0) - fair
-        text += f", {digits.bare(abs(edge))} points {'over' if edge > 0 else 'under'} a fair share"
+        edge = digits.rounded(first.value or 0) - digits.rounded(fair)  # so that the figures add up
+        text += f", {digits.bare(abs(edge))} points {'over' if edge > 0 else 'under'}"
+        text += f" a fair share of {digits.bare(fair)}%"
     if len(ranked) > 2 and abs((first.value or 0) - (second.value or 0)) <= first.margin + second.margin:
         text += f", and {group.subject(ranked[1])} about as often"
     text += f"; {group.wins(ranked[-1], digits.value(last))}."
@@ -285,7 +294,7 @@ def _tied_to(result: Simulation, kind: str) -> list[str]:
     return [words.get(other, other) for other in held if other != kind and held[other] and held[kind]]
 
 
-def _unfinished(result: Simulation) -> Finding:
+def unfinished(result: Simulation) -> Finding:
     count = result.games - result.finished
     reasons = ["stall, and can never end"] if result.stalled else []
     reasons += [f"are still going at the limit of {counted(result.setup.max_rounds, 'round')}"] if result.capped else []
@@ -293,8 +302,8 @@ def _unfinished(result: Simulation) -> Finding:
     return Finding(text, "length", count / result.games)
 
 
-def _outcomes(result: Simulation) -> list[Finding]:
-    if result.legend.payoff:
+def outcomes(result: Simulation) -> list[Finding]:
+    if result.is_joint or result.legend.payoff or not result.finished:
         return []
     shared, nobody = (result.estimates[name].value or 0 for name in ("shared_win", "no_winner"))
     draws = result.estimates.get("draw", Estimate()).value or 0
@@ -313,7 +322,7 @@ def _outcomes(result: Simulation) -> list[Finding]:
     return found
 
 
-def _length(result: Simulation) -> Finding:
+def length(result: Simulation) -> Finding:
     mean, short, long = (result.estimates[f"length.{name}"] for name in ("mean", "p5", "p95"))
     if len(result.length_histogram) == 1:
         return Finding(f"Every finished game lasted {counted(min(result.length_histogram), 'round')}.", "length", -1)
@@ -321,8 +330,8 @@ def _length(result: Simulation) -> Finding:
         f"Finished games last {Digits.of([mean], rates=False, most=1).value(mean)} rounds on average; "
         f"at least nine in ten take {short.value:.0f} to {long.value:.0f}."
     )
-    if length := minutes(result.legend, result.estimates, result.setup.players):
-        text += f" At {result.legend.seconds_per_turn:g} seconds a turn, that is about {length:.0f} minutes."
+    if time := minutes(result.legend, result.estimates, result.setup.players):
+        text += f" At {result.legend.seconds_per_turn:g} seconds a turn, that is about {time:.0f} minutes."
     return Finding(text, "length", -1)
 
 

@@ -70,3 +70,10 @@ def unit(legend: Legend) -> str:
 
 def sentence(text: str) -> str:
     return text[:1].upper() + text[1:]
+
+
+def plural(noun: str) -> str:
+    """Of a regular English noun."""
+    if noun.endswith(("s", "x", "ch", "sh")) or noun == "hero":
+        return f"{noun}es"
+    return f"{noun[:-1]}ies" if noun.endswith("y") and noun[-2:-1] not in "aeiou" else f"{noun}s"

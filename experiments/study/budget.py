@@ -1,0 +1,48 @@
+"""How much a report plays. Each part gets a share of some moves, not of time, so it comes out the same anywhere."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from evenhand.experiments.options.resolving import Resolved
+from evenhand.experiments.session.effort import Effort
+from evenhand.experiments.session.session import Session
+from evenhand.simcore.kernel.recording import MOVES, ROUNDS
+from evenhand.simcore.running.engine import Keep
+
+MOVE_BUDGET = 100_000_000
+QUICK, DEBUGGED = 0.08, 0.0001  # of that
+MAIN, LEVEL, DUEL, COUNTS, MATCHUPS, KINDS, ITEMS, SEARCH = 0.2, 0.08, 0.02, 0.15, 0.12, 0.08, 0.2, 0.6
+PRACTICE = 400  # the work that an expert may practise for, for each move of the budget
+LEARNED_MOVE = 2.5  # times a scripted one
+PILOT, SLOW_PILOT = 200, 8
+SECONDS_A_MOVE, SECONDS_TO_COMPILE = 3e-6, 60  # of the budget, with practice, on one core; both for a large game
+
+
+@dataclass(frozen=True)
+class Budget:
+    moves: float
+    moves_a_game: float  # with 20 for setting up and counting, which take about that long
+    long_game: int  # in rounds
+
+    def games(self, share: float, setups: float = 1, least: int = 200, most: int = 200_000) -> Effort:
+        games = min(most, max(least, self.moves * share / (self.moves_a_game * setups)))
+        return Effort(int(float(f"{games:.1g}")))
+
+
+def moves_for(case: Resolved, is_quick: bool) -> float:
+    return MOVE_BUDGET * (DEBUGGED if case.build == "python" else QUICK if is_quick else 1)
+
+
+def budget_for(case: Resolved, moves: float, session: Session) -> Budget:
+    """From some games of a pilot."""
+    chunks, is_slow = [], case.build == "python" or any(one.is_slow for one in case.match.strategies)
+    pilot = session.trial(case, keep=Keep(rows=True), each=lambda chunk: chunks.append(chunk.rows))
+    pilot.play_to(SLOW_PILOT if is_slow else PILOT)
+    cells = np.concatenate(chunks)
+    return Budget(moves, float(cells[:, MOVES].mean()) + 20, max(1, int(np.percentile(cells[:, ROUNDS], 95))))
+
+
+def most_minutes(jobs: int) -> int:
+    """That a full report takes. Little of it gains from over eight cores."""
+    return round((SECONDS_TO_COMPILE + MOVE_BUDGET * SECONDS_A_MOVE / min(jobs, 8)) / 60 + 0.5)

@@ -1,0 +1,146 @@
+"""Three levels of skill: who they are, how a table of each does, and how each does among the regulars."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from evenhand.experiments.items.items import Items, items
+from evenhand.experiments.options.assignments import Change
+from evenhand.experiments.options.lineups import StrategySpec, line_up
+from evenhand.experiments.options.options import Options
+from evenhand.experiments.options.resolving import Resolved
+from evenhand.experiments.results.simulation import Simulation
+from evenhand.experiments.session.effort import Effort
+from evenhand.experiments.session.session import Session
+from evenhand.experiments.study.budget import DUEL, ITEMS, LEARNED_MOVE, LEVEL, PRACTICE, SEARCH, Budget
+from evenhand.experiments.tournament.matchups import beats
+from evenhand.experiments.tournament.tournament import Tournament, score_of
+from evenhand.simcore.errors import BadInput
+from evenhand.simcore.setups.setup import RANDOM, Entrant, Frozen
+from evenhand.simcore.stats.estimates import Estimate
+
+LevelName = Literal["beginner", "regular", "expert"]
+
+SLIPS = 0.1  # of a beginner's moves are made at random
+REGULARS_PRACTICE = 0.25  # of an expert's, where there is no script
+LEAST_IMAGINED, MOST_IMAGINED, LEAST_SEARCHED = 20, 400, 400  # a search's budget, and its games
+MOST_GAMES = 100_000  # at one level
+
+
+class Rung(Frozen):
+    """One player's win rate or payoff among regulars. In a solo or co-operative game, it takes every seat."""
+
+    games: int
+    score: Estimate
+    lead: Estimate  # over a regular in its place
+
+
+class Level(Frozen):
+    player: Entrant
+    result: Simulation  # with it in every seat
+    rung: Rung | None = None
+    items: Items | None = None
+
+
+@dataclass(frozen=True)
+class Academy:
+    """Finds and tries the players of each level, under the rules of `base`."""
+
+    options: Options
+    base: Resolved
+    budget: Budget
+    session: Session
+
+    def entrant(self, spec: StrategySpec) -> Entrant:
+        match = self.base.match
+        return line_up(match.code, match.setup.mode, 1, [spec], match.rulebook)[0]
+
+    def best_script(self, matchups: Tournament | None) -> Entrant:
+        """The one strategy that was given, or else the game's default, unless another clearly beats that."""
+        match = self.base.match
+        given = match.setup.strategies[0]
+        if len(match.setup.labels) == 1 and given.name != RANDOM.name and not match.strategies[0].is_slow:
+            return given
+        default, *others = match.code.strategies(match.setup.mode)
+        if matchups and len(match.setup.labels) == 1:
+            top = next(iter(matchups.ratings))
+            if top in others and top != RANDOM.name and beats(matchups.matrix, top, default, matchups.legend):
+                return self.entrant(StrategySpec(top))
+        return self.entrant(StrategySpec(default))
+
+    def regular(self, script: Entrant) -> Entrant:
+        """Where there is no script, a learned player; or if it finds nothing, random play is as good."""
+        return script if script.name != RANDOM.name else self._learned(script, REGULARS_PRACTICE) or script
+
+    def expert(self, regular: Level) -> tuple[Entrant, Rung] | None:
+        """Of a learner and a search, the one that does best among regulars, if either clearly beats them."""
+        start = regular.player.guide if regular.player.is_learned and regular.player.guide else regular.player
+        players = [self._learned(start, 1), self._searcher(start)]
+        tried = [(player, self.rung(player, regular)) for player in players if player]
+        better = [(player, rung) for player, rung in tried if rung.lead.bounds[0] > 0]
+        return max(better, key=lambda pair: pair[1].lead.bounds[0], default=None)
+
+    def level(self, player: Entrant) -> Level:
+        trial = self.session.trial(self.session.resolve(self.seating(player)))
+        return Level(player=player, result=trial.play(self.effort(player, LEVEL)).result())
+
+    def rung(self, player: Entrant, regular: Level) -> Rung:
+        legend, players = self.base.legend, self.base.match.setup.players
+        is_joint = regular.result.is_joint
+        table = [player] if is_joint else [player.labelled("_alone"), regular.player.labelled("_rest")]
+        options = replace(self.options, players=players, strategies=table, factions=(), fixed_seats=False)
+        cell = self.session.cell(options, self.effort(player, DUEL, 1 if is_joint else players))
+        if is_joint:
+            score, usual = (one.estimates[legend.joint_metric(players)] for one in (cell, regular.result))
+            return Rung(games=cell.games, score=score, lead=legend.advantage(score, usual))
+        score, rest = (score_of(cell, label, legend) for label in ("_alone", "_rest"))
+        lead = {end: value and value * (1 - 1 / players) for end, value in legend.advantage(score, rest)}
+        return Rung(games=cell.games, score=score, lead=Estimate(**lead))
+
+    def items(self, player: Entrant, share: float) -> Items | None:
+        """A search is too slow to rate them."""
+        if not self.base.match.rulebook.items or self._is_slow(player):
+            return None
+        moves = self.budget.moves * ITEMS * share / (LEARNED_MOVE if player.is_learned else 1)
+        found = items(self.seating(player), Effort(1, is_default=True), self.session, moves=moves)
+        if found.partial:
+            raise KeyboardInterrupt
+        return found
+
+    def seating(self, player: Entrant) -> Options:
+        return replace(self.options, players=self.base.match.setup.players, strategies=[player], precision=None)
+
+    def effort(self, player: Entrant, share: float, one_in: int = 1) -> Effort:
+        """For a table at which the player has one seat in so many."""
+        if self._is_slow(player):
+            cost = self._searching * float(player.search or player.parameters["budget"]) / one_in
+            return self.budget.games(SEARCH * share / LEVEL, cost, LEAST_SEARCHED, MOST_GAMES)
+        return self.budget.games(share, LEARNED_MOVE / 2 if player.is_learned else 1, most=MOST_GAMES)
+
+    def _learned(self, start: Entrant, share: float) -> Entrant | None:
+        try:
+            return self.session.learners.single(self.base, start, share * PRACTICE * self.budget.moves)
+        except BadInput as error:
+            self.session.progress.note(f"No player could learn this game: {error}")
+            return None
+
+    def _searcher(self, guide: Entrant) -> Entrant | None:
+        """With the largest budget that leaves enough games to say something."""
+        affordable = self.budget.moves * SEARCH / (self.budget.moves_a_game * self._searching * 10 * LEAST_SEARCHED)
+        if affordable < LEAST_IMAGINED:
+            return None
+        imagined = int(float(f"{min(MOST_IMAGINED, affordable):.1g}"))
+        if guide.name == RANDOM.name:
+            return self.entrant(StrategySpec("search", options=[Change("budget", imagined)]))
+        return guide.model_copy(update={"search": imagined})
+
+    @property
+    def _searching(self) -> float:
+        """The games that one of a search's budget costs: half the moves are decisions, with half a game still to go."""
+        return self.budget.moves_a_game / 4
+
+    def _is_slow(self, player: Entrant) -> bool:
+        return self.base.match.code.stacked(self.base.match.setup.mode, player.stack).is_slow
+
+
+def beginner(regular: Entrant) -> Entrant:
+    return regular.model_copy(update={"mistakes": min(1, (regular.mistakes or 0) + SLIPS)})

@@ -1,0 +1,72 @@
+"""How a game goes from round to round, and which games are worth reading."""
+
+from collections.abc import Mapping
+from functools import partial
+
+from evenhand.experiments.study.study import Study
+from evenhand.reports.charts import figures
+from evenhand.reports.text import tables
+from evenhand.reports.text.findings import Finding
+from evenhand.reports.text.naming import sentence
+from evenhand.reports.text.numbers import Digits, share
+from evenhand.reports.views.view import Chart, Section
+from evenhand.simcore.wording import counted
+
+
+def lead_findings(study: Study) -> list[Finding]:
+    half = (study.result.estimates["length.p50"].value or 0) / 2
+    points = [point for point in (study.course.points if study.course else []) if point.leader_wins.value is not None]
+    if not points or not study.course:
+        return []
+    point = min(points, key=lambda point: abs(point.round - half))
+    wins, changes = Digits.of([point.leader_wins], most=0).value(point.leader_wins), study.course.lead_changes.value
+    text = f"Whoever leads after round {point.round} goes on to win {wins} of games"
+    text += (
+        "" if study.result.legend.named("team") else f", where {share(1, study.result.setup.players)} is a fair share"
+    )
+    text += f"; the lead changes {changes:.1f} times a game."
+    return [Finding(text, "shape", 0.001)]
+
+
+def shape(study: Study) -> list[Section]:
+    course, players = study.course, study.result.setup.players
+    if course is None:
+        return []
+    rounds, charts = [point.round for point in course.points], []
+    if rounds:
+        sides = {"winners": [p.winners for p in course.points], "losers": [p.losers for p in course.points]}
+        draw = partial(figures.lines, sides, rounds, ("After round", "Progress (higher is better)"), "")
+        charts.append(Chart("progress", "Line chart of the mean progress of winners and of losers, by round.", draw))
+    if any(point.leader_wins.value is not None for point in course.points):
+        leader, fair = {"the leader": [point.leader_wins for point in course.points]}, [1 / players] * len(rounds)
+        draw = partial(figures.lines, leader, rounds, ("After round", "Goes on to win"), "%", fair)
+        charts.append(Chart("leader", "Line chart of how often the leader after each round goes on to win.", draw))
+    means = {"lead changes": course.lead_changes, "winning margin, in progress": course.margin}
+    text = (
+        f"From {course.games:,} games that had winners and losers. Progress is the game's own measure of how a player "
+        "is doing. Each point counts only the games that went on past that round, so late points are the close games."
+    )
+    if any((point.losers.value or 0) < 0 for point in course.points):
+        text += " This game counts progress from below 0, as by what a player still lacks: higher is nearer to winning."
+    table = tables.with_intervals(means, "In a game", "Mean", rates=False, align=False)
+    return [Section("shape", "The shape of a game", [text], charts, [table])]
+
+
+def curves(study: Study, colours: Mapping[str, str]) -> list[Chart]:
+    charts = []
+    for metric, own in study.curves.items():
+        about = study.result.legend.name_of("metric", metric)
+        draw = partial(figures.lines, own.means, own.rounds, ("After round", sentence(about)), "", None, colours)
+        caption = f"{sentence(about)}: the mean after each round, over the games that lasted so long."
+        charts.append(Chart(f"{metric}-by-round", f"Line chart of {about}, by round.", draw, caption))
+    return charts
+
+
+def notables(study: Study) -> list[Section]:
+    commands = {}
+    for game in study.notables:
+        behind = f", won from {game.comeback:g} behind in progress" if game.why == "biggest comeback" else ""
+        commands[f"{sentence(game.why)}: {counted(game.rounds, 'round')}{behind}."] = (
+            f"{study.replay_command} --index {game.index}"
+        )
+    return [Section("games", "Games worth reading", commands=commands)] if commands else []

@@ -1,0 +1,129 @@
+"""Beginners, regulars and experts: who they are, their games side by side, and how far apart they stand."""
+
+from collections.abc import Mapping
+from functools import partial
+
+from evenhand.experiments.study.levels import SLIPS, Level, LevelName
+from evenhand.experiments.study.study import Study
+from evenhand.reports.charts import figures, panels
+from evenhand.reports.charts.panels import Facet
+from evenhand.reports.text import findings, tables
+from evenhand.reports.text.findings import Group
+from evenhand.reports.text.naming import heading, quantity, sentence, unit
+from evenhand.reports.text.numbers import share
+from evenhand.reports.views.view import Chart, Section
+from evenhand.simcore.setups.setup import RANDOM, SEARCH
+from evenhand.simcore.stats.estimates import Estimate
+
+LOOKS = {"beginners": ("#E69F00", "^"), "regulars": ("#0072B2", "o"), "experts": ("#000000", "s")}
+NO_EXPERTS = (
+    "No learner, and no search that the report could afford, clearly beat the regulars, so there are no experts."
+)
+SLIPPING = f"make one move in {round(1 / SLIPS)} at random"
+
+
+def groups_by_level(study: Study) -> dict[str, dict[LevelName, Group]]:
+    """The seats, teams and factions, by kind."""
+    found: dict[str, dict[LevelName, Group]] = {}
+    for name, level in study.levels.items():
+        for group in findings.compared_groups(level.result) if level.result.finished else ():
+            if group.kind != "strategy":
+                found.setdefault(group.kind, {})[name] = group
+    return {kind: found[kind] for kind in ("seat", "team", "faction") if kind in found}
+
+
+def in_brief(study: Study) -> str:
+    if not study.levels or not study.result.legend.has_decisions:
+        return ""
+    kinds = {name: _kind_of(level) for name, level in study.levels.items() if name != "beginner"}
+    text = "; ".join(f"{name}s {kind}" for name, kind in kinds.items())
+    return sentence(text) + (f"; beginners {SLIPPING}." if "beginner" in study.levels else ".")
+
+
+def side_by_side(study: Study) -> list[Section]:
+    if len(study.levels) < 2:
+        return []
+    legend, shown, drawn = study.result.legend, [], []
+    for by_level in groups_by_level(study).values():
+        group = by_level.get("regular") or next(iter(by_level.values()))
+        names = dict.fromkeys(name for one in (group, *by_level.values()) for name in one.rates)
+        rows = {
+            f"Seat {name}" if group.kind == "seat" else name: _by_level(
+                {level: one.rates[name] for level, one in by_level.items() if name in one.rates}
+            )
+            for name in names
+        }
+        drawn.append(Facet(f"{sentence(quantity(legend))} by {group.word}", rows, unit(legend), group.fair))
+        shown.append(tables.with_margins(rows, sentence(group.word), rates=not legend.payoff))
+        if group.fair:
+            shown[-1].loc["a fair share"] = share(1, round(1 / group.fair))
+    lengths = {"Mean": _by_level({name: one.result.estimates["length.mean"] for name, one in study.levels.items()})}
+    drawn.append(Facet("Rounds in a game", lengths, ""))
+    shown.append(tables.with_margins(lengths, "Rounds", rates=False))
+    looks = {name: look for name, look in LOOKS.items() if name.removesuffix("s") in study.levels}
+    alt = "Each result at each level of skill, side by side, with its 95% interval."
+    text = ["Every seat is played at one level.", *([NO_EXPERTS] if _lacks_experts(study) else [])]
+    terms = {f"{sentence(name)}s": _about(name, level, study) for name, level in study.levels.items()}
+    chart = Chart("levels", alt, partial(panels.stacked, drawn, looks), is_tall=True)
+    return [Section("levels", "At each level of skill", [" ".join(text)], [chart], shown, terms=terms)]
+
+
+def ladder(study: Study) -> dict[str, Estimate]:
+    """How each kind of player does: one among regulars, or in a co-operative game a table of them."""
+    regular, legend = study.levels["regular"].result, study.result.legend
+    players = regular.setup.players
+    usual = regular.estimates[legend.joint_metric(players)] if regular.is_joint or legend.payoff else None
+    found = {"random": study.at_random.score} if study.at_random else {}
+    for name, level in study.levels.items():
+        if score := level.rung.score if level.rung else usual:
+            found[name] = score
+    return found
+
+
+def skill(study: Study) -> list[Section]:
+    if len(study.levels) < 2:
+        return []
+    legend, regular, scores = study.result.legend, study.levels["regular"].result, ladder(study)
+    fair = None if regular.is_joint or legend.payoff else 1 / regular.setup.players
+    who = "Every seat" if regular.is_joint else "One among regulars"
+    table = tables.with_intervals(scores, who, heading(legend), not legend.payoff, align=False)
+    if fair:
+        table["Fair share"] = share(1, regular.setup.players)
+    axis = f"{sentence(quantity(legend))} of the {'table' if regular.is_joint else 'one player'}"
+    colours = {name.removesuffix("s"): colour for name, (colour, _) in LOOKS.items()} | {"expert": figures.MUTED}
+    draw = partial(
+        figures.estimates, scores, axis, (fair, "a regular's fair share") if fair else None, colours, unit(legend)
+    )
+    chart = Chart("skill", "Bar chart of how well a player of each level does, and one who moves at random.", draw)
+    text = "How far apart the levels are. In a game of luck, a player who moves at random does as well as any other."
+    return [Section("skill", "Luck against skill", [text], [] if study.is_quick else [chart], [table])]
+
+
+def _by_level(estimates: Mapping[LevelName, Estimate]) -> dict[str, Estimate]:
+    return {f"{name}s": one for name, one in estimates.items()}
+
+
+def _lacks_experts(study: Study) -> bool:
+    return study.has_sought_experts and "expert" not in study.levels
+
+
+def _kind_of(level: Level) -> str:
+    player = level.player
+    if player.search or player.name == SEARCH:
+        return "think ahead"
+    if player.is_learned:
+        return "learned the game by playing it"
+    return "move at random" if player.name == RANDOM.name else "follow a script"
+
+
+def _about(name: LevelName, level: Level, study: Study) -> str:
+    player, games = level.player, f" {level.result.games:,} games."
+    if name == "beginner":
+        return f"Play as regulars do, but {SLIPPING}.{games}"
+    if budget := player.search or (player.name == SEARCH and player.parameters["budget"]):
+        return f"Imagine {budget} games before each move. Such a search is strong, but it is not best play.{games}"
+    if player.is_learned and player.guide:
+        start = "from nothing" if player.guide.name == RANDOM.name else f"starting from the script {player.guide.name}"
+        caution = " They are one learner's opinion, which another might not share." if player.data else ""
+        return f"Learned the game by playing it, {start}.{caution}{games}"
+    return f"Play {player.spec}. {study.strategies.get(player.label, '')}{games}"

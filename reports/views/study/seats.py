@@ -1,0 +1,125 @@
+"""Seats, factions and length for each number of players, and each faction in each seat."""
+
+from dataclasses import replace
+from functools import partial
+
+from evenhand.experiments.results.rates import FAIR_GAP, all_alike, group_of
+from evenhand.experiments.study.study import Study
+from evenhand.reports.charts import figures
+from evenhand.reports.text import findings, tables
+from evenhand.reports.text.findings import Finding
+from evenhand.reports.text.naming import quantity, sentence, unit
+from evenhand.reports.text.numbers import NOTHING, Digits, share
+from evenhand.reports.views import simulation
+from evenhand.reports.views.view import Chart, Section
+from evenhand.simcore.stats.estimates import Estimate
+from evenhand.simcore.wording import counted
+
+
+def by_seat(study: Study) -> list[Section]:
+    legend, players = study.result.legend, study.result.setup.players
+    if len(study.by_seat) < 2 or study.result.is_joint:
+        return []
+    rows = {
+        legend.name_of("faction", faction): {f"Seat {seat}": one for seat, one in enumerate(own, 1)}
+        for faction, own in study.by_seat.items()
+    }
+    values = {name: {seat: one.value for seat, one in row.items()} for name, row in rows.items()}
+    draw = partial(figures.heatmap, values, ("", ""), unit(legend), None if legend.payoff else 1 / players)
+    chart = Chart("faction-by-seat", f"Heatmap of each {legend.faction_word}'s {quantity(legend)} in each seat.", draw)
+    text = f"The {quantity(legend)} of each {legend.faction_word} in each seat, from the first games."
+    text += "" if legend.payoff else f" A fair share is {share(1, players)}."
+    table = tables.with_margins(rows, sentence(legend.faction_word), rates=not legend.payoff)
+    return [Section("faction-by-seat", f"{sentence(legend.faction_word)} by seat", [text], [chart], [table])]
+
+
+def other_counts(study: Study) -> list[Finding]:
+    legend = study.result.legend
+    if (
+        not study.by_players
+        or legend.payoff
+        or legend.named("team")
+        or (study.result.is_joint and study.result.setup.players > 1)
+    ):
+        return []
+    gaps = {count: cell.estimates["seat_gap"] for count, cell in study.by_players.items()}
+    worst, own = max(gaps, key=lambda count: gaps[count].bounds[0]), gaps[study.result.setup.players]
+    if gaps[worst].bounds[0] < max(FAIR_GAP, own.bounds[1]):
+        return []
+    rates = group_of(study.by_players[worst].estimates, "seat")
+    last, *_, first = sorted(rates, key=lambda seat: rates[seat].value or 0)
+    digits = Digits.of(rates.values(), most=1)
+    most, least = digits.value(rates[first]), digits.value(rates[last])
+    text = (
+        f"Among regulars, seats matter most with {worst} players: seat {first} wins {most}, and seat {last} {least}, "
+    )
+    text += f"where {share(1, worst)} is a fair share."
+    return [Finding(text, "players", gaps[worst].value or 0)]
+
+
+def by_players(study: Study) -> list[Section]:
+    if len(study.by_players) < 2 or not study.result.finished:
+        return []
+    legend, charts, shown = study.result.legend, [], []
+    steps = [str(count) for count in study.by_players]
+    for kind, (word, members) in _members_by_players(study).items():
+        series = {name: [rates.get(count, Estimate()) for count in study.by_players] for name, rates in members.items()}
+        has_share = kind in ("seat", "faction") and not legend.payoff
+        fair = [1 / count for count in study.by_players] if has_share else None
+        what = f"{sentence(quantity(legend))} by {word}"
+        draw = partial(figures.lines, series, steps, ("Players", what), unit(legend), fair)
+        charts.append(Chart(f"{kind}-by-players", f"{what} for each number of players.", draw))
+        columns = [counted(count, "player") for count in study.by_players]
+        rows = {name: dict(zip(columns, own)) for name, own in series.items()}
+        shown.append(tables.with_margins(rows, sentence(word), rates=not legend.payoff).replace(NOTHING, ""))
+        if has_share:
+            shown[-1].loc["a fair share"] = [share(1, count) for count in study.by_players]
+    regular, text = study.levels["regular"].player, "With regulars." if legend.has_decisions else ""
+    if regular.is_learned and regular.data:
+        text += (
+            f" They learned the game with {study.result.setup.players} players, and haven't adapted to other numbers."
+        )
+    return [Section("players", "By number of players", [text] if text else [], charts, shown)]
+
+
+def _members_by_players(study: Study) -> dict[str, tuple[str, dict[str, dict[int, Estimate]]]]:
+    """For each kind of thing that is compared: its word, and each member's result by the number of players."""
+    legend, cells = study.result.legend, {count: cell.estimates for count, cell in study.by_players.items()}
+    are_alike = all(map(all_alike, cells.values())) if not legend.payoff else study.result.setup.players > 1
+    if study.result.is_joint and are_alike:
+        return {"table": ("table", {"all seats": {n: cell[legend.joint_metric(n)] for n, cell in cells.items()}})}
+    found = {}
+    for kind, word in (("team", "team"), ("seat", "seat"), ("faction", legend.faction_word)):
+        members: dict[str, dict[int, Estimate]] = {}
+        for count, cell in cells.items():
+            for member, rate in group_of(cell, kind, legend.measure).items():
+                name = legend.name_of(kind, member) if kind == "faction" else f"{kind} {member}"
+                if rate.value is not None:
+                    members.setdefault(name, {})[count] = rate
+        if len(members) > 1:
+            found[kind] = word, members
+    return found
+
+
+def length(study: Study) -> Section:
+    section, rows = simulation.length(study.result), {}
+    for count, cell in study.by_players.items():
+        mean, short, long = (cell.estimates[f"length.{name}"] for name in ("mean", "p5", "p95"))
+        unfinished, minutes = cell.estimates["unfinished"], findings.minutes(study.result.legend, cell.estimates, count)
+        rows[str(count)] = {
+            "Mean rounds": Digits.of([mean], rates=False, most=2).with_margin(mean),
+            "Nine in ten": f"{short.value:.0f} to {long.value:.0f}" if short.value else "",
+            **({"Minutes": f"{minutes:.0f}"} if minutes else {}),
+            "Unfinished": Digits.of([unfinished], most=2).value(unfinished),
+        }
+    return (
+        replace(
+            section,
+            tables=[
+                *section.tables,
+                tables.text(rows, "Regulars at the table" if study.result.legend.has_decisions else "Players"),
+            ],
+        )
+        if len(rows) > 1
+        else section
+    )

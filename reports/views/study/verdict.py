@@ -1,0 +1,293 @@
+"""What to change in a game, and how sure that is. docs/analysts.md gives the thresholds."""
+
+import math
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+from evenhand.experiments.items.items import Items
+from evenhand.experiments.items.verdicts import is_rated, ordinary
+from evenhand.experiments.results.rates import decided
+from evenhand.experiments.results.simulation import Simulation
+from evenhand.experiments.study.levels import LevelName
+from evenhand.experiments.study.study import Study
+from evenhand.reports.text import findings
+from evenhand.reports.text.findings import NO_DECISIONS, Group
+from evenhand.reports.text.gains import in_units, some
+from evenhand.reports.text.naming import payoff_name, plural, sentence
+from evenhand.reports.text.numbers import Digits, share
+from evenhand.reports.views.study import playtests
+from evenhand.reports.views.study.levels import groups_by_level, ladder
+from evenhand.reports.views.view import Judgement, Rating
+from evenhand.simcore.stats.estimates import Estimate, gap
+from evenhand.simcore.wording import listing
+
+FINE: Rating = "fine"
+LOOK: Rating = "look at this"
+UNSURE: Rating = "can't tell"
+GAP, LEEWAY = 0.05, 0.02  # a gap in win rate that matters, and how far its interval may reach to the other side
+MANY_UNFINISHED, LONGER, UNEVEN = (
+    0.01,
+    1.25,
+    4,
+)  # the last two are ratios: between levels, and of a long game to a short
+NOT_REACHED = "The run was interrupted before this was measured."
+
+
+@dataclass(frozen=True)
+class _Imbalance:
+    """Of one group at one level."""
+
+    group: Group
+    mark: Rating
+    best: str
+    worst: str
+    leaders: set[str]  # those that could be the best
+    fair: float | None
+
+
+def verdict(study: Study) -> list[Judgement]:
+    if not study.levels or not study.levels["regular"].result.finished:
+        result = study.levels["regular"].result if study.levels else study.result
+        if not result.finished:
+            return [
+                Judgement("Length", LOOK, findings.unfinished(result).text, "length", "Nothing else can be measured.")
+            ]
+        return [Judgement("Balance", UNSURE, NOT_REACHED, "method")]
+    groups = groups_by_level(study)
+    balance = [_balance(study, by_level) for by_level in groups.values()]
+    if study.result.legend.named("faction") and "regular" not in groups.get("faction", {}):
+        balance = [*balance[: len(groups) - ("faction" in groups)], _untried_factions(study)]
+    rest = [*balance, _length(study), *_items(study)]
+    is_first = study.levels["regular"].result.is_joint or not study.result.legend.has_decisions
+    found = [_skill(study), *rest] if is_first else [*rest, _skill(study)]
+    return found + playtests.judgement(study)
+
+
+def _balance(study: Study, by_level: Mapping[LevelName, Group]) -> Judgement:
+    each = {name: _imbalance(study.levels[name].result, group) for name, group in by_level.items()}
+    marks = {name: one.mark for name, one in each.items()}
+    flawed = {name: one for name, one in each.items() if one.mark == LOOK}
+    level = "regular" if "regular" in (flawed or each) else list(flawed or each)[-1]
+    shown, result = each[level], study.levels[level].result
+    group, topic = shown.group, sentence(plural(shown.group.word))
+    section, scope = "levels" if len(study.levels) > 1 else group.kind, _scope(study, marks) + _precision(result, group)
+    among = f"among {level}s, " if len(study.levels) > 1 else ""
+    if not flawed:
+        text = f"{among}{_ends(shown, result)}."
+        if _overall(marks) == FINE:
+            return Judgement(topic, FINE, sentence(text), section, scope=scope)
+        return Judgement(topic, UNSURE, sentence(text), section, "More games would settle it.", scope)
+    if not set.intersection(*(one.leaders for one in flawed.values())):
+        leads = [f"{name}s, {_result(one, one.best, result)}" for name, one in flawed.items()]
+        text = f"Who is favoured depends on skill: among {'; among '.join(leads)}{_fair_share(shown, result)}."
+        advice = f"No one {group.word} is at fault, so decide first which players to balance for."
+        return Judgement(topic, LOOK, text, section, advice, "The levels disagree." + _precision(result, group))
+    advice = f"Weaken {group.subject(shown.best)}"
+    if group.kind == "seat":
+        advice = f"Take something from seat {shown.best}"
+    if all(one.worst == shown.worst for one in flawed.values()) and len(group.rates) > 2:
+        advice += f", or {'give something to' if group.kind == 'seat' else 'strengthen'} {group.subject(shown.worst)}"
+    return Judgement(topic, LOOK, sentence(f"{among}{_ends(shown, result)}."), section, f"{advice}.", scope)
+
+
+def _imbalance(result: Simulation, group: Group) -> _Imbalance:
+    legend = result.legend
+    rates = {name: rate.among(len(group.rates), not legend.payoff) for name, rate in group.rates.items()}
+    spread, scale = group.gap or gap(list(rates.values())), _scale(result)
+    mark = UNSURE
+    if (spread.value or 0) >= GAP * scale and spread.bounds[0] > (GAP - LEEWAY) * scale:
+        mark = LOOK
+    elif (spread.value or 0) < GAP * scale and spread.bounds[1] < (GAP + LEEWAY) * scale:
+        mark = FINE
+    surely = {name: sorted(legend.sign * end for end in rate.bounds) for name, rate in rates.items()}
+    best, worst = max(surely, key=lambda name: surely[name][0]), min(surely, key=lambda name: surely[name][1])
+    if best == worst:
+        best, *_, worst = sorted(rates, key=lambda name: -legend.sign * (rates[name].value or 0))
+    leaders = {name for name in rates if surely[name][1] + LEEWAY * scale >= surely[best][0]}
+    return _Imbalance(group, mark, best, worst, leaders, group.fair and group.fair * decided(result.estimates))
+
+
+def _scale(result: Simulation) -> float:
+    """What counts as a whole win: the games that are won at all, or twice as far as one game's payoff strays."""
+    if not result.legend.payoff:
+        return 1 if result.is_joint else decided(result.estimates)
+    means = result.group("seat", result.legend.measure) or {"": result.estimates[f"metric.{result.legend.measure}"]}
+    return min(mean.margin for mean in means.values()) * math.sqrt(result.games)
+
+
+def _ends(one: _Imbalance, result: Simulation) -> str:
+    return f"{_result(one, one.best, result)} and {_result(one, one.worst, result)}{_fair_share(one, result)}"
+
+
+def _result(one: _Imbalance, name: str, result: Simulation) -> str:
+    value = _digits(one.group, result).value(one.group.rates[name])
+    if result.legend.payoff:
+        return f"{one.group.subject(name)} averages {value}"
+    return one.group.wins(name, value)
+
+
+def _fair_share(one: _Imbalance, result: Simulation) -> str:
+    if result.legend.payoff:
+        return f" in {payoff_name(result.legend)}"
+    if not one.fair:
+        return ""
+    of = "" if decided(result.estimates) > 0.99 else ", as some games have no winner"
+    return f", where a fair share is {_digits(one.group, result).bare(one.fair)}%{of}"
+
+
+def _digits(group: Group, result: Simulation) -> Digits:
+    return Digits.of(group.rates.values(), rates=False, most=2) if result.legend.payoff else Digits(0, rates=True)
+
+
+def _precision(result: Simulation, group: Group) -> str:
+    margin = max(rate.margin for rate in group.rates.values())
+    if margin == math.inf:
+        return ""
+    if result.legend.payoff:
+        return f" Measured to within {Digits.of(group.rates.values(), rates=False).up(margin)}."
+    return f" Measured to within {Digits(1, rates=True).up(margin)} points."
+
+
+def _untried_factions(study: Study) -> Judgement:
+    word = study.result.legend.faction_word
+    text = f"The regulars all take the same {word}, so the others weren't compared."
+    return Judgement(sentence(plural(word)), UNSURE, text, "levels", "Run evenhand tournament with --factions.")
+
+
+def _overall(marks: Mapping[LevelName, Rating]) -> Rating:
+    return LOOK if LOOK in marks.values() else UNSURE if UNSURE in marks.values() else FINE
+
+
+def _scope(study: Study, marks: Mapping[LevelName, Rating]) -> str:
+    """At which levels the overall mark holds."""
+
+    def those(mark: Rating) -> str:
+        return listing(f"{name}s" for name in study.levels if marks.get(name, UNSURE) == mark)
+
+    if not study.result.legend.has_decisions:
+        return ""
+    if len(study.levels) == 1:
+        return "Tried at one level of skill only."
+    found = {marks.get(name, UNSURE) for name in study.levels}
+    if found == {UNSURE}:
+        return "Can't be told at any level."
+    if len(found) == 1:
+        return "Holds at every level." if "expert" in study.levels else f"Holds for {those(*found)}; no experts played."
+    parts = {LOOK: f"holds {'only ' if FINE in found else ''}for", FINE: "fine for", UNSURE: "can't be told for"}
+    return sentence("; ".join(f"{words} {those(mark)}" for mark, words in parts.items() if mark in found)) + "."
+
+
+def _length(study: Study) -> Judgement:
+    results = {name: level.result for name, level in study.levels.items()}
+    regular, among = results["regular"], "Among regulars, " if len(results) > 1 else ""
+    text = findings.length(regular).text
+    text = f"{among}{text[0].lower()}{text[1:]}" if among else text
+    stuck: dict[LevelName, Rating] = {
+        name: LOOK if result.estimates["unfinished"].bounds[0] > MANY_UNFINISHED else FINE
+        for name, result in results.items()
+    }
+    if LOOK in stuck.values():
+        name = "regular" if stuck["regular"] == LOOK else next(name for name in stuck if stuck[name] == LOOK)
+        text += f" {f'Among {name}s, ' if among else ''}{findings.unfinished(results[name]).text}"
+        return Judgement("Length", LOOK, text, "length", "Add a rule that ends the game.", _scope(study, stuck))
+    means = {name: result.estimates["length.mean"] for name, result in results.items()}
+    short, long = (pick(means, key=lambda name: means[name].value or 0) for pick in (min, max))
+    if means[long].bounds[0] > LONGER * means[short].bounds[1]:
+        text += f" {sentence(long)}s take {means[long].value:.1f} rounds, and {short}s {means[short].value:.1f}."
+        return Judgement(
+            "Length", LOOK, text, "levels", "Check that the box's time covers both.", "The levels disagree."
+        )
+    uneven: dict[LevelName, Rating] = {
+        name: LOOK
+        if one.estimates["length.p95"].bounds[0] > UNEVEN * max(2, one.estimates["length.p5"].bounds[1])
+        else FINE
+        for name, one in results.items()
+    }
+    advice = f"Long games take over {UNEVEN} times as long as short ones." if LOOK in uneven.values() else ""
+    return Judgement("Length", _overall(uneven), text, "length", advice, _scope(study, uneven))
+
+
+def _items(study: Study) -> Iterator[Judgement]:
+    legend, topic = study.result.legend, "Cards and items"
+    rated = {name: level.items for name, level in study.levels.items() if level.items}
+    if not (legend.named("item") and legend.has_decisions):
+        return
+    if "regular" not in rated:
+        yield Judgement(topic, UNSURE, "A quick report doesn't rate them." if study.is_quick else NOT_REACHED, "items")
+        return
+    strong = {name: [one for one in own.items if "too strong" in one.verdicts] for name, own in rated.items()}
+    level = "regular" if strong["regular"] else next((name for name in reversed(strong) if strong[name]), "regular")
+    found, usual = rated[level], in_units(rated[level].usual, legend)
+    among = f"among {level}s, " if len(study.levels) > 1 else ""
+    if strong[level]:
+        top, *others = strong[level]
+        text = f"{among}{top.name} is too strong: taking it is worth {in_units(top.worth, legend)}"
+        text += f", and the usual item {usual}." + (f" So too: {some([one.name for one in others])}." if others else "")
+        marks = {name: _mark_of(own, top.id) for name, own in rated.items()}
+        advice = f"Weaken {top.name}, or make it dearer."
+        yield Judgement(topic, LOOK, sentence(text), "items", advice, _scope(study, marks))
+        return
+    if found.usual is None:
+        yield Judgement(
+            topic, UNSURE, "The players hardly ever had a choice of them, so they can't be ranked.", "items"
+        )
+        return
+    marks = {name: _none_too_strong(own, _scale(study.levels[name].result)) for name, own in rated.items()}
+    best = max((one for one in found.items if is_rated(one)), key=lambda one: one.value)
+    text = f"{among}none is clearly too strong: {best.name} is worth most, {in_units(best.worth, legend)}"
+    text += f", and the usual item {usual}."
+    idle = [one.name for one in found.items if "never used" in one.verdicts]
+    text += f" Hardly ever taken: {some(idle)}." if idle else ""
+    yield Judgement(topic, marks["regular"], sentence(text), "items", scope=_scope(study, marks))
+
+
+def _mark_of(found: Items, item: str) -> Rating:
+    own = next(one for one in found.items if one.id == item)
+    if "too strong" in own.verdicts:
+        return LOOK
+    limit = ordinary(found.items, bool(found.legend.payoff))[1]
+    return FINE if own.worth and is_rated(own) and own.worth.bounds[1] < limit else UNSURE
+
+
+def _none_too_strong(found: Items, scale: float) -> Rating:
+    limit = ordinary(found.items, bool(found.legend.payoff))[1] + GAP * scale
+    worths = [one.worth.bounds[1] for one in found.items if one.worth and is_rated(one) and one.value > 0]
+    return FINE if found.usual and max(worths, default=0) < limit else UNSURE
+
+
+def _skill(study: Study) -> Judgement:
+    topic, regular, legend = "Luck against skill", study.levels["regular"].result, study.result.legend
+    if not legend.has_decisions:
+        return Judgement(topic, LOOK, NO_DECISIONS, "length", "If skill is meant to count, give the players a choice.")
+    expert = study.levels["expert"].rung if "expert" in study.levels else None
+    if len(study.levels) == 1 and not study.has_sought_experts:
+        text = "With no script, a quick report has only players who move at random." if study.is_quick else NOT_REACHED
+        return Judgement(topic, UNSURE, text, "skill")
+    if len(study.levels) == 1:
+        text = "No learner, and no search that the report could afford, clearly beat players who move at random."
+        return Judgement(
+            topic, LOOK, text, "skill", "It may be a game of luck.", "A longer evenhand learn may find more."
+        )
+    names = {"random": "random play" if regular.is_joint else "a player who moves at random"}
+    scores = {
+        names.get(name, f"{'an' if name == 'expert' else 'a'} {name}"): one for name, one in ladder(study).items()
+    }
+    digits = Digits.of(scores.values(), rates=False, most=2) if legend.payoff else Digits(0, rates=True)
+    (first, score), *rest = scores.items()
+    parts = [f"{first} {'averages' if legend.payoff else 'wins'} {digits.value(score)}"]
+    parts += [f"{name} {digits.value(one)}" for name, one in rest]
+    text = listing(parts) + (f" in {payoff_name(legend)}" if legend.payoff else "")
+    if not regular.is_joint:
+        text = f"among regulars, {text}" + (
+            "" if legend.payoff else f", where a fair share is {share(1, regular.setup.players)}"
+        )
+    nothing = Estimate(value=0, low=0, high=0)
+    span = (expert.lead if expert else nothing).less(study.at_random.lead if study.at_random else nothing)
+    least = GAP * _scale(regular)
+    if span.bounds[0] > least:
+        return Judgement(topic, FINE, f"Skill matters: {text}.", "skill")
+    if span.bounds[1] < least * (1 + LEEWAY / GAP) and study.has_sought_experts:
+        return Judgement(
+            topic, LOOK, f"Luck decides: {text}.", "skill", "If skill is meant to count, add weightier choices."
+        )
+    return Judgement(topic, UNSURE, f"Skill makes little difference so far: {text}.", "skill")
