@@ -17,9 +17,9 @@ PAGES = {
 }
 # A command, or a block of code with the file name that a command right after it gives it.
 STEP = re.compile(
-    r"^    evenhand (?P<command>[^\n]*)|^```(?P<language>python|toml|diff|playbook)\n(?P<code>.*?)^```"
+    r"^    evenhand (?P<command>[^\n]*)|^```(?P<language>python|toml|diff|playbook|csv)\n(?P<code>.*?)^```"
     r"(?=\s+evenhand [^\n]*?(?P<file>[\w-]+\.(?:py|toml)))?"
-    r"(?=\s+evenhand [^\n]*?(?P<playbook>[\w-]+\.playbook))?",
+    r"(?=\s+evenhand [^\n]*?(?P<data>[\w-]+\.(?:playbook|csv)))?",
     re.M | re.S,
 )
 
@@ -41,8 +41,8 @@ def test_each_step_works_as_typed(evenhand, page):
             old, added = (line[1:] for line in step["code"].splitlines(keepends=True))
             assert game.read_text().count(old) == 1
             game.write_text(game.read_text().replace(old, old + added))
-        elif step["file"] or step["playbook"]:
-            Path(step["playbook"] or step["file"]).write_text(step["code"], encoding="utf-8")
+        elif step["file"] or step["data"]:
+            Path(step["data"] or step["file"]).write_text(step["code"], encoding="utf-8")
         else:
             exec(step["code"], names := {})
             for test in (test for name, test in names.items() if name.startswith("test_")):

@@ -35,7 +35,9 @@ def edited(game, folder, old, new):
 
 @functools.cache
 def report_of(game, **options):
-    return study(read_options(str(game), **options), Effort(20_000), Session())
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("evenhand.experiments.study.budget.MOVE_BUDGET", 2_000_000)
+        return study(read_options(str(game), **options), Effort(20_000), Session())
 
 
 def test_random_noughts_and_crosses_is_drawn_8_times_in_63():
@@ -68,13 +70,13 @@ def test_a_co_operative_game_leads_with_skill():
     assert_close(result.at_random, (26 / 36 + 2 * 5 / 12 + 0) / 4)
     assert said(result)[0].startswith("Skill matters: the players win together")
     report = report_of(TOGETHER, mode="co-operative", players=2)
-    assert view_of(report).findings[0].text.startswith("Skill matters: random play wins")
+    assert view_of(report).verdict[0].text.startswith("Skill matters: random play wins")
     assert report.matchups is None
 
 
 def test_a_game_with_no_decisions_says_so_and_is_not_searched():
     report = report_of(TOGETHER, mode="no-decisions", players=2)
-    assert (view_of(report).findings[0].text, report.ladder) == (NO_DECISIONS, [])
+    assert (view_of(report).verdict[0].text, list(report.levels)) == (NO_DECISIONS, ["regular"])
 
 
 @pytest.mark.parametrize(

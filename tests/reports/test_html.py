@@ -12,6 +12,8 @@ from playwright.sync_api import sync_playwright
 
 from tests.table import FORMATS, SHOWDOWN
 
+TOPICS = ["Seats", "Classes", "Length", "Cards and items", "Luck against skill"]
+
 
 @pytest.fixture(scope="module")
 def browser():
@@ -25,7 +27,7 @@ def browser():
 @pytest.fixture
 def report(evenhand, browser, monkeypatch):
     """Write a report and open it on a phone. Any message, dialog or request for another file fails the test."""
-    monkeypatch.setattr("evenhand.experiments.study.study.MOVE_BUDGET", 3_000_000)
+    monkeypatch.setattr("evenhand.experiments.study.budget.MOVE_BUDGET", 2_000_000)
     page, events = browser.new_page(viewport={"width": 390, "height": 800}), []
     for event in ("console", "pageerror", "dialog"):
         page.on(event, lambda happened: events.append(happened))
@@ -47,15 +49,17 @@ def report(evenhand, browser, monkeypatch):
 
 def test_the_report_has_each_win_rate_the_lengths_and_the_assumptions(report, evenhand):
     options = ["manresa", "-n", "4k", "-s", "needs", "-s", "safe"]
-    page, estimates = report(*options), evenhand("simulate", *options, "--json").json["estimates"]
+    page, estimates = report(*options, "--quick"), evenhand("simulate", *options, "--json").json["estimates"]
     for kind, name in (("seat", "2"), ("faction", "army"), ("strategy", "safe")):
-        wins, interval = page.locator(f"#{kind} tr:has(th:text-is('{name}')) td").all_inner_texts()
+        wins, interval, fair = page.locator(f"#{kind} tr:has(th:text-is('{name}')) td").all_inner_texts()
+        assert fair == "50%"
         low, high = map(float, interval.split(" to "))
         estimate = estimates[f"{kind}.{name}.win_rate"]
         assert float(wins.strip("%")) == pytest.approx(100 * estimate["value"], abs=0.5)
         assert low <= 100 * estimate["low"] < 100 * estimate["high"] <= high
     assert page.locator("#length img").count() == 1
     assert "placement_order" in page.inner_text("aside")
+    assert page.inner_text("header .note").startswith("Rough:")
 
 
 def test_a_game_with_a_board_gets_its_maps(report, evenhand):
@@ -68,7 +72,7 @@ def test_a_game_with_a_board_gets_its_maps(report, evenhand):
 
 
 def test_names_are_shown_as_typed(report):
-    page = report(SHOWDOWN, "-n", 300)
+    page = report(SHOWDOWN, "-n", 300, "--quick")
     names = ["Lucky $x_$", "<script>alert(1)</script>", "Aäron"]
     assert page.locator("#faction tbody th").all_inner_texts() == names
     assert page.inner_text("h1").startswith("<b>Showdown</b>")
@@ -77,17 +81,33 @@ def test_names_are_shown_as_typed(report):
 
 
 def test_a_run_in_which_no_game_finishes_gives_a_sensible_page(report):
-    page = report(SHOWDOWN, "-n", 10, "-s", "passer")
+    page = report(SHOWDOWN, "-n", 10, "-s", "passer", "--quick")
     assert "100% of games are unfinished" in page.inner_text("#findings")
     assert page.locator("img").count() == 0
 
 
 def test_a_full_report_has_every_part_and_its_commands_work(report, evenhand):
     page = report("manresa")
-    assert 3 <= page.locator(".findings li").count() <= 7
-    for part in ("seat", "faction", "players", "length", "matchups", "worth-move", "skill", "shape", "items"):
+    verdict = [" ".join(text.split()) for text in page.locator(".verdict dt").all_inner_texts()]
+    assert [re.sub(" (fine|look at this|can't tell)$", "", one) for one in verdict] == TOPICS
+    assert verdict[1] == "Classes look at this"
+    assert not re.search("needs|gambler|blocker|decline", page.inner_text("#findings"))
+    parts = ("levels", "skill", "items", "players", "seat", "faction", "faction-by-seat", "length", "shape", "matchups")
+    for part in (*parts, "worth-move"):
         assert page.locator(f"#{part} img").count(), part
-    assert "association" in page.inner_text("#items")
+    assert {"needs", "gambler", "random"} <= set(page.locator("#strategies dt").all_inner_texts())
+    assert all(len(text) > 15 for text in page.locator("#strategies dd").all_inner_texts())
+
+    def worths():
+        return [float(cell.split()[0]) for cell in page.locator("#items tbody td:nth-child(2)").all_inner_texts()]
+
+    assert len(worths()) == 4
+    orders = []
+    for _ in range(2):
+        page.click("#items th button:text-is('Worth')")
+        orders.append(worths())
+    assert sorted(orders) == [sorted(worths()), sorted(worths(), reverse=True)]
+    assert "Early purchase" in re.sub("<script>.*</script>", "", Path("report.html").read_text("utf-8"), flags=re.S)
     for about, command in zip(*(page.locator(f"#games {tag}").all_inner_texts() for tag in ("p", "code"))):
         rounds = re.search(r"(\d+) rounds", about)[1]
         assert evenhand(*shlex.split(command)[1:]).out.endswith(f"in round {rounds}.\n")
@@ -95,7 +115,7 @@ def test_a_full_report_has_every_part_and_its_commands_work(report, evenhand):
     assert Path("again.html").read_bytes() == Path("report.html").read_bytes()
 
 
-@pytest.mark.parametrize("kind", ["compare", "sweep", "tournament", "restrict", "tune", "robustness"])
+@pytest.mark.parametrize("kind", ["compare", "sweep", "tournament", "restrict", "tune", "robustness", "items"])
 def test_a_saved_run_gives_a_page_without_playing(report, monkeypatch, kind):
     monkeypatch.setattr("evenhand.simcore.running.engine.Engine.__init__", None)
     assert report(FORMATS / kind).locator(".findings li").count()

@@ -1,0 +1,109 @@
+"""Sheets of people's games against the simulation. The sheets are drawn here, from the game's exact odds."""
+
+from collections import Counter
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from evenhand.experiments.options.options import Options
+from evenhand.experiments.options.resolving import resolve
+from evenhand.experiments.study.playtest_sheet import Playtest, read_playtests
+from evenhand.experiments.study.playtests import compared
+from evenhand.simcore.errors import BadInput
+
+DUELISTS = Path(__file__).parents[1] / "games" / "duelists.py"
+FACTIONS = [0.5, 0.3, 0.15, 0.05]
+
+
+def games(luck, count, seat_1=0.55, stretch=1.0):
+    rounds = np.rint(stretch * (4 + luck.gamma(4, 1.5, count))).astype(int)
+    seats, factions = (luck.random(count) > seat_1).astype(int), luck.choice(4, count, p=FACTIONS)
+    return [Playtest(2, *map(int, game)) for game in zip(rounds, seats, factions)]
+
+
+def level(luck, **odds):
+    played = games(luck, 5000, **odds)
+    found = {aspect: Counter(getattr(one, aspect) for one in played) for aspect in ("rounds", "seat", "faction")}
+    return {2: found | {"is_won": Counter()}}
+
+
+def alarms(sheets, levels, count=40, **odds):
+    luck = np.random.default_rng(1)
+    simulated = {name: level(luck, **own) for name, own in levels.items()}
+    found = [compared(games(luck, count, **odds), simulated, seed) for seed in range(sheets)]
+    return [{aspect for aspect, one in each.aspects.items() if one.is_alarm} for each in found]
+
+
+def test_the_true_rules_raise_an_alarm_in_at_most_one_sheet_in_twenty():
+    sheets = 400
+    share = sum(map(bool, alarms(sheets, {"regular": {}}))) / sheets
+    assert 0.01 < share < 0.05 + 2 * (0.05 * 0.95 / sheets) ** 0.5
+
+
+def test_a_game_that_is_a_third_longer_is_caught():
+    assert all("rounds" in found for found in alarms(40, {"beginner": {"stretch": 1.05}, "regular": {}}, stretch=4 / 3))
+
+
+def test_people_between_two_levels_raise_no_alarm_about_length():
+    assert not any("rounds" in one for one in alarms(20, {"beginner": {"stretch": 1.6}, "regular": {}}, stretch=1.3))
+
+
+def test_the_least_error_that_it_says_it_shows_is_caught_four_times_in_five():
+    luck = np.random.default_rng(2)
+    least = compared(games(luck, 40), {"regular": level(luck)}, 0).aspects["rounds"].least_shown
+    caught = sum("rounds" in found for found in alarms(100, {"regular": {}}, stretch=1 + least / 10))
+    assert 80 - 3 * 4 < caught < 80 + 3 * 4
+
+
+def test_it_says_which_level_people_resemble_and_when_it_cannot():
+    luck = np.random.default_rng(3)
+    levels = {"beginner": level(luck, stretch=1.4), "regular": level(luck), "expert": level(luck, seat_1=0.9)}
+    assert compared(games(luck, 100, stretch=1.4), levels, 0).resembles == ["beginner"]
+    assert compared(games(luck, 100, seat_1=0.9), levels, 0).resembles == ["expert"]
+    assert len(compared([Playtest(2, faction=0)], levels, 0).resembles) == 3
+
+
+def read(tmp_path, text, notes=None):
+    (tmp_path / "games.csv").write_text(text, encoding="utf-8")
+    return read_playtests(
+        tmp_path / "games.csv", resolve(Options(game="manresa")), ([] if notes is None else notes).append
+    )
+
+
+def test_any_cell_or_column_may_be_missing(tmp_path):
+    text = "Date;Players;Winner's seat;Class;Length\n1 May;4;Seat 2;Army;9\n2 May;;;clerks;?\n3 May;3;1 + 3;;11\n"
+    notes, classes = [], list(resolve(Options(game="manresa")).match.rulebook.factions)
+    assert read(tmp_path, text, notes) == [
+        Playtest(4, 9, 1, classes.index("army")),
+        Playtest(faction=classes.index("clerks")),
+        Playtest(3, 11),
+    ]
+    assert "1 game had no sole winner" in notes[0]
+    assert read(tmp_path, "rounds\n7\n7\n") == [Playtest(rounds=7)] * 2
+
+
+@pytest.mark.parametrize(
+    ("text", "problem"),
+    [
+        ("players,winner\n7,1\n", "row 2, column players: Manresa 1724 takes 2, 3 or 4 players, not 7"),
+        ("players,winner\n3,4\n", "row 2, column winner: expected a whole number from 1 to 3"),
+        ("winner\narmey\n", "Did you mean army?"),
+        ("rounds\n45 min\n", "row 2, column rounds"),
+        ("players\n3\n", "no row has a winner or a length"),
+        ("who,when\nAnn,May\n", "no header row"),
+    ],
+)
+def test_a_sheet_that_cannot_be_right_is_refused_by_row(tmp_path, text, problem):
+    with pytest.raises(BadInput) as refusal:
+        read(tmp_path, text)
+    assert problem in str(refusal.value)
+
+
+@pytest.mark.parametrize(("stretch", "said"), [(1, "Nothing in 40 games"), (4 / 3, "they last 12.0 rounds")])
+def test_the_report_checks_the_engine_against_a_sheet(evenhand, monkeypatch, stretch, said):
+    monkeypatch.setenv("COLUMNS", "400")
+    rows = [f"{1 + number % 2},{round(stretch * (7 + number % 5))}" for number in range(40)]
+    Path("games.csv").write_text("\n".join(["winner,rounds", *rows]))
+    assert said in evenhand("report", DUELISTS, "--quick", "--playtests", "games.csv").out
+    assert "can easily miss an error of under 0.7 rounds" in Path("report.html").read_text(encoding="utf-8")

@@ -1,0 +1,103 @@
+"""The report's verdict, on a game whose result at each level of skill is known."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+import evenhand as api
+from evenhand.experiments.study import levels
+from tests.table import assert_close
+
+DUELISTS = Path(__file__).parents[1] / "games" / "duelists.py"
+
+
+@pytest.fixture(autouse=True)
+def small_budget(monkeypatch):
+    monkeypatch.setattr("evenhand.experiments.study.budget.MOVE_BUDGET", 10_000_000)
+
+
+def judged(quick=False, **settings):
+    result = api.report(DUELISTS, out=None, quick=quick, set=settings)
+    return result._document, {one.topic: one for one in result._view.verdict}
+
+
+def test_each_level_gets_the_rate_that_its_play_gives():
+    study, verdict = judged(edge=30, reply=10)
+    slip = levels.SLIPS / 2  # half the slips make the usual move
+    for name, truth in {"beginner": 0.5 + 0.2 * slip, "regular": 0.5, "expert": 0.7}.items():
+        assert_close(study.levels[name].result.estimates["seat.1.win_rate"], truth)
+    assert_close(study.levels["expert"].rung.score, 0.7)
+    assert_close(study.at_random.score, 0.6)
+    seats = verdict["Seats"]
+    assert (seats.mark, seats.advice) == ("look at this", "Take something from seat 1.")
+    assert seats.text.startswith("Among experts, seat 1 wins 70%")
+    assert seats.scope.startswith("Holds only for experts; fine for beginners and regulars.")
+
+
+def test_levels_that_favour_different_seats_are_the_finding():
+    seats = judged(bias=10, edge=10, reply=35)[1]["Seats"]
+    assert (seats.mark, seats.scope[:20]) == ("look at this", "The levels disagree.")
+    assert re.search("regulars, seat 1 wins 60%; among experts, seat 2 wins 6[456]%.* fair share is 50%", seats.text)
+
+
+def test_a_flaw_that_every_level_has_is_said_to_hold():
+    verdict = judged(bias=-10, edge=20, reply=20)[1]
+    assert (verdict["Seats"].advice, verdict["Seats"].scope[:21]) == (
+        "Take something from seat 2.",
+        "Holds at every level.",
+    )
+    assert (verdict["Length"].mark, verdict["Luck against skill"].mark) == ("fine", "fine")
+
+
+def test_where_no_choice_matters_there_are_no_experts_and_luck_decides():
+    study, verdict = judged()
+    assert list(study.levels) == ["beginner", "regular"]
+    assert verdict["Seats"].mark == "fine"
+    assert (verdict["Luck against skill"].mark, verdict["Luck against skill"].text[:12]) == (
+        "look at this",
+        "Luck decides",
+    )
+
+
+def test_too_few_games_can_t_tell(monkeypatch):
+    monkeypatch.setattr("evenhand.experiments.study.budget.MOVE_BUDGET", 1000)
+    assert api.report(DUELISTS, out=None, quick=True, games=50).findings[0].startswith("Seats: can't tell.")
+
+
+@pytest.mark.parametrize(
+    ("options", "advice"), [({"max_rounds": 9}, "ends the game"), ({"set": "span=200"}, "Long games")]
+)
+def test_games_that_do_not_end_or_vary_widely_are_marked(options, advice):
+    length = api.report(DUELISTS, out=None, quick=True, **options).findings[1]
+    assert length.startswith("Length: look at this.")
+    assert advice in length
+
+
+def test_rounded_figures_add_up():
+    for seed in range(12):
+        text = api.simulate(DUELISTS, games=300, seed=seed, set="bias=29").findings[0]
+        rate, edge, fair = map(float, re.search(r"(\d+)%, (\d+) points over a fair share of (\d+)%", text).groups())
+        assert rate - edge == fair == 50
+
+
+class TestCtrlC:
+    @pytest.fixture(autouse=True)
+    def interrupt_the_search_for_experts(self, monkeypatch):
+        def interrupt(*arguments):
+            raise KeyboardInterrupt
+
+        monkeypatch.setattr(levels.Academy, "expert", interrupt)
+
+    def test_the_finished_sections_are_written_and_marked(self, evenhand):
+        ran = evenhand("report", DUELISTS, "--set", "bias=20")
+        page = Path("report.html").read_text(encoding="utf-8")
+        assert (ran.status, ran.err.startswith("This takes up to about")) == (130, True)
+        assert all(text in page for text in ("Partial:", "seat 1 wins 70%", 'id="levels"'))
+        assert "there are no experts" not in page
+
+    def test_a_complete_page_is_kept(self, evenhand):
+        evenhand("report", DUELISTS, "--quick")
+        complete = Path("report.html").read_bytes()
+        assert "Wrote report-partial.html" in evenhand("report", DUELISTS).err
+        assert Path("report.html").read_bytes() == complete
