@@ -41,7 +41,7 @@ def act(state: State, rules: Rules, mind: Head, moves: Moves) -> int:
 def small_worth(state: State, rules: Rules, mind: Head, move: int) -> float:
     kind, subject, other, _ = unpack(move)
     if kind == Move.FOUND:
-        return founder_worth(state, mind, subject, other == 1)
+        return founder_worth(state, rules, mind, subject, other == 1)
     if kind == Move.DRAFT:
         return draft_worth(state, rules, subject)
     if kind == Move.SELL:

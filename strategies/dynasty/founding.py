@@ -1,21 +1,30 @@
 """Choosing founders, which is apart from a script's style of play, and drafting."""
 
-from evenhand.simcore.games.dynasty.components import RESOURCES, Effect, Rules, Trait
+from evenhand.simcore.games.dynasty.components import LONG, RESOURCES, Effect, Rules, Trait
 from evenhand.simcore.games.dynasty.state import State
 from evenhand.strategies.dynasty.head import FIRST, USUAL, Head, Style
 
 
-def founder_worth(state: State, mind: Head, trait: int, female: bool) -> float:
+def founder_worth(state: State, rules: Rules, mind: Head, trait: int, female: bool) -> float:
     """If its own choice is forbidden, it falls back on traits that suit anyone."""
     is_first = len(state.house[state.seat].family) == 0
     wanted = int(mind.dominant if is_first else mind.recessive)
     if wanted == USUAL and mind.style == Style.TRADER:
         wanted = int(Trait.TRADER)
+    elif wanted == USUAL and mind.style == Style.CLOSER and dowager_pays(state, rules, is_first):
+        wanted = int(Trait.DOWAGER)
     elif wanted == USUAL:
         wanted = int(Trait.EXPLORER if is_first else Trait.FERTILE)
     fallback = 3 * (trait == Trait.EXPLORER) + 2 * (trait == Trait.FERTILE) + (trait < RESOURCES)
     # A birth taps the wife even where the husband is the Fertile one, so she should be the less useful worker.
     return FIRST * (trait == wanted) + fallback + 0.5 * (female == (trait == Trait.FERTILE))
+
+
+def dowager_pays(state: State, rules: Rules, is_first: bool) -> bool:
+    """In a long game there are suitors enough for one family of Dowagers, or for two with nobody else at the table."""
+    if rules.mode != LONG or state.players == 2:
+        return rules.mode == LONG
+    return is_first and not any(state.house[seat].traits_had >> Trait.DOWAGER & 1 for seat in range(state.players))
 
 
 def draft_worth(state: State, rules: Rules, resource: int) -> float:
