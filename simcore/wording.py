@@ -1,7 +1,15 @@
 """Phrases that messages and reports share."""
 
 import difflib
+import re
 from collections.abc import Iterable
+
+_CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+
+
+def printable(text: object) -> str:
+    """With each control character spelt out."""
+    return _CONTROLS.sub(lambda found: ascii(found[0])[1:-1], str(text))
 
 
 def listing(words: Iterable[object], joiner: str = "and") -> str:
@@ -14,9 +22,13 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
+def shortened(text: str, most: int = 80) -> str:
+    return text if len(text) <= most else f"{text[:most]}…"
+
+
 def unknown(what: str, name: object, known: Iterable[str]) -> str:
     """Say that a name is not known, which names are, and which is nearest."""
-    names = list(known)
+    names, name = list(known), shortened(name, 200) if isinstance(name, str) else name
     by_lower = {known.lower(): known for known in names}
     nearest = [by_lower[near] for near in difflib.get_close_matches(str(name).lower(), by_lower, cutoff=0.5)]
     nearest.sort(key=lambda known: known[:1].lower() != str(name)[:1].lower())  # a slip is rarely the first letter
