@@ -37,6 +37,7 @@ def describe(name: str, mode: str | None = None) -> dict[str, Any]:
     }
     return _outline(name) | {
         "max_rounds": game.max_rounds,
+        "notes": list(resolved.warnings),
         "settings": _settings(game.settings),
         "tables": tables,
         "variants": {

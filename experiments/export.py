@@ -10,11 +10,12 @@ from pathlib import Path
 from evenhand.experiments.options.changes import VARIANT_SCHEMA
 from evenhand.experiments.options.resolving import code_of
 from evenhand.simcore.files import write_new
-from evenhand.simcore.inputs.sheets import escaped
+from evenhand.simcore.inputs.cells import escaped
 from evenhand.simcore.inputs.tables import Rows, Table
 from evenhand.simcore.kit.game import Game
 from evenhand.simcore.kit.settings import Setting
 from evenhand.simcore.setups.match import Match
+from evenhand.simcore.wording import printable
 
 VARIANT_FILE = "variant.toml"
 _SOURCES = {
@@ -60,7 +61,7 @@ def table_text(table: Table, rows: Rows) -> str:
     """In the order of the file that they came from. The byte order mark tells Excel that this is UTF-8."""
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(table.columns)
+    writer.writerow(map(escaped, table.columns))
     for row in sorted(rows, key=lambda row: int(row.place.rpartition("row ")[2]) if ", row " in row.place else 0):
         cells = ((row[name], column.blank) for name, column in table.columns.items())
         writer.writerow("" if cell == blank and isinstance(cell, str) else escaped(cell) for cell, blank in cells)
@@ -70,11 +71,12 @@ def table_text(table: Table, rows: Rows) -> str:
 def toml_lines(values: Mapping[str, object]) -> list[str]:
     """JSON writes numbers and strings as TOML does."""
     keys = (key if key.isidentifier() and key.isascii() else json.dumps(key, ensure_ascii=False) for key in values)
-    return [f"{key} = {json.dumps(value, ensure_ascii=False)}" for key, value in zip(keys, values.values())]
+    lines = (f"{key} = {json.dumps(value, ensure_ascii=False)}" for key, value in zip(keys, values.values()))
+    return [line.replace("\x7f", "\\u007f") for line in lines]
 
 
 def comment(text: str) -> list[str]:
-    return textwrap.wrap(" ".join(text.split()), 100, initial_indent="# ", subsequent_indent="# ")
+    return textwrap.wrap(printable(" ".join(text.split())), 100, initial_indent="# ", subsequent_indent="# ")
 
 
 def _variant_text(game: Game) -> str:
@@ -84,7 +86,9 @@ def _variant_text(game: Game) -> str:
     for key, table in game.tables.items():
         lines += ["", *comment(_about(table)), *toml_lines({key: f"{key}.csv"})]
         for name, column in table.columns.items():
-            lines += [f"#   {name}: {column}{', or empty' if column.blank is not None else ''}"]
+            lines += [
+                printable(f"#   {name}: {column}{', or empty' if column.blank is not None else ''}").replace("\n", " ")
+            ]
     for key, setting in game.settings.items():
         lines += ["", *comment(f"{_about(setting)} Takes {setting.range}."), *toml_lines({key: setting.default})]
     return "\n".join(lines) + "\n"

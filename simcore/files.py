@@ -23,7 +23,7 @@ def write_together(files: Mapping[Path, bytes | str | Path], removing: Iterable[
             path.parent.mkdir(parents=True, exist_ok=True)
             with drafts[path].open("ab") as file:
                 if not isinstance(content, Path):
-                    file.write(content.encode() if isinstance(content, str) else content)
+                    file.write(content.encode(errors="backslashreplace") if isinstance(content, str) else content)
                 file.flush()
                 os.fsync(file.fileno())
         for path in removing:
@@ -64,3 +64,11 @@ def check_writable(path: Path) -> None:
 
 def draft_of(path: Path) -> Path:
     return path.resolve().with_name(f".{secrets.token_hex(8)}.part")
+
+
+def relative_to(path: Path, folder: Path) -> str:
+    """How a file in that folder names the path: in full, if they are on different drives."""
+    try:
+        return Path(os.path.relpath(path, folder)).as_posix()
+    except ValueError:
+        return path.absolute().as_posix()

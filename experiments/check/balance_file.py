@@ -17,7 +17,7 @@ from evenhand.experiments.options.spelling import spelling
 from evenhand.experiments.session.effort import game_count
 from evenhand.experiments.session.session import Session
 from evenhand.simcore.errors import BadInput
-from evenhand.simcore.inputs.toml import flattened, read_toml
+from evenhand.simcore.inputs.documents import flattened, read_toml
 from evenhand.simcore.setups import loading
 from evenhand.simcore.setups.setup import Frozen
 from evenhand.simcore.stats.keys import key_of

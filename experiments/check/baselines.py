@@ -11,7 +11,7 @@ import pydantic
 
 from evenhand import __version__
 from evenhand.experiments.results.documents import SCHEMA
-from evenhand.experiments.results.reading import OtherFormat, read_json, validated
+from evenhand.experiments.results.reading import OtherFormat, read_document, validated
 from evenhand.simcore.errors import BadInput
 from evenhand.simcore.files import write_whole
 from evenhand.simcore.setups.match import Match
@@ -51,7 +51,7 @@ def read_lock(path: Path) -> Lock:
     if not path.exists():
         return Lock()
     try:
-        content = read_json(path, "baseline")
+        content = read_document(path, "baseline")
         lock: Lock = validated(Lock, {key: part for key, part in content.items() if key != "schema"}, path)
         for name, baseline in lock.checks.items():
             if baseline.setup not in lock.setups:

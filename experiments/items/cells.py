@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 
 from evenhand.experiments.options.spelling import bad
+from evenhand.simcore.inputs.names import id_of, named
 from evenhand.simcore.inputs.tables import Row
-from evenhand.simcore.inputs.values import id_of
 from evenhand.simcore.setups.match import Match
 from evenhand.simcore.wording import unknown
 
@@ -39,10 +39,10 @@ def priceable(match: Match) -> list[str]:
 def cost_column(match: Match, given: str | None) -> str | None:
     known = priceable(match)
     if given is None:
-        return next((key for key in known if key.partition(".")[2] in COST_HEADINGS), None)
-    if given.lower() not in known:
+        return next((key for key in known if key.partition(".")[2].lower() in COST_HEADINGS), None)
+    if (found := named(given, {key: key for key in known})) is None:
         raise bad("price", unknown("column of numbers for items", given, known))
-    return given.lower()
+    return found
 
 
 def costs_in(match: Match, key: str | None) -> Mapping[str, float]:

@@ -19,7 +19,7 @@ from evenhand.experiments.results.documents import Experiment, context_of
 from evenhand.experiments.session.effort import Effort
 from evenhand.experiments.session.session import Session
 from evenhand.simcore.errors import BadInput
-from evenhand.simcore.inputs.values import id_of
+from evenhand.simcore.inputs.names import legible, named
 from evenhand.simcore.stats.estimates import Estimate
 from evenhand.simcore.wording import unknown
 
@@ -109,11 +109,12 @@ def items(
 
 
 def _numbers(base: Resolved, only: Sequence[str]) -> list[int]:
-    ids = list(base.match.rulebook.items)
+    names, found = base.match.rulebook.items, set()
     for name in only:
-        if id_of(name) not in ids:
-            raise bad("only", unknown("item", name, ids))
-    return sorted({ids.index(id_of(name)) for name in only}) or list(range(len(ids)))
+        if (item := named(name, names)) is None:
+            raise bad("only", unknown("item", name, legible(names)))
+        found.add(list(names).index(item))
+    return sorted(found) or list(range(len(names)))
 
 
 def _as_variant(options: Options, prices: Sequence[Price], command: str, session: Session) -> dict[str, str]:

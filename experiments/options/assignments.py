@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from evenhand.experiments.options.spelling import bad
-from evenhand.simcore.inputs.sheets import Sheet
+from evenhand.simcore.inputs.cells import Sheet
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,5 @@
 """Reading variants and changes into a game's settings and tables."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -8,15 +7,18 @@ from pathlib import Path
 from evenhand.experiments.options.assignments import Change
 from evenhand.experiments.options.spelling import spelt
 from evenhand.simcore.errors import BadInput
-from evenhand.simcore.inputs.sheets import Sheet
+from evenhand.simcore.inputs.cells import Sheet
+from evenhand.simcore.inputs.documents import flattened, read_toml
+from evenhand.simcore.inputs.names import named, signs_in
+from evenhand.simcore.inputs.sheets import file_and_sheet
 from evenhand.simcore.inputs.tables import Rows
-from evenhand.simcore.inputs.toml import flattened, read_toml
-from evenhand.simcore.inputs.values import Value, id_of
+from evenhand.simcore.inputs.values import Value
 from evenhand.simcore.kit.game import Game
 from evenhand.simcore.setups.code import GameCode
-from evenhand.simcore.wording import unknown
+from evenhand.simcore.wording import counted, unknown
 
 VARIANT_SCHEMA = 1
+MOST_NOTES = 8  # on one table
 
 
 @dataclass
@@ -74,11 +76,12 @@ def _table(game: Game, name: str, change: Change) -> Rows:
         return game.tables[name].read(replace(change.value, place=f"{change.value.place} for {name}"))
     if change.is_direct and not isinstance(change.value, str):
         kind = type(change.value).__name__
-        raise BadInput(f"{change.origin}: expected the path of a CSV, TSV or .xlsx file, or a DataFrame, not {kind}.")
+        raise BadInput(
+            f"{change.origin}: expected the path of a CSV, TSV, .xlsx or .ods file, or a DataFrame, not {kind}."
+        )
     if not isinstance(change.value, str) or not change.value:
-        raise BadInput(f"{change.origin}: expected the path of a CSV, TSV or .xlsx file.")
-    book = re.fullmatch(r"(.+\.xls[xm])#(.*)", change.value, re.I)
-    file, sheet = book.groups() if book else (change.value, None)
+        raise BadInput(f"{change.origin}: expected the path of a CSV, TSV, .xlsx or .ods file.")
+    file, sheet = file_and_sheet(change.value)
     if not change.is_direct:
         file = file.replace("\\", "/")  # a variant written on Windows
     return game.tables[name].read(change.folder / Path(file).expanduser(), sheet)
@@ -95,20 +98,33 @@ def _assign(game: Game, components: Components, change: Change) -> None:
         raise BadInput(f"that is no setting: give it as {spelt(name)}")
     if name not in game.tables:
         raise BadInput(unknown("setting or table", change.key, [*game.settings, *game.tables]))
-    table, rows = game.tables[name], {row.id: row for row in components.tables[name]}
-    *keys, column = cell
-    if not len(table.key_in([])) <= len(keys) <= len(table.key):
-        parts = table.key_in([row.cells for row in rows.values()])
+    table, rows = game.tables[name], components.tables[name]
+    *keys, heading = cell
+    if len(keys) < max(1, len(table.key_in([]))):
+        parts = table.key_in([row.cells for row in rows]) or ["number"]
         raise BadInput(f"a cell is written {'.'.join([name, *map(str.upper, parts), 'COLUMN'])}")
-    row_id = ".".join(key if re.fullmatch(r"-\d+", key) else id_of(key) for key in keys)
-    if row_id not in rows:
-        raise BadInput(unknown("row", row_id, rows))
-    changeable = [other for other in table.columns if other not in table.key]
-    if column not in changeable:
-        raise BadInput(unknown("column", column, changeable))
-    cells = {**rows[row_id].cells, column: table.columns[column].read(change.value)}
-    rows[row_id] = replace(rows[row_id], cells=cells, place=change.origin)
-    components.tables[name] = Rows(rows.values(), components.tables[name].place)
+    number = rows.number_of(".".join(keys))
+    changeable = {other: other for other in table.columns if other not in table.key}
+    if (column := named(heading, changeable)) is None:
+        raise BadInput(unknown("column", heading, changeable))
+    cells = {**rows[number].cells, column: table.columns[column].read(change.value)}
+    changed = [*rows[:number], replace(rows[number], cells=cells, place=change.origin), *rows[number + 1 :]]
+    components.tables[name] = Rows(changed, rows.place, rows._notes)
+
+
+def notes_on_tables(code: GameCode, components: Components) -> list[str]:
+    """What was skipped or guessed, and each id that now means another row than in the game's own table."""
+    notes = []
+    for name, rows in components.tables.items():
+        own = {row.id: row.name for row in code.tables[name]}
+        names = {row.name for row in rows}
+        notes += rows._notes[:MOST_NOTES]
+        if len(rows._notes) > MOST_NOTES:
+            notes.append(f"{rows.place}: and {counted(len(rows._notes) - MOST_NOTES, 'more note')} like those.")
+        for row in (row for row in rows if own.get(row.id, row.name) != row.name):
+            if own[row.id] in names or signs_in(own[row.id]) != signs_in(row.name):
+                notes.append(f"{row.place}: the id {row.id} now means {row.name}, and no longer {own[row.id]}.")
+    return notes
 
 
 def _variant(game: Game, name: str, option: str) -> list[Change]:

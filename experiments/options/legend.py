@@ -3,7 +3,7 @@
 from typing import Literal
 
 from evenhand.experiments.options.changes import Components
-from evenhand.simcore.inputs.values import id_of
+from evenhand.simcore.inputs.names import id_of
 from evenhand.simcore.kit.state import metric_of
 from evenhand.simcore.kit.teams import team_names
 from evenhand.simcore.running.survey import Survey

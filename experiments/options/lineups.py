@@ -11,8 +11,9 @@ from evenhand.experiments.options.playbooks import PARAMETER, following, playboo
 from evenhand.experiments.options.players import guide_of, saved_player
 from evenhand.experiments.options.spelling import bad
 from evenhand.simcore.errors import BadInput
+from evenhand.simcore.inputs.names import id_of, legible, named
 from evenhand.simcore.inputs.tables import Tables
-from evenhand.simcore.inputs.values import Range, Value, id_of
+from evenhand.simcore.inputs.values import Range, Value
 from evenhand.simcore.setups.code import GameCode
 from evenhand.simcore.setups.match import Match
 from evenhand.simcore.setups.minds import fresh_mind
@@ -132,15 +133,15 @@ def _entrant(code: GameCode, mode: str, spec: StrategySpec, rulebook: Rulebook, 
         entrant = _playbook(code, mode, spec.name, rulebook, depth).labelled(spec.label or "")
     else:
         entrant = _as_it_comes(code, mode, spec, rulebook)
-    habits = [*code.game.kinds, *rulebook.items]
+    habits = {kind: kind for kind in code.game.kinds} | dict(rulebook.items)
     ranges, given = ranges_of(code, mode, entrant, rulebook.tables) if spec.options else {}, set()
     chosen = {"always": {*entrant.always}, "never": {*entrant.never}}
     for option in spec.options:
         key, value = id_of(option.key) if is_playbook_file(spec.name) else option.key, option.value
         if key in HABITS:
-            if id_of(str(value)) not in habits:
-                raise BadInput(unknown(f"move kind or item of the {mode} mode", value, habits))
-            chosen[key].add(id_of(str(value)))
+            if (habit := named(str(value), habits)) is None:
+                raise BadInput(unknown(f"move kind or item of the {mode} mode", value, legible(habits)))
+            chosen[key].add(habit)
         elif key in given:
             raise BadInput(f"{key} is given twice.")
         elif key in ranges:

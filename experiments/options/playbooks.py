@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from evenhand.simcore.inputs import sheets
+from evenhand.simcore.inputs.texts import read_text
 from evenhand.simcore.inputs.values import Range, Value
 from evenhand.simcore.setups.code import GameCode
 from evenhand.simcore.setups.rulebook import Rulebook
@@ -29,7 +29,7 @@ PARAMETER = AnyNumber(-LARGEST, LARGEST, whole=False)
 def playbook_at(code: GameCode, path: str) -> Playbook:
     """A file is read once for a command."""
     if path not in code.data:
-        text = sheets.decode(sheets.read_bytes(Path(path), MAX_BYTES), Path(path))
+        text = read_text(Path(path), MAX_BYTES)
         code.data[path] = Playbook(path, text, parse(text))
     found: Playbook = code.data[path]
     return found

@@ -1,18 +1,18 @@
 """From options to one validated match."""
 
 import importlib.util
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from evenhand import strategies
 from evenhand.experiments.options.assignments import Change
-from evenhand.experiments.options.changes import Components, apply_changes, in_order
+from evenhand.experiments.options.changes import Components, apply_changes, in_order, notes_on_tables
 from evenhand.experiments.options.legend import Legend, legend_of
 from evenhand.experiments.options.lineups import check_minds, line_up, read_spec, with_parameter
 from evenhand.experiments.options.options import Options
 from evenhand.experiments.options.players import notes_on_players
 from evenhand.experiments.options.spelling import bad, within
-from evenhand.simcore.inputs.values import id_of
+from evenhand.simcore.inputs.names import legible, named
 from evenhand.simcore.kit.game import Game
 from evenhand.simcore.running.engine import Build
 from evenhand.simcore.setups import loading
@@ -36,6 +36,7 @@ class Resolved:
     notes: Sequence[str]
     build: Build
     supplied: Collection[str]  # settings that the user gave, even if as they were
+    warnings: Sequence[str]  # about how the tables were read
 
 
 def code_of(game: str) -> GameCode:
@@ -71,7 +72,7 @@ def resolve(options: Options, code: GameCode | None = None) -> Resolved:
         players=players,
         seed=options.seed,
         strategies=entrants,
-        factions=_factions(game, list(rulebook.factions), options.factions, players),
+        factions=_factions(game, rulebook.factions, options.factions, players),
         seating="fixed" if options.fixed_seats else "rotated",
         max_rounds=max_rounds,
         settings=components.settings,
@@ -83,7 +84,8 @@ def resolve(options: Options, code: GameCode | None = None) -> Resolved:
     match = Match(code, setup, rulebook, data_of(entrants, code.data))
     check_minds(match)
     notes = [*_idle_changes(game, mode, components, tables), *notes_on_players(match)]
-    return Resolved(match, legend_of(match, components), notes, _build(options), components.supplied)
+    legend = legend_of(match, components)
+    return Resolved(match, legend, notes, _build(options), components.supplied, notes_on_tables(code, components))
 
 
 def _reseated(game: Game, options: Options) -> Options:
@@ -116,15 +118,15 @@ def _players(game: Game, options: Options) -> int:
     return options.players
 
 
-def _factions(game: Game, known: Sequence[str], given: Sequence[str], players: int) -> list[str]:
-    chosen = [id_of(name) for name in given]
+def _factions(game: Game, known: Mapping[str, str], given: Sequence[str], players: int) -> list[str]:
+    chosen = [named(name, known) or "" for name in given]
     if given and not known:
         raise bad("faction", f"{game.title} has no factions{' with these tables' if game.factions else ''}.")
     for name, faction in zip(given, chosen):
         if faction not in known:
-            raise bad("faction", unknown(game.faction_word, name, known))
+            raise bad("faction", unknown(game.faction_word, name, legible(known)))
         if chosen.count(faction) > 1 and not game.shared_factions:
-            raise bad("faction", f"only one player can have the {game.faction_word} {faction}.")
+            raise bad("faction", f"only one player can have the {game.faction_word} {name}.")
     if len(chosen) > players:
         raise bad("faction", f"{len(chosen)} given for {players} players. Give at most one a player.")
     return chosen

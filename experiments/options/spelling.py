@@ -36,7 +36,9 @@ def bad(option: str, problem: object, given: object = None) -> BadInput:
 
 def within(option: str, value: int, low: int, high: int) -> int:
     if not low <= value <= high:
-        raise bad(option, f"expected {low:,} to {high:,}, not {value:,}.")
+        raise bad(
+            option, f"expected {low:,} to {high:,}, not {f'{value:,}' if abs(value) < 10**30 else 'so many digits'}."
+        )
     return value
 
 

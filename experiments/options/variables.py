@@ -11,7 +11,7 @@ from evenhand.experiments.options.assignments import Change, value_of
 from evenhand.experiments.options.lineups import ranges_of
 from evenhand.experiments.options.spelling import bad
 from evenhand.simcore.errors import BadInput
-from evenhand.simcore.inputs.sheets import Sheet
+from evenhand.simcore.inputs.cells import Sheet
 from evenhand.simcore.inputs.values import Range, Value
 from evenhand.simcore.setups.match import Match
 from evenhand.simcore.wording import unknown

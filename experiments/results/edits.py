@@ -23,24 +23,21 @@ class Edit(Frozen):
 
 
 def edits_between(old: Match, new: Match) -> list[Edit]:
-    settings = old.setup.settings, new.setup.settings
-    edits = list(cell_edits("", *settings))
+    edits = list(_cell_edits("", old.setup.settings, new.setup.settings))
     for table in dict.fromkeys([*old.rulebook.tables, *new.rulebook.tables]):
-        sides = ({row.id: row.cells for row in match.rulebook.tables.get(table, ())} for match in (old, new))
-        edits += row_edits(table, *sides)
+        before, after = ({row.id: row for row in match.rulebook.tables.get(table, ())} for match in (old, new))
+        for row in sorted({*before, *after}):
+            name = (after.get(row) or before[row]).name
+            key = f"{table}.{row if name.isascii() or '.' in row else name}"
+            if row in before and row in after:
+                edits += _cell_edits(f"{key}.", before[row].cells, after[row].cells)
+            else:
+                was, now = (dict(side[row].cells) if row in side else None for side in (before, after))
+                edits.append(Edit(key=key, before=was, after=now))
     return edits
 
 
-def row_edits(table: str, old: Mapping[str, Cells], new: Mapping[str, Cells]) -> Iterator[Edit]:
-    for row in sorted({*old, *new}):
-        if row in old and row in new:
-            yield from cell_edits(f"{table}.{row}.", old[row], new[row])
-        else:
-            before, after = (dict(side[row]) if row in side else None for side in (old, new))
-            yield Edit(key=f"{table}.{row}", before=before, after=after)
-
-
-def cell_edits(prefix: str, old: Cells, new: Cells) -> Iterator[Edit]:
+def _cell_edits(prefix: str, old: Cells, new: Cells) -> Iterator[Edit]:
     for name in dict.fromkeys([*old, *new]):
         if old.get(name) != new.get(name):
             yield Edit(key=prefix + name, before=old.get(name), after=new.get(name))

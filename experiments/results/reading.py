@@ -1,6 +1,5 @@
 """Reading a document from a JSON file, with errors that name the place."""
 
-import json
 from pathlib import Path
 from typing import Any
 
@@ -8,21 +7,18 @@ import pydantic
 
 from evenhand.experiments.results.documents import SCHEMA
 from evenhand.simcore.errors import BadInput
-from evenhand.simcore.inputs import sheets
+from evenhand.simcore.inputs.documents import read_json
 
-MAX_BYTES = 500_000_000
+MAX_BYTES = 100_000_000
 
 
 class OtherFormat(BadInput):
     """A file is sound, but from a later Evenhand."""
 
 
-def read_json(file: Path, what: str) -> dict[str, Any]:
+def read_document(file: Path, what: str) -> dict[str, Any]:
     """A document of ours, in a format that this version knows."""
-    try:
-        content = json.loads(sheets.decode(sheets.read_bytes(file, MAX_BYTES), file))
-    except (json.JSONDecodeError, RecursionError) as error:
-        raise BadInput(f"{file}: not valid JSON: {error}.") from None
+    content = read_json(file, MAX_BYTES)
     if not isinstance(content, dict) or not isinstance(content.get("schema"), int):
         raise BadInput(f"{file}: not a {what} saved by Evenhand.")
     if content["schema"] != SCHEMA:

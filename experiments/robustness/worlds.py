@@ -37,6 +37,8 @@ def factors_of(base: Resolved, vary: Sequence[Axis]) -> tuple[Factors, list[str]
                 continue
             if any(fnmatchcase(".".join(cell), pattern) for pattern in game.tables[name].printed):
                 continue
+            if isinstance(variable.now, str) and column.range and column.range.low is not None:
+                continue  # a word in place of a number
             slack = column.give_or_take
             ends = (float(variable.now) - slack, float(variable.now) + slack) if slack else column.plausible
             values = _numbers(column.range, ends) if column.range else []

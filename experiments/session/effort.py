@@ -40,6 +40,8 @@ class Effort:
 
 def game_count(given: float | str) -> int:
     """Read 50000, 50k, 2M, 1e6 or 1_000_000."""
+    if isinstance(given, int):
+        return within("games", given, 1, MAX_GAMES)
     text = str(given).strip().lower().replace("_", "")
     parts = re.fullmatch(r"([0-9]{1,20}(?:\.[0-9]{1,20})?(?:e\+?[0-9]{1,2})?)([kmb]?)", text)
     count = Decimal(parts[1]) * 1000 ** " kmb".index(parts[2] or " ") if parts else None

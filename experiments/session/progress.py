@@ -1,13 +1,18 @@
 """Telling the user how an experiment is going."""
 
 import threading
+import warnings
 from collections.abc import Callable
 
 
 class Watcher:
-    """What an experiment tells its caller as it goes. This one ignores it all."""
+    """What an experiment tells its caller as it goes. This one passes on only warnings."""
 
     def note(self, text: str) -> None: ...
+
+    def warn(self, text: str) -> None:
+        """Of something that may make the result wrong."""
+        warnings.warn(text, stacklevel=2)
 
     def compiling(self) -> None: ...
 
@@ -24,10 +29,10 @@ class Progress:
         self._said: set[str] = set()
         self._played = self._expected = self._unclaimed = 0
 
-    def note(self, text: str) -> None:
+    def note(self, text: str, is_warning: bool = False) -> None:
         if text not in self._said:
             self._said.add(text)
-            self.watcher.note(text)
+            (self.watcher.warn if is_warning else self.watcher.note)(text)
 
     def practice(self, planned: float) -> Callable[[int], None]:
         """A function that any thread can tell of moves that were practised."""

@@ -36,6 +36,8 @@ class Session:
         resolved = resolve(options, self.code(options.game))
         for note in resolved.notes:
             self.progress.note(note)
+        for warning in resolved.warnings:
+            self.progress.note(warning, is_warning=True)
         return resolved
 
     def surveyed(self, resolved: Resolved) -> Resolved:

@@ -6,7 +6,7 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from evenhand.simcore.inputs.values import id_of
+from evenhand.simcore.inputs.names import id_of
 from evenhand.simcore.kernel.recording import COMEBACK, LEAD_CHANGES, ROUNDS
 from evenhand.simcore.setups.setup import Frozen
 from evenhand.simcore.stats.estimates import ALPHA, Estimate, quantile, wilson

@@ -8,8 +8,10 @@ from pathlib import Path
 
 from evenhand.experiments.options.resolving import MAX_ROUNDS, Resolved
 from evenhand.simcore.errors import BadInput
-from evenhand.simcore.inputs.tables import Table, text
-from evenhand.simcore.inputs.values import Range, id_of
+from evenhand.simcore.inputs.columns import text
+from evenhand.simcore.inputs.names import id_of, legible, named
+from evenhand.simcore.inputs.tables import Table
+from evenhand.simcore.inputs.values import Range
 from evenhand.simcore.wording import counted, listing, unknown
 
 NOT_KNOWN = ("", "?", "-", "–", "—", "n/a", "na", "unknown")
@@ -55,6 +57,8 @@ def read_playtests(path: Path, case: Resolved, note: Callable[[str], None]) -> l
                     problems.append(row.error(f"column {heading}: {str(error).rstrip('.')}."))
         found.append(Playtest(**known))
     rows.refuse(problems)
+    for said in rows._notes:
+        note(said)
     if shared:
         note(f"{rows.place}: {counted(shared, 'game')} had no sole winner, so only the length is compared.")
     if all(one == Playtest(players=one.players) for one in found):
@@ -76,10 +80,10 @@ def _read(what: str, cell: str, case: Resolved, known: dict[str, int]) -> dict[s
         if players not in game.players:
             raise BadInput(f"{game.title} takes {listing(game.players, 'or')} players, not {players}")
         return {what: players}
-    if id_of(cell) in factions:
-        return {"faction": list(factions).index(id_of(cell))}
+    if faction := named(cell, factions):
+        return {"faction": list(factions).index(faction)}
     if cell.lower() in RESULTS:
         return {"is_won": RESULTS[cell.lower()]}
     if seat := re.fullmatch(r"(?:seat|player|p)? *([0-9]{1,3})(?:\.0)?", cell.lower()):
         return {"seat": int(Range(1, known.get("players", max(game.players))).read(seat[1])) - 1}
-    raise BadInput(unknown("winner", cell, ["a seat's number", *factions, "won", "lost", "draw"]))
+    raise BadInput(unknown("winner", cell, ["a seat's number", *legible(factions), "won", "lost", "draw"]))

@@ -7,8 +7,9 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from evenhand.simcore.errors import BadInput
-from evenhand.simcore.inputs.tables import Column, text
-from evenhand.simcore.inputs.values import Value, id_of, names_of
+from evenhand.simcore.inputs.columns import DASHES, Column, text
+from evenhand.simcore.inputs.names import id_of
+from evenhand.simcore.inputs.values import Value, names_of
 from evenhand.simcore.wording import listing, unknown
 
 MAX_EFFECTS, MAX_AMOUNT = 6, 99
@@ -50,7 +51,7 @@ class Vocabulary:
     take_kind: Sequence[str]
 
     def clauses(self, written: str) -> list[Clause]:
-        parts = [part.strip() for part in written.split(";") if part.strip(" .")]
+        parts = [part.strip() for part in written.split(";") if part.strip(" .") not in ("", *DASHES)]
         if len(parts) > MAX_EFFECTS:
             raise BadInput(f"a card has at most {MAX_EFFECTS} effects")
         found = []

@@ -1,96 +1,25 @@
 """Tables of costs, cards or places: their declaration, and checking a user's rows against it."""
 
+import functools
 import re
 import sys
-import unicodedata
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from evenhand.simcore.errors import BadInput
 from evenhand.simcore.inputs import sheets
-from evenhand.simcore.inputs.values import YES_NO, Range, Source, Value, id_of
+from evenhand.simcore.inputs.cells import Sheet
+from evenhand.simcore.inputs.columns import Column
+from evenhand.simcore.inputs.entries import entries_in
+from evenhand.simcore.inputs.names import NameIndex, id_of, ids_for, signs_in
+from evenhand.simcore.inputs.values import Range, Source, Value
 from evenhand.simcore.wording import listing, unknown
 
-MAX_TEXT = 200
+MAX_NAME = 200
 MAX_PROBLEMS = 30
 NO_ROW = -1  # what compiled code sees of an empty cell
-
-
-@dataclass(frozen=True)
-class Column:
-    range: Range | None  # None for free text
-    blank: Value | None  # what an empty cell means, if it is allowed
-    plausible: tuple[float, float] | None = None
-    give_or_take: float | None = None
-    table: str | None = None  # whose rows its text names
-    same_total: Sequence[str] | None = None  # its total is known, among the rows that agree in these columns
-    optional: bool = False  # whether a file may lack it
-
-    def __str__(self) -> str:
-        return str(RowRange(table=self.table) if self.table else self.range or "text")
-
-    @property
-    def is_free_text(self) -> bool:
-        return not self.range and not self.table
-
-    def read(self, cell: object) -> Value:
-        if isinstance(cell, sheets.Unreadable):
-            raise BadInput(cell)
-        words = unicodedata.normalize("NFC", " ".join(str(cell).split()))
-        if not words:
-            if self.blank is None:
-                raise BadInput(f"empty, expected {self.range or 'some text'}")
-            return self.blank
-        if self.range:
-            return self.range.read(cell)
-        if len(words) > MAX_TEXT:
-            raise BadInput(f"longer than the limit of {MAX_TEXT} characters")
-        if any(unicodedata.category(letter) == "Cc" for letter in words):
-            raise BadInput(f"{words!r} holds a control character")
-        return words
-
-
-def number(
-    low: float,
-    high: float,
-    *,
-    blank: float | None = None,
-    plausible: tuple[float, float] | None = None,
-    give_or_take: float | None = None,
-    same_total: bool | Sequence[str] = False,
-) -> Column:
-    """A column of numbers: whole ones, unless `low` is a float.
-
-    For stand-ins, each true value lies in the range `plausible`, or within `give_or_take` of the one given.
-    `same_total` says that the column's total is no guess, as with a deck of a printed size. With a list of columns,
-    neither is the total of the rows that agree in those.
-    """
-    if same_total and isinstance(low, float):
-        raise ValueError("same_total is for a column of whole numbers")
-    groups: Sequence[str] | None = None
-    if same_total:
-        groups = [] if isinstance(same_total, bool) else [same_total] if isinstance(same_total, str) else same_total
-    return Column(Range(low, high, whole=not isinstance(low, float)), blank, plausible, give_or_take, None, groups)
-
-
-def choice(options: Iterable[str], *, blank: str | None = None) -> Column:
-    """A column of words from a list."""
-    return Column(Range(words={word: index for index, word in enumerate(options)}), blank)
-
-
-def switch() -> Column:
-    """A column of "yes" or "no". It also takes true, false, on, off, 1, 0 and x, and an empty cell is "no"."""
-    return Column(Range(words=YES_NO), "no")
-
-
-def text(*, blank: str | None = None, table: str | None = None, optional: bool = False) -> Column:
-    """A column of names or other free text. With `table`, each cell must name a row of that table.
-
-    A file may lack an `optional` column, or leave it empty. In a key, it counts only where it holds several names.
-    """
-    return Column(None, "" if optional and blank is None else blank, table=table, optional=optional)
 
 
 @dataclass(frozen=True)
@@ -100,6 +29,7 @@ class Row:
     id: str
     cells: Mapping[str, Value]
     place: str = field(compare=False)
+    name: str = field(default="", compare=False)  # its key as typed
 
     def __getitem__(self, column: str) -> Any:
         return self.cells[column]
@@ -112,9 +42,20 @@ class Row:
 class Rows(list[Row]):
     """A table's rows, sorted by key."""
 
-    def __init__(self, rows: Iterable[Row], place: str) -> None:
+    def __init__(self, rows: Iterable[Row], place: str, notes: Sequence[str] = ()) -> None:
         super().__init__(rows)
-        self.place = place
+        self.place, self._notes = place, notes
+
+    def number_of(self, name: str) -> int:
+        """Of the row that has this name or id."""
+        found = self._index.find(name)
+        if found is None:
+            raise BadInput(unknown("row", name, self._index.names.values()))
+        return list(self._index.names).index(found)
+
+    @functools.cached_property
+    def _index(self) -> NameIndex:
+        return NameIndex({row.id: row.name or row.id for row in self})
 
     def error(self, problem: str) -> BadInput:
         """An error, for `prepare` to raise, that names this table's file."""
@@ -133,24 +74,29 @@ class RowRange(Range):
     """The rows of a table, by id, and any other words. Until `among` gives it the rows, it takes any name."""
 
     table: str = ""
-    ids: frozenset[str] = frozenset()
+    ids: Mapping[str, str] = field(default_factory=dict)  # the rows' names
 
     def __str__(self) -> str:
         return listing([f"a row of {self.table}", *(word for word in self.words if word not in self.ids)], "or")
 
     def among(self, tables: Tables) -> "RowRange":
-        numbers = {row.id: number for number, row in enumerate(rows_in(tables, self.table, "table="))}
-        return replace(self, words={**numbers, **self.words}, ids=frozenset(numbers))
+        rows = rows_in(tables, self.table, "table=")
+        numbers = {row.id: number for number, row in enumerate(rows)}
+        return replace(self, words={**numbers, **self.words}, ids={row.id: row.name or row.id for row in rows})
 
     def read(self, given: object) -> str:
-        """An id is taken as it is, since that of a key with several columns has dots, which `id_of` would replace."""
+        """Until the rows are known, an id is taken as it is, and so is a name whose signs may tell it from another."""
         name = str(given).strip()
         if not self.ids:
-            return name if re.fullmatch(r"[a-z0-9_.-]+", name) else id_of(name)
-        for known in (name, name.lower(), id_of(name)):
-            if known in self.words:
-                return known
-        raise BadInput(unknown(f"row of {self.table}", name, self.words))
+            return name if re.fullmatch(r"[a-z0-9_.-]+", name) or signs_in(name) else id_of(name)
+        found = self._index.find(name)
+        if found is None:
+            raise BadInput(unknown(f"row of {self.table}", name, self._index.names.values()))
+        return found
+
+    @functools.cached_property
+    def _index(self) -> NameIndex:
+        return NameIndex({word: self.ids.get(word, word) for word in self.words})
 
 
 def rows_in(tables: Tables, name: str, asker: str) -> Rows:
@@ -163,24 +109,30 @@ def rows_in(tables: Tables, name: str, asker: str) -> Rows:
 class Table:
     """A table that users can replace. `key` names the column, or the columns, that tell rows apart.
 
-    Rows reach `prepare` sorted by key, so their order in a file never matters. With `fixed_rows`, a
+    Rows reach `prepare` sorted by key, so their order in a file never matters. With an empty `key`, each row is
+    one entry, whose id is its number. With `fixed_rows`, a
     user's table must have just the rows that the built-in one has. `printed` names the cells of a stand-in
     that the rulebook does give, as `ROW.COLUMN`, where `*` matches any text.
     """
 
     about: str
-    data: Path | str  # a file, relative to the one that declares the table; or CSV text of several lines
+    data: (
+        Path | str
+    )  # a file, relative to the one that declares the table, with any #SHEET; or CSV text of several lines
     columns: Mapping[str, Column]
     key: str | Sequence[str]
     source: Source = "rulebook"
     fixed_rows: bool = False
     modes: Sequence[str] = ()
     printed: Sequence[str] = ()
+    _sheet: str | None = None
 
     def __post_init__(self) -> None:
         if "\n" not in str(self.data):
             declaring_file = sys._getframe(2).f_code.co_filename
-            object.__setattr__(self, "data", Path(declaring_file).parent.joinpath(self.data).resolve())
+            file, sheet = sheets.file_and_sheet(str(Path(declaring_file).parent / self.data))
+            object.__setattr__(self, "data", Path(file).resolve())
+            object.__setattr__(self, "_sheet", sheet or self._sheet)
         if isinstance(self.key, str):
             object.__setattr__(self, "key", [self.key])
         if missing := [name for name in self.key if name not in self.columns]:
@@ -189,31 +141,22 @@ class Table:
             if name not in self.columns:
                 raise ValueError(f"same_total names the column {name!r}, which the table lacks")
 
-    def read(self, path: Path | sheets.Sheet | None = None, sheet: str | None = None) -> Rows:
+    def read(self, path: Path | Sheet | None = None, sheet: str | None = None) -> Rows:
         """The rows of a user's file or DataFrame, or the built-in ones."""
-        place, grid, header = self._find_header(path or self.data, sheet)
-        names = [_column_name(cell) for cell in grid[header][1]]
-        problems = [
-            f"{place}, row {grid[header][0]}: "
-            + (f"column {name} appears twice." if name in names else _missing(name, names, self.columns))
-            for name, column in self.columns.items()
-            if names.count(name) > 1 or (name not in names and not column.optional)
+        data = path or self.data
+        if isinstance(data, Path):
+            readings = sheets.readings(data, sheet if path else self._sheet)
+        elif isinstance(data, str):
+            readings = sheets.text_readings(data.strip(), "the game's own table", [])
+        else:
+            readings = [data]
+        found = entries_in(readings, self.columns, self.key)
+        place = found.place
+        entries = [
+            (f"{place}, row {number}{self._key_note(entry) if isinstance(path, Sheet) else ''}", entry)
+            for number, entry in found.rows.items()
         ]
-        _refuse(problems)
-        entries = []
-        for line, cells in grid[header + 1 :]:
-            entry = {name: sheets.unescaped(cell) for name, cell in zip(names, cells) if name in self.columns}
-            if len(cells) == 1 and isinstance(cells[0], sheets.Unreadable):
-                problems.append(f"{place}, row {line}: {cells[0]}.")
-            elif "#" not in place and any(str(cell).strip() for cell in cells[len(names) :]):
-                problems.append(
-                    f"{place}, row {line}: more cells than the header has. Quote a cell that holds the "
-                    "separator, or give the extra column a heading."
-                )
-            elif any(str(cell).strip() for cell in entry.values()):
-                key = self._key_note(entry) if isinstance(path, sheets.Sheet) else ""
-                entries.append((f"{place}, row {line}{key}", entry))
-        rows = self.checked(place, entries, problems)
+        rows = Rows(self.checked(place, entries, found.problems), place, found.notes)
         if not rows:
             raise BadInput(f"{place}: no rows below the header.")
         if path and self.fixed_rows:
@@ -225,32 +168,54 @@ class Table:
 
     def checked(self, file: str, entries: Iterable[tuple[str, Mapping[str, Any]]], found: Sequence[str] = ()) -> Rows:
         """Validated and sorted rows from pairs of place and cells, or BadInput with every problem."""
-        problems = list(found)
-        rows: dict[str, Row] = {}
-        entries = list(entries)
-        key = self.key_in([entry for _, entry in entries])
-        for place, entry in entries:
+        problems, entries = list(found), list(entries)
+        key, alike = self.key_in([entry for _, entry in entries]), dict[str, list[Row]]()
+        for number, (place, entry) in enumerate(entries, 1):
             cells = {}
             for name, column in self.columns.items():
                 try:
                     cells[name] = column.read(entry.get(name, ""))
+                    if name in self.key and len(str(cells[name])) > MAX_NAME:
+                        del cells[name]
+                        raise BadInput(f"longer than the limit of {MAX_NAME} characters")
                 except BadInput as error:
                     problems.append(f"{place}, column {name}: {str(error).rstrip('.')}.")
             if all(name in cells for name in self.key):
-                parts = [_id_part(cells[name]) for name in key if cells[name] != "" or not self.columns[name].optional]
-                row = Row(".".join(parts) if self.key else str(len(rows) + 1), cells, place)
-                if not all(parts):
-                    problems.append(f"{place}: {self._name(row)} needs a letter or a digit in it.")
-                elif (first := rows.setdefault(row.id, row)) is not row:
-                    problems.append(f"{place}: {self._name(row)} repeats {first.place.removeprefix(f'{file}, ')}.")
+                parts = self._parts(cells, key) or [number]
+                row = Row(".".join(map(_id_part, parts)), cells, place, " ".join(map(str, parts)))
+                if "" in parts:
+                    problems.append(f"{place}: {self._name(row) or 'its key'} needs a letter, a digit or a sign in it.")
+                else:
+                    alike.setdefault(row.id, []).append(row)
+        rows: dict[str, Row] = {}
+        for row in self._told_apart(alike, key):
+            if (first := rows.setdefault(row.id, row)) is not row:
+                problems.append(f"{row.place}: {self._name(row)} repeats {first.place.removeprefix(f'{file}, ')}.")
         _refuse(problems)
         return Rows(sorted(rows.values(), key=lambda row: self._order(row, key)), file)
+
+    def _parts(self, cells: Mapping[str, Value], key: Sequence[str]) -> list[Value]:
+        return [cells[name] for name in key if cells[name] != "" or not self.columns[name].optional]
+
+    def _told_apart(self, alike: Mapping[str, Sequence[Row]], key: Sequence[str]) -> Iterator[Row]:
+        """Rows whose plain ids are the same get a suffix in each part that differs."""
+        taken = {plain: rows[0].name for plain, rows in alike.items()} if len(key) == 1 else {}
+        for plain, rows in alike.items():
+            if len(rows) == 1 and all(plain.split(".")):
+                yield rows[0]
+                continue
+            near = [
+                name for other, name in taken.items() if other.startswith(f"{plain}-") or (other and not plain)
+            ]  # which a suffix must not make
+            parts = zip(*(self._parts(row.cells, key) for row in rows))
+            ids = (ids_for([*map(str, own), *near]) if isinstance(own[0], str) else map(str, own) for own in parts)
+            yield from (replace(row, id=".".join(own)) for row, own in zip(rows, zip(*ids)))
 
     def key_in(self, rows: Sequence[Mapping[str, Any]]) -> list[str]:
         """The columns that make these rows' ids."""
 
         def has_several(name: str) -> bool:
-            return len({id_of(str(cells.get(name, ""))) for cells in rows} - {""}) > 1
+            return len({*ids_for([text for cells in rows if (text := str(cells.get(name, "")).strip())])}) > 1
 
         return [name for name in self.key if not self.columns[name].optional or has_several(name)]
 
@@ -259,39 +224,16 @@ class Table:
 
     def _key_note(self, entry: Mapping[str, Any]) -> str:
         """A DataFrame shows no row numbers like a file's, so its rows are told by key too."""
-        cells = {name: " ".join(str(entry.get(name, "")).split())[:MAX_TEXT] for name in self.key}
+        cells = {name: " ".join(str(entry.get(name, "")).split())[:MAX_NAME] for name in self.key}
         parts = [f"{name} {cell}" for name, cell in cells.items() if cell and cell.isprintable()]
         return f" ({', '.join(parts)})" if parts else ""
 
     def _order(self, row: Row, key: Sequence[str]) -> list[Any]:
         ranges = ((self.columns[name].range, row[name]) for name in key)
-        return [values.number(cell) if values else id_of(cell) for values, cell in ranges]
-
-    def _find_header(self, data: Path | str | sheets.Sheet, sheet: str | None) -> tuple[str, sheets.Grid, int]:
-        """The reading of the file, and the first row in it, that has most of our columns."""
-        path: Path | str
-        if isinstance(data, Path):
-            path, readings = data, sheets.readings(data, sheet)
-        elif isinstance(data, str):
-            path = Path("the game's own table")
-            readings = sheets.text_readings(data.strip(), path)
-        else:
-            path, readings = data.place, {"": data.grid}
-        found = {}
-        needed = [name for name, column in self.columns.items() if not column.optional] or list(self.columns)
-        for reading, grid in readings.items():
-            scores = [len(set(needed).intersection(map(_column_name, cells))) for _, cells in grid[:100]]
-            if any(scores):
-                found[reading] = max(scores), grid, scores.index(max(scores))
-        if not found:
-            raise BadInput(f"{path}: no header row. Expected the columns {listing(needed)}.")
-        best = max(found, key=lambda reading: found[reading][0])
-        if not best.startswith("#"):
-            return str(path), *found[best][1:]
-        fitting = [f"{path}{reading}" for reading in found if found[reading][0] == len(needed)]
-        if len(fitting) > 1:
-            raise BadInput(f"{path}: several sheets have these columns. Give {listing(fitting, 'or')}.")
-        return f"{path}{best}", *found[best][1:]
+        return [
+            *(values.number(cell) if values else id_of(cell) for values, cell in ranges),
+            row.id.split(".") if key else [],
+        ]
 
 
 def check_references(declared: Mapping[str, Table], tables: Tables) -> None:
@@ -312,15 +254,6 @@ def check_references(declared: Mapping[str, Table], tables: Tables) -> None:
 
 def _id_part(cell: Value) -> str:
     return id_of(cell) if isinstance(cell, str) else str(cell)
-
-
-def _column_name(cell: object) -> str:
-    return id_of(str(cell)[:MAX_TEXT]).replace("-", "_")
-
-
-def _missing(name: str, names: Sequence[str], known: Iterable[str]) -> str:
-    others = [other for other in names if other and other not in known]
-    return f"no column {name}." + (f" The unused headings are {listing(others[:8])}." if others else "")
 
 
 def _refuse(problems: Sequence[str]) -> None:

@@ -11,7 +11,8 @@ from typing import Any
 
 import numpy as np
 
-from evenhand.simcore.inputs.values import id_of, names_of
+from evenhand.simcore.inputs.names import ids_for
+from evenhand.simcore.inputs.values import names_of
 from evenhand.simcore.kernel.imagining import imaginer, lister
 from evenhand.simcore.kernel.loop import seeder
 from evenhand.simcore.kit.chance import Stream
@@ -51,7 +52,7 @@ class Viewer:
         parts = [one for one in parts if rulebook.factions or one.path != ("faction",)]
         self.parts = parts if is_declared(game.state) else [self._guessed(one) for one in parts]
         self._imagine = imaginer(game)
-        self.names_for = functools.cache(self._names_for)
+        self.names_for, self.ids_for = functools.cache(self._names_for), functools.cache(self._ids_for)
 
     def _guessed(self, part: Part) -> Part:
         """In a file that declares nothing, an array as long as the most players is taken to be one for each seat."""
@@ -99,8 +100,8 @@ class Viewer:
         value, holds = seen.value, seen.part.sight.holds
         if isinstance(value, list):
             is_counted = self.may_see(seen, seat) or issubclass(seen.part.kind, TrackedPile)
-            kinds = self.names_for(holds) if is_counted else {}
-            return {name: len(value), **{f"{name}.{id_of(word)}": value.count(card) for card, word in kinds.items()}}
+            kinds = self.ids_for(holds) if is_counted else {}
+            return {name: len(value), **{f"{name}.{word}": value.count(card) for card, word in kinds.items()}}
         if not self.may_see(seen, seat):
             return {}
         if isinstance(value, int) and holds == "seat" and 0 <= value < self.players:
@@ -127,7 +128,7 @@ class Viewer:
             for number, (index, level) in enumerate(zip(seen.indexes, part.levels)):
                 if level.depth == depth and number != part.seat_level:
                     place = self._steps(seat, index) if level.per == "seat" else index
-                    words.append(id_of(self.names_for(level.per).get(index, str(place))))
+                    words.append(self.ids_for(level.per).get(index, str(place)))
         return ".".join(words[1:] if part in self._named_briefly else words)
 
     @functools.cached_property
@@ -147,10 +148,12 @@ class Viewer:
         if naming in ("item", "faction"):
             return dict(enumerate((self.rulebook.items if naming == "item" else self.rulebook.factions).values()))
         if naming is not None and naming in self.rulebook.tables:
-            rows = self.rulebook.tables[naming]
-            key = self.game.tables[naming].key_in([row.cells for row in rows])
-            return {number: " ".join(str(row[column]) for column in key).strip() for number, row in enumerate(rows)}
+            return {number: row.name for number, row in enumerate(self.rulebook.tables[naming])}
         return {}
+
+    def _ids_for(self, naming: Naming) -> Mapping[int, str]:
+        names = self.names_for(naming)
+        return dict(zip(names, ids_for(list(names.values()))))
 
     def cells(self, part: Part) -> Iterator[tuple[tuple[int, ...], int]]:
         """Only of the seats that are taken, and of the indexes that stand for something."""

@@ -1,9 +1,11 @@
 """Everything that a game or a strategy is written with. `evenhand` offers the same names."""
 
 from evenhand.simcore.errors import BadInput
+from evenhand.simcore.inputs.columns import choice, number, switch, text
 from evenhand.simcore.inputs.effects import effects
-from evenhand.simcore.inputs.tables import Row, Rows, Table, Tables, choice, number, switch, text
-from evenhand.simcore.inputs.values import id_of, words_of
+from evenhand.simcore.inputs.names import id_of, ids_for
+from evenhand.simcore.inputs.tables import Row, Rows, Table, Tables
+from evenhand.simcore.inputs.values import words_of
 from evenhand.simcore.kit.board import Board, Place, place_count
 from evenhand.simcore.kit.card_effects import CardEffect, CardEffects, EffectStack
 from evenhand.simcore.kit.chance import Stream
@@ -56,6 +58,7 @@ __all__ = [
     "effects",
     "from_table",
     "id_of",
+    "ids_for",
     "kind_of",
     "metric",
     "number",

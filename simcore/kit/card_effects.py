@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any, ClassVar
 
+from evenhand.simcore.inputs.columns import Column
 from evenhand.simcore.inputs.effects import ANYONE, AT_ONCE, HOLDER, LASTING, MAX_EFFECTS, NONE, RIVAL, EffectsColumn
-from evenhand.simcore.inputs.tables import Column
 from evenhand.simcore.records.record import Array, Int8, Int16, Listing, Record, size
 
 MAX_WAITING = 64

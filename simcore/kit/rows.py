@@ -1,6 +1,7 @@
 """Fields that are filled from a table: its rows as records, a deck of them, and the number of one."""
 
 import keyword
+import unicodedata
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from enum import IntEnum
@@ -9,9 +10,11 @@ from typing import Any, get_args, get_origin
 import numpy as np
 
 from evenhand.simcore.errors import BadInput
+from evenhand.simcore.inputs.columns import Column, switch
 from evenhand.simcore.inputs.effects import EffectsColumn
-from evenhand.simcore.inputs.tables import NO_ROW, Column, RowRange, Rows, Table, Tables, rows_in, switch
-from evenhand.simcore.inputs.values import Value, id_of, names_of
+from evenhand.simcore.inputs.names import id_of, ids_for
+from evenhand.simcore.inputs.tables import NO_ROW, RowRange, Rows, Table, Tables, rows_in
+from evenhand.simcore.inputs.values import Value, names_of
 from evenhand.simcore.kit.card_effects import CardEffects
 from evenhand.simcore.kit.piles import Pile
 from evenhand.simcore.kit.settings import Setting
@@ -92,6 +95,12 @@ def fill(record: Record, values: Mapping[str, Value], declared: Mapping[str, Tab
                 fill(inner, {}, declared, tables)
 
 
+def field_for(column: str) -> str:
+    """The field that takes a column: `from_` for "from", and `mana_cost` for "Mana cost"."""
+    name = unicodedata.normalize("NFKC", column) if column.isidentifier() else ids_for([column])[0].replace("-", "_")
+    return f"{name}_" if keyword.iskeyword(name) else name if name.isidentifier() else f"column_{name}"
+
+
 def _table_of(field: Field) -> str | None:
     return field.declared.table if isinstance(field.declared, FromTable | RowOf | Setting) else None
 
@@ -115,7 +124,7 @@ def _with_columns(record: type[Record], columns: Mapping[str, Column], table: st
             hint = Int64 if column.range.whole else float
         else:
             hint = int
-        field = f"{name}_" if keyword.iskeyword(name) else name
+        field = field_for(name)
         if not column.is_free_text and not hasattr(record, field):
             hints[field] = hint
     return type(table if record is Record else record.__name__, (record,), {"__annotations__": hints})
@@ -157,7 +166,7 @@ def _copy_rows(records: Any, how: FromTable, table: Table, tables: Tables) -> No
     problems = []
     for field in element._fields.values():
         place = f"{element.__name__}.{field.name}"
-        name = field.name[:-1] if field.name.endswith("_") and keyword.iskeyword(field.name[:-1]) else field.name
+        name = next((heading for heading in table.columns if field_for(heading) == field.name), field.name)
         column = table.columns.get(name)
         if isinstance(column, EffectsColumn):
             if field.hint is not CardEffects:

@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from evenhand.simcore.errors import BadInput
+from evenhand.simcore.inputs.names import ids_for
 from evenhand.simcore.inputs.tables import Tables, check_references
-from evenhand.simcore.inputs.values import Value, id_of
+from evenhand.simcore.inputs.values import Value
 from evenhand.simcore.kit.board import Board
 from evenhand.simcore.kit.game import Game
 from evenhand.simcore.kit.rows import fill
@@ -41,12 +42,14 @@ def prepare(game: Game, mode: str, players: int, settings: Mapping[str, Value], 
         raise
     except Exception as error:
         raise BadInput(f"{loading.where(error)}: {type(error).__name__}: {error}") from error
-    items = {id_of(name): name for name in names}
+    items = dict(zip(ids_for(names), names))
     if len(items) < len(names) or len(items) > MAX_ITEMS:
-        raise BadInput(f"a game has at most {MAX_ITEMS:,} items, and their names must give different ids.")
-    factions = {id_of(name): name for name in sides}
+        raise BadInput(f"a game has at most {MAX_ITEMS:,} items, and their names must differ by more than letter case.")
+    factions = dict(zip(ids_for(sides), sides))
     if len(factions) < len(sides) or len(sides) > MAX_FACTIONS:
-        raise BadInput(f"a game has at most {MAX_FACTIONS} factions, and their names must give different ids.")
+        raise BadInput(
+            f"a game has at most {MAX_FACTIONS} factions, and their names must differ by more than letter case."
+        )
     for name, count in game.place_counts.items():
         if board and len(board.places) > count.declared.shape[0]:
             raise BadInput(f"the board has {len(board.places)} places, more than {name} can count.")

@@ -5,7 +5,8 @@ from typing import Any, Literal, NamedTuple
 
 from pydantic import BaseModel, ConfigDict, Field, SerializerFunctionWrapHandler, model_serializer
 
-from evenhand.simcore.inputs.values import Value, id_of
+from evenhand.simcore.inputs.names import id_of
+from evenhand.simcore.inputs.values import Value
 
 LEARNED, PLAYBOOK, SEARCH = "learned", "playbook", "search"
 SKILL = ("mistakes", "search")  # what any strategy can be given

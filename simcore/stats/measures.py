@@ -6,7 +6,7 @@ import math
 from dataclasses import dataclass
 
 from evenhand.simcore.errors import BadInput
-from evenhand.simcore.inputs.values import id_of
+from evenhand.simcore.inputs.names import id_of
 from evenhand.simcore.kernel.counting import (
     DRAWS,
     FINISHED,

@@ -10,7 +10,7 @@ import pydantic
 
 from evenhand import __version__
 from evenhand.simcore.errors import BadInput
-from evenhand.simcore.inputs import sheets
+from evenhand.simcore.inputs.documents import read_json
 from evenhand.simcore.inputs.values import Value
 from evenhand.simcore.kernel.viewing import viewer_for
 from evenhand.simcore.kit.views import layout_of
@@ -106,12 +106,7 @@ class SavedPlayer(Frozen):
 
 
 def read_player(path: Path) -> SavedPlayer:
-    try:
-        content = json.loads(sheets.decode(sheets.read_bytes(path, MAX_BYTES), path))
-    except (ValueError, RecursionError) as error:
-        if isinstance(error, BadInput):
-            raise
-        raise BadInput(f"{path}: it is damaged, or no player that `evenhand learn` wrote: {error}.") from None
+    content = read_json(path, MAX_BYTES)
     if not isinstance(content, dict) or content.get("kind") != "player":
         raise BadInput(f"{path}: not a player that `evenhand learn` wrote.")
     if content.get("schema") != FORMAT:

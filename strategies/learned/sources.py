@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from evenhand.simcore.inputs.values import id_of
 from evenhand.simcore.kernel.viewing import Viewer
 from evenhand.simcore.kit.state import MAX_PLAYERS
 from evenhand.simcore.kit.views import Naming, Part
@@ -62,7 +61,7 @@ def sources_for(viewer: Viewer, seat: int) -> dict[str, Source]:
 def words_of(viewer: Viewer, naming: Naming, seat: int) -> Words | None:
     if naming == "seat":
         return {other: f"+{(other - seat) % viewer.players}" for other in range(viewer.players)}
-    return {number: id_of(word) for number, word in viewer.names_for(naming).items()} or None
+    return dict(viewer.ids_for(naming)) or None
 
 
 def _always(seat: int) -> Words:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from evenhand.simcore.errors import BadInput
-from evenhand.simcore.inputs.values import id_of
+from evenhand.simcore.inputs.names import id_of, named, signs_in
 from evenhand.simcore.kernel.viewing import Viewer, viewer_for
 from evenhand.simcore.kit.game import Game
 from evenhand.simcore.records.primitives import aligned
@@ -99,7 +99,7 @@ class _Binder:
 
     def _aim(self, rule: Rule, target: Sequence[str]) -> None:
         """Of a kind and an item with one name, the kind is meant. Either may be written with spaces."""
-        ids = [_key(word.replace(".", " ")) for word in target]
+        ids = [self._id_in_target(word) for word in target]
         splits = [("-".join(ids[:cut]), "-".join(ids[cut:])) for cut in range(len(ids), -1, -1)]
         for kind, rest in splits if target else ():
             is_detail = bool(kind) and rest not in self._items and bool(re.fullmatch("[0-9]{1,5}", rest))
@@ -117,6 +117,15 @@ class _Binder:
             raise Mistake(unknown("kind of move", rests[-1], self._kinds))
         elif target:
             raise Mistake(unknown("kind of move or item", "-".join(ids), [*self._kinds, *self._items]))
+
+    def _id_in_target(self, word: str) -> str:
+        """A name with a sign in it, such as "Jab+", is that very item's."""
+        if not signs_in(word):
+            return _key(word.replace(".", " "))
+        item = named(word, self._viewer.rulebook.items)
+        if item is None:
+            raise Mistake(unknown("item", word, self._viewer.rulebook.items.values()))
+        return _key(item)
 
     def _write(self, span: Span, terms: Sequence[tuple[int, float]]) -> None:
         if self._steps + len(terms) > MAX_STEPS:
@@ -146,7 +155,7 @@ class _Binder:
         if not (name and name.part) or name.part.is_pile:
             return {}
         return {
-            _key(word.replace(".", " ")): value for value, word in self._viewer.names_for(name.part.sight.holds).items()
+            _key(word.replace(".", " ")): value for value, word in self._viewer.ids_for(name.part.sight.holds).items()
         }
 
     def _named(self, text: str, beside: Mapping[str, int]) -> tuple[int, float]:

@@ -4,7 +4,6 @@ import functools
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from evenhand.simcore.inputs.values import id_of
 from evenhand.simcore.kernel.viewing import Seen, Viewer
 from evenhand.simcore.kit.piles import TrackedPile
 from evenhand.simcore.kit.state import NOBODY
@@ -55,8 +54,8 @@ def _readings(viewer: Viewer, part: Part, may_see: bool) -> Iterator[tuple[str, 
         yield "", book.FRACTION if part.kind.kind == "f" else forms.get(str(part.sight.holds), book.WHOLE), 0, may_see
         return
     yield "", book.WHOLE, 0, True
-    for card, word in viewer.names_for(part.sight.holds).items():
-        yield f".{id_of(word)}", book.CARDS, card, may_see or issubclass(part.kind, TrackedPile)
+    for card, word in viewer.ids_for(part.sight.holds).items():
+        yield f".{word}", book.CARDS, card, may_see or issubclass(part.kind, TrackedPile)
 
 
 def point(lookup: Lookup, name: ViewName, viewer: Viewer) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from evenhand.simcore.inputs.values import id_of
+from evenhand.simcore.inputs.names import id_of
 from evenhand.simcore.kit.strategies import MAX_LINES
 from evenhand.strategies.playbook import book
 from evenhand.strategies.playbook.book import MAX_DEPTH, MAX_PARAMETERS

@@ -125,10 +125,10 @@ def test_describe_says_which_table_a_name_comes_from():
     [
         ("Witch,1,5", "Witch,1,128", r", row 2, column cost: 128 doesn't fit Card.cost, .* -128 to 127\.$"),
         ("action", "victory", r", row 2, column class: 'victory' doesn't fit Card.class_, .*action or basic-treasure"),
-        ("no,copper", "no,coper", r", row 4, column needs: unknown row of cards 'coper'\. Did you mean copper"),
-        ("Witch", "Wytch", r": Rules.witch names an unknown row of cards 'Witch'\. Did you mean wytch"),
-        ("St. Ives", "St. Eves", r": Rules.start names an unknown row of cards 'st-ives'\. Did you mean st-eves"),
-        ("opper", "oppers", r": Miser.copper names an unknown row of cards 'Copper'\. Did you mean coppers"),
+        ("no,copper", "no,coper", r", row 4, column needs: unknown row of cards 'coper'\. Did you mean Copper"),
+        ("Witch", "Wytch", r": Rules.witch names an unknown row of cards 'Witch'\. Did you mean Wytch"),
+        ("St. Ives", "St. Eves", r": Rules.start names an unknown row of cards 'st-ives'\. Did you mean St. Eves"),
+        ("opper", "oppers", r": Miser.copper names an unknown row of cards 'Copper'\. Did you mean Coppers"),
         ("Witch", f"{ABBEY}Z{ABBEY}Witch", r": more than the limit of 4 rows"),
         ("Copper,3", "Copper,8", r": more than the limit of 10 cards"),
         ("Copper,3", "Copper,-1", r", row 3, column copies: Rules.deck needs a whole number of copies"),
@@ -145,7 +145,7 @@ def test_a_table_that_does_not_fit_is_refused_by_its_place(cards, old, new, prob
 def test_an_unknown_row_is_refused_with_the_nearest(evenhand, option):
     ran = evenhand("simulate", SHOP, *option)
     assert ran.status == 2
-    assert "unknown row of cards 'wich'. Did you mean witch?" in " ".join(ran.err.split())
+    assert "unknown row of cards 'wich'. Did you mean Witch?" in " ".join(ran.err.split())
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from evenhand.simcore.errors import BadInput
 from evenhand.simcore.games.manresa.tables import TABLES
-from evenhand.simcore.inputs import sheets
+from evenhand.simcore.inputs import texts
 from evenhand.simcore.kit import Table, choice, number, text
 
 CELLS = [["name", "kind", "cost"], ["Aäron, the €lder", "big-one", 2], ["Bee", "small", 10]]
@@ -117,7 +117,7 @@ def test_all_problems_are_given_at_once(folder):
 
 def test_limits_on_size_are_stated(folder):
     with pytest.raises(BadInput, match="limit of 5 MB"):
-        read(folder, b"x" * (sheets.MAX_BYTES + 1))
+        read(folder, b"x" * (texts.MAX_BYTES + 1))
     with pytest.raises(BadInput, match="limit of 10,000 rows"):
         read(folder, "name,kind,cost\n" * 10_001)
 

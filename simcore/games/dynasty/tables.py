@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from evenhand import BadInput, Rows, Table, Tables, choice, id_of, number, text, words_of
+from evenhand import BadInput, Rows, Table, Tables, choice, number, text, words_of
 from evenhand.simcore.games.dynasty.components import (
     LONG,
     MAX_BUILDINGS,
@@ -122,8 +122,7 @@ def read_buildings(rules: Rules, rows: Rows) -> None:
 
 
 def read_tiles(rules: Rules, tables: Tables) -> None:
-    buildings = [row.id for row in tables["buildings"]]
-    takes = [buildings.index(id_of(row["building"])) if row["building"] else NONE for row in tables["tiles"]]
+    takes = [tables["buildings"].number_of(row["building"]) if row["building"] else NONE for row in tables["tiles"]]
     for index, building in zip(range(rules.buildings), rules.building):
         building.needs_tile = rules.needs_tile and (index in takes or building.effect <= Effect.HARVEST_STONE)
     if sum(row["copies"] for row in tables["tiles"]) > MAX_CARDS:

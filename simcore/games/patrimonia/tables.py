@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from evenhand import BadInput, Board, Place, Rows, Table, Tables, choice, id_of, number, switch, text, words_of
+from evenhand import BadInput, Board, Place, Rows, Table, Tables, choice, number, switch, text, words_of
 from evenhand.simcore.games.patrimonia.components import (
     CATEGORIES,
     FULL,
@@ -96,9 +96,9 @@ def prepare(rules: Rules, tables: Tables) -> None:
         if len(tables[name]) > limit:
             raise tables[name].error(f"more than the limit of {limit} rows.")
     sections = {row.id: index for index, row in enumerate(tables["board"])}
-    lay_board(rules, tables, sections)
+    lay_board(rules, tables)
     place_monuments(rules, tables, sections)
-    stack_luck(rules, tables["luck"], sections)
+    stack_luck(rules, tables["luck"], tables["board"])
     for good, name in enumerate(COSTS[: Good.PERMIT]):
         values = [row["value"] for row in tables[name] for _ in range(row["copies"])]
         if len(values) > MAX_CARDS:
@@ -112,7 +112,7 @@ def prepare(rules: Rules, tables: Tables) -> None:
     check_enough_to_start(rules)
 
 
-def lay_board(rules: Rules, tables: Tables, sections: Mapping[str, int]) -> None:
+def lay_board(rules: Rules, tables: Tables) -> None:
     rows = tables["board"]
     rules.sections = len(rows)
     _, rules.police = (only(rows, kind) for kind in (Kind.DEPOT, Kind.POLICE))
@@ -120,7 +120,7 @@ def lay_board(rules: Rules, tables: Tables, sections: Mapping[str, int]) -> None
         if rules.mode != QUICK and all(row["kind"] != KINDS[kind] for row in rows):
             raise rows.error(f"no section is of the kind {KINDS[kind]}.")
     neighbours: list[list[int]] = [[] for _ in rows]
-    for one, other in links_of(tables, sections):
+    for one, other in links_of(tables):
         neighbours[one].append(other)
         neighbours[other].append(one)
     distances = np.array([steps_from(origin, neighbours) for origin in range(len(rows))])
@@ -164,11 +164,11 @@ def chart_open_water(rules: Rules, distances: NDArray[np.int64], neighbours: lis
         nearest[:count, kind, : ranked.shape[1]] = ranked
 
 
-def links_of(tables: Tables, sections: Mapping[str, int]) -> list[tuple[int, int]]:
+def links_of(tables: Tables) -> list[tuple[int, int]]:
     """Each link once, however many ways round the table gives it."""
     links = set()
     for row in tables["links"]:
-        one, other = sorted(sections[id_of(row[column])] for column in ("from", "to"))
+        one, other = sorted(tables["board"].number_of(row[column]) for column in ("from", "to"))
         if one == other:
             raise row.error(f"{row['from']} is linked to itself.")
         links.add((one, other))
@@ -211,7 +211,7 @@ def place_monuments(rules: Rules, tables: Tables, sections: Mapping[str, int]) -
             monument.cost[good] = row[column]
 
 
-def stack_luck(rules: Rules, rows: Rows, sections: Mapping[str, int]) -> None:
+def stack_luck(rules: Rules, rows: Rows, board: Rows) -> None:
     if sum(row["copies"] for row in rows) > MAX_LUCK:
         raise rows.error(f"more than the limit of {MAX_LUCK} cards.")
     for index, row in enumerate(rows):
@@ -228,7 +228,7 @@ def stack_luck(rules: Rules, rows: Rows, sections: Mapping[str, int]) -> None:
             raise row.error(f"the quick game has no {row['what']} cards, so column quick must be no.")
         card.effect, card.amount = effect, row["amount"]
         card.good = Good(GOODS.index(row["what"]) if moves_cards else 0)
-        card.section = sections[id_of(row["place"])] if row["place"] else 0
+        card.section = board.number_of(row["place"]) if row["place"] else 0
         for _ in range(row["copies"] if rules.mode != QUICK or row["quick"] == "yes" else 0):
             rules.luck_deck.add(index)
 

@@ -28,7 +28,7 @@ def of_row(row: Row, types: Sequence[str]) -> Iterator[str]:
     for column, owner in (("component", "component"), ("needs", "neighborhood")):
         if row["type"] == owner and not id_of(row[column]):
             yield f"column {column}: empty, but a {owner} must have it filled in."
-        elif row["type"] != owner and row[column]:
+        elif row["type"] != owner and id_of(row[column]):
             yield f"column {column}: only a {owner} has this, and the card's type is {row['type']}."
     if re.search(r"[+,;]", row["component"]):
         yield "column component: a component has just one type."

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from enum import IntEnum
 from pathlib import Path
 
-from evenhand import Row, Rows, Table, Tables, choice, effects, id_of, number, switch, text, words_of
+from evenhand import Row, Rows, Table, Tables, choice, effects, id_of, ids_for, number, switch, text, words_of
 from evenhand.simcore.games.philadelphia import problems
 from evenhand.simcore.games.philadelphia.components import (
     MAX_DECK,
@@ -81,21 +81,27 @@ def faction_names(rules: Rules, tables: Tables) -> list[str]:
 
 def _factions_in(rows: Rows) -> dict[str, str]:
     """Names by id. One deck alone is no faction."""
-    names = {id_of(row["faction"]): row["faction"] for row in rows if row["faction"]}
+    names = {key: row["faction"] for row, key in zip(rows, _faction_ids(rows)) if key}
     return dict(sorted(names.items())) if len(names) > 1 else {}
+
+
+def _faction_ids(rows: Rows) -> list[str]:
+    """Of each row, or nothing for one that names no faction."""
+    names = [row["faction"] for row in rows]
+    return [key if name.strip("-–—") else "" for name, key in zip(names, ids_for(names))]
 
 
 def _decks_in(rows: Rows) -> list[Rows]:
     """A card with no faction is in each."""
     return [
-        Rows((row for row in rows if id_of(row["faction"]) in ("", key)), f"{rows.place}, faction {name}")
+        Rows((row for row, own in zip(rows, _faction_ids(rows)) if own in ("", key)), f"{rows.place}, faction {name}")
         for key, name in _factions_in(rows).items()
     ] or [rows]
 
 
 def _read_card(card: Card, row: Row, types: Sequence[str]) -> None:
     card.type, card.cost, card.resources = Type(TYPES.index(row["type"])), row["cost"], row["resources"]
-    card.component = types.index(id_of(row["component"])) if row["component"] else 0
+    card.component = types.index(id_of(row["component"])) if id_of(row["component"]) else 0
     needs = needs_of(row, types)
     for kind, name in enumerate(types):
         card.needs[kind] = needs[name]

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from evenhand.simcore.inputs.values import id_of
+from evenhand.simcore.inputs.names import id_of
 from evenhand.simcore.kit.chance import salt_of
 from evenhand.simcore.records.primitives import mix
 from evenhand.simcore.running.engine import Build, Engine
