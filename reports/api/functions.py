@@ -5,6 +5,7 @@ import json
 import operator
 import os
 import tempfile
+import warnings
 from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
@@ -221,7 +222,12 @@ def plot(result: Result) -> dict[str, "Figure"]:
     """The result's matplotlib figures, by name."""
     if not isinstance(result, Result):
         raise TypeError(f"expected a Result, as from simulate() or load(), not a {type(result).__name__}.")
-    return {chart.name: chart.draw() for chart in result._view.charts}
+    from evenhand.reports.charts import fonts
+
+    drawn = {chart.name: chart.draw() for chart in result._view.charts}
+    if missing := {letter for figure in drawn.values() for letter in fonts.fit(figure)}:
+        warnings.warn(fonts.advice(missing), stacklevel=2)
+    return drawn
 
 
 def _axes(given: Names) -> list[Axis]:

@@ -16,9 +16,11 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from evenhand.experiments.results.simulation import Simulation
+from evenhand.reports.charts import fonts
 from evenhand.reports.charts.lengths import bars
 from evenhand.reports.text.numbers import share
 from evenhand.simcore.stats.estimates import Estimate
+from evenhand.simcore.wording import printable
 
 # Okabe and Ito's palette, which stays distinct under the common kinds of colour blindness.
 PALETTE = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#8C7B00", "#000000")
@@ -205,6 +207,7 @@ def titled(figure: Figure, title: str) -> Figure:
 @style()
 def drawn(figure: Figure, kind: str) -> bytes:
     """As "svg" or "png"."""
+    fonts.fit(figure)
     file = io.BytesIO()
     signed = {"Date": None, "Creator": None} if kind == "svg" else {"Software": "Evenhand"}
     figure.savefig(file, format=kind, dpi=200, metadata=signed)
@@ -245,4 +248,4 @@ def _name_ticks(axis: Axis, names: Sequence[str], shift: float = 0) -> None:
 
 
 def short(name: str, width: int = 22) -> str:
-    return textwrap.fill(name, width, max_lines=2, placeholder="…")
+    return textwrap.fill(printable(name), width, max_lines=2, placeholder="…")

@@ -9,6 +9,8 @@ from rich.console import Console
 from rich.padding import Padding
 
 from evenhand.reports.output.console import console, grid, plain
+from evenhand.simcore.inputs.names import legible
+from evenhand.simcore.wording import shortened
 
 SHOWN_ROWS = 12
 
@@ -24,10 +26,10 @@ def show_description(game: Mapping[str, Any]) -> None:
     out.print(plain(f"Players: {_players(game)}. Modes: {_modes(game)}. Capped after {game['max_rounds']:,} rounds."))
     _section(out, "Settings (--set KEY=VALUE)", [line for item in game["settings"].items() for line in _setting(*item)])
     for name, table in game["tables"].items():
-        cell = ".".join([name, *(key.upper() for key in table["key"]), "COLUMN"])
+        cell = ".".join([name, *(key.upper() for key in table["key"] or ["number"]), "COLUMN"])
         title = f"Table {name} (--set {name}=FILE, or --set {cell}=VALUE)"
         _section(out, title, [(0, f"{table['about'].capitalize()}. Source: {table['source']}{_only(table)}.")])
-        rows = [list(row.values()) for row in table["rows"].values()]
+        rows = [[shortened(str(cell)) for cell in row.values()] for row in table["rows"].values()]
         out.print(Padding.indent(grid(list(table["columns"]), rows[:SHOWN_ROWS]), 2))
         if len(rows) > SHOWN_ROWS:
             out.print(f"  ... and {len(rows) - SHOWN_ROWS:,} more rows, which --json lists.")
@@ -40,9 +42,9 @@ def show_description(game: Mapping[str, Any]) -> None:
             (1, f"{key}={one['default']}: {one['about']}; {one['range']}") for key, one in script["parameters"].items()
         ]
     _section(out, "Strategies (-s NAME:key=value)", lines)
-    _names(out, f"{game['faction_word'].capitalize()} (--faction ID)", game["factions"])
+    _names(out, f"{game['faction_word'].capitalize()} (--faction ID)", _with_ids(game["factions"]))
     _names(out, "Move kinds (always=, never=)", game["move_kinds"])
-    _names(out, "Items (always=, never=)", game["items"])
+    _names(out, "Items (always=, never=)", _with_ids(game["items"]))
     _names(out, "What a seat sees", _families(game["view"]))
     _section(out, "Metrics", [(0, line) for line in _metrics(game)])
 
@@ -56,6 +58,11 @@ def _section(out: Console, title: str, lines: Sequence[tuple[int, str]]) -> None
 
 def _names(out: Console, title: str, names: Sequence[str]) -> None:
     _section(out, title, [(0, ", ".join(names))] if names else [])
+
+
+def _with_ids(names: Mapping[str, str]) -> list[str]:
+    """An option takes a name or its id, and a metric only the id."""
+    return [key if shown == key else f"{shown} ({key})" for key, shown in zip(names, legible(names))]
 
 
 def _families(names: Sequence[str]) -> list[str]:

@@ -11,7 +11,7 @@ from rich.table import Table
 from rich.text import Text
 
 from evenhand.experiments.session.progress import Watcher
-from evenhand.reports.text.escaping import printable
+from evenhand.simcore.wording import printable
 
 
 class _Console(Console):
@@ -79,6 +79,9 @@ class TerminalWatcher(Watcher):
 
     def note(self, text: str) -> None:
         self._console.print(plain(text), soft_wrap=True)
+
+    def warn(self, text: str) -> None:
+        self.note(f"Note: {text}")
 
     def compiling(self) -> None:
         if not self._said_compiling:

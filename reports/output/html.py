@@ -9,10 +9,12 @@ import pandas as pd
 from evenhand.reports.charts import figures
 from evenhand.reports.text import findings
 from evenhand.reports.views.view import Chart, View
+from evenhand.simcore.wording import printable
 
 _PAGES = jinja2.Environment(
     loader=jinja2.FileSystemLoader(Path(__file__).parent / "templates"),
     autoescape=True,
+    finalize=lambda value: printable(value) if type(value) is str else value,
     undefined=jinja2.StrictUndefined,
     trim_blocks=True,
     lstrip_blocks=True,

@@ -13,7 +13,7 @@ from evenhand.experiments.results.documents import SCHEMA
 from evenhand.reports.output.saving import ROWS_FILE, ROWS_SIGN
 from evenhand.simcore.errors import BadInput
 from evenhand.simcore.files import draft_of
-from evenhand.simcore.inputs.values import id_of
+from evenhand.simcore.inputs.names import id_of
 from evenhand.simcore.kernel.recording import ENDING, LEAD_CHANGES, MOVES, ROUNDS
 from evenhand.simcore.kit.state import CAPPED
 from evenhand.simcore.stats.rows import GameRows

@@ -15,8 +15,8 @@ from evenhand.reports.text import verdicts
 from evenhand.reports.views import view_of
 from evenhand.simcore.errors import BadInput
 from evenhand.simcore.files import check_writable, draft_of, write_together, write_whole
-from evenhand.simcore.inputs.sheets import escaped
-from evenhand.simcore.wording import listing
+from evenhand.simcore.inputs.cells import escaped
+from evenhand.simcore.wording import listing, printable
 
 GENERATOR = '<meta name="generator" content="Evenhand">'
 PARTIAL = '<meta name="evenhand" content="partial">'
@@ -64,18 +64,20 @@ def check_variant(name: str) -> None:
 
 def save(document: Document, partial: bool, folder: Path, rows: Path | None = None) -> str:
     """Write result.json, tables and figures, and return a note that says what was done. `rows` is a finished draft."""
-    from evenhand.reports.charts import figures
+    from evenhand.reports.charts import figures, fonts
 
     if partial and _holds_complete_run(folder):
         return f"Nothing saved: {folder} is left as it was."
     view = view_of(document)
     files: dict[str, bytes | str | Path] = {
-        f"{name}.csv": frame.map(escaped).to_csv(index=False, lineterminator="\n")
+        f"{name}.csv": frame.map(_as_text).to_csv(index=False, lineterminator="\n")
         for name, frame in view.frames.items()
     }
+    missing = set()
     if view.command:  # a plain simulation stays quick, and `report` draws it
         for chart in view.charts:
             figure = figures.titled(chart.draw(), f"{chart.caption} {chart.alt}")
+            missing |= {*fonts.fit(figure)}
             files[f"figure-{chart.name}.png"] = figures.drawn(figure, "png")
     files |= getattr(document, "files", {}) | ({ROWS_FILE: rows} if rows else {})
     files[saved.FILE_NAME] = document.to_json()  # last, so that it appears only once the others have
@@ -85,7 +87,8 @@ def save(document: Document, partial: bool, folder: Path, rows: Path | None = No
         stale.remove(folder / ROWS_FILE)  # they are these very games
     write_together({folder / Path(name).name: content for name, content in files.items()}, removing=stale)
     removed = ", and removed an earlier run's rows" if folder / ROWS_FILE in stale else ""
-    return f"Saved {'the partial result ' if partial else ''}in {folder}{removed}"
+    boxes = f". {fonts.advice(missing)}" if missing else ""
+    return f"Saved {'the partial result ' if partial else ''}in {folder}{removed}{boxes}"
 
 
 def save_copy(document: Document, partial: bool, folder: Path, rows: Path | None) -> None:
@@ -133,6 +136,10 @@ def check_verdict_files(junit: Path | None, markdown: Path | None) -> None:
 def save_verdicts(found: Verdicts, junit: Path | None, markdown: Path | None) -> None:
     forms = (junit, verdicts.junit(found)), (markdown, verdicts.markdown(found))
     write_together({path: content for path, content in forms if path})
+
+
+def _as_text(cell: object) -> object:
+    return escaped(printable(cell)) if isinstance(cell, str) else cell
 
 
 def _outputs(folder: Path) -> Iterator[tuple[Path, str]]:

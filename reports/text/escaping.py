@@ -2,11 +2,7 @@
 
 import re
 
-_CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ufffe\uffff]")
-
-
-def printable(text: object) -> str:
-    return _CONTROLS.sub(lambda found: ascii(found[0])[1:-1], str(text))
+from evenhand.simcore.wording import printable
 
 
 def in_markdown(text: str) -> str:

@@ -126,7 +126,7 @@ def line_up(result: Subject) -> str:
     setup = result.setup
     players = [entrant.spec for entrant in setup.strategies]
     for index, faction in enumerate(setup.factions):
-        players[index] += f" as {faction}"
+        players[index] += f" as {result.legend.name_of('faction', faction)}"
     if len(set(players)) == 1:
         return f"Every seat plays {players[0]}."
     if setup.seating == "fixed":

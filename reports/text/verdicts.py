@@ -4,11 +4,11 @@ from collections import Counter
 from xml.etree import ElementTree
 
 from evenhand.experiments.check.check import Verdict, Verdicts
-from evenhand.reports.text.escaping import in_markdown, printable
+from evenhand.reports.text.escaping import in_markdown
 from evenhand.reports.text.numbers import Digits
 from evenhand.simcore.stats.estimates import Estimate
 from evenhand.simcore.stats.keys import key_of
-from evenhand.simcore.wording import counted
+from evenhand.simcore.wording import counted, printable
 
 HEADING = "## Balance checks"
 MOST_CHANGES = 12

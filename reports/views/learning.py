@@ -11,7 +11,7 @@ from evenhand.reports.text.findings import Finding, in_brief
 from evenhand.reports.text.naming import heading, payoff_name, quantity, sentence, unit
 from evenhand.reports.text.numbers import Digits
 from evenhand.reports.views.view import Chart, Section, View
-from evenhand.simcore.inputs.values import id_of
+from evenhand.simcore.inputs.names import id_of, signs_in
 
 TOLD, LISTED = 4, 14  # of the differences in play
 BAR = 24  # characters
@@ -158,7 +158,8 @@ def _next(learning: Learning) -> Section:
     text = [f"Seat it with: -s {quoted(learning.spec)}"]
     liked = [one.item for one in learning.tendencies if one.item and (one.learned.taken or 0) > (one.other.taken or 0)]
     if liked and not learning.against:
-        without = f"{learning.spec}{',' if learning.spec != learning.file else ':'}never={id_of(liked[0])}"
+        item = liked[0] if signs_in(liked[0]) or not liked[0].isascii() else id_of(liked[0])
+        without = f"{learning.spec}{',' if learning.spec != learning.file else ':'}never={item}"
         options = f"--from {quoted(without)} --against {quoted(learning.spec)}"
         text.append(f"Is {liked[0]} too strong? Have a player learn to do without it, with: {options}")
     text.append("One learner's self-play is an opinion. For a finding, use -s learned, which teaches several.")
