@@ -107,6 +107,8 @@ def describe(game: GameName, mode: Mode = None, as_json: Json = False) -> None:
     from evenhand.reports.output import catalogue
 
     found = describe(game, mode)
+    for note in found["notes"]:
+        _say(f"Note: {note}")
     if as_json:
         _print_json(found)
     else:
@@ -153,7 +155,7 @@ def replay(
 ) -> None:
     """Tell one game, move by move."""
     from evenhand.reports.api.functions import told
-    from evenhand.reports.text.escaping import printable
+    from evenhand.simcore.wording import printable
 
     lines: list[str] = []
     try:
@@ -330,12 +332,13 @@ def new(
     kind: Annotated[str, typer.Argument(metavar="game|playbook|strategy|check", help="What to start.")],
     name: Annotated[str, typer.Argument(metavar="NAME", help="The file's name.")],
     game: Annotated[str | None, option("--game", value="GAME", help="What it is for, unless it is a game.")] = None,
+    table: Annotated[str | None, option("--table", value="FILE", help="Your own sheet of cards, for a game.")] = None,
     force: Force = False,
 ) -> None:
     """Write a working file to start from."""
-    from evenhand.experiments.new import new
+    from evenhand.experiments.new.new import new
 
-    _say("Wrote {}\nTry: {}".format(*new(kind, name, game, force)))
+    _say("Wrote {}\nTry: {}".format(*new(kind, name, game, table, force, _say)))
 
 
 @command(SetupOptions, but=["fixed_seats"])

@@ -6,7 +6,7 @@ from evenhand.experiments.compare import Comparison
 from evenhand.experiments.items.items import Items
 from evenhand.experiments.learn.learn import Learning
 from evenhand.experiments.results.documents import Document
-from evenhand.experiments.results.reading import read_json, validated
+from evenhand.experiments.results.reading import read_document, validated
 from evenhand.experiments.results.simulation import Simulation
 from evenhand.experiments.robustness.robustness import Robustness
 from evenhand.experiments.session.checkpoints import CELLS
@@ -42,7 +42,7 @@ def load(path: Path) -> Document:
     file = path / FILE_NAME if path.is_dir() else path
     if not file.exists() and (path / CELLS).exists():
         raise BadInput(f"{path}: that run was stopped. Give its command again, and it goes on to the end.")
-    content = read_json(file, "result")
+    content = read_document(file, "result")
     if str(content.get("kind")) not in _KINDS:
         raise BadInput(f"{file}: {unknown('kind of result', content.get('kind'), _KINDS)}")
     document: Document = validated(_KINDS[content["kind"]], content, file)

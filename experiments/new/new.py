@@ -2,19 +2,19 @@
 
 import json
 import keyword
-import os
 import re
 import string
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from evenhand.experiments.new import deck
 from evenhand.experiments.options.options import Options
 from evenhand.experiments.options.resolving import resolve
 from evenhand.experiments.options.spelling import bad, quoted
 from evenhand.simcore.errors import BadInput
-from evenhand.simcore.files import write_new
-from evenhand.simcore.inputs.values import id_of
+from evenhand.simcore.files import relative_to, write_new
+from evenhand.simcore.inputs.names import id_of
 from evenhand.simcore.kernel.viewing import viewer_for
 from evenhand.simcore.setups import loading
 from evenhand.simcore.wording import unknown
@@ -27,7 +27,9 @@ FEW_NAMES = 8
 _TAKEN = {"worth", "strategy", "setting", "kind_of", "min", "max", "sum", "len", "any", "all", "range", "abs"}
 
 
-def new(kind: str, name: str, game: str | None, force: bool) -> tuple[Path, str]:
+def new(
+    kind: str, name: str, game: str | None, table: str | None, force: bool, note: Callable[[str], None]
+) -> tuple[Path, str]:
     """The file, and the command to try next."""
     if kind not in ENDINGS:
         raise BadInput(unknown("kind of file", kind, ENDINGS))
@@ -36,6 +38,8 @@ def new(kind: str, name: str, game: str | None, force: bool) -> tuple[Path, str]
         raise BadInput(f"{name!r} won't do as a name. Use letters, digits, - and _, and not evenhand itself.")
     if kind == "game" and game:
         raise bad("game", "that is for a new playbook, strategy or check.")
+    if kind != "game" and table:
+        raise bad("table", "that is for a new game.")
     if kind in ("playbook", "strategy") and not game:
         raise bad("game", f"say which game the {kind} is for.")
     file = quoted(path.as_posix())
@@ -43,7 +47,9 @@ def new(kind: str, name: str, game: str | None, force: bool) -> tuple[Path, str]
     if kind != "game":
         fill = {"playbook": _for_playbook, "strategy": _for_strategy, "check": _for_check}[kind]
         words |= fill(path, game or loading.built_in_games()[-1])
-    template = (STARTERS / f"{kind}{ENDINGS[kind]}.txt").read_text(encoding="utf-8")
+    elif table:
+        words |= deck.words_for(path, table, note)
+    template = (STARTERS / f"{'deck' if table else kind}{ENDINGS[kind]}.txt").read_text(encoding="utf-8")
     write_new({path: string.Template(template).substitute(words)}, force)
     return path, words["next"]
 
@@ -115,6 +121,6 @@ def _for_strategy(path: Path, game: str) -> dict[str, str]:
 
 def _for_check(path: Path, game: str) -> dict[str, str]:
     players = resolve(Options(game=game)).match.setup.players
-    beside = Path(os.path.relpath(game, path.parent)).as_posix() if loading.is_file(game) else game
+    beside = relative_to(Path(game), path.parent) if loading.is_file(game) else game
     command = "evenhand check" + (f" {quoted(path.as_posix())}" if path != Path("balance.toml") else "")
     return {"game": quoted(game), "quoted_game": json.dumps(beside), "players": str(players), "next": command}

@@ -1,0 +1,1 @@
+"""Working files to start from."""

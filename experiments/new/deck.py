@@ -1,0 +1,89 @@
+"""A first game for a designer's own sheet of cards: which column is the name, the count, the cost and the worth."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from pathlib import Path
+
+from evenhand.experiments.new.guessing import Guess, cells_in, guess, in_python
+from evenhand.simcore.errors import BadInput
+from evenhand.simcore.files import relative_to
+from evenhand.simcore.inputs import sheets
+from evenhand.simcore.inputs.entries import COPIES
+from evenhand.simcore.inputs.names import id_of, ids_for
+from evenhand.simcore.inputs.tables import MAX_NAME, Table
+from evenhand.simcore.kit.rows import field_for
+from evenhand.simcore.kit.state import MAX_ITEMS
+from evenhand.simcore.records.record import Record
+
+MOST_CARDS = 2000
+NAMES = ("name", "title", "card")
+COUNTS = (COPIES, "count", "qty", "quantity")
+COSTS = ("cost", "price", "mana", "energy")
+WORTHS = ("points", "vp", "value", "power", "attack", "strength", "damage", "score")
+LABELS = ("id", "no", "nr", "number", "index", "")  # numbers that say nothing of a card's strength
+
+
+def words_for(path: Path, given: str, note: Callable[[str], None]) -> dict[str, str]:
+    """For the starter at `path`, with the sheet that was given."""
+    file, page = sheets.file_and_sheet(given)
+    sheet, cells = cells_in(sheets.readings(Path(file), page), file)
+    guesses = {heading: guess(own) for heading, own in cells.items()}
+    numbers = [heading for heading, one in guesses.items() if one.function == "number"]
+    texts = [one for one in cells if one not in numbers and all(0 < len(cell) <= MAX_NAME for cell in cells[one])]
+    name = _called(texts, NAMES) or next(iter(texts), None)
+    copies = _called((one for one in numbers if _is_count(guesses[one])), COUNTS)
+    key = []
+    if name:
+        guesses[name], different = Guess("text"), len(set(ids_for(cells[name])))
+        if different == len(set(zip(*cells.values()))) < len(cells[name]) and not _called(cells, COUNTS):
+            copies, guesses[COPIES] = COPIES, Guess("number", [0, MOST_CARDS])  # a row for each physical card
+            key = [name]
+        elif different == len(cells[name]):
+            key = [name]
+    rows = Table("", Path(file).absolute(), {heading: one.column for heading, one in guesses.items()}, key).read(sheet)
+    cards = sum(row[copies] for row in rows) if copies else len(rows)
+    if len(rows) > MAX_ITEMS or not 1 <= cards <= MOST_CARDS:
+        limits = f"up to {MAX_ITEMS:,} rows, and 1 to {MOST_CARDS:,} cards"
+        raise BadInput(f"{sheet.place}: a new game takes {limits}, not {len(rows):,} and {cards:,}.")
+    usable = [one for one in numbers if one != copies and not hasattr(Record, field_for(one))]
+    cost = _called(usable, COSTS)
+    others = [one for one in usable if one != cost and id_of(one) not in LABELS]
+    worth = _called(others, WORTHS) or next(iter(others), cost)
+    for said in [*rows._notes, _roles({"name": name, "count": copies, "cost": cost, "points": worth})]:
+        note(said)
+    label = f"row[{in_python(name)}]" if name else '"Card"'
+    records = f'\n    cards: Array[Record] = from_table("cards", {min(MAX_ITEMS, 2 * len(rows) + 20)}, columns=COLUMNS)'
+    return {
+        "table": in_python(relative_to(Path(file), path.parent) + sheet.place.removeprefix(str(Path(file)))),
+        "columns": "\n".join(f"    {in_python(heading)}: {one}," for heading, one in guesses.items()),
+        "functions": ", ".join(sorted({one.function for one in guesses.values()})),
+        "key": in_python(key),
+        "records": records if usable else "",
+        "cards": str(2 * cards + 20),
+        "copies": f", copies={in_python(copies)}" if copies else "",
+        "income": str(max(1, round(sorted(_number(row[cost]) for row in rows)[len(rows) // 2])) if cost else 1),
+        "cost": f"max(0, round(rules.cards[card].{field_for(cost)}))" if cost else "0",
+        "worth": f"rules.cards[card].{field_for(worth)}" if worth else "1",
+        "name": label if key else f'{label} + " " + row.id',
+    }
+
+
+def _roles(headings: Mapping[str, str | None]) -> str:
+    return (
+        "Each card's " + "; its ".join(f"{role}: {heading or 'no column'}" for role, heading in headings.items()) + "."
+    )
+
+
+def _called(headings: Iterable[str], names: Sequence[str]) -> str | None:
+    """The first heading that is one of the names, or else that has one among its words."""
+    ids = {id_of(heading): heading for heading in headings}
+    fitting = [ids[name] for name in names if name in ids]
+    fitting += [heading for name in names for own, heading in ids.items() if name in own.replace("_", "-").split("-")]
+    return next(iter(fitting), None)
+
+
+def _is_count(one: Guess) -> bool:
+    return one.arguments[0] == 0 and isinstance(one.arguments[0], int) and "words" not in one.keywords
+
+
+def _number(cell: object) -> float:
+    return cell if isinstance(cell, int | float) else 0
