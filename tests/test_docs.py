@@ -53,7 +53,7 @@ def test_each_step_works_as_typed(evenhand, page):
 def test_links_lead_somewhere(page):
     for file, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", re.sub(r"`[^`\n]*`", "", PAGES[page])):
         target = (ROOT / page).parent / file if file else ROOT / page
-        assert target.exists(), file
+        assert target.exists() or file.startswith("https://"), file
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.M)
             assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
