@@ -3,6 +3,7 @@
 import ast
 import copy
 import functools
+import pickle
 import tokenize
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
@@ -23,7 +24,7 @@ def definition_of(function: FunctionType) -> ast.FunctionDef | None:
     if len(found) > 1:  # lambdas on one line: the innermost whose body holds all of this code
         spans = [span for span in code.co_positions() if span[2] or span[3]]
         found = [node for node in found if all(_holds(node.body, span) for span in spans)][-1:]
-    return as_definition(copy.deepcopy(found[0])) if found else None
+    return as_definition(pickle.loads(pickle.dumps(found[0]))) if found else None  # deepcopy is much slower
 
 
 @functools.lru_cache(maxsize=128)

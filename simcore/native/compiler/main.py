@@ -40,7 +40,8 @@ from evenhand.simcore.native.compiler.values import undescribed
 from evenhand.simcore.native.routine import ENTRY, Needs, target_machine
 from evenhand.simcore.wording import counted
 
-INLINE_THRESHOLD = 1000
+# A small game is best as one piece of code. In a large one, so much inlining only slows the compiling.
+SMALL_GAME, INLINE_SMALL, INLINE_LARGE = 80, 1000, 300  # functions; then LLVM's thresholds
 MOST_PROBLEMS = 30
 
 
@@ -65,7 +66,7 @@ def machine_code(program: Program) -> tuple[bytes, Needs]:
     tuning.loop_vectorization = tuning.loop_interleaving = False  # loops over seats and cards are too short
     tuning.slp_vectorization = True
     llvm.set_option("", "-unroll-runtime=false")
-    tuning.inlining_threshold = INLINE_THRESHOLD
+    tuning.inlining_threshold = INLINE_SMALL if len(functions.compiled) < SMALL_GAME else INLINE_LARGE
     passes = llvm.create_pass_builder(machine, tuning)
     passes.getModulePassManager().run(module, passes)
     symbols = (*module.functions, *module.global_variables)

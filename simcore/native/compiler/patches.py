@@ -1,7 +1,9 @@
 """Every change that we make to numba. Each checks that its target is still there, as another version may drop it."""
 
+import dis
 import functools
 from collections.abc import Callable
+from types import CodeType
 from typing import Any
 
 from numba import types
@@ -72,9 +74,16 @@ def _choose_between_functions(stock: Any, function: Any, context: Any, other: An
 @replacing(interpreter.Interpreter, "_var_used_in_binop")
 def _keep_what_is_read(stock: Any, reader: Any, name: str, value: Any) -> bool:
     """numba turns `$1 = f(); x = $1` into `x = f()` unless this says not to, though after `:=` `$1` is read again."""
+    if not _copies_values(reader.func_id.code):
+        return bool(stock(reader, name, value))
     body = reader.current_block.body
     source = next(one.target for one in body if isinstance(one, ir.Assign) and one.value is value)
     return bool(stock(reader, name, value)) or sum(source in read_by(one) for one in body) > 1
+
+
+@functools.cache
+def _copies_values(code: CodeType) -> bool:
+    return dis.opmap["COPY"] in code.co_code[::2]
 
 
 @replacing(interpreter.Interpreter, "get")
@@ -127,3 +136,28 @@ def _skip_lifetimes(stock: Any, processor: Any, emit_dels: bool = False, extend_
     else:
         code.blocks, code.generator_info = transforms.canonicalize_cfg(code.blocks), None
         code.variable_lifetime = postproc.VariableLifetime(code.blocks)
+
+
+_LEAVES = {str, int, bool, type(None), ir.Loc}
+
+
+@replacing(ir.Inst, "_rec_list_vars")
+def _list_variables(stock: Any, statement: Any, value: Any) -> list[Any]:
+    """Each pass asks this of each statement, and numba would test every field against every kind of container."""
+    found, pending = [], [value]
+    while pending:
+        part = pending.pop()
+        kind = type(part)
+        if kind is ir.Var:
+            found.append(part)
+        elif kind in _LEAVES:
+            continue
+        elif isinstance(part, dict):
+            pending += reversed(part.values())
+        elif kind is ir.Expr:
+            pending += reversed(part._kws.values())
+        elif isinstance(part, list | tuple):
+            pending += reversed(part)
+        elif isinstance(part, ir.Inst):
+            found += part.list_vars()
+    return found

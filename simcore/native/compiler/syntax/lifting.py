@@ -142,10 +142,15 @@ def _has_plain_defaults(node: ast.FunctionDef | ast.Lambda) -> bool:
 
 def own_nodes(scope: ast.AST) -> Iterator[ast.AST]:
     """With the functions and comprehensions inside it, but not what is inside those."""
-    for node in ast.iter_child_nodes(scope):
-        yield node
+    pending = list(ast.iter_child_nodes(scope))[::-1]
+    while pending:
+        yield (node := pending.pop())
         if not isinstance(node, _SCOPES):
-            yield from own_nodes(node)
+            pending += list(ast.iter_child_nodes(node))[::-1]
+
+
+def has_inner_scopes(scope: ast.AST) -> bool:
+    return any(isinstance(node, _SCOPES) for node in own_nodes(scope))
 
 
 def bound_in(scope: ast.AST) -> set[str]:

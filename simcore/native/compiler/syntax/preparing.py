@@ -12,7 +12,7 @@ from typing import Any
 from evenhand.simcore.native.compiler.operations import CHECKED
 from evenhand.simcore.native.compiler.problems import Problem, Refusal, Refused
 from evenhand.simcore.native.compiler.syntax.forms import FORMS
-from evenhand.simcore.native.compiler.syntax.lifting import Lifter, own_nodes
+from evenhand.simcore.native.compiler.syntax.lifting import Lifter, has_inner_scopes, own_nodes
 from evenhand.simcore.source.aids import AIDS, PREFIX
 from evenhand.simcore.source.definitions import Globals, compiled_as, definition_of, expression, statements
 from evenhand.simcore.source.narration import WithoutNarration
@@ -87,7 +87,8 @@ def source_of(function: FunctionType) -> Prepared:
     makes_list |= bool(results) and all(isinstance(value, _NEW) for value in results)
     returns_value = any(value and ast.unparse(value) != "None" for value in results)
     _Displays(scope).generic_visit(definition)
-    Lifter(definition, lift).generic_visit(definition)
+    if has_inner_scopes(definition):
+        Lifter(definition, lift).generic_visit(definition)
     code = compiled_as(definition, written.__code__)
     return Prepared(written, code, scope, signature, definition.lineno, returns_value, makes_list)
 
