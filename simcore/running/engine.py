@@ -38,9 +38,9 @@ from evenhand.simcore.stats.measures import Measures
 from evenhand.simcore.stats.rows import trace_column
 from evenhand.simcore.stats.tally import Tally, split_among
 
-# "fast" checks bounds only in a user's strategies, and "unchecked" nowhere. "checked" does so everywhere and can
-# audit; "python" does both without compiling.
-Build = Literal["fast", "unchecked", "checked", "python"]
+# "fast" checks bounds only in a user's strategies, "unchecked" nowhere, and "checked" everywhere. "audited" can also
+# serve `verify`, which makes it slower to compile; "python" does all that without compiling.
+Build = Literal["fast", "unchecked", "checked", "audited", "python"]
 
 
 class GameFailed(Exception):
@@ -76,7 +76,7 @@ class Engine:
     """A match, ready to play. Threads may share it: each call works in memory of its own."""
 
     def __init__(self, match: Match, build: Build, on_compile: Callable[[], None] = lambda: None) -> None:
-        self.match, self.build = match, build
+        self.match, self.build, is_checked = match, build, build in ("checked", "audited")
         self.measures = Measures(match)
         code, strategies = match.code, match.strategies
         self._scripts = list(code.scripts)
@@ -86,10 +86,10 @@ class Engine:
             self._scripts = [telling(as_if_plain(match, index, on_compile)) for index in range(len(strategies))]
             self._kernel = loop.kernel(code.game, self._scripts, audits=True)
         else:
-            self._kernel = programs.kernel(match, build == "checked", on_compile)
+            self._kernel = programs.kernel(match, is_checked, build == "audited", on_compile)
             for index, entrant in enumerate(match.setup.strategies):
                 if entrant.file or strategies[index].compiled_apart:
-                    checked = build == "checked" or (build == "fast" and bool(entrant.stack.file))
+                    checked = is_checked or (build == "fast" and bool(entrant.stack.file))
                     self._apart[index] = programs.strategy(match, entrant, checked, on_compile)
         addresses = [
             self._apart[index].routine.address if index in self._apart else 0 for index in range(len(strategies))
@@ -168,6 +168,7 @@ class Engine:
 
     def last_states(self, first: int, blocks: int, audit: bool = False) -> list[BaseState]:
         """How each game of some blocks ended."""
+        assert not audit or self.build in ("audited", "python")
         state, size = self.match.game.state, self.match.setup.block_size
         step = 256  # too few for the totals to cut a slice short
         states = []
@@ -211,7 +212,9 @@ class Engine:
         if not isinstance(self._kernel, Loaded):
             with self._explaining(work, state, index):
                 return self._kernel(work, state, rules, counts, signal or Signal())
-        rules = rules if self.build == "checked" else copy_of(rules)  # only checks keep it from being written
+        rules = (
+            rules if self.build in ("checked", "audited") else copy_of(rules)
+        )  # only checks keep it from being written
         try:
             return self._kernel(work, state, rules, counts, signal or Signal(), callees=list(self._apart.values()))
         except Faulted as failure:

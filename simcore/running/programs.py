@@ -26,8 +26,8 @@ Recipe = tuple[Any, ...]  # a module's function that makes a program, then its a
 _reaches: weakref.WeakKeyDictionary[GameCode, dict[Recipe, tuple[object, Reach]]] = weakref.WeakKeyDictionary()
 
 
-def kernel(match: Match, checked: bool, on_compile: Callable[[], None]) -> Loaded:
-    return load(match, (_kernel_program, checked), checked, on_compile)
+def kernel(match: Match, checked: bool, audits: bool, on_compile: Callable[[], None]) -> Loaded:
+    return load(match, (_kernel_program, audits), checked, on_compile)
 
 
 def branching(match: Match, checked: bool, on_compile: Callable[[], None]) -> Loaded:
@@ -41,7 +41,7 @@ def strategy(match: Match, entrant: Entrant, checked: bool, on_compile: Callable
 def keys_of(match: Match) -> list[str]:
     """Hashes of all the code and constants that a match can reach, the same on any machine. Nothing is compiled."""
     recipes = [(_strategy_program, match.setup.mode, one.stack) for one in match.setup.strategies]
-    return [_reach(match, recipe).digest for recipe in [(_kernel_program, loading.is_file(match.setup.game)), *recipes]]
+    return [_reach(match, recipe).digest for recipe in [(_kernel_program, False), *recipes]]
 
 
 def load(match: Match, recipe: Recipe, checked: bool, on_compile: Callable[[], None]) -> Loaded:
@@ -68,9 +68,9 @@ def _reach(match: Match, recipe: Recipe) -> Reach:
     return known[recipe][1]
 
 
-def _kernel_program(code: GameCode, checked: bool) -> cache.Program:
+def _kernel_program(code: GameCode, audits: bool) -> cache.Program:
     game = code.game
-    return cache.Program(loop.kernel(game, code.scripts, checked), (Workspace, game.state, game.rules, Counts, Signal))
+    return cache.Program(loop.kernel(game, code.scripts, audits), (Workspace, game.state, game.rules, Counts, Signal))
 
 
 def _branching_program(code: GameCode) -> cache.Program:

@@ -73,7 +73,7 @@ SETTINGS = st.fixed_dictionaries(
 def test_under_any_settings_the_invariants_hold_and_the_right_players_win(changes, costs, mode, line_up):
     match = resolve(options_of(priced(*costs) | changes, mode=mode, strategies=line_up, max_rounds=40)).match
     goal = changes["stages"] + (mode == "complete")
-    for state in Engine(match, "checked").last_states(0, 3, audit=True):
+    for state in Engine(match, "audited").last_states(0, 3, audit=True):
         cards = {seat: sum(state.hand[seat]) for seat in range(state.players) if state.built[seat] == goal}
         assert state.winners == sum(1 << seat for seat in cards if cards[seat] == max(cards.values()))
         assert not cards or state.round * changes["stages_per_round"] >= goal
