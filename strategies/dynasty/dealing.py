@@ -3,7 +3,7 @@
 import math
 
 from evenhand import Moves, pack
-from evenhand.simcore.games.dynasty.components import NONE, RESOURCES, Effect, Good, Rules, TraderScores, Trait
+from evenhand.simcore.games.dynasty.components import LONG, NONE, RESOURCES, Effect, Good, Rules, TraderScores, Trait
 from evenhand.simcore.games.dynasty.dealing import calls_in_marriage
 from evenhand.simcore.games.dynasty.family import is_eligible
 from evenhand.simcore.games.dynasty.state import ASKED, GIVEN, Deal, Move, State, holding
@@ -12,6 +12,7 @@ from evenhand.strategies.dynasty.head import ACTION, Head, Style, keeps_promises
 
 WAIT = 3  # rounds before it asks again someone who refused
 RIVALRY = 0.4  # the share of one rival's gain that it counts as its own loss, with three or more players
+PATIENCE = 0.3  # the share of a match's worth that a long game would bring anyway, from a later suitor
 DOUBT = 0.8  # what is left of a token's worth when a rival is glad to part with it
 
 
@@ -106,7 +107,10 @@ def try_marriage(state: State, rules: Rules, mind: Head, partner: int, female: b
     price = max(0, math.floor(-welcome(state, rules, mind, deal) / (1 + grudge(state, rules, deal))) + 1)
     if price <= min(state.prestige[state.seat], rules.deal_size):
         terms.goods[Good.PRESTIGE] = price
-        consider(state, rules, mind, (mind.style == Style.BIG_FAMILY) * best / 2)
+        extra = (mind.style == Style.BIG_FAMILY) * best / 2
+        if rules.mode == LONG:
+            extra -= PATIENCE * match_worth(mind, own, state.person[deal.side[ASKED].person].trait)
+        consider(state, rules, mind, extra)
 
 
 def consider(state: State, rules: Rules, mind: Head, extra: float) -> None:

@@ -21,10 +21,11 @@ def founder_worth(state: State, rules: Rules, mind: Head, trait: int, female: bo
 
 
 def dowager_pays(state: State, rules: Rules, is_first: bool) -> bool:
-    """In a long game there are suitors enough for one family of Dowagers, or for two with nobody else at the table."""
+    """In a long game there are suitors enough for half the families to marry by a Dowager, or for both of two."""
     if rules.mode != LONG or state.players == 2:
         return rules.mode == LONG
-    return is_first and not any(state.house[seat].traits_had >> Trait.DOWAGER & 1 for seat in range(state.players))
+    others = sum(state.house[seat].traits_had >> Trait.DOWAGER & 1 for seat in range(state.players))
+    return is_first and others < state.players // 2
 
 
 def draft_worth(state: State, rules: Rules, resource: int) -> float:
