@@ -81,12 +81,13 @@ class Sample:
     def estimates(self, alpha: float = ALPHA) -> dict[str, Estimate]:
         return {name: self.estimate(name, alpha) for name in metric_names(self.ratios)}
 
-    def estimate(self, name: str, alpha: float = ALPHA) -> Estimate:
+    def estimate(self, name: str, alpha: float = ALPHA, exact: bool = False) -> Estimate:
+        """An `exact` interval keeps its promise at any count and any `alpha`, and is a little wider."""
         if name in self.ratios:
-            found = _ratio(self, self.ratios[name], alpha)
+            found = _ratio(self, self.ratios[name], alpha, exact)
             return found.at_least(between(self.by_learner(name), alpha), self.ratios[name].is_rate)
         if members := gap_members(name, self.ratios):
-            return gap([self.estimate(member, alpha / len(members)) for member in members])
+            return gap([self.estimate(member, alpha / len(members), exact) for member in members])
         percent = key_of(name).percentile
         assert percent is not None, f"{name} is no metric of this sample"
         found = percentile(self.tally.lengths, percent, self.block_size, self.max_rounds, alpha)
@@ -122,7 +123,7 @@ def metric_names(ratios: Mapping[str, Ratio]) -> list[str]:
     return [*ratios, *gaps, *(f"length.p{percent}" for percent in PERCENTILES)]
 
 
-def _ratio(sample: Sample, ratio: Ratio, alpha: float) -> Estimate:
+def _ratio(sample: Sample, ratio: Ratio, alpha: float, exact: bool = False) -> Estimate:
     """A ratio of two totals, with its variance taken between blocks."""
     top, top_squares = sample.total(ratio.top), sample.product(ratio.top, ratio.top)
     bottom, bottom_squares = sample.total(ratio.bottom), sample.product(ratio.bottom, ratio.bottom)
@@ -138,9 +139,12 @@ def _ratio(sample: Sample, ratio: Ratio, alpha: float) -> Estimate:
     z = quantile(alpha, blocks)
     unseen = z * z / (blocks + z * z)  # the share of blocks that could be of a kind that never came up
     if not ratio.is_rate:
-        margin = max(z * math.sqrt(variance), unseen)
+        margin = z * math.sqrt(variance) + unseen if exact else max(z * math.sqrt(variance), unseen)
         return Estimate(value=value, low=value - margin if top_squares else 0, high=value + margin)
-    low, high = wilson(value, value * (1 - value) / variance, z) if variance else (value, value)
+    low = high = value
+    if variance:
+        count = value * (1 - value) / variance  # of coin tosses that would say as much
+        low, high = clopper_pearson(value, count, alpha) if exact else wilson(value, count, z)
     return Estimate(
         value=value, low=max(0, min(low, value * (1 - unseen))), high=min(1, max(high, value + (1 - value) * unseen))
     )
@@ -182,6 +186,13 @@ def wilson(rate: float, count: float, z: float) -> tuple[float, float]:
     centre = rate + z * z / (2 * count)
     margin = z * math.sqrt(rate * (1 - rate) / count + z * z / (4 * count**2))
     return (centre - margin) / (1 + z * z / count), (centre + margin) / (1 + z * z / count)
+
+
+def clopper_pearson(rate: float, count: float, alpha: float) -> tuple[float, float]:
+    from scipy.special import betaincinv
+
+    hits, misses = rate * count, (1 - rate) * count
+    return float(betaincinv(hits, misses + 1, alpha / 2)), 1 - float(betaincinv(misses, hits + 1, alpha / 2))
 
 
 def quantile(alpha: float, blocks: float) -> float:

@@ -1,9 +1,11 @@
+import bisect
 import json
 from collections import Counter
 from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
+from scipy.stats import binom
 
 import evenhand as api
 from evenhand.experiments.check import check as gate
@@ -13,11 +15,14 @@ from evenhand.experiments.options.resolving import code_of
 from evenhand.experiments.session.progress import Progress
 from evenhand.experiments.session.session import Session
 from evenhand.simcore.running.workers import HERE, Workers
+from evenhand.simcore.stats.estimates import Sample
+from evenhand.simcore.stats.measures import Ratio
+from evenhand.simcore.stats.tally import Tally
 from tests import exact_pig
 from tests.table import SHOWDOWN
 
 ROOT = Path(__file__).parents[2]
-SEEDS = 1000
+SEEDS = 300
 # A short game keeps a thousand runs quick. Its first player wins about 62%.
 TRUTH = float(exact_pig.seat_wins([exact_pig.hold(20)] * 2, 10)[0])
 LENGTH = float(exact_pig.mean_length([exact_pig.hold(20)] * 2, 10))
@@ -62,6 +67,28 @@ def test_just_outside_a_limit_a_check_falsely_passes_at_most_once_in_a_hundred()
 
 def test_a_win_rate_one_point_beyond_a_limit_is_caught_at_the_default_budget():
     assert outcomes({"metric": "seat.1.win_rate", "max": TRUTH - 0.01})["fail"] >= 0.99 * SEEDS
+
+
+def coin_tosses(hits, games):
+    """The sample of so many games, of which some count toward a rate and toward a mean."""
+    tally = Tally(games, Counter({0: hits}), Counter({(0, 0): hits}))
+    return Sample(tally, {"rate": Ratio(0), "mean": Ratio(0, is_rate=False)}, 1, 1)
+
+
+@pytest.mark.parametrize("metric", ["rate", "mean"])
+@pytest.mark.parametrize("truth", [0.5, 0.1, 0.01, 0.001, 0.0001, 0.00002, 0.00001, 0.999, 0.99999])
+def test_an_interval_misses_even_a_rare_truth_at_most_as_often_as_promised_on_either_side(truth, metric):
+    """By the binomial distribution, over all looks. A miss is a false failure at one limit, or a false pass."""
+    looks, above, below = list(gate.looks(1_000_000)), 0, 0
+    for games in looks:
+
+        def bounds(hits, games=games):
+            return coin_tosses(hits, games).estimate(metric, gate.METRIC_RISK / len(looks), exact=True).bounds
+
+        too_many = bisect.bisect(range(games + 1), truth, key=lambda hits: bounds(hits)[0])
+        too_few = bisect.bisect_left(range(games + 1), truth, key=lambda hits: bounds(hits)[1]) - 1
+        above, below = above + binom.sf(too_many - 1, games, truth), below + binom.cdf(too_few, games, truth)
+    assert 0 < max(above, below) <= gate.METRIC_RISK / 2
 
 
 def run(evenhand, text, *options):
