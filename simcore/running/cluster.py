@@ -1,21 +1,31 @@
-"""Reaching a Dask cluster, and making sure that it runs this same Evenhand."""
+"""Reaching a Dask cluster, making sure that it runs this same Evenhand, and keeping it busy."""
 
+import collections
 import contextlib
+import functools
+import hashlib
+import itertools
 import logging
 import os
 import socket
+import sys
 import threading
+import time
+import types
+import uuid
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
+from pathlib import Path
 from typing import Any
-
-import joblib
 
 from evenhand import __version__
 from evenhand.simcore.errors import BadInput, PlayError, needs_extra
+from evenhand.simcore.wording import counted
 
 CONNECT_SECONDS = 5
-WORKER_SECONDS = 30
+WORKER_SECONDS = 60
+PATIENCE = 0.5  # seconds between counts of the cluster's threads
+AHEAD = 3  # tasks for each thread
 
 _starting = threading.RLock()  # all threads share the environment
 
@@ -37,10 +47,33 @@ def starting_workers() -> Iterator[None]:
             os.environ.update({name: value for name, value in before.items() if os.environ.get(name) != value})
 
 
-def refuse_other_version(theirs: str) -> None:
+@functools.cache
+def identity() -> str:
+    """Its version, and a hash of all the code and data that a worker plays by."""
+    root = Path(__file__).parents[2]
+    files = sorted(
+        (file.relative_to(root).as_posix(), file.read_bytes().replace(b"\r\n", b"\n"))
+        for folder in ("simcore", "strategies")
+        for ending in ("py", "csv")
+        for file in (root / folder).rglob(f"*.{ending}")
+    )
+    return f"Evenhand {__version__} (code {hashlib.sha256(repr(files).encode()).hexdigest()[:8]})"
+
+
+def refuse_other_code(theirs: str) -> None:
     """On a worker, which may have joined since the cluster was checked."""
-    if theirs != __version__:
-        raise BadInput(f"a worker on {socket.gethostname()} has Evenhand {__version__}, and this is {theirs}.")
+    if theirs != identity():
+        raise BadInput(f"a worker on {socket.gethostname()} has {identity()}, and this is {theirs}.")
+
+
+@contextlib.contextmanager
+def _without_main() -> Iterator[None]:
+    """A process that starts meanwhile doesn't run the user's script again, so that needs no `__main__` guard."""
+    main, sys.modules["__main__"] = sys.modules["__main__"], types.ModuleType("__main__")
+    try:
+        yield
+    finally:
+        sys.modules["__main__"] = main
 
 
 @contextlib.contextmanager
@@ -51,7 +84,7 @@ def connected(scheduler: str | None, jobs: int) -> Iterator[Any]:
     with contextlib.ExitStack() as stack:
         stack.callback(logging.disable, logging.root.manager.disable)
         logging.disable(logging.CRITICAL)  # Dask logs pages about what we say in a line
-        with starting_workers():
+        with starting_workers(), _without_main():
             address = scheduler or stack.enter_context(
                 distributed.LocalCluster(
                     n_workers=jobs,
@@ -66,35 +99,77 @@ def connected(scheduler: str | None, jobs: int) -> Iterator[Any]:
                 client = stack.enter_context(distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False))
         except (OSError, ValueError, AssertionError, TypeError) as error:
             raise BadInput(f"no Dask scheduler answers at {scheduler}: {error}.") from None
-        _check_workers(client, scheduler)
+        with _failing_in_words():
+            _check_workers(client, scheduler)
         yield client
 
 
 def _check_workers(client: Any, scheduler: str | None) -> None:
     def installed() -> str:  # sent by value, so that a worker without Evenhand can run it
-        from importlib import metadata
+        import importlib.util
 
-        return next((f"Evenhand {found.version}" for found in metadata.distributions(name="evenhand")), "no Evenhand")
+        if not importlib.util.find_spec("evenhand"):
+            return "no Evenhand"
+        own = importlib.import_module("evenhand.simcore.running.cluster")
+        return str(own.identity() if hasattr(own, "identity") else f"Evenhand {own.__version__}")
 
     try:
-        client.wait_for_workers(1, timeout=WORKER_SECONDS)
+        client.submit(int, pure=False).result(timeout=WORKER_SECONDS)  # an adaptive cluster starts only for a task
     except TimeoutError:
         raise BadInput(f"no worker joined {scheduler} within {WORKER_SECONDS} seconds.") from None
     workers = client.scheduler_info(n_workers=-1)["workers"]
-    for address, found in client.run(installed).items():
-        if found != f"Evenhand {__version__}":
-            name = workers.get(address, {}).get("name", address)
-            raise BadInput(f"the worker {name} at {address} has {found}, and this is {__version__}.")
+    for address, found in client.run(installed, on_error="return").items():
+        if found != identity() and not isinstance(found, OSError):  # which is a worker that has just left
+            name, has = workers.get(address, {}).get("name", address), found if isinstance(found, str) else "other code"
+            raise BadInput(f"the worker {name} at {address} has {has}, and this is {identity()}.")
+
+
+class Feeder:
+    """Gives a cluster a few more tasks than it has threads, however many that is just now.
+
+    joblib's own backend counts them once, plays in the client if there is one, and waits for ever on a lost task.
+    """
+
+    def __init__(self, client: Any) -> None:
+        self._client, self._threads, self._counted_at = client, 0, 0.0
+        self._staffed_at = time.monotonic()
+
+    def threads(self) -> int:
+        if time.monotonic() > self._counted_at + PATIENCE:
+            if self._client.status != "running":
+                raise PlayError("the cluster failed: its scheduler is gone.")
+            self._threads, self._counted_at = sum(self._client.nthreads().values()), time.monotonic()
+            self._staffed_at = self._counted_at if self._threads else self._staffed_at
+            if self._counted_at > self._staffed_at + WORKER_SECONDS:
+                raise PlayError(f"the cluster failed: it has had no worker for {WORKER_SECONDS} seconds.")
+        return max(1, self._threads)
+
+    def outcomes(self, call: Callable[..., Any], tasks: Iterable[tuple[int, int]]) -> Generator[Any, None, None]:
+        """In order."""
+        left, waiting = iter(tasks), collections.deque[Any]()
+        with _failing_in_words():
+            while True:
+                for task in itertools.islice(left, max(0, AHEAD * self.threads() - len(waiting))):
+                    waiting.append(self._client.submit(call, *task, key=f"evenhand-{uuid.uuid4().hex}"))
+                if not waiting:
+                    return
+                try:
+                    outcome = waiting[0].result(timeout=PATIENCE)
+                except TimeoutError:
+                    continue
+                waiting.popleft()
+                yield outcome
 
 
 @contextlib.contextmanager
-def serving(client: Any) -> Iterator[int]:
-    """Make joblib use the cluster. Yields its number of threads."""
-    from distributed.comm import CommClosedError
+def _failing_in_words() -> Iterator[None]:
+    from distributed.client import ClosedClientError, FutureCancelledError
     from distributed.scheduler import KilledWorker
 
     try:
-        with joblib.parallel_config(backend="dask", client=client):
-            yield max(1, sum(client.nthreads().values()))
-    except (CommClosedError, KilledWorker) as error:
-        raise PlayError(f"the cluster failed: {error}") from error
+        yield
+    except KilledWorker as error:
+        deaths = counted(error.allowed_failures + 1, "worker")
+        raise PlayError(f"the cluster failed: {deaths} died on the same games, so Dask gave up on them.") from error
+    except (OSError, ClosedClientError, FutureCancelledError) as error:
+        raise PlayError("the cluster failed: its scheduler is gone.") from error

@@ -52,7 +52,7 @@ def _in_rounds(pool: Pool, chunks: Iterable[tuple[int, int]]) -> Generator[Any, 
     """Workers never wait for the reader, so rows would pile up unless only so many chunks were given out at a time."""
     left = iter(chunks)
     for first in left:
-        yield from pool.outcomes(itertools.chain([first], itertools.islice(left, ROUND * pool.size - 1)))
+        yield from pool.outcomes(itertools.chain([first], itertools.islice(left, ROUND * pool.size() - 1)))
 
 
 @dataclass
@@ -60,7 +60,7 @@ class _Chunks:
     """Pairs of first block and count. Sizes follow the measured speed, which can't change an exact tally."""
 
     blocks: range
-    jobs: int
+    jobs: Callable[[], int]
     seconds: float
     most: int
     speed: float = 0.0  # blocks a second on one worker
@@ -68,8 +68,8 @@ class _Chunks:
     def __iter__(self) -> Iterator[tuple[int, int]]:
         first, end = self.blocks.start, self.blocks.stop
         while first < end:
-            wanted = self.speed * self.seconds or (first - self.blocks.start) / self.jobs
-            fair_share = (end - first) / (2 * self.jobs)  # shrink near the end, so workers finish together
+            wanted = self.speed * self.seconds or (first - self.blocks.start) / self.jobs()
+            fair_share = (end - first) / (2 * self.jobs())  # shrink near the end, so workers finish together
             count = min(end - first, self.most, max(1, int(min(wanted, max(fair_share, wanted / 32)))))
             yield first, count
             first += count

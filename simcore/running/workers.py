@@ -1,4 +1,4 @@
-"""Where chunks run: on threads, in processes or on a cluster, all through joblib."""
+"""Where chunks run: on threads or in processes, through joblib, or on a cluster."""
 
 import contextlib
 import functools
@@ -8,25 +8,27 @@ import sys
 import threading
 import warnings
 from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import BrokenExecutor
 from dataclasses import dataclass
 from typing import Any
 
 import joblib
 
-from evenhand import __version__
+from evenhand.simcore.errors import PlayError
 from evenhand.simcore.kernel.workspace import Signal
 from evenhand.simcore.running import cluster
 
 BACKENDS = ("threads", "processes", "dask")
 HERE = "here"  # on the calling thread, where a debugger can stop it
 MAX_JOBS = 1024
+JOBS_A_CORE = 4  # at most: more would only use up memory and open files
 
 Task = Callable[[Signal, int, int], Any]
 
 
 @dataclass(frozen=True)
 class Pool:
-    size: int
+    size: Callable[[], int]  # a cluster's can change
     outcomes: Callable[[Iterable[tuple[int, int]]], Generator[Any, None, None]]
 
 
@@ -36,7 +38,8 @@ class Workers(contextlib.ExitStack):
     def __init__(self, jobs: int | None = None, backend: str | None = None, scheduler: str | None = None) -> None:
         super().__init__()
         backend = backend or ("dask" if scheduler else "threads")
-        self.jobs, self.backend, self.scheduler = jobs or joblib.cpu_count(), backend, scheduler
+        cores, self.backend, self.scheduler = joblib.cpu_count(), backend, scheduler
+        self.jobs = min(jobs or cores, JOBS_A_CORE * cores)
 
     @functools.cached_property
     def client(self) -> Any:
@@ -45,7 +48,13 @@ class Workers(contextlib.ExitStack):
     @contextlib.contextmanager
     def pool(self, task: Task, stop: Signal) -> Iterator[Pool]:
         if self.backend == HERE:
-            yield Pool(1, lambda chunks: (task(stop, *chunk) for chunk in chunks))
+            yield Pool(lambda: 1, lambda chunks: (task(stop, *chunk) for chunk in chunks))
+            return
+        if self.backend == "dask":
+            feeder = cluster.Feeder(self.client)
+            outcomes = functools.partial(feeder.outcomes, _sent(task))
+            list(outcomes([(0, 0)]))  # start-up stays out of the timing
+            yield Pool(feeder.threads, outcomes)
             return
         with contextlib.ExitStack() as stack:
             stack.enter_context(warnings.catch_warnings())
@@ -53,22 +62,29 @@ class Workers(contextlib.ExitStack):
             size, options = self.jobs, dict[str, Any](backend="threading")
             if self.backend == "processes":
                 options = {"backend": "loky", "initializer": signal.signal, "initargs": (signal.SIGINT, signal.SIG_IGN)}
-            elif self.backend == "dask":
-                size, options = stack.enter_context(cluster.serving(self.client)), {}
             # With one job joblib would play on the main thread, which must stay free to notice Ctrl-C.
-            ahead = 2 * size if size > 1 or self.backend == "dask" else 1
+            ahead = 2 * size if size > 1 else 1
             parallel = joblib.Parallel(max(2, size), pre_dispatch=ahead, batch_size=1, return_as="generator", **options)
             if self.backend == "threads":
                 stack.enter_context(parallel)
                 call = functools.partial(task, stop)
             else:
-                call = functools.partial(_elsewhere, __version__, pickle.dumps(task))
+                call = _sent(task)
+                stack.enter_context(_crashing_in_words())
                 with cluster.starting_workers():
                     stack.enter_context(parallel)
                     with _ctrl_c_held_back():  # workers inherit that, and so stay quiet while they start
                         started = parallel(joblib.delayed(call)(0, 0) for _ in range(ahead))
                 list(started)  # start-up stays out of the timing
-            yield Pool(size, lambda chunks: parallel(joblib.delayed(call)(*chunk) for chunk in chunks))
+            yield Pool(lambda: size, lambda chunks: parallel(joblib.delayed(call)(*chunk) for chunk in chunks))
+
+
+@contextlib.contextmanager
+def _crashing_in_words() -> Iterator[None]:
+    try:
+        yield
+    except BrokenExecutor as error:
+        raise PlayError("a worker process crashed, or was stopped, perhaps for want of memory.") from error
 
 
 @contextlib.contextmanager
@@ -87,8 +103,12 @@ _unpickled = functools.lru_cache(maxsize=2)(pickle.loads)
 _loading = threading.Lock()  # loading a user's file changes sys.modules for a moment
 
 
-def _elsewhere(version: str, pickled: bytes, first: int, count: int) -> Any:
-    cluster.refuse_other_version(version)
+def _sent(task: Task) -> functools.partial[Any]:
+    return functools.partial(_elsewhere, cluster.identity(), pickle.dumps(task))
+
+
+def _elsewhere(identity: str, pickled: bytes, first: int, count: int) -> Any:
+    cluster.refuse_other_code(identity)
     with _loading:
         task = _unpickled(pickled)
     return task(Signal(), first, count)

@@ -1,6 +1,7 @@
 """A real scheduler and worker processes, on loopback."""
 
 import contextlib
+import itertools
 import json
 import os
 import shutil
@@ -8,6 +9,7 @@ import socket
 import subprocess
 import sys
 import time
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -19,9 +21,10 @@ from evenhand.experiments.session.effort import Effort
 from evenhand.experiments.session.progress import Watcher
 from evenhand.experiments.session.session import Session
 from evenhand.experiments.simulate import simulate
-from evenhand.simcore.errors import BadInput
+from evenhand.simcore.errors import BadInput, PlayError
+from evenhand.simcore.running.cluster import Feeder
 from evenhand.simcore.running.workers import Workers
-from tests.table import EXAMPLES
+from tests.table import EXAMPLES, FLAWED
 
 pytestmark = pytest.mark.xdist_group("cluster")
 
@@ -131,13 +134,95 @@ def test_a_worker_killed_mid_run_changes_nothing(cluster):
     assert result.estimates == simulate(options, effort, Session()).estimates
 
 
-def test_a_worker_with_another_version_is_refused_by_name(cluster, tmp_path):
-    (tmp_path / "evenhand-9.9.dist-info").mkdir()
-    (tmp_path / "evenhand-9.9.dist-info" / "METADATA").write_text(
-        "Metadata-Version: 2.1\nName: evenhand\nVersion: 9.9\n"
-    )
-    with cluster[1]("newer", PYTHONPATH=str(tmp_path)), pytest.raises(BadInput, match=r"worker newer .* Evenhand 9\.9"):
+@pytest.mark.parametrize(
+    ("file", "line", "said"),
+    [("__init__.py", '__version__ = "9.9"', r"9\.9"), ("simcore/games/pig/__init__.py", "# edited", r".* \(code ")],
+)
+def test_a_worker_with_another_version_or_edited_rules_is_refused_by_name(cluster, tmp_path, file, line, said):
+    for folder in ("simcore", "strategies"):
+        shutil.copytree(EXAMPLES.parent / folder, tmp_path / "evenhand" / folder)
+    shutil.copy(EXAMPLES.parent / "__init__.py", tmp_path / "evenhand")
+    with (tmp_path / "evenhand" / file).open("a") as source:
+        source.write(line)
+    with cluster[1]("odd", PYTHONPATH=str(tmp_path)), pytest.raises(BadInput, match=f"worker odd .* Evenhand {said}"):
         api.simulate("pig", games=10, scheduler=cluster[0])
+
+
+def test_one_thread_is_used_and_so_is_a_worker_that_joins_late(cluster):
+    address, worker = cluster
+
+    def slowly(first, count):
+        time.sleep(0.05)
+        return os.getpid()
+
+    with Workers(scheduler=address) as workers:
+        outcomes = Feeder(workers.client).outcomes(slowly, zip(range(100_000), range(100_000)))
+        first = next(outcomes)
+        assert first != os.getpid()
+        with worker("late") as late:
+            shares = Counter(itertools.islice(itertools.dropwhile(first.__eq__, outcomes), 60))
+        assert shares[late.pid] >= 15
+
+
+def test_learning_items_and_playbooks_give_the_local_results(cluster, tmp_path, monkeypatch):
+    monkeypatch.setattr("evenhand.experiments.session.learners._read", lambda path: None)  # so that each side learns
+    (tmp_path / "mine.playbook").write_text("hold if at_risk >= 12\notherwise hold")
+    book = tmp_path / "mine.playbook"
+    for run in (
+        lambda **where: api.simulate("pig", strategies=[book, "learned:effort=0.02"], games=600, **where),
+        lambda **where: api.items("manresa", games=300, **where),
+    ):
+        assert without_timing(run(scheduler=cluster[0])) == without_timing(run())
+    for name, where in (("there", {"scheduler": cluster[0]}), ("here", {})):
+        api.learn("pig", effort=0.02, against=book, out=tmp_path / f"{name}.player", **where)
+    assert (tmp_path / "there.player").read_text() == (tmp_path / "here.player").read_text()
+
+
+@contextlib.contextmanager
+def own_cluster(**settings):
+    import dask
+    from distributed import LocalCluster
+
+    with (
+        dask.config.set(settings),
+        LocalCluster(n_workers=0, threads_per_worker=1, host="127.0.0.1", dashboard_address=None) as started,
+    ):
+        yield started
+
+
+def test_an_adaptive_cluster_starts_from_no_workers():
+    with own_cluster() as started:
+        started.adapt(minimum=0, maximum=1, interval="100ms", wait_count=600)
+        result = api.simulate("pig", games=1000, scheduler=started.scheduler_address)
+    assert without_timing(result) == without_timing(api.simulate("pig", games=1000))
+
+
+def test_a_chunk_that_dask_gives_up_on_is_an_error(evenhand):
+    dies = "\nimport os, sys\nif 'distributed.nanny' in sys.modules and os.getpid() != {}:\n    os._exit(9)\n"
+    Path("dies.py").write_text(FLAWED.read_text() + dies.format(os.getpid()))
+    with own_cluster(**{"distributed.scheduler.allowed-failures": 0}) as started:
+        started.scale(1)
+        ran = evenhand("simulate", "dies.py", "-n", 10, "--scheduler", started.scheduler_address)
+    assert (ran.status, "Dask gave up on them" in ran.err) == (4, True)
+
+
+def test_a_lost_scheduler_is_an_error(tmp_path):
+    with running("dask_scheduler", "--port", "0", "--scheduler-file", "s.json", folder=tmp_path) as scheduler:
+        while not (tmp_path / "s.json").exists() or not (tmp_path / "s.json").read_text().endswith("}"):
+            time.sleep(0.1)
+        address = json.loads((tmp_path / "s.json").read_text())["address"]
+
+        class Killer(Watcher):
+            def progress(self, played, expected):
+                if played:
+                    scheduler.kill()
+
+        with (
+            running("dask_worker", address, "--no-nanny", "--nthreads", "1", folder=tmp_path),
+            pytest.raises(PlayError, match="its scheduler is gone"),
+            Workers(scheduler=address) as workers,
+        ):
+            simulate(read_options("pig"), Effort(10**10), Session(workers, Killer()))
 
 
 def test_an_unreachable_scheduler_gives_a_clear_error(evenhand, monkeypatch):
@@ -151,19 +236,9 @@ def test_an_unreachable_scheduler_gives_a_clear_error(evenhand, monkeypatch):
     assert "no Dask scheduler answers at tcp://127.0.0.1" in ran.err
 
 
-def test_with_no_address_a_local_cluster_is_started(tmp_path):
-    line = [
-        Path(sys.executable).with_name("evenhand"),
-        "simulate",
-        "pig",
-        "-n",
-        "9k",
-        "--json",
-        "--backend",
-        "dask",
-        "-j",
-        "1",
-    ]
-    local = api.simulate("pig", games="9k").to_dict()
-    ran = subprocess.run(line, cwd=tmp_path, capture_output=True, text=True, check=True)
-    assert (json.loads(ran.stdout)["estimates"], ran.stderr) == (local["estimates"], "")
+def test_with_no_address_a_local_cluster_is_started_even_by_a_script_with_no_guard(tmp_path):
+    script = "import evenhand\nprint(evenhand.simulate('pig', games='9k', backend='dask', jobs=1).findings)"
+    (tmp_path / "script.py").write_text(script)
+    local = api.simulate("pig", games="9k").findings
+    ran = subprocess.run([sys.executable, "script.py"], cwd=tmp_path, capture_output=True, text=True, check=True)
+    assert (ran.stdout, ran.stderr) == (f"{local}\n", "")
