@@ -87,7 +87,7 @@ class ExperimentOptions(PlayOptions, total=False):
     out: Annotated[Name | None, Option(Path, "Save result.json, tables and figures.", "DIR")]
 
 
-class LearnOptions(TypedDict, total=False):
+class LearnOptions(WorkerOptions, total=False):
     mode: Mode
     players: Annotated[int | None, Option(int, "Default: the game's usual number.", "N", "-p")]
     set: Changes
@@ -95,9 +95,7 @@ class LearnOptions(TypedDict, total=False):
     variants: Names | None
     seed: Seed
     max_rounds: MaxRounds
-    jobs: Jobs
     unchecked: Unchecked
-    progress: bool | None
 
 
 @functools.cache

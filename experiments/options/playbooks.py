@@ -47,6 +47,6 @@ def following(playbook: Playbook, otherwise: Entrant, code: GameCode, rulebook: 
         parameters=dict(playbook.script.parameters),
         always=[],
         never=[],
-        guide=otherwise.model_copy(update={"always": [], "never": [], "mistakes": None}),
+        guide=otherwise.without_habits(),
         data=playbook.digest,
     )

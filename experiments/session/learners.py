@@ -45,7 +45,7 @@ class _Kept(Frozen):
 
 class Learners:
     def __init__(self, workers: Workers, progress: Progress) -> None:
-        self._workers, self._progress = Workers(workers.jobs), progress  # here, whatever the backend
+        self._workers, self._progress = workers if workers.backend == "dask" else Workers(workers.jobs), progress
         self._origin: Resolved | None = None
         self._setups, self._has_said_time = 1, False
         self._recent: dict[str, _Kept] = {}
@@ -93,7 +93,9 @@ class Learners:
         case.match.code.data[kept.ensemble.digest] = kept.ensemble
         return player.model_copy(update={"data": kept.ensemble.digest}) if kept.improved else None
 
-    def _remembered(self, case: Resolved, player: Entrant, facts: list[object], learn: Callable[[], _Kept]) -> _Kept:
+    def _remembered(
+        self, case: Resolved, player: Entrant, facts: Sequence[object], learn: Callable[[], _Kept]
+    ) -> _Kept:
         match = case.match.seating([player])
         setup = match.setup.model_dump(exclude={"game", "fingerprint", "seating"})
         facts = [setup, match.digest(), programs.keys_of(match), *facts, _method()]

@@ -7,6 +7,7 @@ from evenhand.experiments.options.resolving import Resolved
 from evenhand.experiments.results.simulation import Simulation, result_of
 from evenhand.experiments.session.effort import Effort
 from evenhand.experiments.session.progress import Progress
+from evenhand.simcore.kit.strategies import SLOW_GAMES
 from evenhand.simcore.running.branches import Brancher, Branching
 from evenhand.simcore.running.engine import Engine, Keep
 from evenhand.simcore.running.jobs import Batch, Job
@@ -15,7 +16,6 @@ from evenhand.simcore.running.workers import Workers
 from evenhand.simcore.stats.estimates import Estimate, Sample
 from evenhand.simcore.stats.keys import key_of
 
-SLOW_GAMES = 200  # by default, where a seat has a slow strategy
 FIRST_LOOK, LOOK_GROWTH = 1000, 1.2
 
 

@@ -16,6 +16,7 @@ from evenhand.simcore.records.primitives import flag_at
 from evenhand.simcore.records.record import Array, Int64, Record, size
 
 MAX_LINES = 200
+SLOW_GAMES = 200  # by default, where a seat has a slow strategy
 
 ChooseMove = Callable[[Any, Any, Any, Moves], int]  # from a state, the rules, a mind and the legal moves
 # From the same: how far the seat's share of the win is above a fair one. It fills the array with each move's odds.

@@ -107,6 +107,10 @@ class Entrant(Extended):
         guide, file = self.guide and self.guide.without_folders(), self.file and PurePath(self.file).name
         return self.model_copy(update={"name": PurePath(self.name).name, "file": file, "guide": guide})
 
+    def without_habits(self) -> "Entrant":
+        """Nor slips."""
+        return self.model_copy(update={"always": [], "never": [], "mistakes": None})
+
     def labelled(self, label: str) -> "Entrant":
         return self.model_copy(update={"label": label})
 

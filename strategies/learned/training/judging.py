@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from evenhand.simcore.inputs.names import id_of
 from evenhand.simcore.kit.chance import salt_of
+from evenhand.simcore.kit.strategies import SLOW_GAMES
 from evenhand.simcore.records.primitives import mix
 from evenhand.simcore.running.engine import Build, Engine
 from evenhand.simcore.running.jobs import Job
@@ -15,8 +16,6 @@ from evenhand.simcore.setups.setup import LEARNED, Entrant
 from evenhand.simcore.stats.estimates import Estimate
 from evenhand.strategies.learned.fitting import Ensemble
 from evenhand.strategies.learned.network import Network
-
-SLOW_GAMES = 200  # at most, against a search
 
 
 @dataclass(frozen=True)
@@ -41,6 +40,11 @@ class Hall:
     workers: Workers
     on_compile: Callable[[], None]
     _players: dict[str, StrategyData] = field(default_factory=dict)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """On a cluster's worker, it has one thread."""
+        known = {**self.match.code.data, **self._players}
+        return _received, (self.match, self.build, {key: one for key, one in known.items() if hasattr(one, "fitted")})
 
     def seed_for(self, purpose: str) -> int:
         return mix(self.match.setup.seed ^ salt_of(purpose)) & 2**63 - 1
@@ -78,9 +82,13 @@ class Hall:
         return Score(engine.sample(batch.tallies[0]).estimate(metric), len(blocks) * setup.block_size, game.payoff_sign)
 
 
+def _received(match: Match, build: Build, players: dict[str, StrategyData]) -> Hall:
+    return Hall(match, build, Workers(1, HERE), lambda: None, players)
+
+
 def building_on(start: Entrant) -> Entrant:
     """A learned player that starts from a strategy, and keeps its habits."""
-    guide = start.guide if start.is_learned else start.model_copy(update={"always": [], "never": [], "mistakes": None})
+    guide = start.guide if start.is_learned else start.without_habits()
     return Entrant(
         label=LEARNED, name=LEARNED, file=None, parameters={}, always=start.always, never=start.never, guide=guide
     )

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from typing import TypeVar
 
 import joblib
 
@@ -29,6 +30,7 @@ TRUST = 1.0  # a learner starts by taking about half its guide's moves. More wou
 SITTINGS = 8  # in a step. With a guide, half are among seats that the guide plays
 STEP = 0.7  # a step has this many moves, times the root of all the moves
 
+T = TypeVar("T")
 Report = Callable[[int], None]  # is told of the moves of each step
 
 
@@ -78,7 +80,11 @@ class Apprentice:
 def learn_alone(
     room: Schoolroom, earlier: Network | None, moves: float, rival: Entrant, report: Report
 ) -> Iterator[Stage]:
-    """The first stage is the start."""
+    """The first stage is the start. On a cluster, one worker does it all, and the stages come at the end."""
+    if room.hall.workers.backend == "dask":
+        (stages,) = _on_the_cluster(room, partial(_alone, room, earlier, moves, rival), 1, lambda: report(int(moves)))
+        yield from stages
+        return
     stop, games = Signal(), room.games(GLANCE, moves)
     apprentice = Apprentice(room, "learner", earlier, moves, room.hall.workers.jobs, stop)
     yield Stage(0, room.as_started(earlier), room.score(room.as_started(earlier), rival, "curve", games))
@@ -92,8 +98,34 @@ def learn_apart(
     room: Schoolroom, names: Sequence[str], earlier: Sequence[Network | None], moves: float, report: Report
 ) -> list[Outcome]:
     """Independent learners, side by side, each for so many moves."""
+    if room.hall.workers.backend == "dask":
+        task = partial(_one_of, room, names, earlier, moves)
+        return _on_the_cluster(room, task, len(names), lambda: report(int(moves)))
     stop, jobs = Signal(), room.hall.workers.jobs
     apprentices = [Apprentice(room, *each, moves, max(1, jobs // len(names)), stop) for each in zip(names, earlier)]
     threads = joblib.Parallel(min(jobs, len(names)), backend="threading")
     networks = interruptibly(lambda _: threads(joblib.delayed(one.practise)(1, report) for one in apprentices), stop)
     return [room.tested(network, start, moves) for network, start in zip(networks, earlier)]
+
+
+def _on_the_cluster(room: Schoolroom, task: Callable[[int], T], count: int, done: Callable[[], None]) -> list[T]:
+    found = []
+    with room.hall.workers.pool(partial(_as_a_chunk, task), Signal()) as pool:
+        for outcome in pool.outcomes((index, 1) for index in range(count)):
+            found.append(outcome)
+            done()
+    return found
+
+
+def _as_a_chunk(task: Callable[[int], T], stop: Signal, index: int, count: int) -> T | None:
+    return task(index) if count else None
+
+
+def _alone(room: Schoolroom, earlier: Network | None, moves: float, rival: Entrant, index: int) -> list[Stage]:
+    return list(learn_alone(room, earlier, moves, rival, lambda moves: None))
+
+
+def _one_of(
+    room: Schoolroom, names: Sequence[str], earlier: Sequence[Network | None], moves: float, index: int
+) -> Outcome:
+    return learn_apart(room, [names[index]], [earlier[index]], moves, lambda moves: None)[0]

@@ -71,7 +71,7 @@ class Schoolroom:
     def tested(self, network: Network, earlier: Network | None, moves: float) -> Outcome:
         """A player that doesn't clearly beat its start is given up for the start."""
         games = self.games(LOOK, moves)
-        if self.manner is MIXED:  # where mixing is a bluff, the moves are equally good, so choosing one gains nothing
+        if self.manner == MIXED:  # where mixing is a bluff, the moves are equally good, so choosing one gains nothing
             gain = self.gain(network.in_manner(**SHARP), network, "manner", games)
             if gain.bounds[0] > 0 and (gain.value or 0) > WORTH_SHARPENING * self.plan.reward_scale:
                 network = network.in_manner(**SHARP)
