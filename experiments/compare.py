@@ -98,14 +98,14 @@ def compared(
     trial = session.trial(baseline, *cases.values())
 
     def watched() -> list[Estimate]:
-        moves = (found for side in _differences(trial) for name, found in side.items() if key_of(name).is_main_rate)
+        moves = (found for side in differences_in(trial) for name, found in side.items() if key_of(name).is_main_rate)
         return [*trial.win_rates(), *(move for move in moves if move.value is not None)]
 
     with contextlib.suppress(KeyboardInterrupt):
         trial.partial = True
         trial.play(effort, watched).partial = False
     before, candidates = trial.result(), []
-    for side, ((name, case), differences) in enumerate(zip(cases.items(), _differences(trial)), 1):
+    for side, ((name, case), differences) in enumerate(zip(cases.items(), differences_in(trial)), 1):
         after, fates = trial.result(side), None
         if not trial.partial:
             try:
@@ -117,7 +117,7 @@ def compared(
     return Comparison(command=command, baseline=trial.result(), candidates=candidates)
 
 
-def _differences(trial: Trial) -> list[dict[str, Difference]]:
+def differences_in(trial: Trial) -> list[dict[str, Difference]]:
     """With intervals that hold all at once, over every metric of every change."""
     baseline = trial.sample()
     pairings = [Pairing(baseline, trial.sample(side), cross) for side, cross in enumerate(trial.batch.crosses, 1)]

@@ -13,7 +13,7 @@ from evenhand.experiments.options.lineups import StrategySpec
 from evenhand.experiments.options.metrics import check_metrics, metrics_of
 from evenhand.experiments.options.options import Options, read_options
 from evenhand.experiments.options.resolving import SPREAD_STAYS, Resolved
-from evenhand.experiments.options.spelling import spelling
+from evenhand.experiments.options.spelling import quoted_path, spelling
 from evenhand.experiments.session.effort import game_count
 from evenhand.experiments.session.session import Session
 from evenhand.simcore.errors import BadInput
@@ -53,11 +53,12 @@ class Check:
     options: Options
     resolved: Resolved
     max_games: int
+    written: Mapping[str, Any]  # its [[check]]
 
 
-def read_checks(path: Path, session: Session) -> list[Check]:
+def entries_of(path: Path) -> list[dict[str, Any]]:
     if not path.exists():
-        raise BadInput(f"{path}: no such file. Start one with: evenhand new check {path.stem}")
+        raise BadInput(f"{path}: no such file. Start one with: evenhand new check {quoted_path(path)}")
     content = read_toml(path)
     if (schema := content.pop("schema", SCHEMA)) != SCHEMA:
         raise BadInput(f"{path}: check format {schema!r} is not one that this Evenhand reads ({SCHEMA}).")
@@ -66,8 +67,12 @@ def read_checks(path: Path, session: Session) -> list[Check]:
     entries = content.get("check")
     if not entries or not isinstance(entries, list) or not all(isinstance(entry, dict) for entry in entries):
         raise BadInput(f"{path}: no checks. Begin each with a line that says [[check]].")
+    return entries
+
+
+def read_checks(path: Path, session: Session) -> list[Check]:
     checks: dict[str, Check] = {}
-    for number, entry in enumerate(entries, 1):
+    for number, entry in enumerate(entries_of(path), 1):
         place = f"{path}, check {number}" + (f" ({entry['name']})" if entry.get("name") else "")
         for check in checks_of(entry, place, path.parent, session):
             if checks.setdefault(check.name, check) is not check:
@@ -81,7 +86,7 @@ def checks_of(given: Mapping[str, Any], place: str, folder: Path, session: Sessi
         with spelling(lambda option: _SPELLINGS.get(option, option)):
             entry = _entry({key: value for key, value in given.items() if key not in _SETUP_KEYS})
             setup = {key: value for key, value in given.items() if key in _SETUP_KEYS}
-            return list(_expanded(entry, _options(entry.game, setup, folder, session), session))
+            return list(_expanded(entry, _options(entry.game, setup, folder, session), given, session))
     except BadInput as error:
         raise BadInput(f"{place}: {error}") from error.__cause__
 
@@ -107,7 +112,7 @@ def _entry(given: Mapping[str, Any]) -> Entry:
     return entry.model_copy(update={"name": " ".join(entry.name.split()) or f"{entry.game} {entry.metric}"})
 
 
-def _expanded(entry: Entry, options: Options, session: Session) -> Iterator[Check]:
+def _expanded(entry: Entry, options: Options, written: Mapping[str, Any], session: Session) -> Iterator[Check]:
     counts: Sequence[int | None] = entry.players or [None]
     for players in dict.fromkeys(counts):
         resolved = session.resolve(replace(options, players=players))
@@ -119,7 +124,8 @@ def _expanded(entry: Entry, options: Options, session: Session) -> Iterator[Chec
             if "*" in entry.metric:
                 details.append(metric)
             name = f"{entry.name} ({', '.join(details)})" if details else entry.name
-            yield Check(name, entry, metric, replace(options, players=players), resolved, game_count(entry.max_games))
+            most = game_count(entry.max_games)
+            yield Check(name, entry, metric, replace(options, players=players), resolved, most, written)
 
 
 def _options(game: str, given: dict[str, Any], folder: Path, session: Session) -> Options:

@@ -1,15 +1,16 @@
 """The lock file: what each check measured when it was last accepted, and under what setup."""
 
-import hashlib
+import itertools
 import json
 import math
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Self
 
 import pydantic
 
-from evenhand import __version__
+from evenhand.experiments.check.facts import Facts, facts_of
 from evenhand.experiments.results.documents import SCHEMA
 from evenhand.experiments.results.reading import OtherFormat, read_document, validated
 from evenhand.simcore.errors import BadInput
@@ -18,9 +19,7 @@ from evenhand.simcore.setups.match import Match
 from evenhand.simcore.setups.setup import Frozen
 from evenhand.simcore.stats.estimates import Estimate
 
-LISTED_ROWS = 30  # a longer table is kept as a hash
-
-Facts = dict[str, str]
+ROWS_OF = "rows of "
 
 
 class Baseline(Frozen):
@@ -37,10 +36,16 @@ class Baseline(Frozen):
             raise ValueError("value must lie between low and high")
         return self
 
+    @property
+    def is_unplayed(self) -> bool:
+        """Of an item or a faction that nobody had, whose win rate could be anything."""
+        return (self.low, self.high) == (0, 1)
+
 
 class Lock(Frozen):
     checks: dict[str, Baseline] = {}
     setups: dict[str, Facts] = {}
+    tables: dict[str, Facts] = {}  # rows by id. Only in the file, where each is kept once for all setups
 
 
 def lock_path(balance_file: Path) -> Path:
@@ -56,72 +61,60 @@ def read_lock(path: Path) -> Lock:
         for name, baseline in lock.checks.items():
             if baseline.setup not in lock.setups:
                 raise BadInput(f"{path}: checks.{name}: its setup is not among the setups.")
+        setups = {name: _with_rows(facts, lock.tables, path) for name, facts in lock.setups.items()}
     except OtherFormat:
         raise
     except BadInput as error:
         raise BadInput(f"{error} If a merge or an edit broke it, restore it, or delete it and run --update.") from None
-    return lock
+    return Lock(checks=lock.checks, setups=setups)
 
 
 def write_lock(path: Path, lock: Lock) -> None:
-    used = {baseline.setup for baseline in lock.checks.values()}
-    setups = {name: facts for name, facts in lock.setups.items() if name in used}
-    content = {"schema": SCHEMA, "checks": lock.model_dump()["checks"], "setups": setups}
+    """Under names that don't change with the content, so that an edit shows as its own lines and little else."""
+    checks: dict[str, object] = {}
+    setups: dict[str, Facts] = {}
+    tables: dict[str, Facts] = {}
+    for name, baseline in sorted(lock.checks.items()):
+        facts, rows = {}, dict[str, Facts]()
+        for fact, text in lock.setups[baseline.setup].items():
+            if row := re.fullmatch(r"table (.*), row (.*)", fact):
+                rows.setdefault(row[1], {})[row[2]] = text
+            else:
+                facts[fact] = text
+        game = Path(facts.get("game", "")).stem
+        facts |= {f"{ROWS_OF}{table}": _kept(own, f"{game}-{table}", tables) for table, own in rows.items()}
+        setup = _kept(facts, f"{game}-{facts.get('mode')}-{facts.get('players')}", setups)
+        checks[name] = baseline.model_dump() | {"setup": setup}
+    content = {"schema": SCHEMA, "checks": checks, "setups": setups, "tables": tables}
     write_whole(path, json.dumps(content, indent=2, sort_keys=True, ensure_ascii=False) + "\n")
+
+
+def _kept(facts: Facts, name: str, kept: dict[str, Facts]) -> str:
+    """The name under which they are, or now become, one of those kept."""
+    names = (f"{name}-{number}" if number > 1 else name for number in itertools.count(1))
+    return next(one for one in names if kept.setdefault(one, facts) == facts)
+
+
+def _with_rows(facts: Facts, tables: Mapping[str, Facts], path: Path) -> Facts:
+    found = {}
+    for fact, text in facts.items():
+        if not fact.startswith(ROWS_OF):
+            found[fact] = text
+        elif text in tables:
+            found |= {f"table {fact.removeprefix(ROWS_OF)}, row {row}": cells for row, cells in tables[text].items()}
+        else:
+            raise BadInput(f"{path}: {text} is not among the tables.")
+    return found
 
 
 def recorded(lock: Lock, name: str, metric: str, estimate: Estimate, games: int, match: Match) -> Lock:
     """The lock with this baseline in it, rounded outward to a hundredth of its margin."""
-    facts, setup = facts_of(match), match.setup
-    key = f"{Path(setup.game).stem}-{setup.mode}-{setup.players}-{_hash(facts)}"
+    setups = dict(lock.setups)
+    key = _kept(facts_of(match), "new", setups)
     digits = 2 - math.floor(math.log10(estimate.margin)) if estimate.margin else 0
     low, high = (
         rounding(end * 10**digits) / 10**digits for rounding, end in zip((math.floor, math.ceil), estimate.bounds)
     )
     value = round(estimate.value or 0, digits)
     baseline = Baseline(metric=metric, value=value, low=low, high=high, games=games, setup=key)
-    return Lock(checks=lock.checks | {name: baseline}, setups=lock.setups | {key: facts})
-
-
-def facts_of(match: Match) -> Facts:
-    """All that could explain a change, in words that are the same in any folder."""
-    setup = match.setup
-    facts = {
-        "Evenhand's version": __version__,
-        "the code's fingerprint": setup.fingerprint,
-        "game": Path(setup.game).name,
-        "strategies": " ".join(entrant.without_folders().spec for entrant in setup.strategies),
-        **{
-            f"the content of {Path(one.name).name}": one.data
-            for top in setup.strategies
-            for one in top.chain
-            if one.data
-        },
-        "factions": " ".join(setup.factions) or "dealt",
-        **{name: str(getattr(setup, name)) for name in ("mode", "players", "seating", "max_rounds")},
-        **{f"setting {name}": str(value) for name, value in setup.settings.items()},
-    }
-    for name, rows in match.rulebook.tables.items():
-        table = match.game.tables[name]
-        unused = (c for c, column in table.columns.items() if column.optional and not any(row[c] for row in rows))
-        left_out = {*table.key, *unused}  # so that a game can gain a column, and keep its baselines
-        cells = {row.id: ", ".join(f"{c} {v}" for c, v in row.cells.items() if c not in left_out) for row in rows}
-        listed = {f"table {name}, row {row}": text for row, text in cells.items()}
-        facts |= listed if len(rows) <= LISTED_ROWS else {f"table {name}": f"{len(rows)} rows, {_hash(cells)}"}
-    return facts
-
-
-def changes_between(then: Mapping[str, str], now: Mapping[str, str]) -> list[str]:
-    changes = []
-    for name in dict.fromkeys([*now, *then]):
-        old, new = (facts.get(name, "nothing") for facts in (then, now))
-        if name.startswith("table") and old.count(", ") == new.count(", "):  # show only the cells that differ
-            differing = [pair for pair in zip(old.split(", "), new.split(", ")) if pair[0] != pair[1]]
-            old, new = (", ".join(pair[side] for pair in differing) for side in range(2))
-        if old != new:
-            changes.append(f"{name}: was {old}, is {new}")
-    return sorted(changes, key=lambda change: change.startswith(("Evenhand", "the code")))
-
-
-def _hash(content: object) -> str:
-    return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()[:8]
+    return Lock(checks=lock.checks | {name: baseline}, setups=setups)

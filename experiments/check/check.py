@@ -1,36 +1,45 @@
 """Is the game still within its limits? Each check plays until it knows. See docs/ci.md."""
 
+import contextlib
 import math
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Literal
 
 from evenhand.experiments.check import baselines
+from evenhand.experiments.check.against import Reviews, reviewed
 from evenhand.experiments.check.balance_file import Check, read_checks
 from evenhand.experiments.check.baselines import Baseline, Lock
-from evenhand.experiments.options.spelling import bad
+from evenhand.experiments.check.facts import changes_since, passed_ids
+from evenhand.experiments.check.revisions import checked_out
+from evenhand.experiments.options.spelling import bad, quoted_path
 from evenhand.experiments.results.documents import Document
 from evenhand.experiments.session.session import Session
 from evenhand.experiments.session.trial import Trial
 from evenhand.simcore.errors import BadInput
 from evenhand.simcore.files import check_writable
-from evenhand.simcore.setups.setup import Frozen
+from evenhand.simcore.setups.setup import Frozen, omissible
 from evenhand.simcore.stats.estimates import Estimate
+from evenhand.simcore.stats.keys import key_of
 from evenhand.simcore.wording import unknown
 
 # The chance that any interval of a whole file misses, at any look: 1% in all.
 METRIC_RISK, UNFINISHED_RISK, BASELINE_RISK = 0.005, 0.0025, 0.0025
+FILE = "balance.toml"
 FIRST_LOOK = 2000
 BASELINE_MARGIN = 0.25  # of the tolerance
 BASELINE_GAMES = 10  # times max_games, at most
+# An item or a faction is unplayed if under one game in so many has it, and played again from one in so many.
+UNPLAYED, PLAYED, UNPLAYED_GAMES = 2000, 100, 8000
 
 Status = Literal["pass", "fail", "inconclusive"]
+_UNPLAYED_AS_BEFORE: dict[bool | None, Status] = {False: "pass", True: "fail", None: "inconclusive"}  # by _is_had
 
 
 class Verdict(Frozen):
     name: str
     status: Status
-    cause: Literal["bounds", "drift", "unfinished", "no baseline"]
+    cause: Literal["bounds", "drift", "unfinished", "no baseline", "unplayed"]
     metric: str
     value: float | None
     low: float | None
@@ -48,6 +57,7 @@ class Verdict(Frozen):
 
 class Verdicts(Document):
     checks: list[Verdict]
+    against: Reviews | None = omissible()
 
     @property
     def status(self) -> Status:
@@ -55,7 +65,7 @@ class Verdicts(Document):
         return "fail" if "fail" in seen else "inconclusive" if "inconclusive" in seen else "pass"
 
 
-def check(path: Path, only: Sequence[str], update: bool, session: Session) -> Verdicts:
+def check(path: Path, only: Sequence[str], update: bool, session: Session, against: str | None = None) -> Verdicts:
     everything = read_checks(path, session)
     names = dict.fromkeys(name for one in everything for name in (one.entry.name, one.name))
     for name in only:
@@ -64,13 +74,21 @@ def check(path: Path, only: Sequence[str], update: bool, session: Session) -> Ve
     checks = [one for one in everything if not only or {one.name, one.entry.name} & {*only}]
     lock_file = baselines.lock_path(path)
     lock = baselines.read_lock(lock_file)
-    if update:
-        check_writable(lock_file)
-        kept = {name: baseline for name, baseline in lock.checks.items() if name in names}
-        lock = _updated(Lock(checks=kept, setups=lock.setups), checks, len(everything), session)
-        baselines.write_lock(lock_file, lock)
-        session.progress.note(f"Wrote {lock_file}")
-    return judged(checks, len(everything), lock, session)
+    for one in (one for one in checks if one.name in lock.checks):
+        for text in passed_ids(lock.setups[lock.checks[one.name].setup], one.resolved.match):
+            session.progress.note(text, is_warning=True)
+    with checked_out(against, path.parent) if against is not None else contextlib.nullcontext() as revision:
+        if update:
+            check_writable(lock_file)
+            kept = {name: baseline for name, baseline in lock.checks.items() if name in names}
+            lock = _updated(Lock(checks=kept, setups=lock.setups), checks, len(everything), session)
+            baselines.write_lock(lock_file, lock)
+            session.progress.note(f"Wrote {lock_file}")
+        found = judged(checks, len(everything), lock, session).checks
+        reviews = reviewed(checks, path, str(against), revision, session) if revision else None
+    to_update = {"command": f"evenhand check {'' if path == Path(FILE) else f'{quoted_path(path)} '}--update"}
+    found = [one.model_copy(update=to_update) if one.cause == "no baseline" else one for one in found]
+    return Verdicts(checks=found, against=reviews)
 
 
 def judged(checks: Sequence[Check], in_file: int, lock: Lock, session: Session) -> Verdicts:
@@ -113,7 +131,11 @@ def _updated(lock: Lock, checks: Sequence[Check], in_file: int, session: Session
 
     def is_precise(one: Check, trial: Trial) -> bool:
         nonlocal lock
-        estimate = trial.sample().estimate(one.metric, BASELINE_RISK / in_file)
+        if _is_had(one, trial, UNPLAYED) is False:
+            anything = Estimate(value=0, low=0, high=1)
+            lock = baselines.recorded(lock, one.name, one.metric, anything, trial.games, one.resolved.match)
+            return True
+        estimate = trial.sample().estimate(one.metric, BASELINE_RISK / in_file, exact=True)
         wanted = BASELINE_MARGIN * (one.entry.tolerance or math.inf)
         if one.entry.tolerance and trial.games >= most(one) and estimate.margin > 2 * wanted:
             found = "no value" if estimate.value is None else f"a margin of {estimate.margin:.2g}"
@@ -136,20 +158,25 @@ def _verdict(one: Check, trial: Trial | None, in_file: int, lock: Lock) -> Verdi
     entry, chances = one.entry, in_file * len(list(looks(one.max_games)))
     baseline = lock.checks.get(one.name)
     baseline = baseline if baseline and baseline.metric == one.metric else None
-    estimate = trial.sample().estimate(one.metric, METRIC_RISK / chances) if trial else Estimate()
-    unfinished = trial.sample().estimate("unfinished", UNFINISHED_RISK / chances) if trial else Estimate()
+    estimate = trial.sample().estimate(one.metric, METRIC_RISK / chances, exact=True) if trial else Estimate()
+    unfinished = trial.sample().estimate("unfinished", UNFINISHED_RISK / chances, exact=True) if trial else Estimate()
     least, most, widened = entry.min, entry.max, estimate
-    if entry.tolerance and baseline:
+    if entry.tolerance and baseline and not baseline.is_unplayed:
         least, most = baseline.value - entry.tolerance, baseline.value + entry.tolerance
         widened = _with_error_of(baseline, estimate)
     status, factor = _against(widened, estimate.margin, least, most)
     cause = "bounds" if not entry.tolerance else "drift" if baseline else "no baseline"
+    if trial and cause == "drift" and baseline and baseline.is_unplayed:
+        status, cause = _UNPLAYED_AS_BEFORE[_is_had(one, trial, PLAYED)], "unplayed"
+    elif trial and status == "inconclusive" and _is_had(one, trial, UNPLAYED) is False:
+        status, cause = "fail" if cause == "drift" else "pass", "unplayed"
     ended, ending_factor = _against(unfinished, unfinished.margin, None, entry.max_unfinished)
     if cause == "no baseline":
         status = "inconclusive"
     elif one.metric != "unfinished" and (ended == "fail" or (status, ended) == ("pass", "inconclusive")):
         status, factor, cause = ended, ending_factor, "unfinished"
     games, then = trial.games if trial else 0, lock.setups.get(baseline.setup) if baseline else None
+    shown = "unfinished" if cause == "unfinished" else one.metric
     is_late = status == "inconclusive" and games >= one.max_games
     return Verdict.model_validate(
         {
@@ -161,16 +188,24 @@ def _verdict(one: Check, trial: Trial | None, in_file: int, lock: Lock) -> Verdi
             "games": games,
             "min": least,
             "max": most,
-            "baseline": baseline and baseline.value,
+            "baseline": baseline.value if baseline and not baseline.is_unplayed else None,
             "unfinished": unfinished.value,
             "max_unfinished": entry.max_unfinished,
             "more_games": int(float(f"{games * max(0.1, factor - 1):.2g}")) if is_late and factor < 1e6 else None,
-            "changes": baselines.changes_between(then, baselines.facts_of(one.resolved.match))
-            if then and (status == "fail" or is_late)
-            else [],
-            "command": one.options.command("simulate", *(["-n", str(games)] if games else [])),
+            "changes": changes_since(then, one.resolved.match) if then and (status == "fail" or is_late) else [],
+            "command": one.options.command("simulate", "--metric", shown, *(["-n", str(games)] if games else [])),
         }
     )
+
+
+def _is_had(one: Check, trial: Trial, one_in: int) -> bool | None:
+    """Whether one game in so many has the item or the faction whose win rate this is. None while that can't be said."""
+    key, sample = key_of(one.metric), trial.sample()
+    if key.kind not in ("item", "faction") or not key.measure.endswith("win_rate"):
+        return True
+    if trial.games < min(UNPLAYED_GAMES, one.max_games):
+        return None
+    return sample.total(sample.ratios[one.metric].bottom) * one_in >= trial.games
 
 
 def _with_error_of(baseline: Baseline, estimate: Estimate) -> Estimate:

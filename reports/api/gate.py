@@ -64,17 +64,21 @@ def check(
     *,
     update: bool = False,
     only: Names = (),
+    against: str | None = None,
     junit: Name | None = None,
     markdown: Name | None = None,
     **given: Unpack[WorkerOptions],
 ) -> CheckResult:
-    """Judge the checks of a balance file. With `update`, record their baselines first."""
+    """Judge the checks of a balance file. With `update`, record their baselines first.
+
+    `against` is a git revision: the result then also says what differs from its files, and what that does.
+    """
     update = read_switch("update", update)
     outputs = Path(junit) if junit else None, Path(markdown) if markdown else None
     saving.check_verdict_files(*outputs)
     with Call(given, WorkerOptions) as call:
-        found = checking.check(Path(file), texts_in(only), update, call.session)
-    saving.save_verdicts(found, *outputs)
+        found = checking.check(Path(file), texts_in(only), update, call.session, against)
+    saving.save_verdicts(found, Path(file).name, *outputs)
     return CheckResult(found)
 
 

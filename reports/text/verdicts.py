@@ -4,6 +4,7 @@ from collections import Counter
 from xml.etree import ElementTree
 
 from evenhand.experiments.check.check import Verdict, Verdicts
+from evenhand.reports.text import reviews
 from evenhand.reports.text.escaping import in_markdown
 from evenhand.reports.text.numbers import Digits
 from evenhand.simcore.stats.estimates import Estimate
@@ -25,6 +26,8 @@ def summary(verdicts: Verdicts) -> str:
 def measured(check: Verdict) -> str:
     if check.cause == "no baseline":
         return "not measured"
+    if check.cause == "unplayed" and (check.status == "pass" or check.baseline is not None):
+        return "played by nobody (or hardly)"
     estimate = Estimate(value=check.value, low=check.low, high=check.high)
     digits = _digits(check)
     return "without a value" if check.value is None else f"{digits.value(estimate)} ({digits.interval(estimate)})"
@@ -40,9 +43,12 @@ def limits(check: Verdict) -> str:
 def explanation(check: Verdict) -> list[str]:
     """Of a check that didn't pass. The first line says what happened."""
     if check.cause == "no baseline":
-        return ["It has no baseline. Record one with `evenhand check --update`, and commit the lock file."]
+        return [f"It has no baseline. Record one with `{check.command}`, and commit the lock file."]
     if check.cause == "unfinished":
         what = f"{check.unfinished or 0:.1%} of games are unfinished, and max_unfinished is {check.max_unfinished:g}."
+    elif check.cause == "unplayed":
+        was = "nobody" if check.baseline is None else "players"
+        what = f"At the baseline {was} had this item or faction, and now {check.metric} is {measured(check)}."
     else:
         before = _digits(check).value(Estimate(value=check.baseline))
         moved = "is" if check.baseline is None else f"was {before} and is now"
@@ -83,11 +89,15 @@ def markdown(verdicts: Verdicts) -> str:
     for check in (check for check in verdicts.checks if check.status != "pass"):
         lines += ["", f"### {_MARKS[check.status]}: {in_markdown(check.name)}", ""]
         if check.cause == "no baseline":
-            lines += explanation(check)
+            lines += [
+                "It has no baseline. Record one, and commit the lock file:",
+                "",
+                f"    {printable(check.command)}",
+            ]
         else:
             lines += [f"- {in_markdown(line)}" for line in explanation(check)[:-1]]
             lines += ["", "To see it:", "", f"    {printable(check.command).replace(chr(10), ' ')}"]
-    return "\n".join(lines) + "\n"
+    return "\n".join([*lines, *(reviews.markdown(verdicts.against) if verdicts.against else [])]) + "\n"
 
 
 def junit(verdicts: Verdicts) -> bytes:

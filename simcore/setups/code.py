@@ -143,10 +143,14 @@ class GameCode:
             raise BadInput(unknown(what, name, known) + hint)
         return known[name]
 
-    def fingerprint(self, files: Iterable[str]) -> str:
+    def fingerprint(self, files: Iterable[str], with_tables: bool = True) -> str:
         """A hash of the source of the rules, the strategies, their helpers and tables, the same on every system."""
-        sources = [module.sources for module in (*self._modules, *map(self.file, files))]
-        texts = {text.replace(b"\r\n", b"\n") for group in (*sources, self._table_files) for text in group.values()}
+        sources = {path: text for one in (*self._modules, *map(self.file, files)) for path, text in one.sources.items()}
+        texts = {text.replace(b"\r\n", b"\n") for text in (*sources.values(), *self._table_files.values())}
+        if not with_tables:
+            texts -= {text.replace(b"\r\n", b"\n") for text in self._table_files.values()}
+            for table in (table.data for table in self.game.tables.values() if isinstance(table.data, str)):
+                texts = {text.replace(table.encode(errors="replace"), b"") for text in texts}
         return hashlib.sha256(b"\0".join(sorted(texts))).hexdigest()[:16]
 
     def is_own(self, name: str, rows: Rows) -> bool:

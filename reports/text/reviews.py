@@ -1,0 +1,99 @@
+"""What today's files do to each game, against a git revision's: as rows of text, and as Markdown."""
+
+from collections.abc import Sequence
+
+from evenhand.experiments.check.against import Movement, Review, Reviews
+from evenhand.reports.text.escaping import in_markdown
+from evenhand.reports.text.naming import label
+from evenhand.reports.text.numbers import Digits
+from evenhand.simcore.stats.keys import key_of
+from evenhand.simcore.wording import counted, listing, shortened
+
+MOST_EDITS, MOST_MOVED = 40, 15
+EDIT_HEADINGS = ("What differs", "Before", "After")
+MOVE_HEADINGS = ("Result", "Before", "After", "Change (95%, all at once)")
+
+
+def heading(found: Reviews) -> str:
+    return f"Against {found.revision} ({found.commit[:8]})"
+
+
+def unchanged(found: Reviews) -> list[str]:
+    titles = dict.fromkeys(one.title for one in found.setups if not (one.games or one.problem))
+    return [f"Nothing differs for {'; '.join(titles)}."] if titles else []
+
+
+def summary(review: Review) -> list[str]:
+    if review.problem:
+        return [f"The two can't be compared, as that revision's files give: {review.problem}"]
+    moved = _moved(review)
+    said = [
+        f"{label(name, review.legend)} from {' to '.join(_sides(name, review.metrics[name]))}" for name in moved[:3]
+    ]
+    what = f"What moved most: {listing(said)}." if said else "No result clearly moved."
+    lines = [f"{what} From {counted(review.games, 'game')} of each, on the same luck."]
+    lines += [f"Changed: {change}." for change in review.changes]
+    more = {"more difference": len(review.edits) - MOST_EDITS, "more result": len(moved) - MOST_MOVED}
+    return lines + [f"--json lists {counted(count, noun)}." for noun, count in more.items() if count > 0]
+
+
+def tables(review: Review) -> list[tuple[Sequence[str], list[Sequence[str]]]]:
+    """The headings and the rows of each."""
+    edits: list[Sequence[str]] = [(one.key, *(shortened(side, 200) for side in one.words)) for one in review.edits]
+    moved = _moved(review)[:MOST_MOVED]
+    shown = {name: review.metrics[name] for name in [*moved, *review.watched] if name in review.metrics}
+    results: list[Sequence[str]] = [
+        (label(name, review.legend), *_sides(name, one), _change(name, one)) for name, one in shown.items()
+    ]
+    return [table for table in ((EDIT_HEADINGS, edits[:MOST_EDITS]), (MOVE_HEADINGS, results)) if table[1]]
+
+
+def markdown(found: Reviews) -> list[str]:
+    lines = ["", f"### {in_markdown(heading(found))}"]
+    for review in (one for one in found.setups if one.games or one.problem):
+        lines += ["", f"#### {in_markdown(review.title)}"]
+        lines += [line for text in summary(review) for line in ("", in_markdown(text))]
+        for headings, rows in tables(review):
+            cells = [headings, *([in_markdown(cell) for cell in row] for row in rows)]
+            written = [f"| {' | '.join(row)} |" for row in cells]
+            lines += ["", written[0], "|---" * len(headings) + "|", *written[1:]]
+    return lines + [line for text in unchanged(found) for line in ("", in_markdown(text))]
+
+
+def _moved(review: Review) -> list[str]:
+    """Length and the main win rates first, each kind by size. A strategy's or a seat's own measures are left out."""
+
+    def rank(name: str) -> tuple[bool, float]:
+        key, one = key_of(name), review.metrics[name]
+        size = abs(one.difference.value or 0) / (1 if key.is_rate else abs(one.before.value or 0) or 1)
+        return not (key.is_main_rate or name in ("length.mean", "unfinished")), -size
+
+    moved = (name for name, one in review.metrics.items() if one.difference.significant)
+    return sorted((name for name in moved if _is_worth_a_row(name, review)), key=rank)
+
+
+def _is_worth_a_row(name: str, review: Review) -> bool:
+    key = key_of(name)
+    is_detail = key.kind in ("seat", "strategy", "item") and key.measure not in (
+        "win_rate",
+        "rate",
+        review.legend.measure,
+    )
+    return name in review.watched or not (is_detail or key.is_association)
+
+
+def _digits(name: str, one: Movement) -> Digits:
+    return Digits.of([one.difference], key_of(name).is_rate, most=2, least=0 if key_of(name).percentile else 1)
+
+
+def _sides(name: str, one: Movement) -> list[str]:
+    return [_digits(name, one).value(side) for side in (one.before, one.after)]
+
+
+def _change(name: str, one: Movement) -> str:
+    digits, change, before = _digits(name, one), one.difference, one.before.value
+    if not change.significant or change.value is None:
+        return "none that is clear"
+    text = f"{'+' if change.value > 0 else ''}{digits.bare(change.value)}{' points' if digits.rates else ''}"
+    text += f" ({digits.interval(change)})"
+    return text + (f", or {change.value / before:+.0%}" if before and before > 0 and not digits.rates else "")
