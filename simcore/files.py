@@ -3,6 +3,7 @@
 import contextlib
 import os
 import secrets
+import shutil
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
@@ -16,8 +17,9 @@ def write_whole(path: Path, content: bytes | str) -> None:
 
 
 def write_together(files: Mapping[Path, bytes | str | Path], removing: Iterable[Path] = ()) -> None:
-    """Replace no file until all are on the disk, then rename them in order. Content that is a Path is a draft."""
+    """Replace all these files, or none. Content that is a Path is a draft, which stays one if that fails."""
     drafts = {path: content if isinstance(content, Path) else draft_of(path) for path, content in files.items()}
+    spares, changed = {path: draft_of(path) for path in [*files, *removing]}, []
     try:
         for path, content in files.items():
             path.parent.mkdir(parents=True, exist_ok=True)
@@ -26,16 +28,35 @@ def write_together(files: Mapping[Path, bytes | str | Path], removing: Iterable[
                     file.write(content.encode(errors="backslashreplace") if isinstance(content, str) else content)
                 file.flush()
                 os.fsync(file.fileno())
-        for path in removing:
-            path.unlink(missing_ok=True)
-        for path, draft in drafts.items():
-            draft.replace(path.resolve())
-    except OSError as error:
-        raise BadInput(f"{path}: can't write it: {error.strerror}.") from None
-    finally:
-        for draft in drafts.values():
+        for path in sorted(spares, key=lambda path: path in files):
+            if len(spares) > 1 and path.exists():
+                _keep_spare(path, spares[path])
+            if path in files:
+                drafts[path].replace(path.resolve())
+            else:
+                path.unlink(missing_ok=True)
+            changed.append(path)
+    except BaseException as error:
+        for one in reversed(changed):
+            spare = spares.pop(one)  # so that it stays, should it not go back
             with contextlib.suppress(OSError):
-                draft.unlink()
+                if one in drafts:
+                    one.resolve().replace(drafts[one])
+                spare.replace(one.resolve())
+        if isinstance(error, OSError):
+            raise BadInput(f"{path}: can't write it: {error.strerror}.") from None
+        raise
+    finally:
+        for left in [*spares.values(), *(drafts[one] for one, content in files.items() if drafts[one] is not content)]:
+            with contextlib.suppress(OSError):
+                left.unlink()
+
+
+def _keep_spare(path: Path, spare: Path) -> None:
+    try:
+        spare.hardlink_to(path.resolve())
+    except OSError:  # not every file system has links
+        shutil.copyfile(path, spare)
 
 
 def write_new(files: dict[Path, bytes | str], force: bool) -> None:

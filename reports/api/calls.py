@@ -86,7 +86,7 @@ class Call(contextlib.ExitStack):
         try:
             self.session.progress.note(saving.save(document, result.partial, self.out, rows))
         except BadInput as error:
-            raise NotSaved(error, result) from None
+            raise NotSaved(saving.save_beside(document, result.partial, self.out, rows, error), result) from None
         self.session.checkpoints.clear()
         is_in_place = rows is not None and not rows.exists()  # a partial run doesn't replace a complete one
         return Result(document, StoredRows(self.out / saving.ROWS_FILE)) if is_in_place else result

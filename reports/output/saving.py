@@ -1,6 +1,8 @@
 """Where `--out` writes. A run replaces our own earlier output, and nothing else."""
 
 import contextlib
+import itertools
+import re
 import shutil
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -10,16 +12,19 @@ from evenhand.experiments.check.check import Verdicts
 from evenhand.experiments.items.items import PRICED_FILE, PRICED_SIGN
 from evenhand.experiments.options.spelling import bad, spelt
 from evenhand.experiments.results.documents import Document
-from evenhand.experiments.tune.tune import TUNED_FILE, TUNED_SIGN
+from evenhand.experiments.tune.tune import TUNED_FILE, TUNED_SIGN, Tuning
 from evenhand.reports.text import verdicts
 from evenhand.reports.views import view_of
 from evenhand.simcore.errors import BadInput
 from evenhand.simcore.files import check_writable, draft_of, write_together, write_whole
 from evenhand.simcore.inputs.cells import escaped
+from evenhand.simcore.inputs.names import id_of
+from evenhand.simcore.inputs.texts import read_bytes
 from evenhand.simcore.wording import listing, printable
 
 GENERATOR = '<meta name="generator" content="Evenhand">'
 PARTIAL = '<meta name="evenhand" content="partial">'
+_END_MARK = "<!-- The end of Evenhand's checks in "
 ROWS_FILE, ROWS_SIGN = "rows.parquet", "evenhand.schema"
 # What marks a file of each name as ours.
 _SIGNS = {
@@ -91,6 +96,18 @@ def save(document: Document, partial: bool, folder: Path, rows: Path | None = No
     return f"Saved {'the partial result ' if partial else ''}in {folder}{removed}{boxes}"
 
 
+def save_beside(document: Document, partial: bool, folder: Path, rows: Path | None, error: BadInput) -> BadInput:
+    """After `save` failed, as when a spreadsheet holds a file open: the error, with where the run is instead."""
+    names = (folder.resolve().with_name(f"{folder.resolve().name}-{number}") for number in itertools.count(2))
+    with contextlib.suppress(BadInput, OSError, ValueError):
+        other = next(name for name in names if not name.exists())
+        save(document, partial, other, rows)
+        return BadInput(
+            f"{error} If another program has it open, close that. {folder} is as it was, and this run is in {other}"
+        )
+    return error
+
+
 def save_copy(document: Document, partial: bool, folder: Path, rows: Path | None) -> None:
     """As `save`, with rows that stay where they are too."""
     if rows is None or rows.resolve() == (folder / ROWS_FILE).resolve():
@@ -105,6 +122,13 @@ def save_copy(document: Document, partial: bool, folder: Path, rows: Path | None
     finally:
         with contextlib.suppress(OSError):
             draft.unlink()
+
+
+def suggested_files(document: Document) -> Mapping[str, str]:
+    """The variant that `tune` or `items` suggests, unless that changes nothing."""
+    if isinstance(document, Tuning) and not document.finalists[0].changes:
+        return {}
+    return getattr(document, "files", {})
 
 
 def save_variant(files: Mapping[str, str]) -> str:
@@ -130,12 +154,34 @@ def check_verdict_files(junit: Path | None, markdown: Path | None) -> None:
     if junit:
         _check(junit, '<testsuite name="evenhand"', "junit")
     if markdown:
-        _check(markdown, verdicts.HEADING, "markdown")
+        _check(markdown, "", "markdown")
+        _other_text(markdown)
 
 
-def save_verdicts(found: Verdicts, junit: Path | None, markdown: Path | None) -> None:
-    forms = (junit, verdicts.junit(found)), (markdown, verdicts.markdown(found))
-    write_together({path: content for path, content in forms if path})
+def save_verdicts(found: Verdicts, name: str, junit: Path | None, markdown: Path | None) -> None:
+    """The Markdown takes the place of the last for a balance file of this `name`, or else follows what is there."""
+    files = {junit: verdicts.junit(found)} if junit else {}
+    if markdown:
+        held, heading, end = _other_text(markdown), verdicts.HEADING.encode(), _end_mark(name)
+        before, _, after = held.partition(end)
+        before = before.rpartition(heading)[0] if end in held else held
+        gap = b"" if not before or re.search(rb"\n\r?\n$", before) else b"\n" if before.endswith(b"\n") else b"\n\n"
+        own = verdicts.markdown(found).encode(errors="backslashreplace")
+        files[markdown] = before + gap + own + b"\n" + end + (after or b"\n")
+    write_together(files)
+
+
+def _end_mark(name: str) -> bytes:
+    return f"{_END_MARK}{id_of(name)} -->".encode()
+
+
+def _other_text(path: Path) -> bytes:
+    """Nothing, if it is all our own from version 0.1, which left no mark at its end."""
+    held = read_bytes(path) if path.exists() else b""
+    if b"\0" in held:
+        raise bad("markdown", f"{path} is not UTF-8 text, so nothing is added to it.")
+    is_ours = held.startswith(verdicts.HEADING.encode()) and not re.search(rb"\n(##? |<!--)", held)
+    return b"" if is_ours else held
 
 
 def _as_text(cell: object) -> object:
