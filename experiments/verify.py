@@ -5,23 +5,28 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
+import joblib
+
 from evenhand.experiments.options.lineups import StrategySpec
 from evenhand.experiments.options.options import Options
 from evenhand.experiments.options.resolving import Resolved
+from evenhand.experiments.options.spelling import quoted
 from evenhand.experiments.session.effort import game_count
 from evenhand.experiments.session.session import Session
 from evenhand.simcore.errors import PlayError
 from evenhand.simcore.kernel.auditing import Cheat, Leak
 from evenhand.simcore.kernel.choosing import IllegalMove
 from evenhand.simcore.kernel.loop import NoLegalMove
+from evenhand.simcore.kernel.workspace import Signal
 from evenhand.simcore.kit.piles import Pile
 from evenhand.simcore.kit.state import BaseState
 from evenhand.simcore.records.record import ArrayOf, Kind, ReadOnly
-from evenhand.simcore.running.engine import Engine
+from evenhand.simcore.running.engine import Engine, GameFailed
 from evenhand.simcore.setups.code import GameCode
 from evenhand.simcore.setups.setup import Entrant, Frozen
 
 DEFAULT_GAMES = 200
+LEAST_BLOCKS = 20  # for one thread
 TURNS_A_GAME = 40  # where games are longer than this, fewer are audited
 PLAIN_TURNS = 100  # for each mixed line-up: plain Python is hundreds of times slower
 
@@ -76,14 +81,15 @@ def verify(options: Options, games: int | str = DEFAULT_GAMES, session: Session 
         case = session.learners.ready(case)
         setup = case.match.setup
         try:
-            checked = Engine(case.match, "checked", watcher.compiling)
-            usual = Engine(case.match, case.build, watcher.compiling)
+            checked = Engine(case.match, "audited", watcher.compiling)
+            usual = checked if case.build == "checked" else Engine(case.match, case.build, watcher.compiling)
             watcher.progress(count * setups, count * len(cases))
             in_python = len(setup.labels) > 1 or (setup.mode, setup.players) not in mixed
-            played += _examine(case, checked, usual, -(-count // setup.block_size), in_python)
+            blocks = -(-count // setup.block_size)
+            played += _examine(case, checked, usual, blocks, in_python, session.workers.jobs)
         except _Failure as found:
-            line_up = " ".join(f'-s "{entrant.spec}"' for entrant in setup.strategies)
-            failure = replace(found, problem=f"{found.problem}\nWith --mode {setup.mode} {line_up}")
+            line_up = " ".join(f"-s {quoted(entrant.spec)}" for entrant in setup.strategies)
+            failure = replace(found, problem=f"{found.problem}\nWith --mode {quoted(setup.mode)} {line_up}")
             break
         setups += 1
     abouts = CHECKS if code.game.hides_something else CHECKS | {"hidden": NO_REDEAL}
@@ -121,7 +127,7 @@ def _cases(options: Options, code: GameCode) -> Iterator[Options]:
             yield replace(options, mode=mode, players=players, strategies=line_up)
 
 
-def _examine(case: Resolved, checked: Engine, usual: Engine, blocks: int, in_python: bool) -> int:
+def _examine(case: Resolved, checked: Engine, usual: Engine, blocks: int, in_python: bool, jobs: int) -> int:
     size, game, rules = case.match.setup.block_size, case.match.game, case.match.rulebook.rules
 
     described: set[int] = set()
@@ -133,12 +139,12 @@ def _examine(case: Resolved, checked: Engine, usual: Engine, blocks: int, in_pyt
 
     try:
         # Before the audit, where a game that doesn't repeat would look like another fault.
-        together = checked.last_states(0, blocks)
+        together = _last_states(checked, blocks, jobs)
         alone = [state for block in range(min(blocks, 20)) for state in checked.last_states(block, 1)]
         _agree(case, "repeatable", together, alone, "when played again, alone")
         audited = -(-_games_within(together, TURNS_A_GAME * len(together)) // size)
-        _agree(case, "invariants", together, checked.last_states(0, audited, audit=True), "when it is audited")
-        _agree(case, "plain-python", together, usual.last_states(0, blocks), "without bounds checks")
+        _agree(case, "invariants", together, _last_states(checked, audited, jobs, audit=True), "when it is audited")
+        _agree(case, "plain-python", together, _last_states(usual, blocks, jobs), "without bounds checks")
         if in_python:
             plain = Engine(case.match, "python")
             told = [plain.replay(index, describe) for index in range(_games_within(together, PLAIN_TURNS))]
@@ -146,6 +152,21 @@ def _examine(case: Resolved, checked: Engine, usual: Engine, blocks: int, in_pyt
     except PlayError as error:
         raise _Failure(_check_of(error.__cause__), str(error)) from None
     return audited * size
+
+
+def _last_states(engine: Engine, blocks: int, jobs: int, audit: bool = False) -> list[BaseState]:
+    """Played on some threads. If any game fails, all are played again on this one, to find the first."""
+    step, stop = max(LEAST_BLOCKS, -(-blocks // jobs)), Signal()
+    if step < blocks:
+        play, threads = joblib.delayed(engine.last_states), joblib.Parallel(jobs, backend="threading")
+        try:
+            shares = threads(play(first, min(step, blocks - first), audit, stop) for first in range(0, blocks, step))
+            return [state for states in shares for state in states]
+        except GameFailed:
+            pass
+        finally:
+            stop.stop = 1
+    return engine.last_states(0, blocks, audit)
 
 
 def _games_within(states: Sequence[BaseState], turns: int) -> int:

@@ -166,8 +166,10 @@ class Engine:
         row_width += len(self.match.rulebook.items) * self.match.setup.players if keep.items else 0
         return self.measures.ratio_width if keep.blocks or self._learners > 1 else 0, row_width if keep.rows else 0
 
-    def last_states(self, first: int, blocks: int, audit: bool = False) -> list[BaseState]:
-        """How each game of some blocks ended."""
+    def last_states(
+        self, first: int, blocks: int, audit: bool = False, signal: Signal | None = None
+    ) -> list[BaseState]:
+        """How each game of some blocks ended. A `signal` is as for `play`."""
         assert not audit or self.build in ("audited", "python")
         state, size = self.match.game.state, self.match.setup.block_size
         step = 256  # too few for the totals to cut a slice short
@@ -177,7 +179,7 @@ class Engine:
             work, at = copy_of(self._blank, spare=count * size * state._dtype.itemsize), len(self._blank._buffer)
             work.schedule.first_block, work.schedule.blocks, work.audit.is_on = start, count, audit
             work.recording.states_at = at - work.recording._at
-            self._run(work, Counts())
+            self._run(work, Counts(), signal)
             states += [part(work, at + game * state._dtype.itemsize, state) for game in range(count * size)]
         return states
 
