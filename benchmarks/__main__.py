@@ -5,9 +5,10 @@ With names, as in `python -m benchmarks rivals tight_c`, run just those measures
 
 import sys
 
-from benchmarks import page
+from benchmarks import page, release, targets
 from benchmarks.games import each_game
-from benchmarks.targets import MEASURES
+
+MEASURES = (*release.MEASURES, *targets.MEASURES)
 
 
 def main(names: list[str]) -> None:

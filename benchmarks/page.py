@@ -11,7 +11,7 @@ import llvmlite.binding as llvm
 
 from benchmarks.baselines import C_FLAGS
 from benchmarks.games import Speed
-from benchmarks.targets import Measure
+from benchmarks.measures import Measure
 from evenhand.reports.charts import figures
 
 DOCS = Path(__file__).parents[1] / "docs"
@@ -64,6 +64,8 @@ def _machine() -> str:
 def _cells(measure: Measure) -> list[str]:
     value = f"{float(f'{measure.value:.3g}'):,g} {measure.unit}".replace(" %", "%")
     cells = [measure.name, f"{value} ({measure.detail})" if measure.detail else value]
+    if measure.doubt:
+        return [*cells, f"{measure.least:g} or more", f"**can't tell**: {measure.doubt}"]
     if measure.least is not None:
         return [*cells, f"{measure.least:g} or more", "yes" if measure.value >= measure.least else "**no**"]
     if measure.most is not None:
@@ -85,10 +87,10 @@ def _chart(measures: Sequence[Measure]) -> bytes:
     names, values = [one.charted for one in measures], [one.value for one in measures]
     axes.barh(names, values, height=0.62, color=figures.NEUTRAL)
     for row, value in enumerate(values):
-        axes.text(1.1, row, f"{float(f'{value:.2g}'):,g}×", va="center")
+        axes.text(0.1, row, f"{float(f'{value:.2g}'):,g}×", va="center")
     axes.plot([one.least or 1 for one in measures], names, "|", color=figures.INK, markersize=14, label="target")
-    axes.set(xscale="log", xlim=(1, 2 * max(values)), xlabel="Times as fast as the baseline")
+    axes.set(xlabel="Times as fast as the baseline")
     axes.xaxis.set_major_formatter("{x:,.0f}")
     axes.invert_yaxis()
-    axes.legend(loc="upper right")
+    axes.legend(loc="best")
     return figures.drawn(figure, "png")

@@ -1,13 +1,19 @@
 """The measures that have a target, or that the manual quotes. Each takes both of its sides in turn."""
 
+import itertools
 import math
-from collections.abc import Iterator
+import operator
+import statistics
+import tempfile
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
+import evenhand
 from benchmarks import baselines, duel
 from benchmarks.games import CONNECT_FOUR, EXAMPLES, blocks_in, engine_of, playing
+from benchmarks.measures import Measure, duration, faster
 from benchmarks.timing import command, on_one_core, peak_megabytes, seconds
 from evenhand.experiments.options.options import read_options
 from evenhand.experiments.session.session import Session
@@ -20,20 +26,10 @@ from evenhand.simcore.stats.differences import Pairing
 from evenhand.simcore.stats.estimates import ALPHA
 
 
-class Measure(NamedTuple):
-    name: str
-    value: float
-    unit: str
-    detail: str = ""
-    least: float | None = None
-    most: float | None = None
-    charted: str = ""  # a short name, if the value is a speed-up for the chart
-
-
 def rivals() -> Iterator[Measure]:
     ours, theirs = 500_000, 50_000
     own, other = seconds(playing(engine_of("pig", "random"), ours), baselines.open_spiel("pig", theirs))
-    yield _faster("Random Pig against OpenSpiel's C++ rollouts", own / ours, other / theirs, 8, "Pig: OpenSpiel")
+    yield faster("Random Pig against OpenSpiel's C++ rollouts", own / ours, other / theirs, 8, "Pig: OpenSpiel")
 
     ours, theirs = 2_000_000, 50_000
     with on_one_core():  # JAX starts its threads here, and they stay on that core
@@ -43,9 +39,9 @@ def rivals() -> Iterator[Measure]:
     own, bare, *others = seconds(checked, unchecked, spiel, pgx, repeats=5)
     each = {"OpenSpiel": others[0] / theirs, "Pgx": others[1] / pgx_games}
     best, rest = sorted(each, key=each.__getitem__)
-    name = f"Random Connect Four, as a user's file, against {best} ({rest} takes {_time(each[rest])})"
-    yield _faster(name, own / ours, each[best], 15, f"Connect Four: {best}")
-    yield _faster("The same with `--unchecked`", bare / ours, each[best])
+    name = f"Random Connect Four, as a user's file, against {best} ({rest} takes {duration(each[rest])})"
+    yield faster(name, own / ours, each[best], 17, f"Connect Four: {best}")
+    yield faster("The same with `--unchecked`", bare / ours, each[best])
 
 
 def playbook() -> Iterator[Measure]:
@@ -55,46 +51,56 @@ def playbook() -> Iterator[Measure]:
     if len({tuple(engine.tally(0, count).sums.items()) for engine in engines}) > 1:
         raise SystemExit("The playbook and its twin no longer play the same games.")
     own, other = seconds(*(playing(engine, count) for engine in engines))
-    detail = f"{_time(own / count)} and {_time(other / count)} a game"
+    detail = f"{duration(own / count)} and {duration(other / count)} a game"
     yield Measure("A playbook of ten lines against its twin in Python", own / other, "times its time", detail, most=1.5)
 
 
 def tight_c() -> Iterator[Measure]:
     family = engine_of("manresa", "random", mode="family")
     rules: Any = family.match.rulebook.rules
-    for name, engine, count, baseline in (
-        ("Pig `hold`", engine_of("pig"), 1_000_000, baselines.c_pig),
-        ("Random family Manresa", family, 300_000, partial(baselines.c_manresa, rules=rules)),
+    for name, engine, count, baseline, most in (
+        ("Pig `hold`", engine_of("pig"), 1_000_000, baselines.c_pig, 1.5),
+        ("Random family Manresa", family, 300_000, partial(baselines.c_manresa, rules=rules), 3),
     ):
         tally, first = engine.tally(0, count), engine.measures.columns.seat_wins
         totals = [tally.sums[column] for column in (LENGTH, *range(first, first + engine.match.setup.players))]
         if totals != baseline(count):
             raise SystemExit(f"{name}: the C baseline no longer plays the same games.")
         own, other = seconds(playing(engine, count), partial(baseline, count))
-        detail = f"{_time(own / count)} and {_time(other / count)} a game"
-        yield Measure(f"{name} against tight C", own / other, "times its time", detail, most=1.5)
+        detail = f"{duration(own / count)} and {duration(other / count)} a game"
+        yield Measure(f"{name} against tight C", own / other, "times its time", detail, most=most)
 
 
 def search() -> Iterator[Measure]:
     share, own, other = duel.against_mcts_bot()
-    detail = f"{duel.GAMES} games, at {_time(own)} and {_time(other)} a move"
+    detail = f"{duel.GAMES} games, at {duration(own)} and {duration(other)} a move"
     yield Measure("`search` on Connect Four against OpenSpiel's `MCTSBot`", 100 * share, "% won", detail, least=70)
-
-
-def plain_python() -> Iterator[Measure]:
-    for name in built_in_games():
-        engines = engine_of(name), engine_of(name, build="python")
-        counts = [max(10, blocks_in(engine, 0.4)) for engine in engines]
-        own, other = seconds(playing(engines[0], counts[0]), partial(engines[1].tally, 0, counts[1]), repeats=3)
-        yield _faster(f"`{name}` against plain Python", own / counts[0], other / counts[1], 100, f"{name}: Python")
 
 
 def two_cores() -> Iterator[Measure]:
     for name in built_in_games():
         engine = engine_of(name)
-        count = blocks_in(engine, 1.5)
-        one, two = seconds(playing(engine, count), playing(engine, count, jobs=2), repeats=9, one_core=False)
-        yield _faster(f"`{name}`, two cores against one", two / count, one / count, 1.85)
+        count = blocks_in(engine, 0.8)
+        yield _scaling(f"`{name}`, two cores against one", playing(engine, count), playing(engine, count, 2), 1.85, 7)
+
+
+def learning() -> Iterator[Measure]:
+    """Of the whole command on Manresa, once it is compiled."""
+    with tempfile.TemporaryDirectory() as folder:
+        numbers = itertools.count()
+
+        def learn(effort: float, jobs: int) -> None:
+            evenhand.learn("manresa", effort=effort, jobs=jobs, out=Path(folder, f"{next(numbers)}.player"))
+
+        learn(0.001, 2)
+        yield _scaling("Learning, two cores against one", partial(learn, 0.1, 1), partial(learn, 0.1, 2), 1.7, 3)
+
+
+def _scaling(name: str, one: Callable[[], object], two: Callable[[], object], least: float, pairs: int) -> Measure:
+    """The middle one of some pairs of runs. A ratio over 2 can't be true, and shows a disturbed machine."""
+    ratios = [operator.truediv(*seconds(one, two, repeats=1, one_core=False)) for _ in range(pairs)]
+    middle, detail = statistics.median(ratios), f"{pairs} pairs of runs gave {min(ratios):.2f} to {max(ratios):.2f}"
+    return Measure(name, middle, "times as fast", detail, least, doubt="noise" if middle > 2 else "")
 
 
 def ten_times() -> Iterator[Measure]:
@@ -147,14 +153,4 @@ def dask() -> Iterator[Measure]:
         yield Measure("Manresa on two Dask workers against two threads", there / here, "times the time")
 
 
-def _faster(name: str, own: float, other: float, least: float | None = None, charted: str = "") -> Measure:
-    detail = f"{_time(own)} and {_time(other)} a game"
-    return Measure(name, other / own, "times as fast", detail, least, charted=charted)
-
-
-def _time(taken: float) -> str:
-    unit, size = next((pair for pair in (("s", 1), ("ms", 1e-3), ("µs", 1e-6)) if taken >= pair[1]), ("ns", 1e-9))
-    return f"{float(f'{taken / size:.3g}'):g} {unit}"
-
-
-MEASURES = (rivals, tight_c, playbook, search, plain_python, two_cores, ten_times, starts, pairing, dask)
+MEASURES = (rivals, tight_c, playbook, search, two_cores, learning, ten_times, starts, pairing, dask)

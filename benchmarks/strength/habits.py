@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 import evenhand
-from benchmarks.targets import Measure
+from benchmarks.measures import Measure
 from evenhand.experiments.options.lineups import read_spec
 from evenhand.experiments.options.options import Options
 from evenhand.experiments.session.effort import Effort
@@ -48,4 +48,5 @@ def _gain(options: Options, script: str, habit: str, games: int, session: Sessio
     table = [read_spec(f"own={script}:{habit}"), read_spec(f"rest={script}")]
     found = session.cell(replace(options, strategies=table), Effort(games)).estimates
     own, rest = (found[f"strategy.{label}.win_rate"] for label in ("own", "rest"))
+    assert options.players
     return own.less(rest).scaled(1 - 1 / options.players)

@@ -9,9 +9,9 @@ from typing import Any
 import evenhand
 from benchmarks import duel
 from benchmarks.games import CONNECT_FOUR, engine_of
+from benchmarks.measures import Measure
 from benchmarks.strength import pig_best
 from benchmarks.strength.policies import bluffing_policy
-from benchmarks.targets import Measure
 from benchmarks.timing import seconds
 from evenhand.simcore.kernel.recording import MOVES
 from evenhand.simcore.running.engine import Keep
