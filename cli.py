@@ -9,9 +9,10 @@ import json
 import os
 import re
 import sys
+import traceback
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, TextIO
 
 import typer
 
@@ -25,7 +26,8 @@ from evenhand.experiments.options.declarations import (
     WorkerOptions,
     options_in,
 )
-from evenhand.experiments.options.spelling import bad, flag_of, spelling
+from evenhand.experiments.options.spelling import bad, flag_of, quoted_path, spelling, within
+from evenhand.reports.output.streams import Forgiving
 from evenhand.simcore.errors import BadInput, PlayError
 
 if TYPE_CHECKING:
@@ -119,13 +121,19 @@ def describe(game: GameName, mode: Mode = None, as_json: Json = False) -> None:
 def simulate(
     game: GameName,
     rows: Annotated[bool, option("--rows", help="Save one Parquet row a game too.")] = False,
+    metric: Annotated[Texts, option("--metric", value="NAME", help="Show this metric too. Repeatable.")] = None,
     as_json: Json = False,
     **given: Any,
 ) -> None:
     """Measure win rates and game length."""
     if rows and not given["out"]:
         raise bad("rows", "the rows are saved, so give --out DIR too.")
-    _experiment("simulate", game, rows=rows, as_json=as_json, **given)
+    found: Any = _experiment("simulate", game, rows=rows, as_json=as_json, **given)._document
+    if metric and not as_json:
+        from evenhand.experiments.options.metrics import check_metrics
+        from evenhand.reports.output import terminal
+
+        terminal.show_metrics(found, check_metrics("--metric", metric, found.estimates))
 
 
 @command(PlayOptions)
@@ -239,9 +247,7 @@ def items(
     if price and not given["out"]:
         saving.check_variant(PRICED_FILE)
     asked = {"only": only or (), "price": price, "pairs": pairs, "openings": openings}
-    files = _experiment("items", game, as_json=as_json, **asked, **given).to_dict()["files"]
-    if files and not given["out"]:
-        _say(saving.save_variant(files))
+    _experiment("items", game, as_json=as_json, **asked, **given)
 
 
 @command(ExperimentOptions)
@@ -258,10 +264,7 @@ def tune(
 
     if not given["out"]:
         saving.check_variant(TUNED_FILE)
-    result = _experiment("tune", game, vary=vary or (), target=target or (), as_json=as_json, **given)
-    found = result.to_dict()
-    if not given["out"] and found["finalists"][0]["changes"]:
-        _say(saving.save_variant(found["files"]))
+    _experiment("tune", game, vary=vary or (), target=target or (), as_json=as_json, **given)
 
 
 @command(ExperimentOptions)
@@ -297,6 +300,7 @@ def check(
     file: Annotated[Path, typer.Argument(metavar="[FILE]", help="The checks.")] = Path("balance.toml"),
     update: Annotated[bool, option("--update", help="Record the baselines first.")] = False,
     only: Annotated[Texts, option("--only", value="NAME", help="Just this check. Repeatable.")] = None,
+    against: Annotated[str | None, option("--against", value="REF", help="Compare with this git revision.")] = None,
     junit: Annotated[Path | None, option("--junit", value="FILE", help="Write JUnit XML too.")] = None,
     markdown: Annotated[Path | None, option("--markdown", value="FILE", help="Write Markdown too.")] = None,
     as_json: Json = False,
@@ -306,7 +310,14 @@ def check(
     from evenhand.reports import api
     from evenhand.reports.output import terminal
 
-    result = api.check(file, update=update, only=only or (), junit=junit, markdown=markdown, progress=True, **given)
+    asked: dict[str, Any] = {
+        "update": update,
+        "only": only or (),
+        "against": against,
+        "junit": junit,
+        "markdown": markdown,
+    }
+    result = api.check(file, progress=True, **asked, **given)
     found = result._verdicts
     if as_json:
         print(found.to_json(), end="")
@@ -324,7 +335,7 @@ def export(
 
     *tables, variant = export(game, folder, force)
     _say(f"Wrote {', '.join(map(str, [*tables, variant]))}")
-    _say(f'Edit them, then: evenhand simulate {game} --variant "{variant}"')
+    _say(f"Edit them, then: evenhand simulate {quoted_path(game)} --variant {quoted_path(variant)}")
 
 
 @app.command()
@@ -345,6 +356,7 @@ def new(
 def verify(
     game: GameName,
     games: Annotated[str, typer.Option("--games", "-n", metavar="N", help="How many for each setup.")] = "200",
+    jobs: Annotated[int | None, option("--jobs", "-j", value="N", help="Default: every core available.")] = None,
     as_json: Json = False,
     **given: Any,
 ) -> None:
@@ -357,9 +369,12 @@ def verify(
     from evenhand.experiments.verify import verify
     from evenhand.reports.output import terminal
     from evenhand.reports.output.console import TerminalWatcher
+    from evenhand.simcore.running.workers import MAX_JOBS, Workers
 
+    if jobs is not None:
+        within("jobs", jobs, 1, MAX_JOBS)
     with TerminalWatcher() as watcher:
-        found = verify(read_options(game, **given), games, Session(watcher=watcher))
+        found = verify(read_options(game, **given), games, Session(Workers(jobs), watcher))
     if as_json:
         _print_json({"passed": found.passed, **found.model_dump()})
     else:
@@ -371,14 +386,18 @@ def _experiment(name: str, *arguments: Any, as_json: bool, **given: Any) -> "Res
     """Call the public function of that name, and show what it found, even if that couldn't be saved."""
     from evenhand.reports import api
     from evenhand.reports.api.result import NotSaved
-    from evenhand.reports.output import terminal
+    from evenhand.reports.output import saving, terminal
 
     try:
         result: Result = getattr(api, name)(*arguments, progress=True, **given)
     except NotSaved as error:
         terminal.show(error.result._document, as_json)
         raise
-    terminal.show(result._document, as_json)
+    try:
+        if not given.get("out") and (files := saving.suggested_files(result._document)):
+            _say(saving.save_variant(files))
+    finally:
+        terminal.show(result._document, as_json)
     if result.partial:
         raise typer.Exit(INTERRUPTED)
     return result
@@ -408,11 +427,24 @@ def run(arguments: list[str] | None = None) -> int:
         return BAD_INPUT if isinstance(error, BadInput) else PLAY_ERROR
     except (KeyboardInterrupt, typer.Abort):
         return INTERRUPTED
+    except (Exception, SystemExit):  # which would exit with 1, the status of a failed check
+        traceback.print_exc()
+        _say("Error: that is a fault in Evenhand, or in code that it ran for you. Nothing was judged.")
+        return PLAY_ERROR
 
 
 def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # we do no linear algebra, and its threads slow the start
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")  # a name that the terminal's encoding lacks
-    sys.exit(run())
+    out, err = _forgiving(sys.stdout), _forgiving(sys.stderr)
+    sys.stdout, sys.stderr = out, err
+    status = run()
+    out.flush()
+    if out.problem:
+        _say(f"Error: can't write to standard output: {out.problem}.")
+    sys.exit(BAD_INPUT if out.problem and status in (0, INCONCLUSIVE) else status)
+
+
+def _forgiving(stream: TextIO | None) -> Any:
+    if isinstance(stream, io.TextIOWrapper):
+        stream.reconfigure(errors="backslashreplace")  # a name that the terminal's encoding lacks
+    return Forgiving(stream or io.StringIO())

@@ -11,13 +11,13 @@ from pathlib import Path
 from evenhand.experiments.new import deck
 from evenhand.experiments.options.options import Options
 from evenhand.experiments.options.resolving import resolve
-from evenhand.experiments.options.spelling import bad, quoted
+from evenhand.experiments.options.spelling import bad, quoted, quoted_path
 from evenhand.simcore.errors import BadInput
 from evenhand.simcore.files import relative_to, write_new
 from evenhand.simcore.inputs.names import id_of
 from evenhand.simcore.kernel.viewing import viewer_for
 from evenhand.simcore.setups import loading
-from evenhand.simcore.wording import unknown
+from evenhand.simcore.wording import printable, unknown
 from evenhand.strategies.playbook.names import names_in
 from evenhand.strategies.playbook.syntax import KEYWORDS
 
@@ -42,7 +42,7 @@ def new(
         raise bad("table", "that is for a new game.")
     if kind in ("playbook", "strategy") and not game:
         raise bad("game", f"say which game the {kind} is for.")
-    file = quoted(path.as_posix())
+    file = quoted_path(path)
     words = {"file": file, "title": re.sub(r"[-_]", " ", path.stem).capitalize(), "next": f"evenhand simulate {file}"}
     if kind != "game":
         fill = {"playbook": _for_playbook, "strategy": _for_strategy, "check": _for_check}[kind]
@@ -50,8 +50,17 @@ def new(
     elif table:
         words |= deck.words_for(path, table, note)
     template = (STARTERS / f"{'deck' if table else kind}{ENDINGS[kind]}.txt").read_text(encoding="utf-8")
-    write_new({path: string.Template(template).substitute(words)}, force)
+    shown = {
+        name: _in_a_docstring(words[name])
+        for name in ("file", "game", "spec")
+        if name in words and path.suffix == ".py"
+    }
+    write_new({path: string.Template(template).substitute(words | shown)}, force)
     return path, words["next"]
+
+
+def _in_a_docstring(text: str) -> str:
+    return printable(text).replace("\\", "\\\\").replace('"""', '""\\"')
 
 
 def _for_playbook(path: Path, game: str) -> dict[str, str]:
@@ -68,8 +77,8 @@ def _for_playbook(path: Path, game: str) -> dict[str, str]:
     example = "most my.progress" if match.game.has_progress else [*kinds, *items, "# 0"][0]
     rival = f" -s {script} -p {players}" if players > 2 else f" -s {script}" if players == 2 else ""
     return {
-        "game": quoted(Path(game).as_posix()),
-        "next": f"evenhand simulate {quoted(Path(game).as_posix())} -s {quoted(path.as_posix())}{rival}",
+        "game": quoted_path(Path(game)),
+        "next": f"evenhand simulate {quoted_path(Path(game))} -s {quoted_path(path)}{rival}",
         "kinds": _commented(kinds or ["none: give a move's number"]),
         "items": _commented(items or ["none"]),
         "names": _commented(_grouped(names)),
@@ -107,7 +116,7 @@ def _for_strategy(path: Path, game: str) -> dict[str, str]:
     kinds = {name.upper().replace("-", "_"): number for name, number in match.game.kinds.items()} or {"FAVOURITE": 0}
     fields = ", ".join(name for name in match.game.state._fields if not name.startswith("_"))
     words = {
-        "game": quoted(Path(game).as_posix()),
+        "game": quoted_path(Path(game)),
         "spec": quoted(f"{path.as_posix()}:{function.replace('_', '-')}"),
         "rival": match.setup.strategies[0].name,
         "fields": textwrap.fill(fields, 116, initial_indent="    ", subsequent_indent="    "),
@@ -122,5 +131,10 @@ def _for_strategy(path: Path, game: str) -> dict[str, str]:
 def _for_check(path: Path, game: str) -> dict[str, str]:
     players = resolve(Options(game=game)).match.setup.players
     beside = relative_to(Path(game), path.parent) if loading.is_file(game) else game
-    command = "evenhand check" + (f" {quoted(path.as_posix())}" if path != Path("balance.toml") else "")
-    return {"game": quoted(game), "quoted_game": json.dumps(beside), "players": str(players), "next": command}
+    command = "evenhand check" + (f" {quoted_path(path)}" if path != Path("balance.toml") else "")
+    return {
+        "game": quoted_path(game),
+        "quoted_game": json.dumps(beside, ensure_ascii=False),
+        "players": str(players),
+        "next": command,
+    }

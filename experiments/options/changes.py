@@ -114,7 +114,7 @@ def _assign(game: Game, components: Components, change: Change) -> None:
 
 def notes_on_tables(code: GameCode, components: Components) -> list[str]:
     """What was skipped or guessed, and each id that now means another row than in the game's own table."""
-    notes = []
+    notes: list[str] = []
     for name, rows in components.tables.items():
         own = {row.id: row.name for row in code.tables[name]}
         names = {row.name for row in rows}

@@ -10,7 +10,7 @@ from typing import Any
 from evenhand.experiments.options.assignments import Change, parts_in, read_assignment, texts_in
 from evenhand.experiments.options.declarations import Name, PlayOptions, SetupOptions, checked, options_in
 from evenhand.experiments.options.lineups import StrategySpec, read_spec
-from evenhand.experiments.options.spelling import flag_of, quoted
+from evenhand.experiments.options.spelling import as_argument, flag_of, quoted
 from evenhand.simcore.errors import BadInput
 from evenhand.simcore.setups import loading
 from evenhand.simcore.setups.setup import Entrant
@@ -61,7 +61,7 @@ class Options:
             "variant": self.variants,
             "set": self.set,
         }
-        words = ["evenhand", name, self.game, *more]
+        words = ["evenhand", name, as_argument(self.game), *more]
         for option, values in given.items():
             flag = options_in(SetupOptions)[option].short or flag_of(option)
             words += [word for value in values if value is not None for word in (flag, value)]

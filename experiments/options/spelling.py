@@ -3,8 +3,10 @@
 import contextlib
 import re
 import shlex
+import sys
 from collections.abc import Callable, Iterator
 from contextvars import ContextVar
+from pathlib import Path
 
 from evenhand.simcore.errors import BadInput
 
@@ -43,7 +45,19 @@ def within(option: str, value: int, low: int, high: int) -> int:
 
 
 def quoted(word: str) -> str:
-    """So that any common shell reads it as one word."""
-    if re.fullmatch(r"[\w./:=-]+", word):
+    """So that any common shell reads it as one word; or where none would do for all, this system's."""
+    if re.fullmatch(r"[\w./:-][\w./:=-]*", word):
         return word
-    return shlex.quote(word) if re.search(r'["$`!]', word) else f'"{word}"'
+    if sys.platform == "win32":
+        return "'{}'".format(word.replace("'", "''")) if re.search(r'["$`]', word) else f'"{word}"'
+    return shlex.quote(word) if re.search(r'["$`!\\]', word) else f'"{word}"'
+
+
+def as_argument(path: str | Path) -> str:
+    """A path that can't be taken for an option."""
+    text = path if isinstance(path, str) else path.as_posix()
+    return f"./{text}" if text.startswith("-") else text
+
+
+def quoted_path(path: str | Path) -> str:
+    return quoted(as_argument(path))

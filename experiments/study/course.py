@@ -80,9 +80,9 @@ class Observer:
         game, size = rows.match.game, rows.match.setup.block_size
         results = rows.won / np.maximum(1, rows.won.sum(axis=1, keepdims=True))
         if game.payoff:
-            results = rows.metrics[game.payoff_metric].astype(float).filled(0)
+            results = rows.metrics[game.payoff_metric].filled(0).astype(float)
         for number, faction in enumerate(rows.match.rulebook.factions if results.ndim > 1 else ()):
-            seats = [results[held, seat] for seat, held in enumerate(number == rows.factions.T)]
+            seats = [results[held == number, seat] for seat, held in enumerate(rows.factions.T)]
             if max(map(len, seats)) >= FEWEST * size:
                 each = _mean if game.payoff else _rate
                 found[faction] = [each(own, size) if len(own) >= FEWEST * size else Estimate() for own in seats]

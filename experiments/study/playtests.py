@@ -87,12 +87,12 @@ def simulate(player: Entrant, players: int, is_joint: bool, academy: Academy, se
     def take(rows: GameRows) -> None:
         found["rounds"].update(rows.column(ROUNDS)[rows.finished].tolist())
         if is_joint:
-            found["is_won"].update(rows.won.any(axis=1)[rows.finished].astype(int).tolist())
+            found["is_won"].update(rows.won[rows.finished].max(axis=1).astype(int).tolist())
             return
         winners = rows.won.sum(axis=1, keepdims=True)
-        counted = rows.won & ((winners < players) if case.match.game.teams else (winners == 1))
+        counted: NDArray[np.bool_] = rows.won & ((winners < players) if case.match.game.teams else (winners == 1))
         found["seat"].update(counted.nonzero()[1].tolist())
-        found["faction"].update(rows.factions[counted & (rows.factions >= 0)].tolist())
+        found["faction"].update(faction for faction in rows.factions[counted].tolist() if faction >= 0)
 
     trial = academy.session.trial(case, keep=Keep(rows=True), each=lambda chunk: take(GameRows(case.match, chunk.rows)))
     trial.play_to(min(MOST_GAMES, academy.effort(player, LEVEL / setups).games))

@@ -15,7 +15,6 @@ from evenhand.experiments.results.documents import Cell, Document, context_of
 from evenhand.experiments.results.simulation import Simulation
 from evenhand.experiments.session.effort import Effort
 from evenhand.experiments.session.session import Session
-from evenhand.experiments.session.trial import SLOW_GAMES
 from evenhand.experiments.simulate import note_rounding
 from evenhand.experiments.study import budget as shares
 from evenhand.experiments.study.budget import budget_for, most_minutes, moves_for
@@ -31,6 +30,7 @@ from evenhand.experiments.tournament.tournament import (
     strategy_matchups,
 )
 from evenhand.simcore.kernel.recording import MAX_POINTS
+from evenhand.simcore.kit.strategies import SLOW_GAMES
 from evenhand.simcore.running import programs
 from evenhand.simcore.running.engine import Keep
 from evenhand.simcore.setups.setup import RANDOM, Entrant

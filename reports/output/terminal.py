@@ -1,23 +1,25 @@
 """Results on one screen."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from rich.columns import Columns
 from rich.console import Console
 from rich.padding import Padding
 
+from evenhand.experiments.check.against import Reviews
 from evenhand.experiments.check.check import Verdicts
 from evenhand.experiments.results.documents import Document
 from evenhand.experiments.results.simulation import Simulation
 from evenhand.experiments.verify import Verification
 from evenhand.reports.charts.lengths import bars
 from evenhand.reports.output.console import bullets, console, grid, plain
-from evenhand.reports.text import findings, playbooks
+from evenhand.reports.text import findings, playbooks, reviews
 from evenhand.reports.text.naming import heading
 from evenhand.reports.text.numbers import Digits
 from evenhand.reports.text.verdicts import explanation, measured, summary
 from evenhand.reports.views import view_of
+from evenhand.simcore.stats.keys import key_of
 from evenhand.simcore.wording import counted
 
 if TYPE_CHECKING:
@@ -54,7 +56,7 @@ def show_view(view: "View") -> None:
                 table = grid([str(part.index.name), *part.columns], list(part.itertuples(name=None)), numeric=True)
                 out.print(Padding(table, (0, 0, 1, 0), expand=False))
         for line in section.text:
-            out.print(plain(line))
+            out.print(plain(line), soft_wrap=" -" in line)  # a break in a command would keep it from being pasted
     if findings.caveats(view.subject) and view.sections and view.sections[-1].text:
         out.print()
     _caveats(out, view.subject)
@@ -152,4 +154,25 @@ def show_verdicts(verdicts: Verdicts) -> None:
         out.print(plain(f"{check.status:<13}", _STYLES[check.status]) + plain(check.name + detail), soft_wrap=True)
         for line in explanation(check) if check.status != "pass" else ():
             out.print(plain(f"    {line}"), soft_wrap=True)
+    if verdicts.against:
+        _show_reviews(out, verdicts.against)
     out.print(Padding(plain(summary(verdicts), "bold") + plain(" Intervals are 99%, all at once."), (1, 0, 0, 0)))
+
+
+def _show_reviews(out: Console, found: Reviews) -> None:
+    out.print(plain(f"\n{reviews.heading(found)}", "bold"))
+    for review in (one for one in found.setups if one.games or one.problem):
+        out.print(plain(f"\n{review.title}", "bold"))
+        out.print(plain("\n".join(reviews.summary(review))))
+        for headings, rows in reviews.tables(review):
+            out.print(Padding(grid(headings, rows), (1, 0, 0, 0), expand=False))
+    for line in reviews.unchanged(found):
+        out.print(plain(line))
+
+
+def show_metrics(result: Simulation, names: Sequence[str]) -> None:
+    rows = []
+    for name in names:
+        digits = Digits.of([result.estimates[name]], key_of(name).is_rate, most=4, least=1)
+        rows.append((name, digits.value(result.estimates[name]), digits.interval(result.estimates[name])))
+    console().print(Padding(grid(["Metric", "Value", "95% interval"], rows, numeric=True), (1, 0, 0, 0), expand=False))

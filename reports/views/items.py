@@ -168,7 +168,7 @@ def _prices(found: Items) -> list[Section]:
             charts.append(Chart(f"price-{price.item}", f"Line chart of the worth of {name} against its cost.", draw))
     text = ["Each was priced by itself, with all other costs as they are today."]
     if found.files:
-        text.append(f"The suggested costs are in {PRICED_FILE}. To see them all at once, add: --variant {PRICED_FILE}")
+        text.append(f"The suggested costs are in the variant {PRICED_FILE}, here or in the folder of --out.")
     if not found.setup.has_learners:
         text.append("These players value an item as they always did. With -s learned, they adapt to each cost.")
     return [Section("prices", "Fair costs", text, charts, [tables.text(rows, "Item")])]

@@ -6,7 +6,7 @@ import itertools
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 CACHED = 4096  # names
 _SIGN_WORDS = {"+": "plus", "-": "minus", "*": "star", "#": "hash", "%": "percent"}
@@ -53,7 +53,8 @@ class NameIndex:
         given = given.strip()
         if given in self.names:
             return given
-        for form, of_ids in itertools.product((str, _folded, _spelt), (False, True)):
+        forms: list[Callable[[str], object]] = [str, _folded, _spelt]
+        for form, of_ids in itertools.product(forms, (False, True)):
             if (form, of_ids) not in self._by_form:
                 index = self._by_form[form, of_ids] = {}
                 for key, name in self.names.items():

@@ -216,7 +216,8 @@ def _items(study: Study) -> Iterator[Judgement]:
         yield Judgement(topic, UNSURE, "A quick report doesn't rate them." if study.is_quick else NOT_REACHED, "items")
         return
     strong = {name: [one for one in own.items if "too strong" in one.verdicts] for name, own in rated.items()}
-    level = "regular" if strong["regular"] else next((name for name in reversed(strong) if strong[name]), "regular")
+    order: list[LevelName] = ["regular", "expert", "beginner"]
+    level = next((name for name in order if strong.get(name)), order[0])
     found, usual = rated[level], in_units(rated[level].usual, legend)
     among = f"among {level}s, " if len(study.levels) > 1 else ""
     if strong[level]:

@@ -260,7 +260,7 @@ def only(rows: Rows, kind: Kind) -> int:
 
 def board(rules: Rules, tables: Tables) -> Board:
     rows = tables["board"]
-    links = links_of(tables, {row.id: index for index, row in enumerate(rows)})
+    links = links_of(tables)
     landmarks = [KINDS[kind] for kind in (Kind.MONUMENT, Kind.DEPOT, Kind.POLICE)]
     places = [Place(row["name"], row["kind"], row["x"], row["y"], row["kind"] in landmarks) for row in rows]
     return Board(places, links, COLOURS)
