@@ -41,7 +41,7 @@ def ordinary(items: Sequence[Item], has_payoff: bool) -> tuple[float, float]:
         return 0, math.inf
     spread = median_low(abs(item.value - usual.value) for item in items if is_rated(item))
     least = max(usual.margin, 0 if has_payoff else FAIR_GAP)
-    return min(0, usual.value - least), max(0, usual.value + max(SPREADS * spread, least))
+    return min(0, usual.value - least), max(0, usual.value) + max(SPREADS * spread, least)
 
 
 def verdicts_on(item: Item, limits: tuple[float, float]) -> list[Verdict]:
