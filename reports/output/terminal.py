@@ -68,7 +68,8 @@ def show_verdict(view: "View") -> None:
         rows = [
             (one.topic, one.mark, " ".join(filter(None, [one.text, one.advice, one.scope]))) for one in view.verdict
         ]
-        console().print(grid([findings.headline(view.subject), "", ""], rows))
+        console().print(plain(findings.headline(view.subject), "bold"))
+        console().print(grid(["Topic", "Verdict", ""], rows))
 
 
 def _fitted(frame: "pd.DataFrame", width: int) -> Iterator["pd.DataFrame"]:
