@@ -56,6 +56,7 @@ class Pricer:
     def price(self) -> Price:
         way = self._way()
         near, value, far = (self._crossing(way, end) for end in (NEAR, MIDDLE, FAR))
+        far = None if value is None else far
         if self._lead(0, NEAR) <= 0:  # today's cost may be fair, and so may some on its other side
             near = self._crossing(-way, NEAR)
         elif near is None:
@@ -72,10 +73,13 @@ class Pricer:
         )
 
     def _way(self) -> int:
-        """A strong item gets dearer, unless that clearly makes it stronger, as in a column of what it pays."""
-        if steps := self._within(2 * self.sign):
-            return -self.sign if self._lead(steps, NEAR) > self._lead(0, FAR) else self.sign
-        return -self.sign if self._lead(self._within(-2 * self.sign), FAR) < self._lead(0, NEAR) else self.sign
+        """A strong item gets dearer, unless that makes it stronger, as in a column of what it pays."""
+        way, today = self.sign, (self._lead(0, NEAR), self._lead(0, FAR))
+        if self._lead(self._within(2 * way), NEAR) > today[1]:
+            return -way
+        if self._crossing(way, MIDDLE) is not None or min(self._lead(one, FAR) for one in self._quotes) < today[0]:
+            return way
+        return way if self._crossing(-way, MIDDLE) is None else -way
 
     def _crossing(self, way: int, end: int) -> float | None:
         """Where an end of the lead's interval first changes sign: found by doubling, and then by halving."""
@@ -89,7 +93,8 @@ class Pricer:
             before, after = (middle, after) if (self._lead(middle, end) > 0) == is_ahead else (before, middle)
         here, there = self._lead(before, end), self._lead(after, end)
         if math.isinf(here - there):  # it goes off offer in between
-            return self._cost(before if end == NEAR else after)
+            is_fair = self._lead(before, NEAR) <= 0
+            return self._cost(after) if end == FAR else self._cost(before) if end == NEAR or is_fair else None
         return self._cost(before + way * here / (here - there))
 
     def _lead(self, steps: int, end: int) -> float:

@@ -131,6 +131,8 @@ def _price_findings(found: Items) -> Iterator[Finding]:
         if price.fair.value is None:
             text = f"No {column} that was tried makes {name} as good as the usual item: "
             text += f"the nearest is {price.suggested:g}."
+            if beyond := [one.cost for one in price.curve if one.cost > price.suggested and not one.worth]:
+                text += f" At {beyond[0]:g}, hardly anyone can take it."
         else:
             text = f"{name} is as good as the usual item with a {column} of {price.fair.value:.1f} ({_span(price)}), "
             text += f"in place of {price.now:g}."

@@ -125,6 +125,14 @@ def test_a_planted_wrong_price_is_recovered(column, fair, evenhand):
     )
 
 
+def test_a_cost_that_nobody_can_pay_is_not_called_fair():
+    settings = {"purse": 5, "cards.cart.points": 12, "cards.drum.cost": 1}
+    result = api.items(MARKET, strategy="random", only="cart", price="cards.cost", games=2000, set=settings)
+    (price,) = result.to_dict()["prices"]
+    assert (price["fair"], price["suggested"]) == ({"value": None, "low": 5, "high": None}, 5)
+    assert "At 6, hardly anyone can take it." in result.findings[-1]
+
+
 def test_a_card_that_no_cost_can_save_is_said_to_be_so():
     result = api.items(
         MARKET,

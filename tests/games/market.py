@@ -33,6 +33,7 @@ class Rules(BaseRules):
     kinds: int
     rounds: int = setting(2, "in which to buy", 1, 9)
     stock: int = setting(1, "copies of a card that a player may buy", 1, 9)
+    purse: int = setting(20, "the most that a player can pay", 0, 20)
     together: int = setting(0, "more points for having the first two cards", -20, 20)
     must_crown: bool = setting(False, "whether the leader has no choice")
     breaks: bool = setting(False, "whether a purchase fails")
@@ -53,7 +54,8 @@ def legal(state, rules, moves):
     moves.add_if(not (is_over and rules.must_crown), Move.PASS)
     moves.add_if(is_over, pack(Move.CROWN, rules.kinds))
     for card in range(0 if is_over else rules.kinds):
-        moves.add_if(state.owned[state.seat][card] < rules.stock, pack(Move.BUY, card))
+        can_pay = rules.cards[card].cost <= rules.purse
+        moves.add_if(can_pay and state.owned[state.seat][card] < rules.stock, pack(Move.BUY, card))
 
 
 def apply(state, rules, move):
