@@ -20,6 +20,7 @@ COPIES = "copies"
 TO_SKIP = "If it is no entry, put # and a space before it."
 TOTALS = ("total", "totals", "subtotal", "grand-total")
 SUMS = (*TOTALS, *map(id_of, ["sum", "summe", "gesamt", "totaal", "totale", "suma", "итого", "всего", "合計", "合计"]))
+MEANS = ("average", "averages", "avg", "mean", "median")
 
 _COMMENT = re.compile(r"(#+|//)(\s.*)?|##.*", re.S)
 _DECORATED = re.compile(r"[-=*_~–—#]{2,}.*|[-=*–—] .* [-=*–—]|\[.*\]|#\D.*|.*:", re.S)
@@ -151,6 +152,8 @@ class _Reader:
             if name in TOTALS and index and all(cell >= largest[column] for column, cell in numbers.items()):
                 problem = f"it is called {words[0]}, but isn't the sum of the rows above. {TO_SKIP}"
                 self.found.problems.append(f"{self.sheet.place}, row {number}: {problem}")
+            elif name in MEANS or (index and name.split("-")[-1] in TOTALS and any(sums)):
+                self._doubt(number, f"{words[0]} looks like a summary of other rows")
             elif is_only_sums and is_last:
                 self._doubt(number, f"{words[0]} adds up the rows above")
             elif len(words) == 1 and not numbers and self.key and sizes[len(sizes) // 2] > 1 and self._is_sound(entry):
@@ -243,7 +246,7 @@ def _is_filled(cell: object) -> bool:
 
 
 def _is_named_a_sum(name: str) -> bool:
-    return name in SUMS or name.split("-")[0] in TOTALS
+    return name in SUMS or bool({name.split("-")[0], name.split("-")[-1]} & {*TOTALS})
 
 
 def _is_sum(cell: float, *sums: float) -> bool:

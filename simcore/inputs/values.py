@@ -19,6 +19,7 @@ YES_NO = {"no": 0, "yes": 1}
 MAX_DIGITS = 20
 ROUNDING = 9  # decimals: what a formula is off by beyond these is an error of rounding
 _TRUTHS = dict.fromkeys(["off", "no", "n", "false", "0"], 0) | dict.fromkeys(["on", "yes", "y", "x", "true", "1"], 1)
+_FULL_WIDTH = {code + 0xFEE0: code for code in map(ord, "0123456789+-.,%")}  # as East Asian keyboards type them
 _NUMBER = re.compile(r"[+-]?([0-9]{1,20}([.,][0-9]{0,20})?|[.,][0-9]{1,20})([eE][+-]?[0-9]{1,2})?")
 THOUSANDS = re.compile(r"[+-]?[1-9][0-9]{0,2}[.,][0-9]{3}")
 
@@ -57,6 +58,7 @@ class Range:
         if self.low is None or self.high is None:
             raise BadInput(unknown("value", text, self.words))
         expected = f"expected {'a whole number' if self.whole else 'a number'} from {self}"
+        text = text.translate(_FULL_WIDTH)
         written = text.removesuffix("%").rstrip()
         if not _NUMBER.fullmatch(written):
             if len(re.sub(r"\D", "", text)) > MAX_DIGITS:

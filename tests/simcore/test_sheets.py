@@ -87,14 +87,19 @@ def test_a_random_table_reads_back_in_each_form_and_from_its_export(read, form, 
 
 @each_form
 def test_comments_headings_and_totals_are_skipped_with_a_note(read, form):
-    rows = [HEADER, ["# in coins"], ["--- Tools ---"], ["Axe", 60], ["Rope", 50], ["Subtotal", 110], HEADER]
+    rows = [HEADER, ["# in coins"], ["--- Tools ---"], ["Axe", 60], ["Rope", 50], ["Tools subtotal", 110], HEADER]
     found = read(form([*rows, ["Weapons:"], ["Bow", 4], ["// Gun", 9], ["Total", 114]]))
     assert cells(found) == [["Axe", 60], ["Bow", 4], ["Rope", 50]]
     assert sorted(int(note.split("row ")[1].split()[0]) for note in found._notes) == [2, 3, 6, 7, 8, 10, 11]
 
 
 @pytest.mark.parametrize(
-    ("row", "doubt"), [("Tools,", "Tools has nothing beside it"), ("Yhteensä,6", "Yhteensä adds up the rows above")]
+    ("row", "doubt"),
+    [
+        ("Tools,", "Tools has nothing beside it"),
+        ("Yhteensä,6", "Yhteensä adds up the rows above"),
+        ("Average,2", "Average looks like a summary"),
+    ],
 )
 def test_a_row_that_may_be_no_card_is_kept_with_a_note(read, row, doubt):
     found = read(f"name,cost\nAxe,1\nRope,2\nSaw,3\n{row}")
