@@ -51,6 +51,7 @@ def test_the_columns_are_worked_out(evenhand, form):
         ("name,cost\nA,1\nB,2\nA,1", 3),
         ("suit;rank\nred;1\nred;2\nblue;1", 3),
         ("name\nA\nB", 2),
+        ("Karte,Anzahl,Kosten\nA,2,X\nB,,？\nC,１,２\nD,1,1", 5),
         ("a,b\n1,2.5\n-3,4", 2),
     ],
 )

@@ -1,6 +1,7 @@
 """A first game for a designer's own sheet of cards: which column is the name, the count, the cost and the worth."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from evenhand.experiments.new.guessing import Guess, cells_in, guess, in_python
@@ -16,9 +17,9 @@ from evenhand.simcore.records.record import Record
 
 MOST_CARDS = 2000
 NAMES = ("name", "title", "card")
-COUNTS = (COPIES, "count", "qty", "quantity")
-COSTS = ("cost", "price", "mana", "energy")
-WORTHS = ("points", "vp", "value", "power", "attack", "strength", "damage", "score")
+COUNTS = (COPIES, "count", "qty", "quantity", "anzahl", "cantidad", "quantité", "количество", "枚数", "数量")
+COSTS = ("cost", "price", "mana", "energy", "kosten", "coste", "costo", "coût", "цена", "стоимость", "コスト", "费用")
+WORTHS = ("points", "vp", "value", "power", "attack", "strength", "damage", "score", "punkte", "puntos", "очки")
 LABELS = ("id", "no", "nr", "number", "index", "")  # numbers that say nothing of a card's strength
 
 
@@ -32,6 +33,12 @@ def words_for(path: Path, given: str, note: Callable[[str], None]) -> dict[str, 
     name = _called(texts, NAMES) or next(iter(texts), None)
     copies = _called((one for one in numbers if _is_count(guesses[one])), COUNTS)
     key = []
+    if copies and "blank" in guesses[copies].keywords and "" in cells[copies]:
+        guesses[copies] = replace(guesses[copies], keywords={"blank": 1})
+        note(f"An empty {copies} counts as one card.")
+    for heading, one in guesses.items():
+        if "words" in one.keywords:
+            note(f"{heading} has words among its numbers. They count as 0 until you give them a meaning.")
     if name:
         guesses[name], different = Guess("text"), len(set(ids_for(cells[name])))
         if different == len(set(zip(*cells.values()))) < len(cells[name]) and not _called(cells, COUNTS):
@@ -68,14 +75,14 @@ def words_for(path: Path, given: str, note: Callable[[str], None]) -> dict[str, 
 
 
 def _roles(headings: Mapping[str, str | None]) -> str:
-    return (
-        "Each card's " + "; its ".join(f"{role}: {heading or 'no column'}" for role, heading in headings.items()) + "."
-    )
+    roles = "; its ".join(f"{role}: {heading or 'no column'}" for role, heading in headings.items())
+    return f"Each card's {roles}. Where that is wrong, change it in the game's file."
 
 
 def _called(headings: Iterable[str], names: Sequence[str]) -> str | None:
     """The first heading that is one of the names, or else that has one among its words."""
     ids = {id_of(heading): heading for heading in headings}
+    names = [id_of(name) for name in names]
     fitting = [ids[name] for name in names if name in ids]
     fitting += [heading for name in names for own, heading in ids.items() if name in own.replace("_", "-").split("-")]
     return next(iter(fitting), None)

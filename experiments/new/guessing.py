@@ -88,7 +88,7 @@ def _numbers(filled: Sequence[str], has_blanks: bool) -> Guess:
     low = -high if min(values) < 0 else 0
     is_whole = not has_shares and all(abs(value - round(value)) < 1e-9 for value in values)
     keywords: dict[str, object] = {"blank": 0} if has_blanks else {}
-    keywords |= {"words": {word: low - place for place, word in enumerate(words, 1)}} if words else {}
+    keywords |= {"words": dict.fromkeys(words, 0)} if words else {}
     return Guess("number", [low if is_whole else float(low), high], keywords)
 
 
