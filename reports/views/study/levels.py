@@ -123,7 +123,9 @@ def _about(name: LevelName, level: Level, study: Study) -> str:
     if budget := player.search or (player.name == SEARCH and player.parameters["budget"]):
         return f"Imagine {budget} games before each move. Such a search is strong, but it is not best play.{games}"
     if player.is_learned and player.guide:
-        start = "from nothing" if player.guide.name == RANDOM.name else f"starting from the strategy “{player.guide.label}”"
+        start = (
+            "from nothing" if player.guide.name == RANDOM.name else f"starting from the strategy “{player.guide.label}”"
+        )
         caution = " They are one learner's opinion, which another might not share." if player.data else ""
         return f"Learned the game by playing it, {start}.{caution}{games}"
     return f"Play the strategy “{player.label}”: {study.strategies.get(player.label, '')}{games}"

@@ -47,7 +47,7 @@ def section(study: Study) -> list[Section]:
 
 def _resemblance(study: Study, found: Playtests) -> str:
     best, *others = found.resembles
-    if len(study.levels) == 1:
+    if len(study.levels) == 1 or any(one.is_alarm for one in found.aspects.values()):
         return ""
     if len(found.resembles) == len(study.levels):
         return f"They are most like {best}s, but no level can be ruled out."
@@ -58,7 +58,11 @@ def _resemblance(study: Study, found: Playtests) -> str:
 
 def _limits(found: Playtests) -> str:
     """How little so few games can show."""
-    parts = [f"{one.least_shown:.1f} rounds in length" for aspect, one in found.aspects.items() if aspect == "rounds"]
+    parts = [
+        f"{max(0.1, one.least_shown):.1f} rounds in length"
+        for aspect, one in found.aspects.items()
+        if aspect == "rounds"
+    ]
     if rates := [one.least_shown for aspect, one in found.aspects.items() if aspect != "rounds"]:
         parts.append(f"{min(100, 100 * min(rates)):.0f} points in a win rate")
     return f"This many games can easily miss an error of under {listing(parts, 'or')}."

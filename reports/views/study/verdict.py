@@ -70,7 +70,8 @@ def _balance(study: Study, by_level: Mapping[LevelName, Group]) -> Judgement:
     level = "regular" if "regular" in (flawed or each) else list(flawed or each)[-1]
     shown, result = each[level], study.levels[level].result
     group, topic = shown.group, sentence(plural(shown.group.word))
-    section, scope = "levels" if len(study.levels) > 1 else group.kind, _scope(study, marks) + _precision(result, group)
+    section = "levels" if len(study.levels) > 1 else group.kind
+    scope = (_scope(study, marks) + _precision(result, group)).strip()
     among = f"among {level}s, " if len(study.levels) > 1 else ""
     if not flawed:
         text = f"{among}{_ends(shown, result)}."
@@ -283,7 +284,8 @@ def _skill(study: Study) -> Judgement:
             "" if legend.payoff else f", where a fair share is {share(1, regular.setup.players)}"
         )
     nothing = Estimate(value=0, low=0, high=0)
-    span = (expert.lead if expert else nothing).less(study.at_random.lead if study.at_random else nothing)
+    leads = [nothing, *(one.lead for one in (expert, study.at_random) if one)]  # a script can be worse than random
+    span = max(leads, key=lambda one: one.value or 0).less(min(leads, key=lambda one: one.value or 0))
     least = GAP * _scale(regular)
     if span.bounds[0] > least:
         return Judgement(topic, FINE, f"Skill matters: {text}.", "skill")
