@@ -34,7 +34,7 @@ def summary(review: Review) -> list[str]:
     lines = [f"{what} From {counted(review.games, 'game')} of each, on the same luck."]
     lines += [f"Changed: {change}." for change in review.changes]
     more = {"more difference": len(review.edits) - MOST_EDITS, "more result": len(moved) - MOST_MOVED}
-    return lines + [f"--json lists {counted(count, noun)}." for noun, count in more.items() if count > 0]
+    return lines + [f"And {counted(count, noun)}, which --json lists." for noun, count in more.items() if count > 0]
 
 
 def tables(review: Review) -> list[tuple[Sequence[str], list[Sequence[str]]]]:

@@ -51,7 +51,11 @@ def explanation(check: Verdict) -> list[str]:
         what = f"At the baseline {was} had this item or faction, and now {check.metric} is {measured(check)}."
     else:
         before = _digits(check).value(Estimate(value=check.baseline))
-        moved = "is" if check.baseline is None else f"was {before} and is now"
+        moved = (
+            "is"
+            if check.baseline is None or (check.cause == "bounds" and not check.changes)
+            else f"was {before} and is now"
+        )
         what = f"{check.metric} {moved} {measured(check)}. It must be {limits(check)}."
     lines = [what]
     if check.status == "inconclusive":
@@ -63,11 +67,8 @@ def explanation(check: Verdict) -> list[str]:
     more = len(check.changes) - MOST_CHANGES
     lines += [f"Changed since the baseline: {change}." for change in check.changes[:MOST_CHANGES]]
     lines += [f"And {counted(more, 'more change')}, which --json lists."] if more > 0 else []
-    lines += (
-        ["Nothing in the setup or the code differs from the baseline's."]
-        if check.baseline is not None and not check.changes
-        else []
-    )
+    if check.baseline is not None and not check.changes:
+        lines.append("The baseline was recorded from this same setup and code.")
     return [*lines, f"To see it: `{check.command}`"]
 
 
