@@ -15,7 +15,7 @@ RUNS = sorted(file.parent for file in FORMATS.glob("*/result.json"))
 
 def test_there_is_a_sample_of_each_kind():
     kinds = {api.load(run).to_dict()["kind"] for run in RUNS}
-    assert kinds == {"simulate", "compare", "sweep", "tournament", "tune", "robustness"}
+    assert kinds == {"simulate", "compare", "sweep", "tournament", "tune", "robustness", "items"}
 
 
 @pytest.mark.parametrize("run", RUNS, ids=lambda run: run.name)
