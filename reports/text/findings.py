@@ -1,6 +1,7 @@
 """A result in plain sentences, for the terminal and the HTML report alike."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
@@ -123,8 +124,10 @@ def headline(result: Subject, varies: Collection[str] = ()) -> str:
 
 
 def line_up(result: Subject) -> str:
-    setup = result.setup
-    players = [entrant.spec for entrant in setup.strategies]
+    setup, typed = result.setup, {key: name for key, name in result.legend.named("item").items() if not name.isascii()}
+    players = [
+        re.sub(r"(?<==)[\w.-]+", lambda found: typed.get(found[0], found[0]), one.spec) for one in setup.strategies
+    ]
     for index, faction in enumerate(setup.factions):
         players[index] += f" as {result.legend.name_of('faction', faction)}"
     if len(set(players)) == 1:

@@ -50,7 +50,8 @@ class Rows(list[Row]):
         """Of the row that has this name or id."""
         found = self._index.find(name)
         if found is None:
-            raise BadInput(unknown("row", name, self._index.names.values()))
+            names = [key if "." in key and own.isascii() else own for key, own in self._index.names.items()]
+            raise BadInput(unknown("row", name, names))
         return list(self._index.names).index(found)
 
     @functools.cached_property

@@ -26,7 +26,7 @@ def refusal(folder, name, *added):
         ("buildings", "Tower,flying,1" + NO_COST, "column effect"),
         ("buildings", "Tower,sale-gold,-1" + NO_COST, "column amount"),
         ("buildings", "FARM,harvest-crop,1" + NO_COST, "repeats row"),
-        ("tiles", "Marsh,1,Fram", "column building.*Fram.*farm"),
+        ("tiles", "Marsh,1,Fram", "column building.*Fram.*Farm"),
         ("events", "Odd,1,harvest,gold,1", "must be crop or wood or stone"),
         ("events", "Odd,1,gain,,1", "must be crop or wood or stone or gold"),
         ("events", "Odd,1,suitor-price,gold,1", "must be empty"),
