@@ -44,10 +44,14 @@ def test_the_scripts_judge_a_card_by_its_data_not_its_name(tmp_path):
 
 def test_each_style_shows_in_its_metrics():
     found = play("philadelphia", *SCRIPTS, games=16_000).estimates
-    assert found["strategy.economy.income"].low > found["strategy.balanced.income"].high
-    assert found["strategy.balanced.income"].low > found["strategy.rush.income"].high
-    broken = [play("philadelphia", script, games=4000).estimates["metric.completions_broken"] for script in SCRIPTS]
-    assert broken[3].low > broken[1].high
+    assert (
+        min(found[f"strategy.{one}.income"].low for one in ("economy", "balanced")) > found["strategy.rush.income"].high
+    )
+    assert found["item.city-hall.economy.rate"].low > found["item.city-hall.balanced.rate"].high, "Landmarks included"
+    facing = [play("philadelphia", "balanced", rival, games=4000).estimates for rival in ("disruptor", "rush")]
+    assert (
+        facing[0]["strategy.balanced.completions_broken"].low > facing[1]["strategy.balanced.completions_broken"].high
+    )
 
 
 def test_a_table_that_can_afford_nothing_is_stalled():
