@@ -18,7 +18,7 @@ NOTABLE = 0.15  # of the larger count, or of the later round
 LEAST_COUNT = 0.05  # a game
 
 
-class Usage(Frozen):
+class Frequency(Frozen):
     """Of a move by one player, when it had a choice."""
 
     times: Estimate  # in a game
@@ -30,8 +30,8 @@ class Usage(Frozen):
 class Tendency(Frozen):
     move: str
     item: str | None
-    learned: Usage
-    other: Usage
+    learned: Frequency
+    other: Frequency
     differs_in: list[str]  # "count", "timing"
 
 
@@ -75,7 +75,7 @@ def _choices(watched: Watched, is_whole: bool) -> _Choices:
     )
 
 
-def _usage(choices: _Choices, kind: int, item: int, players: int, z: float) -> Usage:
+def _usage(choices: _Choices, kind: int, item: int, players: int, z: float) -> Frequency:
     """A game is the independent unit."""
     is_it = (choices.kind == kind) & (choices.item == item)
     games, rounds = choices.game[is_it], choices.round[is_it]
@@ -84,11 +84,11 @@ def _usage(choices: _Choices, kind: int, item: int, players: int, z: float) -> U
     times = _around(counts.mean() / players, margin / players)
     taken = len(games) / choices.offered[kind, item] if choices.offered[kind, item] else None
     if not len(rounds):
-        return Usage(times=times, rounds=None, mean_round=Estimate(), taken=taken)
+        return Frequency(times=times, rounds=None, mean_round=Estimate(), taken=taken)
     strays = np.bincount(games, rounds - rounds.mean())
     first, last = np.percentile(rounds, [25, 75], method="nearest").tolist()
     mean = _around(rounds.mean(), z * math.sqrt((strays**2).sum()) / len(rounds))
-    return Usage(times=times, rounds=(first, last), mean_round=mean, taken=taken)
+    return Frequency(times=times, rounds=(first, last), mean_round=mean, taken=taken)
 
 
 def _around(value: float, margin: float) -> Estimate:

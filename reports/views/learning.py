@@ -3,7 +3,7 @@
 from functools import partial
 
 from evenhand.experiments.learn.learn import Learning, Showing
-from evenhand.experiments.learn.style import Tendency, Usage
+from evenhand.experiments.learn.style import Frequency, Tendency
 from evenhand.experiments.options.spelling import quoted
 from evenhand.reports.charts import figures
 from evenhand.reports.text import tables
@@ -83,12 +83,12 @@ def _name(tendency: Tendency) -> str:
     return f"{tendency.move} {tendency.item}" if tendency.item else tendency.move
 
 
-def _times(usage: Usage) -> str:
+def _times(usage: Frequency) -> str:
     value = usage.times.value or 0
     return f"{value:.2g}" if 0.05 <= value < 10 else f"{value:.0f}"
 
 
-def _when(usage: Usage) -> str:
+def _when(usage: Frequency) -> str:
     if usage.rounds is None or _times(usage) == "0":
         return ""
     return " to ".join(map(str, dict.fromkeys(usage.rounds)))
@@ -108,7 +108,7 @@ def _difference(learning: Learning, tendency: Tendency) -> str:
     return f'It chooses "{_name(tendency)}" {way} than {other}: {times}{rounds}.'
 
 
-def _taken(usage: Usage) -> str:
+def _taken(usage: Frequency) -> str:
     return "" if usage.taken is None else f"{usage.taken:.0%}"
 
 

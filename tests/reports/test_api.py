@@ -84,6 +84,7 @@ def test_an_error_names_an_option_as_its_user_wrote_it(evenhand):
 def test_help_lists_every_option_of_the_command(evenhand, name):
     parameters = inspect.signature(getattr(api, name)).parameters
     flags = set(re.findall(r"^  (?:-\w, )?--([a-z-]+)", evenhand(name, "--help").out, re.M)) - {"help", "json"}
+    flags -= {"metric"} if name == "simulate" else set()  # it only prints, and a result has every metric
     assert len(flags) > 5
     assert {flag.replace("-", "_") for flag in flags} <= parameters.keys()
     assert inspect.Parameter.VAR_KEYWORD not in [parameter.kind for parameter in parameters.values()]

@@ -15,7 +15,9 @@ def said(result, section):
 
 def test_an_edge_is_given_by_its_size():
     sentence = said(play("pig", games=100_000), "seat")
-    assert re.fullmatch(r"Seat 1 wins 53\.(\d)%, 3\.\1 points over a fair share; seat 2 wins 46\.\d%\.", sentence)
+    assert re.fullmatch(
+        r"Seat 1 wins 53\.(\d)%, 3\.\1 points over a fair share of 50\.0%; seat 2 wins 46\.\d%\.", sentence
+    )
 
 
 def test_a_game_is_called_fair_only_with_enough_games():

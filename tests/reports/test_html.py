@@ -68,7 +68,7 @@ def test_a_game_with_a_board_gets_its_maps(report, evenhand):
     assert page.locator("#board img").count() == 3
     drawing = ElementTree.fromstring(base64.b64decode(page.get_attribute("#board .wide img", "src").split(",")[1]))
     assert {"Stopera", "Rijksmuseum", "Depot"} <= set(drawing.itertext())
-    assert "Stopera" in page.inner_text("#board figcaption")
+    assert "Where boats end their turns. Most often:" in page.inner_text("#board figcaption")
 
 
 def test_names_are_shown_as_typed(report):
@@ -76,7 +76,7 @@ def test_names_are_shown_as_typed(report):
     names = ["Lucky $x_$", "<script>alert(1)</script>", "Aäron"]
     assert page.locator("#faction tbody th").all_inner_texts() == names
     assert page.inner_text("h1").startswith("<b>Showdown</b>")
-    drawing = ElementTree.fromstring(base64.b64decode(page.get_attribute("#faction img", "src").split(",")[1]))
+    drawing = ElementTree.fromstring(base64.b64decode(page.get_attribute("#levels img", "src").split(",")[1]))
     assert {names[0], names[2]} <= set(drawing.itertext())
 
 
