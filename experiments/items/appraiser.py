@@ -13,7 +13,7 @@ from evenhand.simcore.running.branches import Branching
 from evenhand.simcore.setups.setup import Frozen
 from evenhand.simcore.stats.estimates import ALPHA, Estimate, Sample
 
-MOVE_BUDGET = 40_000_000
+MOVE_BUDGET = 25_000_000
 MOST_BRANCHES = 20_000  # of each item, by default
 BRANCHES_A_GAME = 8  # of all items together: with more, one deal would weigh too much
 PILOT, SLOW_PILOT = 1000, 10

@@ -13,7 +13,7 @@ from evenhand.simcore.setups.match import Match
 from evenhand.simcore.setups.setup import Frozen
 from evenhand.simcore.stats.estimates import Estimate
 
-SHARE = 0.1  # of the budget of `items`, for each side
+SHARE = 0.16  # of the budget of `items`, for each side
 
 
 class Usage(Frozen):

@@ -14,7 +14,7 @@ from evenhand.simcore.errors import BadInput
 from evenhand.simcore.setups.setup import Frozen
 from evenhand.simcore.stats.estimates import ALPHA, Estimate
 
-SHARE = 0.08  # of the main run's budget, for each cost that is tried
+SHARE = 0.128  # of the main run's budget, for each cost that is tried
 USUAL_TRIES = 6
 NEAR, MIDDLE, FAR = -1, 0, 1  # of the interval of an item's lead: the end that is nearer to none, and so on
 
