@@ -1,5 +1,6 @@
 """Items' worth against their cost."""
 
+import math
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -36,7 +37,10 @@ def against_cost(items: Sequence[RatedItem], usual: float | None, labels: tuple[
     for verdict, colour in COLOURS.items():
         if any(verdict in item.verdicts for item in items):
             axes.plot([], [], "o", color=colour, markersize=5, label=verdict)
-    odd = sorted((item for item in items if colour_of(item) != NEUTRAL), key=lambda item: -abs(places[item.id][1]))
+    away = {item.id: abs(places[item.id][1] - (usual or 0)) for item in items}
+    least = min((away[item.id] for item in items if colour_of(item) != NEUTRAL), default=math.inf)
+    odd = [item for item in items if away[item.id] >= least]  # with any that lies as far out as one with a verdict
+    odd.sort(key=lambda item: (colour_of(item) == NEUTRAL, -away[item.id]))
     odd = sorted(odd[:MOST_NAMED], key=lambda item: places[item.id][1])
     (bottom, top), height = axes.get_ylim(), -1.0
     for number, item in enumerate(odd):
