@@ -29,6 +29,8 @@ def groups_by_level(study: Study) -> dict[str, dict[LevelName, Group]]:
         for group in findings.compared_groups(level.result) if level.result.finished else ():
             if group.kind != "strategy":
                 found.setdefault(group.kind, {})[name] = group
+    if "regular" not in found.get("faction", {}):  # then only a slip picks another
+        found.pop("faction", None)
     return {kind: found[kind] for kind in ("seat", "team", "faction") if kind in found}
 
 

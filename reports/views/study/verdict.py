@@ -55,8 +55,8 @@ def verdict(study: Study) -> list[Judgement]:
         return [Judgement("Balance", UNSURE, NOT_REACHED, "method")]
     groups = groups_by_level(study)
     balance = [_balance(study, by_level) for by_level in groups.values()]
-    if study.result.legend.named("faction") and "regular" not in groups.get("faction", {}):
-        balance = [*balance[: len(groups) - ("faction" in groups)], _untried_factions(study)]
+    if study.result.legend.named("faction") and "faction" not in groups:
+        balance.append(_untried_factions(study))
     rest = [*balance, _length(study), *_items(study)]
     is_first = study.levels["regular"].result.is_joint or not study.result.legend.has_decisions
     found = [_skill(study), *rest] if is_first else [*rest, _skill(study)]
