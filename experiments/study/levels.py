@@ -15,12 +15,15 @@ from evenhand.experiments.study.budget import DUEL, ITEMS, LEARNED_MOVE, LEVEL, 
 from evenhand.experiments.tournament.matchups import beats
 from evenhand.experiments.tournament.tournament import Tournament, score_of
 from evenhand.simcore.errors import BadInput
+from evenhand.simcore.kit.chance import Stream
+from evenhand.simcore.records.record import parts_of
 from evenhand.simcore.setups.setup import RANDOM, Entrant, Frozen
 from evenhand.simcore.stats.estimates import Estimate
 
 LevelName = Literal["beginner", "regular", "expert"]
 
 SLIPS = 0.1  # of a beginner's moves are made at random
+VARIETY = 0.02  # and of anyone's in a game with no chance, which would otherwise go the same way every time
 REGULARS_PRACTICE = 0.25  # of an expert's, where there is no script
 LEAST_IMAGINED, MOST_IMAGINED, LEAST_SEARCHED = 20, 400, 400  # a search's budget, and its games
 MOST_GAMES = 100_000  # at one level
@@ -86,7 +89,8 @@ class Academy:
     def rung(self, player: Entrant, regular: Level) -> Rung:
         legend, players = self.base.legend, self.base.match.setup.players
         is_joint = regular.result.is_joint
-        table = [player] if is_joint else [player.labelled("_alone"), regular.player.labelled("_rest")]
+        one, others = self.varied(player), self.varied(regular.player)
+        table = [one] if is_joint else [one.labelled("_alone"), others.labelled("_rest")]
         options = replace(self.options, players=players, strategies=table, factions=(), fixed_seats=False)
         cell = self.session.cell(options, self.effort(player, DUEL, 1 if is_joint else players))
         if is_joint:
@@ -107,7 +111,14 @@ class Academy:
         return found
 
     def seating(self, player: Entrant) -> Options:
-        return replace(self.options, players=self.base.match.setup.players, strategies=[player], precision=None)
+        players = self.base.match.setup.players
+        return replace(self.options, players=players, strategies=[self.varied(player)], precision=None)
+
+    def varied(self, player: Entrant) -> Entrant:
+        has_chance = any(parts_of(self.base.match.game.state, Stream))
+        if has_chance or player.mistakes or player.name == RANDOM.name or not self.base.legend.has_decisions:
+            return player
+        return player.model_copy(update={"mistakes": VARIETY})
 
     def effort(self, player: Entrant, share: float, one_in: int = 1) -> Effort:
         """For a table at which the player has one seat in so many."""

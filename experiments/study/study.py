@@ -146,7 +146,7 @@ class _Parts:
             case = self.session.resolve(academy.seating(player))
             academy = replace(academy, budget=budget_for(case, self.budget.moves, self.session))
         player = academy.regular(player) if has_play and is_full else player
-        is_as_played = [player] * base.match.setup.players == base.match.setup.strategies
+        is_as_played = [academy.varied(player)] * base.match.setup.players == base.match.setup.strategies
         regular = Level(player=player, result=found["result"]) if is_as_played else academy.level(player)
         levels["regular"] = regular
         self._explain([player])

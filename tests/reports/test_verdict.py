@@ -1,7 +1,9 @@
 """The report's verdict, on a game whose result at each level of skill is known."""
 
 import re
+from functools import cache
 from pathlib import Path
+from statistics import fmean
 
 import pytest
 
@@ -58,6 +60,21 @@ def test_where_no_choice_matters_there_are_no_experts_and_luck_decides():
         "look at this",
         "Luck decides",
     )
+
+
+def test_a_game_with_no_chance_is_not_judged_by_one_game_played_over_and_over():
+    @cache
+    def mover_wins(heaps):
+        after = [(*heaps[:heap], left, *heaps[heap + 1 :]) for heap in range(3) for left in range(heaps[heap])]
+        best = [one for one in after if one[0] ^ one[1] ^ one[2] == 0] or after
+        chances = [fmean(1 - mover_wins(one) for one in moves) for moves in (best, after) if moves] or [0, 0]
+        return (1 - levels.VARIETY) * chances[0] + levels.VARIETY * chances[1]
+
+    solved = DUELISTS.with_name("solved")
+    study = api.report(solved / "nim.py", strategies=f"{solved / 'nim_best.py'}:best", quick=True)._document
+    assert mover_wins((3, 4, 5)) < 0.97
+    assert_close(study.levels["regular"].result.estimates["seat.1.win_rate"], mover_wins((3, 4, 5)))
+    assert "The game has no chance" in Path("report.html").read_text(encoding="utf-8")
 
 
 def test_too_few_games_can_t_tell(monkeypatch):

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from functools import partial
 
-from evenhand.experiments.study.levels import SLIPS, Level, LevelName
+from evenhand.experiments.study.levels import SLIPS, VARIETY, Level, LevelName
 from evenhand.experiments.study.study import Study
 from evenhand.reports.charts import figures, panels
 from evenhand.reports.charts.panels import Facet
@@ -20,6 +20,7 @@ NO_EXPERTS = (
     "No learner, and no search that the report could afford, clearly beat the regulars, so there are no experts."
 )
 SLIPPING = f"make one move in {round(1 / SLIPS)} at random"
+VARYING = f"The game has no chance, so the others make one in {round(1 / VARIETY)} at random, to vary their games."
 
 
 def groups_by_level(study: Study) -> dict[str, dict[LevelName, Group]]:
@@ -39,7 +40,9 @@ def in_brief(study: Study) -> str:
         return ""
     kinds = {name: _kind_of(level) for name, level in study.levels.items() if name != "beginner"}
     text = "; ".join(f"{name}s {kind}" for name, kind in kinds.items())
-    return sentence(text) + (f"; beginners {SLIPPING}." if "beginner" in study.levels else ".")
+    text = sentence(text) + (f"; beginners {SLIPPING}." if "beginner" in study.levels else ".")
+    is_varied = any(one.result.setup.strategies[0].mistakes != one.player.mistakes for one in study.levels.values())
+    return f"{text} {VARYING}" if is_varied else text
 
 
 def side_by_side(study: Study) -> list[Section]:

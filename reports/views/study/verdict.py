@@ -25,11 +25,8 @@ FINE: Rating = "fine"
 LOOK: Rating = "look at this"
 UNSURE: Rating = "can't tell"
 GAP, LEEWAY = 0.05, 0.02  # a gap in win rate that matters, and how far its interval may reach to the other side
-MANY_UNFINISHED, LONGER, UNEVEN = (
-    0.01,
-    1.25,
-    4,
-)  # the last two are ratios: between levels, and of a long game to a short
+MANY_UNFINISHED = 0.01
+LONGER, UNEVEN = 1.25, 4  # ratios of length: between levels, and of a long game to a short
 NOT_REACHED = "The run was interrupted before this was measured."
 
 
@@ -180,16 +177,14 @@ def _scope(study: Study, marks: Mapping[LevelName, Rating]) -> str:
 
 def _length(study: Study) -> Judgement:
     results = {name: level.result for name, level in study.levels.items()}
-    regular, among = results["regular"], "Among regulars, " if len(results) > 1 else ""
-    text = findings.length(regular).text
-    text = f"{among}{text[0].lower()}{text[1:]}" if among else text
+    text = _length_among(results, "regular")
     stuck: dict[LevelName, Rating] = {
         name: LOOK if result.estimates["unfinished"].bounds[0] > MANY_UNFINISHED else FINE
         for name, result in results.items()
     }
     if LOOK in stuck.values():
         name = "regular" if stuck["regular"] == LOOK else next(name for name in stuck if stuck[name] == LOOK)
-        text += f" {f'Among {name}s, ' if among else ''}{findings.unfinished(results[name]).text}"
+        text += f" {f'Among {name}s, ' if len(results) > 1 else ''}{findings.unfinished(results[name]).text}"
         return Judgement("Length", LOOK, text, "length", "Add a rule that ends the game.", _scope(study, stuck))
     means = {name: result.estimates["length.mean"] for name, result in results.items()}
     short, long = (pick(means, key=lambda name: means[name].value or 0) for pick in (min, max))
@@ -204,8 +199,18 @@ def _length(study: Study) -> Judgement:
         else FINE
         for name, one in results.items()
     }
-    advice = f"Long games take over {UNEVEN} times as long as short ones." if LOOK in uneven.values() else ""
-    return Judgement("Length", _overall(uneven), text, "length", advice, _scope(study, uneven))
+    if LOOK in uneven.values():
+        name = "regular" if uneven["regular"] == LOOK else next(name for name in uneven if uneven[name] == LOOK)
+        advice = f"Long games take over {UNEVEN} times as long as short ones."
+        return Judgement("Length", LOOK, _length_among(results, name), "length", advice, _scope(study, uneven))
+    others = [f"{name}s {mean.value:.1f}" for name, mean in means.items() if name != "regular"]
+    scope = f"Much the same at other levels, in rounds: {listing(others)}." if others else _scope(study, uneven)
+    return Judgement("Length", FINE, text, "length", scope=scope)
+
+
+def _length_among(results: Mapping[LevelName, Simulation], level: LevelName) -> str:
+    text = findings.length(results[level]).text
+    return f"Among {level}s, {text[0].lower()}{text[1:]}" if len(results) > 1 else text
 
 
 def _items(study: Study) -> Iterator[Judgement]:
@@ -275,9 +280,10 @@ def _skill(study: Study) -> Judgement:
         names.get(name, f"{'an' if name == 'expert' else 'a'} {name}"): one for name, one in ladder(study).items()
     }
     digits = Digits.of(scores.values(), rates=False, most=2) if legend.payoff else Digits(0, rates=True)
-    (first, score), *rest = scores.items()
-    parts = [f"{first} {'averages' if legend.payoff else 'wins'} {digits.value(score)}"]
-    parts += [f"{name} {digits.value(one)}" for name, one in rest]
+    shown = {name: digits.value(one) for name, one in scores.items()}
+    shown |= {name: "under 1%" for name, one in scores.items() if one.value and shown[name] == "0%"}
+    (first, score), *rest = shown.items()
+    parts = [f"{first} {'averages' if legend.payoff else 'wins'} {score}", *(f"{name} {one}" for name, one in rest)]
     text = listing(parts) + (f" in {payoff_name(legend)}" if legend.payoff else "")
     if not regular.is_joint:
         text = f"among regulars, {text}" + (
