@@ -55,7 +55,8 @@ def read_playtests(path: Path, case: Resolved, note: Callable[[str], None]) -> l
                     known |= _read(what, row[heading], case, known)
                 except BadInput as error:
                     problems.append(row.error(f"column {heading}: {str(error).rstrip('.')}."))
-        found.append(Playtest(**known))
+        if known:
+            found.append(Playtest(**known))
     rows.refuse(problems)
     for said in rows._notes:
         note(said)

@@ -80,7 +80,7 @@ def test_any_cell_or_column_may_be_missing(tmp_path):
         Playtest(3, 11),
     ]
     assert "1 game had no sole winner" in notes[0]
-    assert read(tmp_path, "rounds\n7\n7\n") == [Playtest(rounds=7)] * 2
+    assert read(tmp_path, "rounds\n-\n7\n7\n") == [Playtest(rounds=7)] * 2
 
 
 @pytest.mark.parametrize(
