@@ -77,6 +77,14 @@ def test_a_game_with_no_chance_is_not_judged_by_one_game_played_over_and_over():
     assert "The game has no chance" in Path("report.html").read_text(encoding="utf-8")
 
 
+def test_with_no_script_the_win_rates_below_the_verdict_are_the_regulars_too():
+    result = api.report(DUELISTS.with_name("traitor.py"), out=None)
+    teams = next(section for section in result._view.sections if section.id == "team")
+    assert result._document.result.estimates["team.loyal.win_rate"].value < 0.3  # at random
+    assert "played by regulars" in teams.text[0]
+    assert float(teams.tables[0]["Wins"].iloc[0].rstrip("%")) > 90
+
+
 def test_too_few_games_can_t_tell(monkeypatch):
     monkeypatch.setattr("evenhand.experiments.study.budget.MOVE_BUDGET", 1000)
     assert api.report(DUELISTS, out=None, quick=True, games=50).findings[0].startswith("Seats: can't tell.")

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from evenhand.experiments.results.simulation import Simulation
 from evenhand.experiments.study.study import Study
 from evenhand.reports.charts import figures
 from evenhand.reports.text import findings
@@ -18,19 +19,21 @@ ROUGH = "this is a quick report. It has few games, no experts, and rates no item
 def view(study: Study) -> View:
     result, regular = study.result, study.levels.get("regular")
     colours = figures.colours_of([*(study.matchups.matrix if study.matchups else []), *result.setup.labels])
-    rates = simulation.win_rates(result, colours)
+    # Where no line-up was asked for, the main run may be of weaker players, whose rates would contradict the verdict.
+    leading = regular.result if regular and len(result.setup.labels) == 1 else result
+    rates = simulation.win_rates(leading, colours)
     of_the_game = [section for section in rates if section.id != "strategy"]
     if study.is_quick and len(study.levels) > 1:  # whose figure shows the same
         of_the_game = [replace(section, charts=()) for section in of_the_game]
-    main_run = [
-        *of_the_game,
+    of_the_game.append(seats.length(study, leading))
+    details = [
         *seats.by_seat(study),
-        seats.length(study),
         *course.shape(study),
         *([] if study.is_quick else simulation.board(result)),
         *(replace(section, charts=course.curves(study, colours)) for section in simulation.measures(result)),
     ]
-    main_run[0] = replace(main_run[0], text=[_who_played(study), *main_run[0].text])
+    main_run = _with_players(of_the_game, leading, study)
+    main_run += details if leading == result else _with_players(details, result, study)
     sections = [
         *levels.side_by_side(study),
         *levels.skill(study),
@@ -68,10 +71,12 @@ def _intro(study: Study) -> str:
     return f"From {counted(games, 'simulated game')}{by}."
 
 
-def _who_played(study: Study) -> str:
-    is_regular = any(name == "regular" and level.result == study.result for name, level in study.levels.items())
-    who = "by regulars." if is_regular and len(study.levels) > 1 else f"as asked. {findings.line_up(study.result)}"
-    return f"From here to the strategies, the figures are of {counted(study.result.games, 'game')} played {who}"
+def _with_players(sections: list[Section], result: Simulation, study: Study) -> list[Section]:
+    """The first of them says who played."""
+    is_regular = len(study.levels) > 1 and study.levels["regular"].result == result
+    who = " played by regulars." if is_regular else f". {findings.line_up(result)}"
+    text = f"From here on, the figures are of {counted(result.games, 'game')}{who}"
+    return [replace(first, text=[text, *first.text]) for first in sections[:1]] + sections[1:]
 
 
 def _findings(study: Study) -> list[Finding]:

@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from evenhand.experiments.results.rates import FAIR_GAP, all_alike, group_of
+from evenhand.experiments.results.simulation import Simulation
 from evenhand.experiments.study.study import Study
 from evenhand.reports.charts import figures
 from evenhand.reports.text import findings, tables
@@ -101,8 +102,8 @@ def _members_by_players(study: Study) -> dict[str, tuple[str, dict[str, dict[int
     return found
 
 
-def length(study: Study) -> Section:
-    section, rows = simulation.length(study.result), {}
+def length(study: Study, result: Simulation) -> Section:
+    section, rows = simulation.length(result), {}
     for count, cell in study.by_players.items():
         mean, short, long = (cell.estimates[f"length.{name}"] for name in ("mean", "p5", "p95"))
         unfinished, minutes = cell.estimates["unfinished"], findings.minutes(study.result.legend, cell.estimates, count)
@@ -112,14 +113,7 @@ def length(study: Study) -> Section:
             **({"Minutes": f"{minutes:.0f}"} if minutes else {}),
             "Unfinished": Digits.of([unfinished], most=2).value(unfinished),
         }
-    return (
-        replace(
-            section,
-            tables=[
-                *section.tables,
-                tables.text(rows, "Regulars at the table" if study.result.legend.has_decisions else "Players"),
-            ],
-        )
-        if len(rows) > 1
-        else section
-    )
+    if len(rows) < 2:
+        return section
+    heading = "Regulars at the table" if result.legend.has_decisions else "Players"
+    return replace(section, tables=[*section.tables, tables.text(rows, heading)])
