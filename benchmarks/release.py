@@ -9,7 +9,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -23,7 +23,6 @@ HOME = ROOT / "build" / f"release-{RELEASE}"
 MARKET = HOME / "source" / "examples" / "night_market.py"  # a user's game that both can play
 GAMES = ("manresa", "patrimonia", "dynasty", "philadelphia")
 
-_COMMAND = "from evenhand.cli import main; main()"
 _PLAYER = """
 import json, sys, evenhand
 for line in sys.stdin:
@@ -36,6 +35,7 @@ class Side:
     """With a cache of compiled code of its own."""
 
     path: str
+    cli: str  # the module
     cache: str
 
     def start(self, program: str, *words: object, **options: Any) -> subprocess.Popen[str]:
@@ -45,7 +45,7 @@ class Side:
         return subprocess.Popen(line, env=environment, text=True, stdout=subprocess.PIPE, **options)
 
     def command(self, *words: object) -> None:
-        with self.start(_COMMAND, *words, stderr=subprocess.PIPE) as process:
+        with self.start(f"from {self.cli} import main; main()", *words, stderr=subprocess.PIPE) as process:
             said = process.communicate()[1]
         if process.returncode:
             raise SystemExit(said)
@@ -73,8 +73,8 @@ def sides() -> tuple[Side, Side]:
         shutil.unpack_archive(HOME / "source.zip", HOME / "source")
         pip = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--disable-pip-version-check"]
         subprocess.run([*pip, "--target", HOME / "installed", HOME / "source"], check=True)
-    today = Side(os.environ.get("PYTHONPATH", ""), str(HOME / "todays-cache"))
-    return today, Side(str(HOME / "installed"), str(HOME / "cache"))
+    today = Side(os.environ.get("PYTHONPATH", ""), "evenhand.cli", str(HOME / "todays-cache"))
+    return today, Side(str(HOME / "installed"), "cli", str(HOME / "cache"))
 
 
 def first_compiles() -> Iterator[Measure]:
@@ -104,7 +104,7 @@ def edit_to_result() -> Iterator[Measure]:
         def edit_and_run(side: Side) -> None:
             edit = f"def apply(state, rules, move):\n    if state.round == {next(edits)}:\n        state.stall()\n"
             game.write_text(start + edit + rest, encoding="utf-8")
-            Side(side.path, folder).command("simulate", game, "-n", 1000)
+            replace(side, cache=folder).command("simulate", game, "-n", 1000)
 
         own, other = seconds(*(partial(edit_and_run, side) for side in sides()), repeats=2)
     yield faster("From an edit of Night Market to 1,000 games, against the release", own, other, 3, of="")
@@ -136,4 +136,15 @@ def _times_a_game(options: list[dict[str, Any]], wanted: float, repeats: int = 7
     return [1 / max(run[side]["timing"]["games_per_second"] for run in runs) for side in range(2)], runs[-1]
 
 
-MEASURES = (first_compiles, default_play, edit_to_result, searching)
+def quick_report() -> Iterator[Measure]:
+    today, release = sides()
+    for side in sides():
+        side.command("simulate", "manresa", "-n", 1)
+    with tempfile.TemporaryDirectory() as folder:
+        words = "report", "manresa", "--out", Path(folder, "report.html")
+        runs = partial(today.command, *words, "--quick"), partial(release.command, *words)
+        own, other = seconds(*runs, repeats=1, one_core=False)
+    yield faster("`report manresa --quick` against the release's report, on two cores", own, other, 4, of="")
+
+
+MEASURES = (first_compiles, default_play, edit_to_result, searching, quick_report)
