@@ -100,4 +100,4 @@ def test_memory_is_flat_at_ten_times_the_games():
         run(engine, range(games), Workers(1, "threads"))
         peaks.append(tracemalloc.get_traced_memory()[1])
         tracemalloc.stop()
-    assert peaks[1] < peaks[0] + 500_000  # a byte for each game would add 9 MB
+    assert peaks[1] < peaks[0] + 2_000_000  # chunks vary in size; a byte for each game would add 9 MB
