@@ -1,4 +1,4 @@
-"""What cards are worth to each seat, and how near each is to winning. A script works this out once for a decision.
+"""What cards are worth to each seat, and how near each is to winning. A script works this out when a hand changes.
 
 Worth is counted in sure cards of which a seat lacks very few. The weights in this folder were tuned by self-play, over
 both modes, every player count, the other readings, and costs up to a card away from the stand-ins.
@@ -22,10 +22,11 @@ WHIM = 1e-9  # too little to decide anything but a tie
 
 
 class Outlook(Mind):
-    """Only `tries` outlasts a decision: under `search`, the next may be in another imagined game."""
-
     tries: Array[float] = size(SITES)  # how often a worker must go to a site for one harvest
 
+    # The survey, and the hands and stages that it is of. The round wouldn't do: a search imagines it in many ways.
+    hand: Array[Array[int]] = size(SEATS, SITES)
+    built: Array[int] = size(SEATS, fill=-1)
     lacking: Array[Array[float]] = size(SEATS, SITES)  # cards, for all the stages that are left
     card_worth: Array[Array[float]] = size(SEATS, SITES)  # of each of those
     nearness: Array[float] = size(SEATS)  # of each rival to winning
@@ -59,6 +60,16 @@ def best_move(
 
 def survey(state: State, rules: Rules, mind: Outlook) -> None:
     """A seat's work is the cards that it lacks, each counted as often as a worker must try for it."""
+    changes = 0
+    for seat in range(SEATS):
+        changes |= mind.built[seat] ^ state.built[seat]
+        for site in range(SITES):
+            changes |= mind.hand[seat][site] ^ state.hand[seat][site]
+    if changes == 0:
+        return
+    mind.hand = state.hand
+    for seat in range(SEATS):
+        mind.built[seat] = state.built[seat]
     if mind.tries[STONE] == 0:
         count_tries(state, rules, mind)
     work_left, all_nearness = 1e9, 0.0
