@@ -9,6 +9,7 @@ from evenhand.simcore.records.record import Array, Int8, Int16, Int64, Record, s
 
 INDIRECT = -1  # the script number of a strategy that was compiled on its own
 ALWAYS_SLIPS = 2**30
+_BARE_MIND = Mind._dtype.itemsize  # all of which is seeded
 _ORDER_SALT = salt_of("seating")
 
 
@@ -70,5 +71,6 @@ def take_seats(seating: Seating, state: BaseState, key: int, rotation: int) -> N
         seating.seats[seat].script = INDIRECT if player.has_habits else player.script
         seating.seats[seat].mind_at, seating.seats[seat].label = player.mind_at, player.label
         mind = part(seating, player.mind_at, Mind)
-        copy_bytes(mind, part(seating, player.fresh_mind_at, Mind), player.mind_size)
+        if player.mind_size > _BARE_MIND:
+            copy_bytes(mind, part(seating, player.fresh_mind_at, Mind), player.mind_size)
         mind.luck._seed(key, seating.seat_salt[seat])
