@@ -40,8 +40,7 @@ from evenhand.simcore.native.compiler.values import undescribed
 from evenhand.simcore.native.routine import ENTRY, Needs, target_machine
 from evenhand.simcore.wording import counted
 
-# A small game is best as one piece of code. In a large one, so much inlining only slows the compiling.
-SMALL_GAME, INLINE_SMALL, INLINE_LARGE = 80, 1000, 300  # functions; then LLVM's thresholds
+INLINING = 1000  # LLVM's threshold
 MOST_PROBLEMS = 30
 
 
@@ -57,18 +56,16 @@ def machine_code(program: Program) -> tuple[bytes, Needs]:
         raise BadInput(f"the game can't be compiled: {refusal}.") from None
     assert entry.result == types.int64
     module = _linked([one.library for one in functions.compiled.values() if not one.failure])
+    for one in functions.compiled.values():
+        if one.calls == 1 and not one.failure:
+            # LLVM would inline it too, but only after optimising it, and then again within each caller up the chain.
+            module.get_function(one.symbol).add_function_attribute("alwaysinline")
     module.get_function(entry.symbol).name = ENTRY
     for symbol in (*module.functions, *module.global_variables):
         if not symbol.is_declaration and symbol.name != ENTRY:
             symbol.linkage = "internal"
     machine = target_machine()
-    tuning = llvm.create_pipeline_tuning_options(speed_level=3)
-    tuning.loop_vectorization = tuning.loop_interleaving = False  # loops over seats and cards are too short
-    tuning.slp_vectorization = True
-    llvm.set_option("", "-unroll-runtime=false")
-    tuning.inlining_threshold = INLINE_SMALL if len(functions.compiled) < SMALL_GAME else INLINE_LARGE
-    passes = llvm.create_pass_builder(machine, tuning)
-    passes.getModulePassManager().run(module, passes)
+    _optimise(module, machine)
     symbols = (*module.functions, *module.global_variables)
     if any(symbol.name.startswith("numba.dynamic.globals") for symbol in symbols):
         raise BadInput("the game can't be compiled: it uses an object by its address, such as a ctypes function.")
@@ -78,6 +75,17 @@ def machine_code(program: Program) -> tuple[bytes, Needs]:
     if any(name.startswith(("numba", "NRT")) for name in outside):
         needs.add(Needs.NUMBA)
     return machine.emit_object(module), functools.reduce(operator.or_, needs, Needs(0))
+
+
+def _optimise(module: Any, machine: Any) -> None:
+    tuning = llvm.create_pipeline_tuning_options(speed_level=3)
+    tuning.loop_vectorization = tuning.loop_interleaving = False  # loops over seats and cards are too short
+    tuning.slp_vectorization, tuning.inlining_threshold = True, INLINING
+    llvm.set_option("", "-unroll-runtime=false")
+    if machine.triple.startswith("x86"):  # it would turn conditional moves into branches, which dice defeat
+        llvm.set_option("", "-x86-cmov-converter=false")
+    passes = llvm.create_pass_builder(machine, tuning)
+    passes.getModulePassManager().run(module, passes)
 
 
 def _linked(libraries: list[Any]) -> Any:
