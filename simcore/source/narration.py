@@ -39,7 +39,7 @@ class WithoutNarration(ast.NodeTransformer):
     def strip(self, definition: ast.FunctionDef) -> None:
         """Also of each variable that only holds words for it."""
         self.visit(definition)
-        while True:
+        while self._told:
             read = {
                 node.id
                 for node in ast.walk(definition)

@@ -58,6 +58,7 @@ def call_of(function: Any, kinds: Sequence[Any], keywords: Mapping[str, Any] = {
     def emit(out: Writer, *values: Operand) -> Any:
         plain = [out.cast(value, kind) for value, kind in zip(values, given)]
         passed = [out.cast(out.do(slot, *plain), kind).llvm for slot, kind in zip(slots, arguments)]
+        callee.calls += 1
         prototype = out.context.call_conv.get_function_type(result, arguments)
         declared = cgutils.get_or_insert_function(out.builder.module, prototype, callee.symbol)
         with _deeper(out, source.written) if is_recursive and CHECKED else contextlib.nullcontext():
@@ -77,10 +78,18 @@ def _gathered(given: Sequence[Any], numbers: Sequence[int]) -> Operation:
 def call_through(
     out: Writer, callee: Any, result: Any, kinds: Sequence[Any], values: Sequence[Any], flag: int = 0
 ) -> Any:
-    status, found = out.context.call_conv.call_function(out.builder, callee, result, kinds, values)
-    with cgutils.if_unlikely(out.builder, status.is_error):
-        out.leave(out.builder.or_(status.code, STATUS(flag)))
-    return imputils.fix_returning_optional(out.context, out.builder, result(*kinds), status, found)
+    context, builder, convention = out.context, out.builder, out.context.call_conv
+    if isinstance(result, types.Optional):  # None is a status of its own
+        status, found = convention.call_function(builder, callee, result, kinds, values)
+        with cgutils.if_unlikely(builder, status.is_error):
+            out.leave(builder.or_(status.code, STATUS(flag)))
+        return imputils.fix_returning_optional(context, builder, result(*kinds), status, found)
+    place = cgutils.alloca_once(builder, convention.get_return_type(result).pointee)
+    arguments = context.get_arg_packer(kinds).as_arguments(builder, values)
+    code = builder.call(callee, [place, convention._get_excinfo_argument(builder.function), *arguments])
+    with cgutils.if_unlikely(builder, builder.icmp_signed("!=", code, STATUS(0))):
+        out.leave(builder.or_(code, STATUS(flag)) if flag else code)
+    return context.get_returned_value(builder, result, builder.load(place))
 
 
 @contextlib.contextmanager

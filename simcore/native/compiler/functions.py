@@ -54,6 +54,7 @@ class Compiled:
     is_done: bool = False
     is_guess_used: bool = False
     allocates: bool = False
+    calls: int = 0  # how many places call it
     library: Any = None
     failure: Exception | None = None
     returned: Sequence[Any] = ()  # the types that its `return`s were seen to have
@@ -113,9 +114,7 @@ def _translate(source: Prepared, arguments: tuple[Any, ...], target: Compiled) -
 
 
 def _untyped(source: Prepared, arguments: tuple[Any, ...]) -> Any:
-    state = compiler.CompilerBase(
-        cpu_target.typing_context, cpu_target.target_context, None, arguments, None, _FLAGS, {}
-    ).state
+    state = compiler.StateDict(_blank_state(), args=arguments, metadata={}, locals={})
     function = FunctionType(source.code, source.scope | {"__name__": __name__})
     state.func_id, state.nargs = bytecode.FunctionIdentity.from_function(function), len(arguments)
     passes = untyped_passes
@@ -136,6 +135,11 @@ def _untyped(source: Prepared, arguments: tuple[Any, ...]) -> Any:
         line = getattr(getattr(error, "loc", None), "line", 0) or source.line
         raise source.refused([(line, _cause_of(error))]) from None
     return state
+
+
+@functools.cache
+def _blank_state() -> Any:
+    return compiler.CompilerBase(cpu_target.typing_context, cpu_target.target_context, None, (), None, _FLAGS, {}).state
 
 
 def _see_to_unset_variables(source: Prepared, code: Any) -> None:

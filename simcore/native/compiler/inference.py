@@ -24,6 +24,7 @@ class Inferer(typeinfer.TypeInferer):
         self.operations: dict[Any, Operation] = {}  # by statement, where the meaning is ours
         self.failures: dict[Any, Exception] = {}
         self.statements = [statement for block in code.blocks.values() for statement in block.body]
+        self._reads = {statement: read_by(statement) for statement in self.statements}
         self._theirs: dict[Any, tuple[list[Any], list[Any]]] = {}  # numba's constraints and calls
         self._tried: dict[Any, list[Any]] = {}
         self._lists = ListFamilies(self)
@@ -70,6 +71,8 @@ class Inferer(typeinfer.TypeInferer):
 
     def _forget_iterators(self) -> bool:
         """That of a `zip` or a generator can't widen along with what it goes through, so it is worked out afresh."""
+        if not any("Cannot unify" in str(error) for error in self.failures.values()):
+            return False
         stale = [
             variable
             for variable in self.typevars.values()
@@ -77,7 +80,7 @@ class Inferer(typeinfer.TypeInferer):
             and not variable.locked
             and any(isinstance(part, types.IteratorType) for part in parts_of_type(variable.type))
         ]
-        if not stale or not any("Cannot unify" in str(error) for error in self.failures.values()):
+        if not stale:
             return False
         for variable in stale:
             variable.type = None
@@ -101,7 +104,7 @@ class Inferer(typeinfer.TypeInferer):
     def _visit(self, statement: Any) -> None:
         """Unless nothing that it reads has changed."""
         own = statement.target if isinstance(statement, ir.Assign) else None
-        inputs = [self.kind(variable) for variable in read_by(statement)]
+        inputs = [self.kind(variable) for variable in self._reads[statement]]
         if self._tried.get(statement) == inputs:
             return
         self._tried[statement] = inputs

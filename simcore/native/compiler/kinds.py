@@ -202,6 +202,12 @@ class Cursor(OurType, types.IteratorType):
         return None
 
 
+class Count(OurType, types.IteratorType):
+    """A loop's place in a range with no step."""
+
+    yield_type = types.int64
+
+
 register_model(Pointer)(models.OpaqueModel)
 register_model(LocalList)(models.OpaqueModel)
 register_model(LocalTuple)(models.OpaqueModel)
@@ -226,6 +232,12 @@ class _Place(models.StructModel):
     def __init__(self, manager: Any, kind: Cursor) -> None:
         index = types.EphemeralPointer(types.int64)
         super().__init__(manager, kind, [("sequence", kind.sequence), ("length", types.int64), ("index", index)])
+
+
+@register_model(Count)
+class _NextAndStop(models.StructModel):
+    def __init__(self, manager: Any, kind: Count) -> None:
+        super().__init__(manager, kind, [("next", types.EphemeralPointer(types.int64)), ("stop", types.int64)])
 
 
 def parts_of_type(kind: Any) -> Iterable[Any]:

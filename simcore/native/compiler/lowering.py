@@ -30,6 +30,9 @@ class Lowerer(lowering.Lower):
     site_at: Callable[[int], int]
     lifetimes: Lifetimes | None  # None if it makes nothing
 
+    def init(self) -> None:
+        self._held: dict[str, Any] = {}  # the values of the variables that need no place in memory
+
     def setup_function(self, descriptor: Any) -> None:
         super().setup_function(descriptor)
         self.out = self.builder.writer = Writer(self.context, self.builder, self.origin)
@@ -46,6 +49,28 @@ class Lowerer(lowering.Lower):
         self._marks = {loop.header: self._mark() for loop in self.lifetimes.loops_that_free} if self.lifetimes else {}
         self._first_mark = self._mark() if self.lifetimes and not self.lifetimes.outlives_call else None
 
+    def loadvar(self, name: str) -> Any:
+        return self._held[name] if name in self._held else self.builder.load(self.getvar(name))
+
+    def storevar(self, value: Any, name: str, argidx: int | None = None) -> None:
+        if self._needs_no_place(name):
+            self._held[name] = value
+        else:
+            self.builder.store(value, self.getvar(name))
+
+    def getvar(self, name: str) -> Any:
+        if name not in self.varmap:
+            self.varmap[name] = self.out.variable(self.typeof(name))
+        return self.varmap[name]
+
+    def _needs_no_place(self, name: str) -> bool:
+        """Whether this is its only assignment, and every path to a use of it passes here."""
+        if self.generator_info or name in self.varmap or len(self._assignments[name]) != 1:
+            return False
+        if self._label == self.firstblk and not hasattr(self.builder, "_in_try_block"):
+            return True
+        return all(label == self._label for label, _ in self._uses[name])
+
     def _mark(self) -> Any:
         return cgutils.alloca_once_value(self.builder, self.builder.load(self.out.shared(SCRATCH_TOP)))
 
@@ -58,6 +83,13 @@ class Lowerer(lowering.Lower):
         self.out.may_use_stack = bool(self.lifetimes and self.lifetimes.dies_in_time(self._label))
         if self._label in self._marks:
             self._free_from(self._marks[self._label])
+
+    def lower_block(self, block: Any) -> None:
+        self.pre_block(block)
+        for statement in block.body:
+            self.loc = statement.loc
+            self.lower_inst(statement)
+        self.post_block(block)
 
     def lower_inst(self, statement: Any) -> None:
         try:

@@ -157,6 +157,7 @@ class Writer:
         self.site = 0  # of the statement being written, in a status
         self.index_is_written = False  # whether its index is a number written in the brackets
         self.may_use_stack = False  # whether what it makes is sure to be dead before it runs again
+        self.tags: dict[str, Any] = {}  # of loads and stores
 
     def do(self, found: Operation, *values: Operand) -> Operand:
         result = found.emit(self, *values)
@@ -234,6 +235,8 @@ class Writer:
         return self.builder.gep(self.builder.bitcast(words, WORD.as_pointer()), [WORD(word)], inbounds=True)
 
     def at(self, address: Any, offset: Any) -> Any:
+        if offset == 0:
+            return address
         return self.builder.gep(address, [WORD(offset) if isinstance(offset, int) else offset], inbounds=True)
 
     def intrinsic(self, name: str, result: Any, *arguments: Any) -> Any:

@@ -9,12 +9,13 @@ from typing import Any
 from numba import types
 from numba.core import base, byteflow, callconv, cgutils, codegen, interpreter, ir, postproc, transforms
 from numba.core.types.functions import BaseFunction
+from numba.np import linalg
 
 from evenhand.simcore.native.compiler.steps import read_by
 from evenhand.simcore.native.compiler.values import Constants, is_library_function, library_values, number_of
 
 
-def replacing(owner: type, name: str) -> Callable[[Callable[..., Any]], None]:
+def replacing(owner: Any, name: str) -> Callable[[Callable[..., Any]], None]:
     """The replacement gets numba's own function first."""
     stock = getattr(owner, name, None)
     if not callable(stock):
@@ -107,6 +108,28 @@ def _keep_keywords(stock: Any, state: Any) -> Any:
 
 _signatures: dict[Any, Any] = {}
 _sizes: dict[str, int] = {}
+
+
+@replacing(linalg, "ensure_blas")
+def _trust_scipy(stock: Any) -> None:
+    """numba would import it, only to see that it is there."""
+
+
+@replacing(interpreter, "peep_hole_delete_with_exit")
+def _expect_no_with(stock: Any, code: Any) -> Any:
+    """Ours have none. One of numba's own may."""
+    has_with = dis.opmap.get("BEFORE_WITH", dis.opmap.get("LOAD_SPECIAL")) in code.func_id.code.co_code[::2]
+    return stock(code) if has_with else code
+
+
+@replacing(base.BaseContext, "pair_first")
+def _take_first(stock: Any, context: Any, builder: Any, pair: Any, kind: Any) -> Any:
+    return builder.extract_value(pair, 0)
+
+
+@replacing(base.BaseContext, "pair_second")
+def _take_second(stock: Any, context: Any, builder: Any, pair: Any, kind: Any) -> Any:
+    return builder.extract_value(pair, 1)
 
 
 @replacing(BaseFunction, "get_call_type")

@@ -44,6 +44,14 @@ LEAST = WORD(-(2**63))
 _NAMES = ["add", "sub", "mul", "floordiv", "mod", "pow", "lshift", "rshift", "and_", "or_", "xor"]
 _PLAIN = {getattr(operator, name): name for name in _NAMES}
 _PLAIN |= {getattr(operator, f"i{name.rstrip('_')}"): name for name in _NAMES}
+_COMPARISONS = {
+    operator.lt: "<",
+    operator.le: "<=",
+    operator.eq: "==",
+    operator.ne: "!=",
+    operator.ge: ">=",
+    operator.gt: ">",
+}
 _LOW_BITS_ONLY = ("add", "sub", "mul", "lshift", "and_", "or_", "xor")
 _MATH = [function for name, function in vars(math).items() if callable(function) and not name.startswith(("_", "is"))]
 
@@ -148,6 +156,14 @@ _ARITHMETIC = {
     **dict.fromkeys(["lshift", "rshift"], _shift),
     **dict.fromkeys(["floordiv", "mod"], _division),
 }
+
+
+@meaning(list(_COMPARISONS), WHOLE, WHOLE)
+def _compare(function: Any, left: Any, right: Any) -> Operation | None:
+    if _is_unsigned(left) or _is_unsigned(right):
+        return None
+    sign = _COMPARISONS[function]
+    return Operation(types.boolean, lambda out, a, b: out.builder.icmp_signed(sign, out.whole(a), out.whole(b)))
 
 
 @meaning([operator.neg, operator.pos, forms.inverted], WHOLE)

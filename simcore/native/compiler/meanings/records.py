@@ -65,11 +65,13 @@ def _same_address(context: Any, builder: Any, source: Any, target: Any, value: A
     return value
 
 
-def _tag(builder: Any, access: Any, kind: Kind, name: str) -> None:
+def _tag(out: Writer, access: Any, kind: np.dtype[Any], name: str) -> None:
     """Tell LLVM that fields with different names or widths never overlap, so they can stay in registers."""
-    add = builder.module.add_metadata
-    node = add([f"{name}:{kind}", add(["records"]), WORD(0)])
-    access.set_metadata("tbaa", add([node, node, WORD(0)]))
+    add, label = out.builder.module.add_metadata, f"{name}:{kind.str}"
+    if label not in out.tags:
+        node = add([label, add(["records"]), WORD(0)])
+        out.tags[label] = add([node, node, WORD(0)])
+    access.set_metadata("tbaa", out.tags[label])
 
 
 def _load(out: Writer, owner: Pointer, kind: Kind, address: Any, name: str = "") -> Operand:
@@ -77,7 +79,7 @@ def _load(out: Writer, owner: Pointer, kind: Kind, address: Any, name: str = "")
         return Operand(owner.inner(kind), address)
     context, builder, stored = out.context, out.builder, from_dtype(kind)
     value = builder.load(builder.bitcast(address, context.get_data_type(stored).as_pointer()))
-    _tag(builder, value, kind, name)
+    _tag(out, value, kind, name)
     return out.cast(Operand(stored, context.data_model_manager[stored].from_data(builder, value)), owner.inner(kind))
 
 
@@ -109,7 +111,8 @@ def _storing(owner: Pointer, kind: Kind, given: Any, name: str = "") -> Operatio
         if kind.kind == "i" and isinstance(given, types.Literal) and types.unliteral(given) == types.uint64:
             out.check(BIT(0))
         narrow = out.context.data_model_manager[stored].as_data(builder, narrow)
-        _tag(builder, builder.store(narrow, builder.bitcast(address.llvm, narrow.type.as_pointer())), kind, name)
+        store = builder.store(narrow, builder.bitcast(address.llvm, narrow.type.as_pointer()))
+        _tag(out, store, kind, name)
 
     return Operation(types.none, emit)
 
@@ -241,9 +244,8 @@ def _truth(record: Pointer) -> Operation:
 
 def _address(out: Writer, sequence: Operand, index: Any) -> Any:
     array, start = _items(sequence.type)
-    return out.at(
-        out.at(sequence.llvm, start), out.builder.mul(index, WORD(dtype_of(array.element).itemsize), flags=["nsw"])
-    )
+    step = out.builder.mul(index, WORD(dtype_of(array.element).itemsize), flags=["nsw"])
+    return out.at(out.at(sequence.llvm, start), step)
 
 
 def _checked_index(out: Writer, sequence: Operand, given: Operand) -> Any:

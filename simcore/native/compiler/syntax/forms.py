@@ -38,11 +38,15 @@ def iterator(values: Any) -> Any:
     """What a `for` goes through."""
 
 
+def upwards(stop_or_start: int, stop: int = 0) -> Any:
+    """What a `for` goes through in a range with no step."""
+
+
 def advanced(values: Any) -> Any:
     """Whether an iterator has another value, and that value."""
 
 
 FORMS = {
     PREFIX + form.__name__: form
-    for form in (new_list, new_set, new_dict, bind, refuse, inverted, low_bits, iterator, advanced)
+    for form in (new_list, new_set, new_dict, bind, refuse, inverted, low_bits, iterator, upwards, advanced)
 }

@@ -101,7 +101,18 @@ def _rewritten(function: FunctionType, definition: ast.FunctionDef) -> ast.Funct
         if CHECKED:
             definition = CountedLoops(function).visit(definition)
         definition = _LoopsInTry(definition).visit(definition)
+    _mark_plain_ranges(function, definition)
     return definition
+
+
+def _mark_plain_ranges(function: FunctionType, definition: ast.FunctionDef) -> None:
+    """Most loops are of this kind, and numba's take ten times the instructions."""
+    names = Globals(function)
+    for node in ast.walk(definition):
+        match node:
+            case ast.For(iter=ast.Call(called, [_] | [_, _] as ends, []) as call) if _are_plain(ends):
+                if names.value_of(called) is range:
+                    call.func = expression(f"{PREFIX}upwards", called)
 
 
 def _named(scope: dict[str, Any], value: object) -> str:

@@ -5,9 +5,10 @@ from typing import Any
 
 from numba import types
 from numba.core import cgutils, imputils
+from numba.core.errors import NumbaError
 
 from evenhand.simcore.native.compiler.calling import call_of
-from evenhand.simcore.native.compiler.kinds import Cursor, Local, LocalList, Looped, words_for
+from evenhand.simcore.native.compiler.kinds import Count, Cursor, Local, LocalList, Looped, words_for
 from evenhand.simcore.native.compiler.meanings.sequences.tuples import uniform
 from evenhand.simcore.native.compiler.operations import (
     ANY,
@@ -26,6 +27,7 @@ from evenhand.simcore.native.compiler.problems import Refusal
 from evenhand.simcore.native.compiler.syntax import forms
 from evenhand.simcore.native.compiler.tables import with_constants
 from evenhand.simcore.native.compiler.values import type_of_one
+from evenhand.simcore.wording import listing
 
 
 @meaning("getiter", types.BaseTuple)
@@ -104,6 +106,30 @@ def _same_place(context: Any, builder: Any, source: Any, target: Any, value: Any
     new.sequence = context.cast(builder, old.sequence, source.sequence, target.sequence)
     new.length, new.index = old.length, old.index
     return new._getvalue()
+
+
+@meaning(forms.upwards, ...)
+def _upwards(*kinds: Any) -> Operation:
+    if not all(types.unliteral(kind) == types.int64 for kind in kinds):
+        try:
+            return operation(range, *kinds)
+        except (Refusal, NumbaError):
+            hint = ": does a function lack a return?" if types.none in kinds else ""
+            raise Refusal(f"range() doesn't work on {listing(map(words_for, kinds))}{hint}") from None
+
+    def emit(out: Writer, *ends: Operand) -> Any:
+        start, stop = [WORD(0), *map(out.whole, ends)][-2:]
+        return cgutils.make_anonymous_struct(out.builder, [cgutils.alloca_once_value(out.builder, start), stop])
+
+    return Operation(Count(), emit)
+
+
+@imputils.lower_builtin("iternext", Count)
+def _count_on(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    place, stop = cgutils.unpack_tuple(builder, args[0], 2)
+    number = builder.load(place)
+    builder.store(builder.add(number, WORD(1), flags=["nsw"]), place)
+    return cgutils.make_anonymous_struct(builder, [number, builder.icmp_signed("<", number, stop)])
 
 
 @meaning(reversed, (types.BaseTuple, types.RangeType))
