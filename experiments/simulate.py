@@ -25,7 +25,9 @@ def simulate(
             take_rows(GameRows(resolved.match, chunk.rows))
 
     note_rounding(session, effort, resolved.match.setup.block_size)
-    trial = session.trial(resolved, keep=Keep(rows=bool(take_rows), items=bool(take_rows)), each=each)
+    trial = session.trial(
+        resolved, keep=Keep(rows=bool(take_rows), items=bool(take_rows)), each=each, games=effort.games
+    )
     with contextlib.suppress(KeyboardInterrupt):
         trial.partial = True
         trial.play(effort).partial = False

@@ -1,5 +1,6 @@
 """One command's workers, progress, checkpoints and loaded code."""
 
+import math
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
@@ -46,9 +47,15 @@ class Session:
         return replace(resolved, legend=resolved.legend.knowing(engine.survey))
 
     def trial(
-        self, *cases: Resolved, keep: Keep | None = None, each: Callable[[Batch], None] = lambda chunk: None
+        self,
+        *cases: Resolved,
+        keep: Keep | None = None,
+        each: Callable[[Batch], None] = lambda chunk: None,
+        games: float = math.inf,
     ) -> Trial:
-        return Trial(self.workers, self.progress, [self.learners.ready(case) for case in cases], keep, each)
+        return Trial(
+            self.workers, self.progress, [self.learners.ready(case) for case in cases], keep, each, None, games
+        )
 
     def branched(self, case: Resolved, branching: Branching) -> Trial:
         return Trial(self.workers, self.progress, [self.learners.ready(case)], None, lambda chunk: None, branching)

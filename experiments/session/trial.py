@@ -1,5 +1,6 @@
 """Playing one setup, or several on the same luck."""
 
+import math
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 
@@ -17,6 +18,8 @@ from evenhand.simcore.stats.estimates import Estimate, Sample
 from evenhand.simcore.stats.keys import key_of
 
 FIRST_LOOK, LOOK_GROWTH = 1000, 1.2
+DRAFT_GAMES, DRAFT_SECONDS = 5000, 2.0  # the most that is played on code that isn't optimised
+PILOT = 0.05  # the share of those games that shows how long they will take
 
 
 class Trial:
@@ -30,13 +33,21 @@ class Trial:
         keep: Keep | None,
         each: Callable[[Batch], None],
         branching: Branching | None = None,
+        games: float = math.inf,
     ) -> None:
+        """If it is told that there will be only a few `games`, a user's game may be compiled as a draft."""
         self.cases, self._workers, self._progress, self._each = cases, workers, progress, each
-        make = partial(Brancher, branching=branching) if branching else Engine
-        self.job = Job(*(make(one.match, one.build, on_compile=progress.watcher.compiling) for one in cases), keep=keep)
+        self._make, self._keep = partial(Brancher, branching=branching) if branching else Engine, keep
+        is_slow = any(one.is_slow for case in cases for one in case.match.strategies)
+        self.job = self._job(is_draft=games <= DRAFT_GAMES and cases[0].build == "checked" and not is_slow)
         self.has_decisions = [engine.survey.has_decisions for engine in self.job.engines]
         self.batch, self.seconds, self.partial = self.job.nothing(), 0.0, False
         self.block_size = cases[0].match.setup.block_size
+
+    def _job(self, is_draft: bool) -> Job:
+        say = self._progress.watcher.compiling
+        engines = [self._make(one.match, "draft" if is_draft else one.build, on_compile=say) for one in self.cases]
+        return Job(*engines, keep=self._keep)
 
     @property
     def games(self) -> int:
@@ -79,7 +90,16 @@ class Trial:
         """After Ctrl-C this raises KeyboardInterrupt, and the trial holds the games that were finished."""
         blocks = range(self.batch.blocks, -(-games // self.block_size))
         self._progress.count(expected=len(blocks) * self.job.games_per_block)
+        if self.job.engines[0].build == "draft":
+            pilot = math.ceil(PILOT * len(blocks))
+            self._play(blocks[:pilot])
+            blocks = blocks[pilot:]
+            if self.seconds * len(blocks) > DRAFT_SECONDS * pilot:
+                self.job = self._job(is_draft=False)
+        self._play(blocks)
+        return self
 
+    def _play(self, blocks: range) -> None:
         def each(chunk: Batch) -> None:
             self._each(chunk)
             self._progress.count(played=chunk.blocks * self.job.games_per_block)
@@ -91,4 +111,3 @@ class Trial:
             if played.batch.blocks < len(blocks):
                 self.partial = True
                 raise KeyboardInterrupt
-        return self

@@ -10,7 +10,7 @@ import subprocess
 import sys
 import threading
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -44,6 +44,7 @@ class Request:
 
     program: Callable[[], Program]
     checked: bool
+    is_draft: bool = False  # whether code that isn't optimised will do
 
 
 _loaded: dict[str, Routine] = {}
@@ -52,7 +53,9 @@ _ahead: dict[str, threading.Thread] = {}
 
 def load(reach: Reach, request: Request, on_compile: Callable[[], None]) -> Loaded:
     """The code for a program with this reach. `request` must make the same program again in another process."""
-    key = _key(reach, request)
+    key = _key(reach, replace(request, is_draft=False))
+    if key not in _loaded and not (folder() / f"{key}.bin").exists():
+        key = _key(reach, request)
     routine = _loaded.get(key)
     if routine is None:
         if compiling := _ahead.pop(key, None):
@@ -88,7 +91,7 @@ def compile_ahead(reach: Reach, request: Request) -> None:
 
 
 def _key(reach: Reach, request: Request) -> str:
-    return hashlib.sha256(repr([reach.digest, request.checked, _toolchain()]).encode()).hexdigest()
+    return hashlib.sha256(repr([reach.digest, request.checked, request.is_draft, _toolchain()]).encode()).hexdigest()
 
 
 def folder() -> Path:
@@ -131,7 +134,8 @@ def _write(path: Path, entry: bytes) -> None:
 
 def _compile(request: Request, digest: str) -> tuple[bytes, bool]:
     """The entry, and whether its key says all that went into it."""
-    start = f"import sys; sys.path[:] = {sys.path!r}; " + (
+    # Nearly all that the child makes is kept until it ends, so collecting garbage would only slow it.
+    start = f"import gc, sys; gc.disable(); sys.path[:] = {sys.path!r}; " + (
         "from evenhand.simcore.native.compiler.main import main; main()"
     )
     environment = {name: value for name, value in os.environ.items() if not name.startswith("NUMBA_")}

@@ -106,13 +106,15 @@ def address_of(record: Record) -> int:
     return np.frombuffer(record._buffer, np.uint8).ctypes.data + record._at
 
 
-def target_machine() -> Any:
+def target_machine(effort: int = 3) -> Any:
     """This processor, set up as numba sets it up for code that runs in place."""
     llvm.initialize_native_target()
     llvm.initialize_native_asmprinter()
     target = llvm.Target.from_triple(llvm.get_process_triple())
     reloc = "static" if target.name.startswith("x86") else "pic" if target.name.startswith("ppc") else "default"
-    return target.create_target_machine(llvm.get_host_cpu_name(), processor_features(), opt=3, reloc=reloc, jit=True)
+    return target.create_target_machine(
+        llvm.get_host_cpu_name(), processor_features(), opt=effort, reloc=reloc, jit=True
+    )
 
 
 def processor_features() -> str:

@@ -38,9 +38,10 @@ from evenhand.simcore.stats.measures import Measures
 from evenhand.simcore.stats.rows import trace_column
 from evenhand.simcore.stats.tally import Tally, split_among
 
-# "fast" checks bounds only in a user's strategies, "unchecked" nowhere, and "checked" everywhere. "audited" can also
-# serve `verify`, which makes it slower to compile; "python" does all that without compiling.
-Build = Literal["fast", "unchecked", "checked", "audited", "python"]
+# "fast" checks bounds only in a user's strategies, "unchecked" nowhere, and "checked" everywhere. So does "draft",
+# which isn't optimised. "audited" can also serve `verify`; "python" does all that without compiling.
+Build = Literal["fast", "unchecked", "checked", "draft", "audited", "python"]
+CHECKED = "checked", "draft", "audited"
 
 
 class GameFailed(Exception):
@@ -76,7 +77,7 @@ class Engine:
     """A match, ready to play. Threads may share it: each call works in memory of its own."""
 
     def __init__(self, match: Match, build: Build, on_compile: Callable[[], None] = lambda: None) -> None:
-        self.match, self.build, is_checked = match, build, build in ("checked", "audited")
+        self.match, self.build, is_checked = match, build, build in CHECKED
         self.measures = Measures(match)
         code, strategies = match.code, match.strategies
         self._scripts = list(code.scripts)
@@ -86,11 +87,11 @@ class Engine:
             self._scripts = [telling(as_if_plain(match, index, on_compile)) for index in range(len(strategies))]
             self._kernel = loop.kernel(code.game, self._scripts, audits=True)
         else:
-            self._kernel = programs.kernel(match, is_checked, build == "audited", on_compile)
+            self._kernel = programs.kernel(match, is_checked, build == "audited", on_compile, build == "draft")
             for index, entrant in enumerate(match.setup.strategies):
                 if entrant.file or strategies[index].compiled_apart:
                     checked = is_checked or (build == "fast" and bool(entrant.stack.file))
-                    self._apart[index] = programs.strategy(match, entrant, checked, on_compile)
+                    self._apart[index] = programs.strategy(match, entrant, checked, on_compile, build == "draft")
         addresses = [
             self._apart[index].routine.address if index in self._apart else 0 for index in range(len(strategies))
         ]
@@ -214,9 +215,7 @@ class Engine:
         if not isinstance(self._kernel, Loaded):
             with self._explaining(work, state, index):
                 return self._kernel(work, state, rules, counts, signal or Signal())
-        rules = (
-            rules if self.build in ("checked", "audited") else copy_of(rules)
-        )  # only checks keep it from being written
+        rules = rules if self.build in CHECKED else copy_of(rules)  # only checks keep it from being written
         try:
             return self._kernel(work, state, rules, counts, signal or Signal(), callees=list(self._apart.values()))
         except Faulted as failure:

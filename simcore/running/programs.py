@@ -26,16 +26,18 @@ Recipe = tuple[Any, ...]  # a module's function that makes a program, then its a
 _reaches: weakref.WeakKeyDictionary[GameCode, dict[Recipe, tuple[object, Reach]]] = weakref.WeakKeyDictionary()
 
 
-def kernel(match: Match, checked: bool, audits: bool, on_compile: Callable[[], None]) -> Loaded:
-    return load(match, (_kernel_program, audits), checked, on_compile)
+def kernel(match: Match, checked: bool, audits: bool, on_compile: Callable[[], None], is_draft: bool = False) -> Loaded:
+    return load(match, (_kernel_program, audits), checked, on_compile, is_draft)
 
 
 def branching(match: Match, checked: bool, on_compile: Callable[[], None]) -> Loaded:
     return load(match, (_branching_program,), checked, on_compile)
 
 
-def strategy(match: Match, entrant: Entrant, checked: bool, on_compile: Callable[[], None]) -> Loaded:
-    return load(match, (_strategy_program, match.setup.mode, entrant.stack), checked, on_compile)
+def strategy(
+    match: Match, entrant: Entrant, checked: bool, on_compile: Callable[[], None], is_draft: bool = False
+) -> Loaded:
+    return load(match, (_strategy_program, match.setup.mode, entrant.stack), checked, on_compile, is_draft)
 
 
 def keys_of(match: Match) -> list[str]:
@@ -44,8 +46,8 @@ def keys_of(match: Match) -> list[str]:
     return [_reach(match, recipe).digest for recipe in [(_kernel_program, False), *recipes]]
 
 
-def load(match: Match, recipe: Recipe, checked: bool, on_compile: Callable[[], None]) -> Loaded:
-    return cache.load(_reach(match, recipe), _request(match, recipe, checked), on_compile)
+def load(match: Match, recipe: Recipe, checked: bool, on_compile: Callable[[], None], is_draft: bool = False) -> Loaded:
+    return cache.load(_reach(match, recipe), _request(match, recipe, checked, is_draft), on_compile)
 
 
 def compile_ahead(match: Match, checked: bool, entrants: Sequence[Entrant], with_branching: bool) -> None:
@@ -55,8 +57,8 @@ def compile_ahead(match: Match, checked: bool, entrants: Sequence[Entrant], with
         cache.compile_ahead(_reach(match, recipe), _request(match, recipe, checked))
 
 
-def _request(match: Match, recipe: Recipe, checked: bool) -> cache.Request:
-    return cache.Request(functools.partial(recipe[0], match.code, *recipe[1:]), checked)
+def _request(match: Match, recipe: Recipe, checked: bool, is_draft: bool = False) -> cache.Request:
+    return cache.Request(functools.partial(recipe[0], match.code, *recipe[1:]), checked, is_draft)
 
 
 def _reach(match: Match, recipe: Recipe) -> Reach:

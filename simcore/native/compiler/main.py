@@ -1,7 +1,6 @@
 """The child process: read a request on standard input, write machine code to standard output."""
 
 import functools
-import gc
 import operator
 import os
 import pickle
@@ -44,7 +43,7 @@ INLINING = 1000  # LLVM's threshold
 MOST_PROBLEMS = 30
 
 
-def machine_code(program: Program) -> tuple[bytes, Needs]:
+def machine_code(program: Program, is_draft: bool = False) -> tuple[bytes, Needs]:
     cpu_target.target_context.refresh()
     try:
         entry = functions.compile_function(program.function, tuple(Pointer(record) for record in program.records))
@@ -64,8 +63,12 @@ def machine_code(program: Program) -> tuple[bytes, Needs]:
     for symbol in (*module.functions, *module.global_variables):
         if not symbol.is_declaration and symbol.name != ENTRY:
             symbol.linkage = "internal"
-    machine = target_machine()
-    _optimise(module, machine)
+    if is_draft:
+        _tidy(module)
+        is_draft = not any(map(_is_trouble, (*module.functions, *module.global_variables)))
+    machine = target_machine(0 if is_draft else 3)
+    if not is_draft:
+        _optimise(module, machine)
     symbols = (*module.functions, *module.global_variables)
     if any(symbol.name.startswith("numba.dynamic.globals") for symbol in symbols):
         raise BadInput("the game can't be compiled: it uses an object by its address, such as a ctypes function.")
@@ -75,6 +78,21 @@ def machine_code(program: Program) -> tuple[bytes, Needs]:
     if any(name.startswith(("numba", "NRT")) for name in outside):
         needs.add(Needs.NUMBA)
     return machine.emit_object(module), functools.reduce(operator.or_, needs, Needs(0))
+
+
+def _tidy(module: Any) -> None:
+    """All that a draft gets: a fiftieth of the work of optimising."""
+    manager = llvm.create_new_module_pass_manager()
+    manager.add_sroa_pass()
+    manager.add_simplify_cfg_pass()
+    manager.add_global_dead_code_eliminate_pass()
+    manager.run(module, llvm.create_pass_builder(target_machine(), llvm.create_pipeline_tuning_options(speed_level=0)))
+
+
+def _is_trouble(symbol: Any) -> bool:
+    """Whether it would be refused, or slow the loading. Optimising may show that it is never used."""
+    is_outside = symbol.is_declaration and not symbol.name.startswith("llvm.")
+    return bool(symbol.name.startswith(("numba", "NRT")) or (is_outside and not llvm.address_of_symbol(symbol.name)))
 
 
 def _optimise(module: Any, machine: Any) -> None:
@@ -102,7 +120,6 @@ def main() -> None:
     answers = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # a game's file may print as it loads
     warnings.simplefilter("ignore")
-    gc.disable()  # nearly all that is made is kept until the process ends
     sys.setrecursionlimit(20_000)  # each function is compiled from within its caller's compiling
     request: Request = pickle.load(sys.stdin.buffer)
     answer: Any
@@ -110,7 +127,7 @@ def main() -> None:
         program = request.program()
         reach = program.reach()
         functions.reached += reach.functions
-        answer = reach.digest, *machine_code(program), not undescribed
+        answer = reach.digest, *machine_code(program, request.is_draft), not undescribed
     except BadInput as error:
         answer = error
     pickle.dump(answer, answers)

@@ -7,6 +7,8 @@ import sys
 
 import pytest
 
+import evenhand
+from evenhand.experiments.session import trial
 from evenhand.simcore.errors import BadInput
 from evenhand.simcore.native import cache
 from evenhand.simcore.running import programs
@@ -192,3 +194,22 @@ def test_prepare_may_change_what_only_narration_reads_but_no_constant(tmp_path):
     game.write_text(text.replace("    state.win(0)", "    state.win(len(NAMES))"))
     with pytest.raises(BadInput, match="that `prepare` changes"):
         total(game)
+
+
+def test_a_short_run_compiles_a_draft_which_gives_the_same_games(empty_cache):
+    market = "examples/night_market.py"
+    drafted = evenhand.simulate(market, games=600).to_dict()["estimates"]
+    assert not compiles(match_of(market), "draft")
+    assert compiles(match_of(market), "checked")
+    for draft in set(empty_cache.iterdir()) - {max(empty_cache.iterdir(), key=lambda file: file.stat().st_mtime)}:
+        draft.unlink()
+    assert not compiles(match_of(market), "draft")  # optimised code does as well
+    assert evenhand.simulate(market, games=600).to_dict()["estimates"] == drafted
+
+
+def test_a_draft_that_proves_slow_is_replaced_part_way(tmp_path, empty_cache, monkeypatch):
+    monkeypatch.setattr(trial, "DRAFT_SECONDS", 0)
+    game = write_game(tmp_path)
+    result = evenhand.simulate(game, games=100)
+    assert (result.to_dict()["games"], result.to_dict()["estimates"]["metric.total"]["value"]) == (100, 32)
+    assert not compiles(match_of(game), "checked")
