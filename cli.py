@@ -3,6 +3,7 @@
 Each command imports what it needs when it runs, so that `--help` answers at once.
 """
 
+import gc
 import inspect
 import io
 import json
@@ -435,6 +436,7 @@ def run(arguments: list[str] | None = None) -> int:
 
 def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # we do no linear algebra, and its threads slow the start
+    gc.set_threshold(50_000)  # imports make many objects, and no garbage
     out, err = _forgiving(sys.stdout), _forgiving(sys.stderr)
     sys.stdout, sys.stderr = out, err
     status = run()
