@@ -4,7 +4,7 @@ from evenhand import Moves, unpack
 from evenhand.simcore.games.philadelphia.components import NONE, Effect, Rules, Type
 from evenhand.simcore.games.philadelphia.state import Move, State, Step, owner_of
 from evenhand.simcore.games.philadelphia.turn import is_in_order
-from evenhand.strategies.philadelphia.developer import Developer, cost_to_finish, is_answer, price, survey
+from evenhand.strategies.philadelphia.developer import Developer, can_pay_to_finish, is_answer, price, survey
 from evenhand.strategies.philadelphia.judging import (
     URGENT,
     hand_worth,
@@ -82,7 +82,7 @@ def list_playable(state: State, rules: Rules, mind: Developer) -> int:
 
 
 def is_within_reach(state: State, rules: Rules, mind: Developer) -> bool:
-    return cost_to_finish(state, rules, mind) <= (state.budget if state.step <= Step.BUILD else 0)
+    return can_pay_to_finish(state, rules, mind, state.budget if state.step <= Step.BUILD else 0)
 
 
 def exchange_gain(state: State, rules: Rules, mind: Developer) -> float:

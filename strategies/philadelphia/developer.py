@@ -119,18 +119,18 @@ def cost_to_build(mind: Developer, kind: int, count: int) -> float:
     return IN_HAND * (count - undrawn) + undrawn * (UNDRAWN + SAME_AGAIN * (undrawn - 1))
 
 
-def cost_to_finish(state: State, rules: Rules, mind: Developer) -> int:
+def can_pay_to_finish(state: State, rules: Rules, mind: Developer, budget: int) -> bool:
     """With the cheapest components in hand, which has all that the aim lacks."""
     total = price(mind, rules.card[mind.aim]) if mind.site == NONE else 0
     for kind in range(rules.component_types):
         left, least = int(mind.wants[kind]), -1
-        while left > 0:
+        while left > 0 and total <= budget:
             cheapest, copies = FAR, 0
             for card in state.player[state.seat].hand:
                 printed = rules.card[card]
-                if printed.type == Type.COMPONENT and printed.component == kind and not mind.shuns[card]:
-                    cost = price(mind, printed)
-                    if least < cost <= cheapest:
-                        cheapest, copies = cost, copies + 1 if cost == cheapest else 1
+                cost = price(mind, printed)
+                fits = (printed.type == Type.COMPONENT) & (printed.component == kind) & (not mind.shuns[card])
+                cost = cost if fits & (cost > least) else FAR
+                cheapest, copies = min(cheapest, cost), copies * (cost >= cheapest) + (cost <= cheapest)
             total, left, least = total + cheapest * min(left, copies), left - copies, cheapest
-    return total
+    return total <= budget

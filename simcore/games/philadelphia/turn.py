@@ -15,6 +15,7 @@ from evenhand.simcore.games.philadelphia.components import (
 )
 from evenhand.simcore.games.philadelphia.state import Move, State, Step, deck_of, draw, landmark_resources
 
+TYPES = len(Type)
 MOST_WASTED = 1_000_000  # the most that a metric can hold
 
 
@@ -98,21 +99,20 @@ def is_in_order(state: State, rules: Rules, card_type: int) -> bool:
     return (step_of(card_type) >= state.step) & is_allowed
 
 
-def can_play(state: State, rules: Rules, card: int) -> bool:
-    """Apart from having a neighborhood to put a component on."""
-    is_affordable = standing.cost_of(state, rules, state.turn, card) <= state.budget
-    return is_affordable & is_in_order(state, rules, rules.card[card].type)
-
-
 def legal_plays(state: State, rules: Rules, moves: Moves) -> None:
     hand, previous = state.player[state.turn].hand, NONE
     moves.add(Move.END_TURN)
     moves.add_if((state.step == Step.EXCHANGE) & (len(hand) > 0), Move.EXCHANGE_HAND)
+    most = zeros(TYPES)  # that a card of each type may have printed on it as its cost
+    for card_type in range(TYPES):
+        surcharge = standing.total(state, rules, Lasting.COST, state.turn, card_type)
+        is_open = is_in_order(state, rules, card_type)
+        most[card_type] = state.budget - surcharge if is_open else -1
     for card in hand:
-        is_playable, previous = (card != previous) & can_play(state, rules, card), card
-        if rules.card[card].type != Type.COMPONENT:
-            moves.add_if(is_playable, pack(rules.card[card].type, card))
-        elif is_playable:
+        printed = rules.card[card]
+        is_playable, previous = (card != previous) & (printed.cost <= most[printed.type]), card
+        moves.add_if(is_playable & (printed.type != Type.COMPONENT), pack(printed.type, card))
+        if is_playable & (printed.type == Type.COMPONENT):
             for seat in range(state.players):
                 if seat == state.turn or rules.build_on == BuildOn.ANY:
                     for site in state.player[seat].sites:
