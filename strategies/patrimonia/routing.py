@@ -2,9 +2,9 @@
 
 from evenhand import zeros
 from evenhand.simcore.games.patrimonia.chart import FAR
-from evenhand.simcore.games.patrimonia.components import MAX_LINKS, NONE, QUICK, Kind, Rules
+from evenhand.simcore.games.patrimonia.components import NONE, QUICK, Kind, Rules
 from evenhand.simcore.games.patrimonia.state import State
-from evenhand.strategies.patrimonia.skipper import CARD, Skipper
+from evenhand.strategies.patrimonia.skipper import CARD, STACKS_OF_LEADS, Skipper
 
 CUT_OFF = 60  # the delay that it reckons with when there is no way round at all
 
@@ -75,26 +75,24 @@ def search_route(state: State, rules: Rules, mind: Skipper) -> None:
 
 
 def search_place(state: State, rules: Rules, mind: Skipper) -> int:
-    """A*, guided by distances in open water. A step adds 0, 1 or 2 to the detour, so three stacks are its queue."""
-    chart, away, waiting = mind.chart, rules.distance[mind.goal], zeros(3)
+    """A*, guided by distances in open water. A step adds 0, 1 or 2 to the detour, so a ring of stacks is its queue."""
+    chart, away, waiting = mind.chart, rules.distance[mind.goal], zeros(STACKS_OF_LEADS)
     here = previous = state.player[state.seat].place
     chart.begin(here)
-    stack = away[here] % 3
+    stack = away[here] % STACKS_OF_LEADS
     while here != mind.goal:
         section, steps = rules.section[here], chart.steps[here] + 1
         for link in range(0 if state.blocked[here] and steps > 1 else section.degree):
             there = section.links[link]
-            later = (steps + away[there]) % 3
-            mind.leads[later][waiting[later]] = here * MAX_LINKS + link
+            later = (steps + away[there]) % STACKS_OF_LEADS
+            mind.leads[later][waiting[later]] = here << 16 | there
             waiting[later] += chart.steps[there] == FAR
         while chart.steps[here] != FAR:
             if waiting[stack]:
                 waiting[stack] -= 1
-                lead = mind.leads[stack][waiting[stack]]
-                previous = lead // MAX_LINKS
-                here = rules.section[previous].links[lead % MAX_LINKS]
+                previous, here = mind.leads[stack][waiting[stack]] >> 16, mind.leads[stack][waiting[stack]] & 0xFFFF
             elif any(waiting):
-                stack = (stack + 1) % 3
+                stack = (stack + 1) % STACKS_OF_LEADS
             else:
                 return NONE
         chart.add(here, previous)

@@ -20,6 +20,7 @@ Style = IntEnum("Style", ["BALANCED", "ALWAYS_PERMIT", "RUSH", "BIG", "COLLECTOR
 
 CARD = 6  # about what it takes to fetch a foundation or material card
 PERMIT = 20  # and an application, with its trip to the Stopera
+STACKS_OF_LEADS = 4  # three would do, but dividing by four is quicker
 
 
 class Skipper(Planner):
@@ -45,8 +46,8 @@ class Skipper(Planner):
 
     # The route.
     chart: Chart
-    # While it searches: links yet to try, as a section and which of its links, by the detour that each makes so far.
-    leads: Array[Array[Int16]] = size(3, MAX_SECTIONS * MAX_LINKS)
+    # While it searches: links yet to try, as the sections at both ends, by the detour that each makes so far.
+    leads: Array[Array[int]] = size(STACKS_OF_LEADS, MAX_SECTIONS * MAX_LINKS)
     routed_in: int  # the round
     routed_from: int
     goal: int
