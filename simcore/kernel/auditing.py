@@ -11,8 +11,9 @@ from evenhand.simcore.kit.game import Game
 from evenhand.simcore.kit.moves import Moves
 from evenhand.simcore.kit.state import BaseState
 from evenhand.simcore.kit.strategies import Mind
+from evenhand.simcore.records.fields import Int64
 from evenhand.simcore.records.primitives import copy_bytes, part, same
-from evenhand.simcore.records.record import Int64, Record
+from evenhand.simcore.records.record import Record
 
 
 class Leak(Exception):

@@ -9,8 +9,8 @@ from evenhand.simcore.kit.game import Game
 from evenhand.simcore.kit.moves import Moves, kind_of
 from evenhand.simcore.kit.state import BaseState
 from evenhand.simcore.kit.strategies import ChooseMove, Mind, Strategy
+from evenhand.simcore.records.fields import Int64
 from evenhand.simcore.records.primitives import RULES, STATE, call, number_from, part, read_only
-from evenhand.simcore.records.record import Int64
 
 Dispatch = Callable[[Seating, int, Any, Any, int, Moves], int]
 

@@ -7,8 +7,9 @@ from evenhand.simcore.kernel.rewards import members, payoff_reader, team_finder,
 from evenhand.simcore.kernel.seating import Seating
 from evenhand.simcore.kit.game import Game
 from evenhand.simcore.kit.state import EVERYONE, MAX_PLAYERS, NOBODY, STALLED, BaseState, metric_of
+from evenhand.simcore.records.fields import Int16, Int64, size
 from evenhand.simcore.records.primitives import number_from, peek
-from evenhand.simcore.records.record import Array, Int16, Int64, Record, expect, size
+from evenhand.simcore.records.record import Array, Record, expect
 
 MAX_METRICS = 64
 MAX_METRIC = 1_000_000  # keeps the square of any block's total below 2**52

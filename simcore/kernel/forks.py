@@ -10,8 +10,9 @@ from evenhand.simcore.kit.game import Game
 from evenhand.simcore.kit.moves import MAX_KINDS, Moves, kind_of
 from evenhand.simcore.kit.state import MAX_ITEMS, MAX_PLAYERS, BaseState
 from evenhand.simcore.kit.strategies import Planner
+from evenhand.simcore.records.fields import Int8, Int16, Int64, size
 from evenhand.simcore.records.primitives import number_from, part, record_at
-from evenhand.simcore.records.record import Array, Int8, Int16, Int64, Record, size
+from evenhand.simcore.records.record import Array, Record
 
 NO_ITEM = -1
 CERTAIN = 2**30

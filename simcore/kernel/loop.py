@@ -16,8 +16,9 @@ from evenhand.simcore.kit.game import Game
 from evenhand.simcore.kit.moves import Moves
 from evenhand.simcore.kit.state import CAPPED, PLAYING, BaseState
 from evenhand.simcore.kit.strategies import Strategy
+from evenhand.simcore.records.fields import Int64
 from evenhand.simcore.records.primitives import RULES, copy_bytes, mix, part, peek, read_only, tell
-from evenhand.simcore.records.record import Int64, expect, parts_of
+from evenhand.simcore.records.record import expect, parts_of
 
 # A round is capped once it has lasted between one and two times this many moves.
 MOVES_IN_A_ROUND = 10_000

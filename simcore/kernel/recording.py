@@ -7,8 +7,9 @@ from evenhand.simcore.kernel.counting import MAX_METRICS, Counting
 from evenhand.simcore.kernel.seating import Seating
 from evenhand.simcore.kit.game import Game
 from evenhand.simcore.kit.state import MAX_ITEMS, MAX_PLAYERS, NOBODY, BaseState
+from evenhand.simcore.records.fields import Int64, size
 from evenhand.simcore.records.primitives import copy_bytes, number_from, part, peek
-from evenhand.simcore.records.record import Array, Int64, Record, size
+from evenhand.simcore.records.record import Array, Record
 
 # The first cells of a game's row. Each seat's label, faction and score follow, then the metrics, then the trace,
 # then for each seat and item the round in which it came.

@@ -4,8 +4,9 @@ from evenhand.simcore.kit.chance import Stream, salt_of
 from evenhand.simcore.kit.moves import MAX_KINDS
 from evenhand.simcore.kit.state import MAX_ITEMS, MAX_PLAYERS, BaseState
 from evenhand.simcore.kit.strategies import Mind
+from evenhand.simcore.records.fields import Int8, Int16, Int64, size
 from evenhand.simcore.records.primitives import copy_bytes, part
-from evenhand.simcore.records.record import Array, Int8, Int16, Int64, Record, size
+from evenhand.simcore.records.record import Array, Record
 
 INDIRECT = -1  # the script number of a strategy that was compiled on its own
 ALWAYS_SLIPS = 2**30

@@ -5,7 +5,8 @@ from evenhand.simcore.kernel.counting import Counting
 from evenhand.simcore.kernel.recording import Recording
 from evenhand.simcore.kernel.seating import Seating
 from evenhand.simcore.kit.moves import Moves
-from evenhand.simcore.records.record import Int64, Record
+from evenhand.simcore.records.fields import Int64
+from evenhand.simcore.records.record import Record
 
 
 class Schedule(Record):

@@ -19,8 +19,9 @@ from evenhand.simcore.kit.settings import setting
 from evenhand.simcore.kit.state import EVERYONE, NOBODY, BaseRules, BaseState, metric
 from evenhand.simcore.kit.strategies import Mind, Planner, strategy
 from evenhand.simcore.kit.views import declare
+from evenhand.simcore.records.fields import Int8, Int16, Int64, size
 from evenhand.simcore.records.primitives import tell, zeros
-from evenhand.simcore.records.record import Array, Int8, Int16, Int64, Record, size
+from evenhand.simcore.records.record import Array, Record
 from evenhand.simcore.wording import unknown
 
 __all__ = [

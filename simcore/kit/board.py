@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from evenhand.simcore.records.record import Declaration
+from evenhand.simcore.records.fields import Declaration
 
 
 @dataclass(frozen=True)

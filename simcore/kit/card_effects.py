@@ -5,7 +5,9 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from evenhand.simcore.inputs.columns import Column
 from evenhand.simcore.inputs.effects import ANYONE, AT_ONCE, HOLDER, LASTING, MAX_EFFECTS, NONE, RIVAL, EffectsColumn
-from evenhand.simcore.records.record import Array, Int8, Int16, Listing, Record, size
+from evenhand.simcore.records.fields import Int8, Int16, size
+from evenhand.simcore.records.listing import Listing
+from evenhand.simcore.records.record import Array, Record
 
 MAX_WAITING = 64
 

@@ -4,8 +4,9 @@ import hashlib
 import operator
 from collections.abc import Sequence
 
+from evenhand.simcore.records.fields import Int64
 from evenhand.simcore.records.primitives import advance, mix, scale
-from evenhand.simcore.records.record import Array, Int64, Record, expect
+from evenhand.simcore.records.record import Array, Record, expect
 
 
 class Stream(Record):

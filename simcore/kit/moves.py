@@ -2,7 +2,9 @@
 
 import numpy as np
 
-from evenhand.simcore.records.record import Array, Int64, Listing, expect, size
+from evenhand.simcore.records.fields import Int64, size
+from evenhand.simcore.records.listing import Listing
+from evenhand.simcore.records.record import Array, expect
 
 MAX_MOVES = 4096
 MAX_KINDS = 256

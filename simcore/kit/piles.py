@@ -5,8 +5,10 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from evenhand.simcore.kit.chance import Stream
 from evenhand.simcore.kit.state import EVERYONE
+from evenhand.simcore.records.fields import Int16, giving_way
+from evenhand.simcore.records.listing import Listing
 from evenhand.simcore.records.primitives import zeros
-from evenhand.simcore.records.record import Array, Int16, Listing, expect, giving_way
+from evenhand.simcore.records.record import Array, expect
 
 
 class Pile(Listing):

@@ -18,7 +18,9 @@ from evenhand.simcore.inputs.values import Value, names_of
 from evenhand.simcore.kit.card_effects import CardEffects
 from evenhand.simcore.kit.piles import Pile
 from evenhand.simcore.kit.settings import Setting
-from evenhand.simcore.records.record import Array, ArrayOf, Declaration, Field, Int64, Kind, Listing, Record
+from evenhand.simcore.records.fields import Declaration, Int64
+from evenhand.simcore.records.listing import Listing
+from evenhand.simcore.records.record import Array, ArrayOf, Field, Kind, Record
 from evenhand.simcore.wording import listing, unknown
 
 

@@ -1,7 +1,8 @@
 """Simultaneous secret choices, made one seat after another and revealed together."""
 
 from evenhand.simcore.kit.state import MAX_PLAYERS, BaseState
-from evenhand.simcore.records.record import Array, Int64, Record, size
+from evenhand.simcore.records.fields import Int64, size
+from evenhand.simcore.records.record import Array, Record
 
 
 class Secrets(Record):

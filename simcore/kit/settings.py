@@ -8,7 +8,8 @@ from typing import Any
 from evenhand.simcore.errors import BadInput
 from evenhand.simcore.inputs.tables import RowRange, Tables
 from evenhand.simcore.inputs.values import SWITCH, Range, Source, Value, names_of
-from evenhand.simcore.records.record import Declaration, Record, dtype_of, holding
+from evenhand.simcore.records.fields import Declaration, holding
+from evenhand.simcore.records.record import Record, dtype_of
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING, Any
 
 from evenhand.simcore.inputs.tables import Tables
 from evenhand.simcore.kit.chance import Stream
+from evenhand.simcore.records.fields import Declaration, Int8, size
 from evenhand.simcore.records.primitives import zeros
-from evenhand.simcore.records.record import Array, Declaration, Field, Int8, Record, size
+from evenhand.simcore.records.record import Array, Field, Record
 
 MAX_PLAYERS = 8
 MAX_FACTIONS = 64

@@ -12,8 +12,9 @@ from evenhand.simcore.kit.game import Game
 from evenhand.simcore.kit.moves import Moves
 from evenhand.simcore.kit.settings import Setting, configure, settings_of
 from evenhand.simcore.kit.state import MAX_ITEMS
+from evenhand.simcore.records.fields import Int64, size
 from evenhand.simcore.records.primitives import flag_at
-from evenhand.simcore.records.record import Array, Int64, Record, size
+from evenhand.simcore.records.record import Array, Record
 
 MAX_LINES = 200
 SLOW_GAMES = 200  # by default, where a seat has a slow strategy

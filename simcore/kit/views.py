@@ -15,7 +15,9 @@ from evenhand.simcore.kit.chance import Stream
 from evenhand.simcore.kit.offers import Offer
 from evenhand.simcore.kit.secrets import Secrets
 from evenhand.simcore.kit.state import NOBODY, BaseState, Metric
-from evenhand.simcore.records.record import Array, ArrayOf, Declaration, Field, Listing, Record, dtype_of, holding
+from evenhand.simcore.records.fields import Declaration, holding
+from evenhand.simcore.records.listing import Listing
+from evenhand.simcore.records.record import Array, ArrayOf, Field, Record, dtype_of
 from evenhand.simcore.wording import unknown
 
 Naming = str | type[IntEnum] | None  # "seat", "seats", "item", a table's name, or an enum

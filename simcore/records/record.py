@@ -4,12 +4,10 @@ In plain Python a record is a view of its bytes that yields Python numbers, and 
 index or a store that doesn't fit. Compiled code works on the same bytes: see `native.compiler.meanings.records`.
 """
 
-import dataclasses
 import functools
 import inspect
-import itertools
 import struct
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from enum import IntEnum
 from typing import (
@@ -28,11 +26,9 @@ from typing import (
 
 import numpy as np
 
+from evenhand.simcore.records.fields import Declaration, holding, size
 from evenhand.simcore.wording import unknown
 
-Int8: TypeAlias = Annotated[int, np.int8]
-Int16: TypeAlias = Annotated[int, np.int16]
-Int64: TypeAlias = Annotated[int, np.int64]
 T = TypeVar("T")
 R = TypeVar("R", bound="Record")
 
@@ -55,30 +51,6 @@ class ReadOnly(Exception):
             else "a strategy changes the state here, or draws from one of its streams"
         )
         self.is_of_rules = is_of_rules
-
-
-def giving_way(method: T) -> T:
-    """Mark a method whose name a field may take, as it could before the method existed."""
-    vars(method)["gives_way"] = True
-    return method
-
-
-@dataclass(frozen=True)
-class Declaration:
-    """What stands to the right of a field's annotation."""
-
-    shape: tuple[int, ...] = ()
-    initial: Any = None
-    sight: Any = dataclasses.field(default=None, kw_only=True)  # who sees it, as `declare` gave it
-
-    def stored_as(self, hint: Any) -> Any:
-        """The type that lays out a field with this annotation."""
-        return hint
-
-
-def size(*shape: int, fill: int | None = None) -> Any:
-    """Give an array its lengths, outermost first, or a pile its capacity."""
-    return Declaration(shape, fill)
 
 
 @dataclass(frozen=True)
@@ -322,15 +294,8 @@ def _refuse_misfit(kind: Kind, declared: Declaration, place: str) -> None:
             raise TypeError(f"{place} can't start at {value!r}, as it holds {holding(kind)}")
 
 
-def holding(kind: np.dtype[Any]) -> str:
-    """What a field of this kind holds, in words."""
-    if kind.kind == "i":
-        return f"whole numbers from {np.iinfo(kind).min:,} to {np.iinfo(kind).max:,}"
-    return "numbers" if kind.kind == "f" else "True or False"
-
-
 @functools.cache
-def _sized(listing: type["Listing"], capacity: int) -> type[Record]:
+def _sized(listing: Any, capacity: int) -> type[Record]:
     items: Any = Array
     hints = {"_items": items[listing._element], **{name: items[hint] for name, hint in listing._beside.items()}}
     return type(listing.__name__, (listing,), {"__annotations__": hints, **dict.fromkeys(hints, size(capacity))})
@@ -368,77 +333,9 @@ def _store(kind: Kind, buffer: memoryview, at: int, value: Any, name: str) -> No
             raise ValueError(f"{name} holds {len(draft)} values, not {len(value)}")
         for index, part in enumerate(value):
             draft[index] = part
-    elif isinstance(draft, Listing):
+    elif hasattr(draft, "_element"):  # a Listing
         draft._buffer[:] = buffer[at : at + len(draft._buffer)]
         draft._refill(value)
     else:
         raise TypeError(f"{name} can only be given a {type(draft).__name__}")
     buffer[at : at + len(draft._buffer)] = draft._buffer
-
-
-class Listing(Record):
-    """A record that holds up to a declared number of integers, in order."""
-
-    _element: ClassVar[Any]
-    _beside: ClassVar[dict[str, Any]] = {}  # more arrays of the same capacity, by name
-    _count: int
-    if TYPE_CHECKING:
-        _items: Array[int]
-
-    def __len__(self) -> int:
-        return self._count
-
-    @overload
-    def __getitem__(self, index: int) -> int: ...
-    @overload
-    def __getitem__(self, index: slice) -> list[int]: ...
-    def __getitem__(self, index: int | slice) -> Any:
-        return list(self)[index] if isinstance(index, slice) else self._items[self._checked(index)]
-
-    def __setitem__(self, index: int, value: int) -> None:
-        self._items[self._checked(index)] = value
-
-    def _checked(self, index: int) -> int:
-        place = index + self._count if isinstance(index, FromEnd) else index
-        expect(0 <= place < self._count, f"index {index} is outside a list of {self._count}, which counts from 0 up")
-        return place
-
-    def __iter__(self) -> Iterator[int]:
-        """A loop never reaches what is added meanwhile, and ends early if the list shrinks."""
-        indexes = itertools.takewhile(lambda index: index < self._count, range(self._count))
-        return map(self._items.__getitem__, indexes)
-
-    def __contains__(self, value: int) -> bool:
-        found = False
-        for own in self:  # no early exit: its branch would be mispredicted
-            found |= own == value
-        return found
-
-    def __repr__(self) -> str:
-        return repr(list(self))
-
-    def add(self, value: int) -> None:
-        """Add at the end, which is the top of a pile."""
-        expect(self._count < len(self._items), f"this {type(self).__name__} is full at {self._count}")
-        self._items[self._count] = value
-        self._count += 1
-
-    @giving_way
-    def count(self, value: int) -> int:
-        found = 0
-        for own in self:
-            found += own == value
-        return found
-
-    @giving_way
-    def index(self, value: int) -> int:
-        for index in range(self._count):
-            if self._items[index] == value:
-                return index
-        raise ValueError(f"{value} is not in this {type(self).__name__}")
-
-    def _refill(self, values: Iterable[int]) -> None:
-        self._items.fill(0)  # equal lists must be equal bytes
-        self._count = 0
-        for value in values:
-            self.add(value)

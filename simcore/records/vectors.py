@@ -9,7 +9,8 @@ from typing import Annotated, Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from evenhand.simcore.records.record import Array, Record, size
+from evenhand.simcore.records.fields import size
+from evenhand.simcore.records.record import Array, Record
 
 LANES = 64
 

@@ -9,7 +9,8 @@ from evenhand.simcore.kit.moves import MAX_KINDS, MAX_MOVES
 from evenhand.simcore.kit.settings import setting
 from evenhand.simcore.kit.state import MAX_PLAYERS
 from evenhand.simcore.kit.strategies import Informed, Strategy
-from evenhand.simcore.records.record import Array, Int64, Record, size
+from evenhand.simcore.records.fields import Int64, size
+from evenhand.simcore.records.record import Array, Record
 from evenhand.simcore.records.vectors import LANES, Lanes
 
 MAX_ROWS, MAX_SLOTS, MAX_PLACES = 60_000, 4096, 1_000_000

@@ -10,8 +10,9 @@ from evenhand.simcore.kit.game import Game
 from evenhand.simcore.kit.moves import MAX_MOVES, Moves
 from evenhand.simcore.kit.state import MAX_PLAYERS
 from evenhand.simcore.kit.strategies import MAX_LINES, Informed, LineCounts, Strategy
+from evenhand.simcore.records.fields import Int8, Int16, Int64, size
 from evenhand.simcore.records.primitives import record_at
-from evenhand.simcore.records.record import Array, Int8, Int16, Int64, Record, size
+from evenhand.simcore.records.record import Array, Record
 
 MAX_PARAMETERS, MAX_NAMES, MAX_STEPS = 32, 500, 10_000
 MAX_DEPTH = 30  # of brackets and signs

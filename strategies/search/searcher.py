@@ -11,7 +11,8 @@ from evenhand.simcore.kit.moves import MAX_MOVES, Moves
 from evenhand.simcore.kit.settings import setting
 from evenhand.simcore.kit.state import MAX_PLAYERS, BaseState
 from evenhand.simcore.kit.strategies import Strategy, Thinker
-from evenhand.simcore.records.record import Array, Int64, size
+from evenhand.simcore.records.fields import Int64, size
+from evenhand.simcore.records.record import Array
 
 SLOTS = 2**15  # for the tree's nodes
 MOST_MOVES = 20_000  # in one imagined game

@@ -10,7 +10,8 @@ from numba.extending import models, register_model
 from numba.np.numpy_support import from_dtype
 
 from evenhand.simcore.native.compiler.problems import Refusal, mixed
-from evenhand.simcore.records.record import ArrayOf, Kind, Listing, Record
+from evenhand.simcore.records.listing import Listing
+from evenhand.simcore.records.record import ArrayOf, Kind, Record
 
 TEMPORARY = "temporary"  # a pointer's mark. The others are RULES and STATE, for one that may lead into those
 

@@ -11,8 +11,9 @@ from evenhand.simcore.kernel.rewards import rewarder
 from evenhand.simcore.kit.game import Game
 from evenhand.simcore.kit.state import MAX_PLAYERS
 from evenhand.simcore.native.cache import Program
+from evenhand.simcore.records.fields import Int64, size
 from evenhand.simcore.records.primitives import record_at, zeros
-from evenhand.simcore.records.record import Array, Int64, Record, size
+from evenhand.simcore.records.record import Array, Record
 from evenhand.simcore.records.vectors import (
     Lanes,
     Sums,

@@ -38,8 +38,9 @@ from evenhand.simcore.native.compiler.problems import Refusal
 from evenhand.simcore.native.compiler.scratch import allocate
 from evenhand.simcore.native.compiler.tables import constant_of
 from evenhand.simcore.native.routine import GUARDED
+from evenhand.simcore.records.fields import holding
 from evenhand.simcore.records.primitives import read_only
-from evenhand.simcore.records.record import FRACTION_HINT, Array, ArrayOf, Field, Kind, dtype_of, holding
+from evenhand.simcore.records.record import FRACTION_HINT, Array, ArrayOf, Field, Kind, dtype_of
 from evenhand.simcore.source.aids import held, stored
 from evenhand.simcore.source.origins import origin_of
 from evenhand.simcore.wording import unknown
