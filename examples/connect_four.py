@@ -27,7 +27,8 @@ def apply(state, rules, move):
     column = column_of(move)
     state.discs[state.seat] |= 1 << column * (ROWS + 1) + state.height[column]
     state.height[column] += 1
-    state.full |= (state.height[column] == ROWS) << column
+    if state.height[column] == ROWS:
+        state.full |= 1 << column
     if has_four(state.discs[state.seat]):
         state.win(state.seat, LINE)
     elif state.full == (1 << COLUMNS) - 1:

@@ -11,7 +11,7 @@ MAX_KINDS = 256
 
 _BITS = [[bit for bit in range(8) if byte >> bit & 1] for byte in range(256)]
 _BIT_COUNTS = np.array([len(bits) for bits in _BITS], np.int8)
-_SET_BITS = MAX_KINDS * np.array([bits + [0] * (8 - len(bits)) for bits in _BITS], np.int16)  # as first details
+_SET_BITS = MAX_KINDS * np.array([bits + [0] * (8 - len(bits)) for bits in _BITS], np.int64)  # as first details
 
 
 class Moves(Listing):
