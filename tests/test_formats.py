@@ -8,6 +8,9 @@ import pandas as pd
 import pytest
 
 import evenhand as api
+from evenhand.experiments.options.options import Options
+from evenhand.experiments.options.resolving import resolve
+from evenhand.experiments.study.playtest_sheet import read_playtests
 from tests.table import FORMATS
 
 RUNS = sorted(file.parent for file in FORMATS.glob("*/result.json"))
@@ -52,3 +55,9 @@ def test_a_balance_file_passes_against_its_baseline(evenhand):
 def test_a_playbook_makes_the_choices_that_it_made():
     result = api.simulate("pig", strategy=[FORMATS / "careful.playbook", "hold"], games=20, debug=True).to_dict()
     assert [line["times"] for line in result["playbooks"]["careful"]] == [55, 50, 0, 719]
+
+
+def test_a_sheet_of_playtests_gives_the_games_that_it_gave():
+    sheet = read_playtests(FORMATS / "playtests.csv", resolve(Options(game="manresa")), lambda note: None)
+    games = [(one.players, one.rounds, one.seat, one.faction) for one in sheet]
+    assert games == [(4, 9, 1, 3), (4, 11, 0, 0), (3, None, None, 3), (4, 8, None, None)]
