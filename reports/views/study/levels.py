@@ -12,8 +12,9 @@ from evenhand.reports.text.findings import Group
 from evenhand.reports.text.naming import heading, quantity, sentence, unit
 from evenhand.reports.text.numbers import share
 from evenhand.reports.views.view import Chart, Section
-from evenhand.simcore.setups.setup import RANDOM, SEARCH
+from evenhand.simcore.setups.setup import LEARNED, RANDOM, SEARCH
 from evenhand.simcore.stats.estimates import Estimate
+from evenhand.simcore.wording import listing
 
 LOOKS = {"beginners": ("#E69F00", "^"), "regulars": ("#0072B2", "o"), "experts": ("#000000", "s")}
 NO_EXPERTS = (
@@ -39,6 +40,8 @@ def in_brief(study: Study) -> str:
     if not study.levels or not study.result.legend.has_decisions:
         return ""
     kinds = {name: _kind_of(level) for name, level in study.levels.items() if name != "beginner"}
+    if _are_both_learners(study):
+        kinds["expert"] = "practised for longer"
     text = "; ".join(f"{name}s {kind}" for name, kind in kinds.items())
     text = sentence(text) + (f"; beginners {SLIPPING}." if "beginner" in study.levels else ".")
     is_varied = any(one.result.setup.strategies[0].mistakes != one.player.mistakes for one in study.levels.values())
@@ -112,6 +115,12 @@ def _lacks_experts(study: Study) -> bool:
     return study.has_sought_experts and "expert" not in study.levels
 
 
+def _are_both_learners(study: Study) -> bool:
+    """Whether the report taught the regulars as well as the experts."""
+    players = [level.player for name, level in study.levels.items() if name != "beginner"]
+    return len(players) == 2 and all(one.name == LEARNED and one.data and not one.search for one in players)
+
+
 def _kind_of(level: Level) -> str:
     player = level.player
     if player.search or player.name == SEARCH:
@@ -132,5 +141,8 @@ def _about(name: LevelName, level: Level, study: Study) -> str:
             "from nothing" if player.guide.name == RANDOM.name else f"starting from the strategy “{player.guide.label}”"
         )
         caution = " They are one learner's opinion, which another might not share." if player.data else ""
-        return f"Learned the game by playing it, {start}.{caution}{games}"
-    return f"Play the strategy “{player.label}”: {study.strategies.get(player.label, '')}{games}"
+        longer = ", for longer than the regulars" if name == "expert" and _are_both_learners(study) else ""
+        return f"Learned the game by playing it{longer}, {start}.{caution}{games}"
+    about = study.strategies.get(player.label, "")
+    values = [f"`{key}` is {value}" for key, value in player.parameters.items() if f"`{key}`" in about]
+    return f"Play the strategy “{player.label}”: {about}{f' Here {listing(values)}.' if values else ''}{games}"
