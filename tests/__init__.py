@@ -1,0 +1,1 @@
+"""A package, as Pgx installs one of this name, which would otherwise hide these."""
