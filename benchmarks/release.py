@@ -78,13 +78,18 @@ def sides() -> tuple[Side, Side]:
 
 
 def first_compiles() -> Iterator[Measure]:
-    """It leaves each side's cache full."""
+    """What a start takes more on an empty cache."""
+
+    def start(side: Side, game: str, is_cold: bool) -> None:
+        if is_cold:
+            shutil.rmtree(side.cache, ignore_errors=True)
+        side.command("simulate", game, "-n", 1)
+
     for side in sides():
-        shutil.rmtree(side.cache, ignore_errors=True)
-        side.command("simulate", "pig", "-n", 1)  # so that Python's own bytecode is kept
+        start(side, "pig", is_cold=True)  # so that Python's own bytecode is kept
     for game in GAMES:
-        starts = [partial(side.command, "simulate", game, "-n", 1) for side in sides()]
-        cold, warm = seconds(*starts, repeats=1), seconds(*starts, repeats=1)
+        cold = seconds(*(partial(start, side, game, is_cold=True) for side in sides()), repeats=2)
+        warm = seconds(*(partial(start, side, game, is_cold=False) for side in sides()), repeats=2)
         own, other = (first - later for first, later in zip(cold, warm))
         yield faster(f"First compile of `{game}`, against the release", own, other, 1.5, of="")
 

@@ -15,6 +15,7 @@ from benchmarks import baselines, duel
 from benchmarks.games import CONNECT_FOUR, EXAMPLES, blocks_in, engine_of, playing
 from benchmarks.measures import Measure, duration, faster
 from benchmarks.timing import command, on_one_core, peak_megabytes, seconds
+from evenhand.experiments.options.assignments import read_change
 from evenhand.experiments.options.options import read_options
 from evenhand.experiments.session.session import Session
 from evenhand.simcore.kernel.counting import LENGTH
@@ -85,7 +86,7 @@ def two_cores() -> Iterator[Measure]:
 
 
 def learning() -> Iterator[Measure]:
-    """Of the whole command on Manresa, once it is compiled."""
+    """Of the whole command on Manresa, at the default effort, once it is compiled."""
     with tempfile.TemporaryDirectory() as folder:
         numbers = itertools.count()
 
@@ -93,7 +94,7 @@ def learning() -> Iterator[Measure]:
             evenhand.learn("manresa", effort=effort, jobs=jobs, out=Path(folder, f"{next(numbers)}.player"))
 
         learn(0.001, 2)
-        yield _scaling("Learning, two cores against one", partial(learn, 0.1, 1), partial(learn, 0.1, 2), 1.7, 3)
+        yield _scaling("Learning, two cores against one", partial(learn, 1, 1), partial(learn, 1, 2), 1.7, 3)
 
 
 def _scaling(name: str, one: Callable[[], object], two: Callable[[], object], least: float, pairs: int) -> Measure:
@@ -133,7 +134,9 @@ def pairing() -> Iterator[Measure]:
         ("manresa", "pairs", "seat.1.win_rate"),
     ):
         options = read_options(game)
-        trial = session.trial(session.resolve(options), session.resolve(options.changed(change))).play_to(50_000)
+        trial = session.trial(session.resolve(options), session.resolve(options.changed(read_change(change)))).play_to(
+            50_000
+        )
         paired = Pairing(trial.sample(), trial.sample(1), trial.batch.crosses[0]).differences(ALPHA)[metric]
         apart = math.hypot(*(trial.sample(side).estimate(metric).margin for side in (0, 1)))
         name = f"Pairing, for `{metric}` in `compare {game} {change}`"
