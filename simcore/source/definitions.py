@@ -18,7 +18,7 @@ def definition_of(function: FunctionType) -> ast.FunctionDef | None:
     code = function.__code__
     try:
         with tokenize.open(code.co_filename) as file:
-            found = _definitions(file.read()).get((code.co_name, code.co_firstlineno), [])
+            found = _definitions(file.read(), code.co_name == "<lambda>").get((code.co_name, code.co_firstlineno), [])
     except (OSError, SyntaxError, ValueError):
         return None
     if len(found) > 1:  # lambdas on one line: the innermost whose body holds all of this code
@@ -28,9 +28,11 @@ def definition_of(function: FunctionType) -> ast.FunctionDef | None:
 
 
 @functools.lru_cache(maxsize=128)
-def _definitions(source: str) -> dict[tuple[str, int], list[Any]]:
+def _definitions(source: str, with_lambdas: bool) -> dict[tuple[str, int], list[Any]]:
     found: dict[tuple[str, int], list[Any]] = {}
-    for node in ast.walk(ast.parse(source)):
+    nodes: list[ast.AST] = [ast.parse(source)]
+    for node in nodes:
+        nodes += [part for part in ast.iter_child_nodes(node) if with_lambdas or not isinstance(part, ast.expr)]
         if isinstance(node, ast.FunctionDef):
             for line in {node.lineno, *(part.lineno for part in node.decorator_list)}:  # rewritten code has none
                 found.setdefault((node.name, line), []).append(node)

@@ -83,9 +83,7 @@ class Reach:
     def _function(self, function: FunctionType, origin: Origin) -> Parts:
         self.functions.append(function)
         code, scope = function.__code__, scope_of(function)
-        loads = (
-            op.argval for inner in codes_in(code) for op in dis.get_instructions(inner) if op.opname == "LOAD_GLOBAL"
-        )
+        loads = (name for inner in codes_in(code) for name in _globals_loaded(inner))
         told = vars(function).get(TOLD, ())
         self._names |= dict.fromkeys(name for inner in codes_in(code) for name in inner.co_names if name not in told)
         values = [
@@ -100,6 +98,16 @@ class Reach:
         names = code.co_names, code.co_varnames, code.co_freevars, code.co_cellvars
         arguments = code.co_argcount, code.co_kwonlyargcount, code.co_flags
         return repr((code.co_code.hex(), code.co_exceptiontable, names, arguments)), list(code.co_consts)
+
+
+def _globals_loaded(code: CodeType) -> Iterator[str]:
+    """`dis` takes ten times as long to say this."""
+    argument = 0
+    for operation, byte in zip(code.co_code[::2], code.co_code[1::2]):
+        argument |= byte
+        if operation == dis.opmap["LOAD_GLOBAL"]:
+            yield code.co_names[argument >> 1]
+        argument = argument << 8 if operation == dis.EXTENDED_ARG else 0
 
 
 def _is_library_callable(value: Any) -> bool:
