@@ -120,6 +120,8 @@ class Lowerer(lowering.Lower):
             if value.type == types.none:  # so this is never reached
                 value = Operand(kind, self.context.get_constant_null(kind))
             self._assign(statement.target, value, is_new=False)
+        elif isinstance(statement, ir.Assign):
+            self.storevar(self.lower_assign(self.typeof(statement.target.name), statement), statement.target.name)
         else:
             super().lower_inst(statement)
 

@@ -52,6 +52,8 @@ _COMPARISONS = {
     operator.ge: ">=",
     operator.gt: ">",
 }
+_OF_FLOATS = {function: f"f{name}" for function, name in _PLAIN.items() if name in ("add", "sub", "mul")}
+_OF_FLOATS |= {operator.truediv: "fdiv", operator.itruediv: "fdiv"}
 _LOW_BITS_ONLY = ("add", "sub", "mul", "lshift", "and_", "or_", "xor")
 _MATH = [function for name, function in vars(math).items() if callable(function) and not name.startswith(("_", "is"))]
 
@@ -158,12 +160,44 @@ _ARITHMETIC = {
 }
 
 
-@meaning(list(_COMPARISONS), WHOLE, WHOLE)
-def _compare(function: Any, left: Any, right: Any) -> Operation | None:
-    if _is_unsigned(left) or _is_unsigned(right):
-        return None
+@meaning(list(_COMPARISONS), NUMBER, NUMBER)
+def _compare(function: Any, *kinds: Any) -> Operation | None:
+    """This and the next two do as numba would, which takes longer to work out how."""
     sign = _COMPARISONS[function]
-    return Operation(types.boolean, lambda out, a, b: out.builder.icmp_signed(sign, out.whole(a), out.whole(b)))
+    if not _are_usual(kinds):
+        return None
+    if types.float64 not in kinds:
+        return Operation(types.boolean, lambda out, a, b: out.builder.icmp_signed(sign, out.whole(a), out.whole(b)))
+    test = "fcmp_unordered" if function is operator.ne else "fcmp_ordered"
+    return Operation(types.boolean, lambda out, *values: getattr(out.builder, test)(sign, *_floats(out, values)))
+
+
+@meaning(list(_OF_FLOATS), NUMBER, NUMBER)
+def _with_a_float(function: Any, *kinds: Any) -> Operation | None:
+    name = _OF_FLOATS[function]
+    if not _are_usual(kinds) or (types.float64 not in kinds and name != "fdiv"):
+        return None
+
+    def emit(out: Writer, *values: Operand) -> Any:
+        left, right = _floats(out, values)
+        if name == "fdiv":
+            out.fail_if(out.builder.fcmp_ordered("==", right, FLOAT(0)))
+        return getattr(out.builder, name)(left, right)
+
+    return Operation(types.float64, emit)
+
+
+@meaning(bool, WHOLE)
+def _truth(kind: Any) -> Operation:
+    return Operation(types.boolean, lambda out, value: out.cast(value, types.boolean))
+
+
+def _are_usual(kinds: Sequence[Any]) -> bool:
+    return all(types.unliteral(kind) in (types.int64, types.float64, types.boolean) for kind in kinds)
+
+
+def _floats(out: Writer, values: Sequence[Operand]) -> list[Any]:
+    return [out.cast(value, types.float64).llvm for value in values]
 
 
 @meaning([operator.neg, operator.pos, forms.inverted], WHOLE)
@@ -198,7 +232,7 @@ def _of_floats(function: Any, left: Any, right: Any) -> Operation | None:
         return None
 
     def emit(out: Writer, *values: Operand) -> Any:
-        floats = [out.cast(value, types.float64).llvm for value in values]
+        floats = _floats(out, values)
         return _in_domain(out, out.intrinsic("llvm.pow.f64", FLOAT, *floats), floats)
 
     return Operation(types.float64, emit)
@@ -289,7 +323,7 @@ def _of_math(function: Any, /, *kinds: Any) -> Operation | None:
         raise Refusal(f"math.{function.__name__}() can't be compiled for {listing(map(words_for, kinds))}") from None
 
     def emit(out: Writer, *values: Operand) -> Any:
-        floats = [out.cast(value, types.float64).llvm for value in values]
+        floats = _floats(out, values)
         return _in_domain(out, found.emit(out, *values), floats)
 
     return replace(found, emit=emit) if found.result == types.float64 else found
