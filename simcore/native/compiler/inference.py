@@ -9,7 +9,7 @@ from numba.core import errors, ir, typeinfer, utils
 from numba.core.registry import cpu_target
 
 from evenhand.simcore.native.compiler.families import ListFamilies, is_unfilled
-from evenhand.simcore.native.compiler.kinds import Local, parts_of_type, words_for
+from evenhand.simcore.native.compiler.kinds import Local, bad_call, hint_for_none, parts_of_type, words_for
 from evenhand.simcore.native.compiler.operations import BIT, WORD, Operand, Operation, ours
 from evenhand.simcore.native.compiler.problems import MADE_ELSEWHERE, Refusal, Refused, mixed, unexpected
 from evenhand.simcore.native.compiler.steps import NOT_NONE, Step, is_expression, read_by, step_of
@@ -185,17 +185,13 @@ class Inferer(typeinfer.TypeInferer):
             return mixed("this" if own.is_temp else f"`{own.unversioned_name}`", list(held))
         if getattr(getattr(statement, "value", None), "op", "") == "exhaust_iter":
             return f"{words[0]} can't go into {counted(statement.value.count, 'name')}"
-        hint = ": does a function lack a return?" if types.none in kinds else ""
+        hint = hint_for_none(kinds)
         match step:
             case Step("call") if isinstance(kinds[0], types.BoundFunction):
                 return f"this method of {words_for(kinds[0].this)} can't be compiled: write it as a loop"
             case Step("call"):
                 name = getattr(library_values.get(kinds[0]), "__name__", "")
-                return (
-                    f"{name}() doesn't work on {listing(words[1:] or ['nothing'])}{hint}"
-                    if name
-                    else f"{words[0]} can't be called"
-                )
+                return bad_call(name, kinds[1:]) if name else f"{words[0]} can't be called"
             case Step("getattr" | "setattr", details=[name]):
                 return f"{words[0]} has no `{name}` to {step.name[:3]}{hint}"
             case Step("getiter"):

@@ -1,6 +1,6 @@
 """The types that compiled code has beyond numba's numbers and tuples, and their names in an author's words."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -12,6 +12,7 @@ from numba.np.numpy_support import from_dtype
 from evenhand.simcore.native.compiler.problems import Refusal, mixed
 from evenhand.simcore.records.listing import Listing
 from evenhand.simcore.records.record import ArrayOf, Kind, Record
+from evenhand.simcore.wording import listing
 
 TEMPORARY = "temporary"  # a pointer's mark. The others are RULES and STATE, for one that may lead into those
 
@@ -295,3 +296,12 @@ def words_for(kind: Any) -> str:
         case types.Module():
             return "a module"
     return "an iterator" if isinstance(kind, types.IteratorType) else "this value"
+
+
+def hint_for_none(kinds: Sequence[Any]) -> str:
+    return ": does a function lack a return?" if types.none in kinds else ""
+
+
+def bad_call(name: str, kinds: Sequence[Any]) -> str:
+    words = [words_for(kind) for kind in kinds if kind] or ["nothing"]
+    return f"{name}() doesn't work on {listing(words)}{hint_for_none(kinds)}"

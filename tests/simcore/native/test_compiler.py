@@ -99,6 +99,7 @@ MISTAKES = {
     "state.round = np.random.randint(1, 6)": "must come from a Stream",
     "kind, detail = unpack(3)": "a tuple of 4 can't go into 2 names",
     "state.round += apply(state, rules, 0)": "lack a return",
+    "for _ in range(state.pile): state.round += 1": "range() doesn't work on a Pile",
     "state.round = factorail(3)": "unknown name 'factorail'. Did you mean factorial?",
     "state.round = Suit.BLAKC": "Did you mean BLACK?",
     "counts = {**{1: 2}}": "copy one with dict()",

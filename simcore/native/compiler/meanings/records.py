@@ -15,7 +15,7 @@ from numba.core import cgutils, imputils
 from numba.np.numpy_support import from_dtype
 
 from evenhand.simcore.native.compiler.calling import call_of
-from evenhand.simcore.native.compiler.kinds import TEMPORARY, Pointer, words_for
+from evenhand.simcore.native.compiler.kinds import TEMPORARY, Pointer, hint_for_none, words_for
 from evenhand.simcore.native.compiler.meanings.calls import member_of_class
 from evenhand.simcore.native.compiler.operations import (
     ANY,
@@ -97,8 +97,7 @@ def _storing(owner: Pointer, kind: Kind, given: Any, name: str = "") -> Operatio
         return call_of(iterables.assign if target.is_array else iterables.refill, [target, given])
     assert isinstance(kind, np.dtype)
     if not isinstance(given, NUMBER if kind.kind in "fb" else WHOLE):
-        hint = FRACTION_HINT if isinstance(given, types.Float) else ""
-        hint = ": does a function lack a return?" if given == types.none else hint
+        hint = FRACTION_HINT if isinstance(given, types.Float) else hint_for_none([given])
         holds = "whole numbers" if kind.kind == "i" else holding(kind)
         raise Refusal(f"can't store {words_for(given)} in {place}, which holds {holds}{hint}")
 

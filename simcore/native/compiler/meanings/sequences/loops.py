@@ -8,7 +8,7 @@ from numba.core import cgutils, imputils
 from numba.core.errors import NumbaError
 
 from evenhand.simcore.native.compiler.calling import call_of
-from evenhand.simcore.native.compiler.kinds import Count, Cursor, Local, LocalList, Looped, words_for
+from evenhand.simcore.native.compiler.kinds import Count, Cursor, Local, LocalList, Looped, bad_call, words_for
 from evenhand.simcore.native.compiler.meanings.sequences.tuples import uniform
 from evenhand.simcore.native.compiler.operations import (
     ANY,
@@ -27,7 +27,6 @@ from evenhand.simcore.native.compiler.problems import Refusal
 from evenhand.simcore.native.compiler.syntax import forms
 from evenhand.simcore.native.compiler.tables import with_constants
 from evenhand.simcore.native.compiler.values import type_of_one
-from evenhand.simcore.wording import listing
 
 
 @meaning("getiter", types.BaseTuple)
@@ -114,8 +113,7 @@ def _upwards(*kinds: Any) -> Operation:
         try:
             return operation(range, *kinds)
         except (Refusal, NumbaError):
-            hint = ": does a function lack a return?" if types.none in kinds else ""
-            raise Refusal(f"range() doesn't work on {listing(map(words_for, kinds))}{hint}") from None
+            raise Refusal(bad_call("range", kinds)) from None
 
     def emit(out: Writer, *ends: Operand) -> Any:
         start, stop = [WORD(0), *map(out.whole, ends)][-2:]
