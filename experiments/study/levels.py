@@ -15,8 +15,6 @@ from evenhand.experiments.study.budget import DUEL, ITEMS, LEARNED_MOVE, LEVEL, 
 from evenhand.experiments.tournament.matchups import beats
 from evenhand.experiments.tournament.tournament import Tournament, score_of
 from evenhand.simcore.errors import BadInput
-from evenhand.simcore.kit.chance import Stream
-from evenhand.simcore.records.record import parts_of
 from evenhand.simcore.setups.setup import RANDOM, Entrant, Frozen
 from evenhand.simcore.stats.estimates import Estimate
 
@@ -115,7 +113,7 @@ class Academy:
         return replace(self.options, players=players, strategies=[self.varied(player)], precision=None)
 
     def varied(self, player: Entrant) -> Entrant:
-        has_chance = any(parts_of(self.base.match.game.state, Stream))
+        has_chance = self.base.match.game.has_chance
         if has_chance or player.mistakes or player.name == RANDOM.name or not self.base.legend.has_decisions:
             return player
         return player.model_copy(update={"mistakes": VARIETY})

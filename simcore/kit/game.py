@@ -166,6 +166,10 @@ class Game:
             raise ValueError("payoff: unless the game is cooperative, it must be an Array[int], with one for each seat")
 
     @property
+    def has_chance(self) -> bool:
+        return any(parts_of(self.state, Stream))
+
+    @property
     def has_progress(self) -> bool:
         return self.progress is not _no_progress
 

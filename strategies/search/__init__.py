@@ -2,11 +2,9 @@
 
 from typing import Any
 
-from evenhand.simcore.kit.chance import Stream
 from evenhand.simcore.kit.game import Game
 from evenhand.simcore.kit.moves import Moves
 from evenhand.simcore.kit.strategies import ChooseMove, Maker, Strategy
-from evenhand.simcore.records.record import parts_of
 from evenhand.strategies.search.guided import guided_search
 from evenhand.strategies.search.judged import judged_search
 from evenhand.strategies.search.searcher import searcher_for
@@ -19,7 +17,7 @@ def _make(game: Game, script: Strategy) -> Strategy:
     is_guided = script.name != "random"
     mind = searcher_for(game, script)
     guided, grown = guided_search(game, script), tree_search(game)
-    if script.judge and not (game.hides_something or game.payoff or any(parts_of(game.state, Stream))):
+    if script.judge and not (game.hides_something or game.payoff or game.has_chance):
         guided = _unless_cooperative(judged_search(game, script.judge), guided)
 
     def search(state: Any, rules: Any, mind: Any, moves: Moves) -> int:
