@@ -182,8 +182,7 @@ def _length(study: Study) -> Judgement:
         name: LOOK if result.estimates["unfinished"].bounds[0] > MANY_UNFINISHED else FINE
         for name, result in results.items()
     }
-    if LOOK in stuck.values():
-        name = "regular" if stuck["regular"] == LOOK else next(name for name in stuck if stuck[name] == LOOK)
+    if name := _flawed_level(stuck):
         text += f" {f'Among {name}s, ' if len(results) > 1 else ''}{findings.unfinished(results[name]).text}"
         return Judgement("Length", LOOK, text, "length", "Add a rule that ends the game.", _scope(study, stuck))
     means = {name: result.estimates["length.mean"] for name, result in results.items()}
@@ -199,13 +198,17 @@ def _length(study: Study) -> Judgement:
         else FINE
         for name, one in results.items()
     }
-    if LOOK in uneven.values():
-        name = "regular" if uneven["regular"] == LOOK else next(name for name in uneven if uneven[name] == LOOK)
+    if name := _flawed_level(uneven):
         advice = f"Long games take over {UNEVEN} times as long as short ones."
         return Judgement("Length", LOOK, _length_among(results, name), "length", advice, _scope(study, uneven))
     others = [f"{name}s {mean.value:.1f}" for name, mean in means.items() if name != "regular"]
     scope = f"Much the same at other levels, in rounds: {listing(others)}." if others else _scope(study, uneven)
     return Judgement("Length", FINE, text, "length", scope=scope)
+
+
+def _flawed_level(marks: Mapping[LevelName, Rating]) -> LevelName | None:
+    """The one to speak of."""
+    return "regular" if marks["regular"] == LOOK else next((name for name in marks if marks[name] == LOOK), None)
 
 
 def _length_among(results: Mapping[LevelName, Simulation], level: LevelName) -> str:
