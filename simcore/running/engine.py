@@ -92,7 +92,10 @@ class Played:
 class Engine:
     """An engine is a match, ready to play. Threads may share it: each call works in memory of its own."""
 
-    def __init__(self, match: Match, build: Build, on_compile: Callable[[], None] = lambda: None) -> None:
+    def __init__(
+        self, match: Match, build: Build, on_compile: Callable[[], None] = lambda: None, survey: Survey | None = None
+    ) -> None:
+        """`survey` spares the trial games, where another engine has already played them under these rules."""
         self.match = match
         self.build = build
         is_checked = build in CHECKED
@@ -101,7 +104,7 @@ class Engine:
         self._scripts = list(code.scripts)
         self._apart: dict[int, Loaded] = {}  # by player
         self._kernel: Callable[..., int]
-        self._survey: Survey | None = None
+        self._survey = survey
         if build == "audited" or not all(isinstance(entrant.player, Script) for entrant in match.setup.strategies):
             sort_into_decks(match.game, match.rulebook)
         if build == "python":
