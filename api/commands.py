@@ -216,9 +216,9 @@ def learn(
     against: Name | None = None,
     **given: Unpack[LearnOptions],
 ) -> "Result":
-    """Teach a player by self-play, and write it to `out`: by default GAME.player, or the next name that is free.
+    """Find the best plan in a league of learners, and write that player to `out`.
 
-    `start` is the command's --from.
+    That is by default GAME.player, or the next name that is free. `start` is the command's --from.
     """
     from evenhand.experiments.learn.learn import learn
 

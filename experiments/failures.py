@@ -23,7 +23,7 @@ from evenhand.simcore.setups.players import Learned, Playbook
 from evenhand.simcore.setups.setup import Frozen, Setup
 from evenhand.strategies.learned.binding import Ensemble
 from evenhand.strategies.learned.files import KeptPlaybook
-from evenhand.strategies.learned.network import ExactNetwork
+from evenhand.strategies.learned.network import ExactMix
 from evenhand.strategies.playbook import binding
 
 SUFFIX = ".failure"
@@ -38,23 +38,23 @@ class Failure(Frozen):
     setup: Setup
     # These two hold the players' data, by the names that the setup gives it.
     playbooks: dict[str, KeptPlaybook]
-    networks: dict[str, list[ExactNetwork]]
+    mixes: dict[str, list[ExactMix]]
 
     @classmethod
     def of(cls, match: Match) -> "Failure":
         playbooks = {}
-        networks = {}
+        mixes = {}
         for name, data in match.data.items():
             if isinstance(data, binding.Playbook):
                 playbooks[name] = KeptPlaybook.of(data)
             elif isinstance(data, Ensemble):
-                networks[name] = [ExactNetwork.like(one, one.weights) for one in data.networks]
-        return cls(setup=match.setup, playbooks=playbooks, networks=networks)
+                mixes[name] = [ExactMix.like(one) for one in data.mixes]
+        return cls(setup=match.setup, playbooks=playbooks, mixes=mixes)
 
     @pydantic.model_validator(mode="after")
     def _has_its_data(self) -> "Failure":
         for player in self.setup.all_players:
-            lacks_network = isinstance(player, Learned) and not self.networks.get(str(player.data))
+            lacks_network = isinstance(player, Learned) and not self.mixes.get(str(player.data))
             if lacks_network or (isinstance(player, Playbook) and player.data not in self.playbooks):
                 raise ValueError(f"it lacks the data of the player {player.name}")
         return self
@@ -62,7 +62,7 @@ class Failure(Frozen):
     @property
     def data(self) -> dict[str, StrategyData]:
         playbooks = {name: kept.playbook() for name, kept in self.playbooks.items()}
-        return {**playbooks, **{name: Ensemble(networks) for name, networks in self.networks.items()}}
+        return {**playbooks, **{name: Ensemble(mixes) for name, mixes in self.mixes.items()}}
 
 
 def read_failure(path: Path) -> Failure:

@@ -2,7 +2,7 @@
 
 Each function takes the parsed content of a file, and leaves today's as it is. A field that a model has gained needs no
 migration if its default is right for older files. Damaged content is passed on, for validation to name the place.
-Balance files, variants, tables, players and playbooks have had only one format each.
+Balance files, variants, tables and playbooks have had only one format each.
 """
 
 import contextlib
@@ -35,6 +35,12 @@ def upgrade_result(content: Content, folder: Path) -> None:
             content["written"] = {_ROWS_FILE: {"name": _ROWS_FILE, "checksum": None}}
         if upgrade := _UPGRADES.get(content["kind"]):
             upgrade(content)
+
+
+def upgrade_player(content: Content) -> None:
+    """Bring the content of a .player file up to date, in place. Format 1 held one network, where 2 holds a mix."""
+    if content["schema"] == 1:
+        content |= {"schema": 2, "mix": {"shares": [1], "networks": [content.pop("network", None)]}}
 
 
 def _upgrade_simulation(content: Content) -> int:

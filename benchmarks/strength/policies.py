@@ -16,7 +16,13 @@ def bluffing_policy(game: str, spec: str, tries: int) -> dict[tuple[int, int, st
     engine = Engine(resolve(read_options(game, strategy=spec)).match, "checked")
     played, rules = engine.match.game, engine.match.rulebook.rules
     choose, fresh_mind = engine.adviser(0)
-    policy, mind = {}, fresh_mind()
+    policy = {}
+
+    def bets(state: Any, moves: Moves, game_number: int) -> bool:
+        mind = fresh_mind()
+        mind.luck._seed(game_number, 0)
+        return bool(choose(state, rules, mind, moves) == moves[1])
+
     for card, (seat, history) in itertools.product(range(6), DECISIONS):
         state: Any = played.state()
         others = [other for other in range(6) if other != card]
@@ -25,5 +31,5 @@ def bluffing_policy(game: str, spec: str, tries: int) -> dict[tuple[int, int, st
             played.apply(state, rules, "cb".index(letter))
         moves = Moves()
         played.legal(state, rules, moves)
-        policy[seat, card, history] = sum(choose(state, rules, mind, moves) == moves[1] for _ in range(tries)) / tries
+        policy[seat, card, history] = sum(bets(state, moves, number) for number in range(tries)) / tries
     return policy

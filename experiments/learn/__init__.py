@@ -1,1 +1,1 @@
-"""Teach a player by self-play, and say what it found."""
+"""Teach a player in a league, and say what it found."""

@@ -5,60 +5,34 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Literal
 
-from evenhand.experiments.learn.style import Tendency, tendencies
+from evenhand.experiments.learn.showings import CurvePoint, Showing, curve_of, showings_of
+from evenhand.experiments.learn.style import Holdings, Part, Tendency, style_of
 from evenhand.experiments.options.lineups import StrategySpec, line_up, read_spec
 from evenhand.experiments.options.options import Options
 from evenhand.experiments.options.resolving import Resolved
 from evenhand.experiments.options.spelling import bad, spelling, spelt
 from evenhand.experiments.results.documents import Experiment, context_of
-from evenhand.experiments.session.learners import duration, evaluator_for
+from evenhand.experiments.session.learners import duration, prepared
 from evenhand.experiments.session.session import Session
 from evenhand.experiments.training.calibration import is_guided
-from evenhand.experiments.training.evaluation import building_on
-from evenhand.experiments.training.hyperparameters import TEST_BUDGET
-from evenhand.experiments.training.setup import Snapshot, TrainingSetup
-from evenhand.experiments.training.trainer import train_one
-from evenhand.experiments.training.trajectories import collect
+from evenhand.experiments.training.crew import Crew, with_crew
+from evenhand.experiments.training.evaluation import Competitor
+from evenhand.experiments.training.league import Outcome, Standing
+from evenhand.experiments.training.leagues import Leagues
 from evenhand.simcore import ownership
 from evenhand.simcore.errors import BadInput
 from evenhand.simcore.files import check_writable, write_whole
 from evenhand.simcore.inputs.texts import inputs_so_far
-from evenhand.simcore.objective import Objective
 from evenhand.simcore.setups.players import Learned
-from evenhand.simcore.setups.setup import RANDOM, Entrant, Frozen
+from evenhand.simcore.setups.setup import RANDOM, Entrant
 from evenhand.simcore.stats.estimates import Estimate
 from evenhand.strategies.learned.binding import Ensemble
 from evenhand.strategies.learned.files import SavedPlayer
-from evenhand.strategies.learned.network import PRIOR_ONLY, Network
 from evenhand.strategies.learned.player import LEARNED
 from evenhand.strategies.learned.records import MOST_EFFORT
 from evenhand.strategies.registry import kind_of_file
 
-STYLE_DECISIONS = 60_000
-STYLE_GAMES = 200
 _PLAYER = "player"
-
-
-class CurvePoint(Frozen):
-    moves: int  # The moves trained on so far.
-    score: Estimate
-
-
-class Showing(Frozen):
-    """This is the player's score at a table of another or, in a co-operative game, at its own."""
-
-    rival: str
-    games: int
-    score: Estimate  # Its share of the wins, or its mean payoff.
-    usual: Estimate  # What the other gets in its place.
-    unfinished: Estimate | None = None  # Of the player's games.
-
-    def wins_clearly(self, objective: Objective) -> bool:
-        """Return whether the player surely does better than the rival itself does in its place."""
-        return objective.advantage(self.score, self.usual).bounds[0] > 0
-
-    def loses_clearly(self, objective: Objective) -> bool:
-        return objective.advantage(self.score, self.usual).bounds[1] < 0
 
 
 class Learning(Experiment):
@@ -68,7 +42,7 @@ class Learning(Experiment):
     start: str
     against: str | None
     effort: float
-    moves: int
+    moves: int  # Those that all the league's learners practised.
     seconds: float
     improved: bool  # If not, the file plays as the start does.
     gain: Estimate  # The gain over the start.
@@ -78,6 +52,16 @@ class Learning(Experiment):
     showings: list[Showing]
     compared_with: str
     tendencies: list[Tendency]
+    holdings: Holdings | None = None
+    challenger_gain: Estimate | None = None  # What the last challenger gained on the pool's equilibrium.
+    settled: bool | None = None
+    struggling: bool = False  # It is behind a script, or hardly wins.
+    plans: list[str] = []  # Those by which the player clearly beat practice without one, in words.
+    plans_tried: int = 0
+    plans_learned: list[str] = []  # Those of them that a learner followed.
+    unused: list[str] = []  # The kinds of move and the items that the player never chooses.
+    mix: list[Part] = []  # If it is a mix.
+    pool: list[Standing] = []
 
 
 def learn(
@@ -88,7 +72,7 @@ def learn(
     out: Path | None,
     session: Session,
 ) -> Learning:
-    """Train a player, test it and save it. After Ctrl-C, the best player so far is tested and saved."""
+    """Run a league, test its best player and save it. After Ctrl-C, the best player so far is tested and saved."""
     began = time.perf_counter()
     note = session.progress.note
     if not 0.001 <= effort <= MOST_EFFORT:
@@ -110,39 +94,26 @@ def learn(
         against = seated.setup.strategies[0]
         base.match.code.store.update(seated.data)
 
-    earlier = base.match.code.store.data_of(start.player, Ensemble).networks[0] if is_learned else None
-    training = TrainingSetup(evaluator_for(base, session.workers, session.progress), start, earlier, against)
+    earlier = base.match.code.store.data_of(start.player, Ensemble).mixes[0] if is_learned else None
+    training, calibration = prepared(base, start, earlier, against, session.workers, session.progress)
     base = session.surveyed(base)
-    moves = effort * training.calibration.moves
+    leagues = Leagues(training, calibration, [("league", earlier)], effort * calibration.league_work)
+    whom = f"against {against.label}" if against else "in a league" if training.is_self_play else "by itself"
+    note(f"Practising {whom}. That will take {duration(leagues.work, session.workers.jobs)}.")
+    outcome, is_partial = _outcome(leagues, session)
+    out = _written(SavedPlayer.of(base.match, training.player, outcome.mix), out, session)
+
     baseline = start if earlier or is_guided(training.player) else script
-    rival = against or baseline
-    whom = f"against {against.label}" if against else "against itself" if base.match.setup.players > 1 else "alone"
-    wait = duration(moves * training.calibration.work, session.workers.jobs)
-    note(f"Practising {moves:,.0f} moves {whom}. That will take {wait}.")
+    rivals = [against or baseline, script, RANDOM]
+    work = leagues.work / (4 if is_partial else 1)
 
-    snapshots: list[Snapshot] = []
-    with session.interruptible(has_results=lambda: len(snapshots) > 1) as attempt:
-        for snapshot in train_one(training, earlier, moves, rival, session.progress.practice(moves)):
-            snapshots.append(snapshot)
-            note(_progress_line(snapshot, moves, rival, training))
-        outcome = training.tested(training.best_of(snapshots[1:], moves), earlier, moves)
-    if attempt.partial:
-        moves /= 4
-        note("Stopped. Testing the best player so far...")
-        outcome = training.tested(training.best_of(snapshots[1:], moves), earlier, moves)
-    out = _written(SavedPlayer.of(base.match, training.player, outcome.network), out, session)
+    def measured(crew: Crew) -> dict[str, object]:
+        showings = showings_of(training, calibration, outcome, rivals, work, crew)
+        first = Competitor(training.start)
+        name, curve = curve_of(training, calibration, outcome, first, rivals[0], showings[0], work, crew)
+        style = style_of(training, outcome.mix, baseline if outcome.has_improved else None, crew)
+        return {"showings": showings, "curve_rival": name, "curve": curve, "compared_with": baseline.label, **style}
 
-    showings = []
-    games = training.games(TEST_BUDGET, moves)
-    for other in {one.label: one for one in [rival, script, RANDOM]}.values():
-        count = games // 4 if other == RANDOM and other != rival else games
-        own = training.score(outcome.network, other, "showing", count)
-        usual = training.score(other, other, "showing", count)
-        showings.append(
-            Showing(
-                rival=other.label, games=own.games, score=own.estimate, usual=usual.estimate, unfinished=own.unfinished
-            )
-        )
     given = [("effort", f"{effort:g}" if effort != 1 else None), ("from", start_spec), ("against", against_spec)]
     flags = [word for name, value in [*given, ("out", out)] if value for word in (f"--{name}", value)]
     files = training.player.player.files
@@ -155,15 +126,19 @@ def learn(
             "start": start.label,
             "against": against and against.label,
             "effort": effort,
-            "moves": snapshots[-1].moves,
-            "partial": attempt.partial,
+            "moves": outcome.moves,
+            "partial": is_partial,
             "improved": outcome.has_improved,
             "gain": outcome.gain,
-            "mixes": outcome.has_improved and not outcome.network.sampling.squarings,
-            "curve_rival": rival.label,
-            "curve": [CurvePoint(moves=snapshot.moves, score=snapshot.score.estimate) for snapshot in snapshots],
-            "showings": showings,
-            **_style(training, outcome.network, baseline, outcome.has_improved),
+            "mixes": outcome.has_improved and outcome.mix.main.sampling.min_p > 0,
+            "challenger_gain": outcome.challenger_gain,
+            "settled": outcome.is_settled,
+            "struggling": outcome.is_struggling,
+            "plans": outcome.lineage.plans if outcome.has_improved else [],
+            "plans_tried": outcome.plans_tried,
+            "plans_learned": outcome.plans_learned,
+            "pool": outcome.pool,
+            **with_crew(session.workers.jobs, measured),
             "seconds": round(time.perf_counter() - began, 1),
         }
     )
@@ -180,29 +155,16 @@ def _entrant(options: Options, base: Resolved, option: str, spec: str | None, se
         return line_up(base.match.code, setup.mode, 1, [given], base.match.rulebook)[0]
 
 
-def _style(training: TrainingSetup, network: Network, other: Entrant, has_improved: bool) -> dict[str, object]:
-    """Compare two players' habits, each at a table of its own. A script is recorded through a player that obeys it."""
-    found = []
-    if has_improved:
-        like = building_on(other)
-        evaluator = training.evaluator
-        known = (
-            evaluator.match.code.store.data_of(other.player, Ensemble).networks[0]
-            if isinstance(other.player, Learned)
-            else Network.blank(PRIOR_ONLY if is_guided(like) else 0)
-        )
-        players = evaluator.player(training.player, network), evaluator.player(like, known)
-        seen = (collect(evaluator.engine([one], "style"), 0, STYLE_DECISIONS, STYLE_GAMES) for one in players)
-        found = tendencies(evaluator.match, *seen)
-    return {"compared_with": other.label, "tendencies": found}
-
-
-def _progress_line(snapshot: Snapshot, moves: float, rival: Entrant, training: TrainingSetup) -> str:
-    objective = training.evaluator.match.game.objective
-    score = snapshot.score.estimate
-    result = f"{objective.verb} {objective.round_digits([score]).value(score)}{objective.score_suffix}"
-    where = "" if training.is_cooperative and not training.against else f" against {rival.label}"
-    return f"{min(1, snapshot.moves / moves):>6.0%} practised: it {result}{where}"
+def _outcome(leagues: Leagues, session: Session) -> tuple[Outcome, bool]:
+    """Run the one league, and return its outcome and whether Ctrl-C cut it short."""
+    report = session.progress.practice(leagues.work, leagues.calibration.move_work)
+    if session.workers.backend == "dask":
+        return leagues.run(session.workers, report)[0], False
+    league = leagues.league(0, report, session.progress.note)
+    with session.interruptible(has_results=lambda: league.has_learned):
+        return with_crew(session.workers.jobs, league.run), False
+    session.progress.note("Stopped. Testing the best player so far...")
+    return with_crew(session.workers.jobs, league.outcome), True
 
 
 def _free_name(game: str) -> Path:

@@ -7,12 +7,22 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from evenhand.experiments.training.trajectories import Trajectories
+from evenhand.experiments.training.calibration import is_guided
+from evenhand.experiments.training.crew import Crew
+from evenhand.experiments.training.evaluation import Competitor, building_on
+from evenhand.experiments.training.setup import TrainingSetup
+from evenhand.experiments.training.trajectories import Trajectories, collect
+from evenhand.simcore.kernel.viewing import Viewer
 from evenhand.simcore.kit.moves import MAX_KINDS
 from evenhand.simcore.setups.match import Match
-from evenhand.simcore.setups.setup import Frozen
+from evenhand.simcore.setups.players import Learned
+from evenhand.simcore.setups.setup import Entrant, Frozen
 from evenhand.simcore.stats.estimates import ALPHA, Estimate, quantile
+from evenhand.strategies.learned.binding import Ensemble
+from evenhand.strategies.learned.network import PRIOR_ONLY, Mix, Network
 
+DECISIONS = 60_000
+GAMES = 200
 FEW_MOVES = 12  # a game with one kind of move, and no more moves than this, has each told apart
 NOTABLE = 0.15  # of the larger count, or of the later round
 LEAST_COUNT = 0.05  # a game
@@ -34,6 +44,26 @@ class Tendency(Frozen):
     other: Frequency
     differs_in: list[str]  # "count", "timing"
 
+    @property
+    def name(self) -> str:
+        return f"{self.move} {self.item}" if self.item else self.move
+
+
+class Part(Frozen):
+    """One of the networks that a mix draws from."""
+
+    share: float
+    favours: str | None  # the move that it makes most beyond what the others do
+
+
+class Holdings(Frozen):
+    """How many cards a seat's own piles hold between them at the end of a game, for each of the two players."""
+
+    piles: list[str]
+    is_deck: bool  # whether one of them lies face down, to be drawn from
+    learned: float
+    other: float
+
 
 @dataclass(frozen=True)
 class _Choices:
@@ -43,6 +73,67 @@ class _Choices:
     round: NDArray[np.int64]
     games: int
     offered: Counter[tuple[int, int]]  # the decisions at which each kind and item was legal
+
+
+def style_of(setup: TrainingSetup, mix: Mix, other: Entrant | None, crew: Crew) -> dict[str, object]:
+    """Describe a player at a table of its own, and compare it with another at its own, if one is given."""
+    match = setup.evaluator.match
+
+    def recorded(player: Competitor, crew: Crew) -> Trajectories:
+        return collect(setup.evaluator.engine([player], "style"), DECISIONS, GAMES, crew)
+
+    ours = recorded(setup.competitor(mix), crew)
+    found: dict[str, object] = {"tendencies": [], "unused": _unused(match, ours)}
+    if other:
+        theirs = recorded(_recordable(match, other), crew)
+        found |= {"tendencies": tendencies(match, ours, theirs), "holdings": _holdings(setup.viewer, ours, theirs)}
+    if len(mix.networks) > 1:
+        parts = crew.map(recorded, [setup.competitor(network) for network in mix.networks])
+        found["mix"] = [
+            Part(share=share, favours=_favourite(match, own, ours)) for own, share in zip(parts, mix.shares)
+        ]
+    return found
+
+
+def _recordable(match: Match, entrant: Entrant) -> Competitor:
+    """Only a learned player records its moves, so a script is seated through one that obeys it."""
+    like = building_on(entrant)
+    if isinstance(entrant.player, Learned):
+        return Competitor(like, match.code.store.data_of(entrant.player, Ensemble))
+    return Competitor(like, Ensemble([Mix.of(Network.blank(PRIOR_ONLY if is_guided(like) else 0))]))
+
+
+def _favourite(match: Match, part: Trajectories, whole: Trajectories) -> str | None:
+    """Name what one part of a mix chooses more than the whole does, by the widest margin."""
+    more = (
+        one for one in tendencies(match, part, whole) if (one.learned.times.value or 0) > (one.other.times.value or 0)
+    )
+    return next((one.name for one in more if "count" in one.differs_in), None)
+
+
+def _unused(match: Match, seen: Trajectories) -> list[str]:
+    """Name the kinds of move that were never chosen, and the items that were on offer but never taken."""
+    chosen = seen.actions[seen.transitions["chosen"]]
+    kinds = [f'"{name}"' for name, kind in match.game.kinds.items() if kind not in chosen["move"] % MAX_KINDS]
+    passed_over = np.setdiff1d(seen.actions["item"], [-1, *chosen["item"]])
+    names = list(match.rulebook.items.values())
+    return kinds + [names[item] for item in passed_over]
+
+
+def _holdings(viewer: Viewer, learned: Trajectories, other: Trajectories) -> Holdings | None:
+    """Return the players' holdings, if they differ much. Only piles of one sort of card can be added up."""
+    piles = [one for one in viewer.parts if one.is_pile and one.seat_level is not None and one.sight.holds]
+    if not piles or len({one.sight.holds for one in piles}) > 1:
+        return None
+    offsets = [cell.count_at for one in piles for _, cell in viewer.cells(one)]
+    ours, theirs = (
+        sum(side.last_states[:, at : at + 4].copy().view(np.int32).mean() for at in offsets) / viewer.players
+        for side in (learned, other)
+    )
+    if abs(ours - theirs) < max(2, NOTABLE * max(ours, theirs)):
+        return None
+    is_deck = any(one.is_shuffled for one in piles)
+    return Holdings(piles=[str(one) for one in piles], is_deck=is_deck, learned=ours, other=theirs)
 
 
 def tendencies(match: Match, learned: Trajectories, other: Trajectories) -> list[Tendency]:

@@ -1,4 +1,4 @@
-"""`-s learned`: several independent learners for each setup, which are kept in the cache."""
+"""`-s learned`: several independent leagues for each setup, whose players are kept in the cache."""
 
 import functools
 from collections.abc import Callable, Sequence
@@ -6,11 +6,18 @@ from dataclasses import replace
 
 from evenhand.experiments.options.resolving import Resolved
 from evenhand.experiments.session.progress import Progress
-from evenhand.experiments.training.calibration import NothingToLearn
+from evenhand.experiments.training.calibration import Calibration, NothingToLearn
+from evenhand.experiments.training.crew import with_crew
 from evenhand.experiments.training.evaluation import Evaluator, building_on
-from evenhand.experiments.training.hyperparameters import FINE_TUNING_EFFORT, LEARNERS, MICROBATCHES
+from evenhand.experiments.training.hyperparameters import (
+    ADAPTING_EFFORT,
+    ENSEMBLE_NEEDS,
+    ENSEMBLE_WORK,
+    LEARNERS,
+    MICROBATCHES,
+)
+from evenhand.experiments.training.leagues import Leagues
 from evenhand.experiments.training.setup import TrainingSetup
-from evenhand.experiments.training.trainer import train_several
 from evenhand.simcore.running import programs
 from evenhand.simcore.running.secrecy import doubts_about, refuse_peeking
 from evenhand.simcore.running.workers import Workers
@@ -20,19 +27,20 @@ from evenhand.simcore.source.fingerprints import evenhand_fingerprint
 from evenhand.simcore.store import UserCache, key_of
 from evenhand.simcore.wording import counted
 from evenhand.strategies.learned.binding import Ensemble
-from evenhand.strategies.learned.network import Network
+from evenhand.strategies.learned.network import Mix, Network
 
 MOST_AT_HAND = 16  # So many ensembles are kept in memory.
+WORK_A_SECOND = 2e9  # On one core, roughly.
 
 
 class _Kept(Frozen):
-    networks: list[Network]
+    mixes: list[Mix]
     improved: int  # How many of them beat their start.
-    moves: float  # The moves that they trained on, in all.
+    work: float  # What they were given, in all.
 
     @functools.cached_property
     def ensemble(self) -> Ensemble:
-        return Ensemble(self.networks)
+        return Ensemble(self.mixes)
 
 
 class Learners:
@@ -76,17 +84,15 @@ class Learners:
         return self._taught(case, entrant, shared)
 
     def single(self, case: Resolved, start: Entrant, work: float) -> Entrant | None:
-        """Train one learner for at most so much work, from a start that is no learned player.
+        """Run one league for at most so much work, from a start that is no learned player.
 
         Return None if it finds nothing better than its start.
         """
         player = building_on(start)
 
         def learn() -> _Kept:
-            training = TrainingSetup(evaluator_for(case, self._workers, self._progress), start, None)
-            moves = min(training.calibration.moves, work / training.calibration.work)
-            (outcome,) = train_several(training, ["learner"], [None], moves, self._progress.practice(moves))
-            return _Kept(networks=[outcome.network], improved=outcome.has_improved, moves=moves)
+            training, calibration = prepared(case, start, None, None, self._workers, self._progress)
+            return self._run(Leagues(training, calibration, [("league", None)], min(calibration.natural_work, work)))
 
         kept = self._remembered(case, player, [work], learn)
         return player.with_data(case.match.code.store.add(kept.ensemble)) if kept.improved else None
@@ -116,40 +122,47 @@ class Learners:
 
     def _learn(self, case: Resolved, entrant: Entrant, shared: _Kept | None) -> _Kept:
         start = entrant.base.model_copy(update={"always": entrant.always, "never": entrant.never})
-        earlier: Sequence[Network | None] = shared.networks if shared else [None] * LEARNERS
+        earlier: Sequence[Mix | None] = shared.mixes if shared else [None] * LEARNERS
         try:
-            training = TrainingSetup(evaluator_for(case, self._workers, self._progress), start, earlier[0])
+            training, calibration = prepared(case, start, earlier[0], None, self._workers, self._progress)
         except NothingToLearn:
-            return _Kept(networks=[Network.blank(0)] * LEARNERS, improved=LEARNERS, moves=0)
-        moves = float(entrant.parameters["effort"]) * training.calibration.moves
-        if shared and shared.moves:
-            moves = FINE_TUNING_EFFORT * shared.moves
+            return _Kept(mixes=[Mix.of(Network.blank(0))] * LEARNERS, improved=LEARNERS, work=0)
+        work = float(entrant.parameters["effort"]) * min(ENSEMBLE_WORK, ENSEMBLE_NEEDS * calibration.natural_work)
+        if shared and shared.work:
+            work = ADAPTING_EFFORT * shared.work
         if not self._has_said_time:
             self._has_said_time = bool(self._origin)
             runs: float = self._setups if shared else 1
             if self._origin and not shared:
-                runs += self._setups * FINE_TUNING_EFFORT
-            wait = duration(moves * training.calibration.work, self._workers.jobs, runs)
+                runs += self._setups * ADAPTING_EFFORT
+            wait = duration(work, self._workers.jobs, runs)
             each = f" for each of {self._setups:,} setups" if self._setups > 1 else ""
             who = f"{LEARNERS} independent learners as {entrant.label}"
             self._progress.note(f"Teaching {who}{each}. That will take {wait}.")
-        names = [f"learner {number}{' goes on' if shared else ''}" for number in range(LEARNERS)]
-        outcomes = train_several(training, names, earlier, moves / LEARNERS, self._progress.practice(moves))
-        networks = [outcome.network for outcome in outcomes]
-        return _Kept(networks=networks, improved=sum(outcome.has_improved for outcome in outcomes), moves=moves)
+        names = [f"league {number}{' goes on' if shared else ''}" for number in range(LEARNERS)]
+        return self._run(Leagues(training, calibration, list(zip(names, earlier)), work / LEARNERS))
+
+    def _run(self, leagues: Leagues) -> _Kept:
+        work = leagues.work * len(leagues.starts)
+        outcomes = leagues.run(self._workers, self._progress.practice(work, leagues.calibration.move_work))
+        return _Kept(mixes=[one.mix for one in outcomes], improved=sum(one.has_improved for one in outcomes), work=work)
 
 
-def evaluator_for(case: Resolved, workers: Workers, progress: Progress) -> Evaluator:
-    """Return an evaluator for a case. It is compiled even under --debug, as learning always is."""
+def prepared(
+    case: Resolved, start: Entrant, earlier: Mix | None, against: Entrant | None, workers: Workers, progress: Progress
+) -> tuple[TrainingSetup, Calibration]:
+    """Compile a case for learning, even under --debug, and sample its games. `earlier` is the start's data, if any."""
     refuse_peeking("a learner", doubts_about(case.match))
     workers.connect()
     build = "checked" if case.build == "python" else case.build
-    return Evaluator(case.match, build, workers, progress.watcher.compiling)
+    training = TrainingSetup(Evaluator(case.match, build, progress.watcher.compiling), start, against)
+    network = earlier.main if earlier and earlier.main.features else None
+    return training, with_crew(1, lambda crew: training.calibrate(network, crew))
 
 
 def duration(work: float, jobs: int, runs: float = 1) -> str:
-    """Say how long some runs take, with that much work each. Evaluation adds about a third."""
-    seconds = runs * (5 + 1.35 * work / 1e9 / min(jobs, MICROBATCHES))
+    """Say how long some runs take, with that much work each."""
+    seconds = runs * (5 + work / WORK_A_SECOND / min(jobs, MICROBATCHES))
     if seconds < 45:
         return "under a minute"
     count, unit = (round(seconds / 60), "minute") if seconds < 6000 else (round(seconds / 3600), "hour")

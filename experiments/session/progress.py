@@ -34,16 +34,16 @@ class Progress:
             self._said.add(text)
             (self.watcher.warn if is_warning else self.watcher.note)(text)
 
-    def practice(self, planned: float) -> Callable[[int], None]:
-        """Return a function that any thread can tell of moves that were practised."""
-        done = 0
+    def practice(self, planned: float, move_work: float) -> Callable[[float], None]:
+        """Return a function that any thread can tell of work done. That is shown as moves of `move_work` each."""
+        done = 0.0
         lock = threading.Lock()
 
-        def report(moves: int) -> None:
+        def report(work: float) -> None:
             nonlocal done
             with lock:
-                done += moves
-                self.watcher.practising(done, int(planned))
+                done += work
+                self.watcher.practising(int(done / move_work), int(planned / move_work))
 
         return report
 

@@ -1,9 +1,11 @@
 """AdamW: Adam (Kingma and Ba 2015) with decoupled weight decay (Loshchilov and Hutter 2019), as gradient ascent.
 
-It departs from the papers in three ways:
+It departs from the papers in these ways:
 
 - Its parameters are the coefficients of basis functions (see `coarse_coding`). They are never stored: a
   coefficient's step is multiplied by the basis matrix, and added straight to the rows of weights.
+- A coefficient is a row of 64 weights, and has one second moment for them all, as in Adam-mini (Zhang et al. 2024).
+- The updates pass through `preconditioning` before they are applied.
 - It has no bias correction. The learning rate warms up, and the second moment starts as a plain mean.
 - A batch's gradient is a sum, not a mean, and epsilon is large.
 
@@ -11,23 +13,24 @@ Gradients are summed in fixed point, so that it makes no difference which thread
 
 Kingma and Ba, "Adam: A Method for Stochastic Optimization", arXiv:1412.6980.
 Loshchilov and Hutter, "Decoupled Weight Decay Regularization", arXiv:1711.05101.
+Zhang et al., "Adam-mini: Use Fewer Learning Rates To Gain More", arXiv:2406.16793.
 """
 
 import itertools
+import math
 
 import numpy as np
 
-from evenhand.experiments.training.coarse_coding import Basis
+from evenhand.experiments.training.coarse_coding import MAX_COEFFICIENTS, MAX_ENTRIES, Basis
 from evenhand.experiments.training.hyperparameters import ADAM_BETA1, ADAM_EPSILON, WEIGHT_DECAY
+from evenhand.experiments.training.preconditioning import Preconditioner, prepare
 from evenhand.simcore.records.fields import Int64, size
 from evenhand.simcore.records.primitives import aligned, record_at
 from evenhand.simcore.records.record import Array, Record
-from evenhand.simcore.records.vectors import Lanes, Sums, filled, load, pour, square_root, store
-from evenhand.strategies.learned.records import MAX_ROWS, Weights
+from evenhand.simcore.records.vectors import Lanes, Sums, filled, load, pour, store, total
+from evenhand.strategies.learned.records import HIDDEN_UNITS, MAX_ROWS, Weights
 
 MAX_THREADS = 16
-MAX_COEFFICIENTS = 2 * MAX_ROWS
-MAX_ENTRIES = 16 * MAX_ROWS
 GRADIENT_SCALE = 2.0**18  # A gradient of 1 is this in fixed point.
 TINY = 1e-9  # Adding this keeps the moments and weights clear of subnormal floats, which are slow.
 
@@ -46,7 +49,9 @@ class AdamState(Record):
     """
 
     first_moment: Array[Lanes] = size(MAX_COEFFICIENTS)
-    second_moment: Array[Lanes] = size(MAX_COEFFICIENTS)
+    preconditioner: Preconditioner
+    update_of: Array[int] = size(MAX_COEFFICIENTS)  # Where the preconditioner has each coefficient's update.
+    second_moment: Array[float] = size(MAX_COEFFICIENTS)
     basis_indptr: Array[int] = size(MAX_COEFFICIENTS + 1)
     basis_indices: Array[int] = size(MAX_ENTRIES)
     basis_data: Array[float] = size(MAX_ENTRIES)
@@ -68,10 +73,12 @@ def sharded_adam(basis: Basis, threads: int) -> tuple[AdamState, list[Shard]]:
     """Return a fresh optimizer, and a shard for each thread, with about equally many coefficients."""
     adam = aligned(AdamState)
     adam.threads = threads
+    prepare(adam.preconditioner, basis)
     rows = np.unique(basis.row)
     coefficients = basis.ends[-1, 1]
     starts = np.searchsorted(basis.coefficient, np.arange(coefficients + 1))
     arrays = {"basis_indptr": starts, "basis_indices": basis.row, "basis_data": basis.value, "rows_in_use": rows}
+    arrays["update_of"] = np.argsort(np.argsort(basis.layer, kind="stable"))
     for name, values in arrays.items():
         np.asarray(getattr(adam, name))[: len(values)] = values
     cuts = basis.ends[np.searchsorted(basis.ends[:, 1], np.linspace(0, coefficients, threads + 1))]
@@ -82,8 +89,8 @@ def sharded_adam(basis: Basis, threads: int) -> tuple[AdamState, list[Shard]]:
     return adam, shards
 
 
-def optimizer_step(adam: AdamState, shard: Shard, weights: Weights, learning_rate: float, beta2: float) -> None:
-    """Sum the threads' gradients for one shard, update its weights, and zero those gradients."""
+def find_updates(adam: AdamState, shard: Shard, beta2: float) -> None:
+    """Sum the threads' gradients for one shard, and find its updates from its moments."""
     gradient = record_at(adam.gradients[0], Gradient)
     for thread in range(1, adam.threads):
         other = record_at(adam.gradients[thread], Gradient)
@@ -94,11 +101,22 @@ def optimizer_step(adam: AdamState, shard: Shard, weights: Weights, learning_rat
         for entry in range(adam.basis_indptr[coefficient], adam.basis_indptr[coefficient + 1]):
             grad += load(gradient.rows[adam.basis_indices[entry]]) * adam.basis_data[entry]
         grad = grad * (1 / GRADIENT_SCALE) + TINY
+        square = total(grad * grad) / HIDDEN_UNITS
         first_moment = (load(adam.first_moment[coefficient]) - grad) * ADAM_BETA1 + grad
-        second_moment = (load(adam.second_moment[coefficient]) - grad * grad) * beta2 + grad * grad
+        second_moment = (adam.second_moment[coefficient] - square) * beta2 + square
         store(adam.first_moment[coefficient], first_moment)
-        store(adam.second_moment[coefficient], second_moment)
-        step = first_moment * learning_rate / (square_root(second_moment) + ADAM_EPSILON)
+        adam.second_moment[coefficient] = second_moment
+        store(
+            adam.preconditioner.updates[adam.update_of[coefficient]],
+            first_moment * (1 / (math.sqrt(second_moment) + ADAM_EPSILON)),
+        )
+
+
+def apply_updates(adam: AdamState, shard: Shard, weights: Weights, learning_rate: float) -> None:
+    """Add one shard's updates to its weights, and zero its gradients."""
+    gradient = record_at(adam.gradients[0], Gradient)
+    for coefficient in range(shard.first_coefficient, shard.end_coefficient):
+        step = load(adam.preconditioner.updates[adam.update_of[coefficient]]) * learning_rate
         for entry in range(adam.basis_indptr[coefficient], adam.basis_indptr[coefficient + 1]):
             row_weights = weights.rows[adam.basis_indices[entry]]
             store(row_weights, load(row_weights) + step * adam.basis_data[entry])

@@ -17,9 +17,15 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from evenhand.experiments.training.hyperparameters import MAX_ONE_HOT, RAMP_CLIP, TENT_WIDTHS
+from evenhand.experiments.training.descriptors import Descriptors
+from evenhand.experiments.training.hyperparameters import MAX_ONE_HOT, OWN_SCALE, RAMP_CLIP, TENT_WIDTHS
 from evenhand.strategies.learned.network import Feature, with_rows
-from evenhand.strategies.learned.records import FIXED_ROWS
+from evenhand.strategies.learned.records import FIXED_ROWS, MAX_ROWS, SECOND_LAYER
+
+MAX_COEFFICIENTS = 2 * MAX_ROWS
+MAX_ENTRIES = 16 * MAX_ROWS
+# The layers: what is observed, the second hidden layer, what describes moves, and the few rows that stand alone.
+OBSERVED, HIDDEN, OF_MOVES, LOOSE = range(4)
 
 
 @dataclass(frozen=True)
@@ -29,31 +35,52 @@ class Basis:
     coefficient: NDArray[np.int64]
     row: NDArray[np.int64]
     value: NDArray[np.float64]
+    layer: NDArray[np.int64]  # Each coefficient's.
     ends: NDArray[np.int64]  # The row and the coefficient at which each feature ends. No entry crosses one.
 
 
-def basis_of(features: Sequence[Feature], has_afterstates: bool) -> Basis:
+def basis_of(features: Sequence[Feature], has_afterstates: bool, descriptors: Descriptors) -> Basis:
     """Return the basis of a whole network. Afterstate rows get coefficients of their own, if it uses any."""
     fixed = np.arange(1, FIXED_ROWS)
     parts = [(fixed - 1, fixed, np.ones(len(fixed)))]
     coefficients = len(fixed)
+    extra_entries = 0
+    layers = [np.where(fixed >= SECOND_LAYER, HIDDEN, LOOSE)]
     ends = [(0, 0), (FIXED_ROWS, coefficients)]
     for feature, first_row in with_rows(features):
         functions = basis_functions(feature)
+        described = descriptors.of(feature)
+        # The plain functions of any network fit in half the room, so descriptors stop at the other half.
+        if (
+            len(described)
+            and 2 * (extra_entries + np.count_nonzero(described)) < MAX_ENTRIES // 2
+            and coefficients < MAX_ROWS
+        ):
+            extra_entries += int(np.count_nonzero(described))
+            functions = np.concatenate([OWN_SCALE * functions, _from_reference(feature, described / _crowd(feature))])
         step = feature.rows // feature.buckets
         coefficient, bucket = functions.nonzero()
         for role in range(step if has_afterstates else 1):
             parts.append((coefficients + coefficient, first_row + step * bucket + role, functions[coefficient, bucket]))
             coefficients += len(functions)
+            layers.append(np.full(len(functions), OF_MOVES if feature.of_move or role else OBSERVED))
         ends.append((first_row + feature.rows, coefficients))
     coefficient, row, value = map(np.concatenate, zip(*parts))
-    return Basis(coefficient, row, value, np.array(ends))
+    return Basis(coefficient, row, value, np.concatenate(layers), np.array(ends))
 
 
 @functools.lru_cache(maxsize=4096)
 def basis_functions(feature: Feature) -> NDArray[np.float64]:
     """Return a matrix of functions by buckets, in which every function is 0 at the reference bucket."""
-    functions = np.array(list(_functions(feature)), float)
+    return _from_reference(feature, np.array(list(_functions(feature)), float))
+
+
+def _crowd(feature: Feature) -> float:
+    """Return what a pile's functions are divided by, as a long one must not drown the rest."""
+    return feature.spread if feature.reference < 0 and not feature.of_move else 1
+
+
+def _from_reference(feature: Feature, functions: NDArray[np.float64]) -> NDArray[np.float64]:
     if feature.reference >= 0:
         functions -= functions[:, [feature.reference]]
     return functions[functions.any(axis=1)]

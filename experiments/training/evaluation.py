@@ -1,23 +1,34 @@
 """Monte Carlo evaluation of a player, on games that it wasn't trained on."""
 
-from collections.abc import Callable, Mapping, Sequence
+import functools
+import itertools
+import operator
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
+import numpy as np
+
+from evenhand.experiments.training.crew import Crew, Failed
 from evenhand.simcore.kit.chance import derive_seed
 from evenhand.simcore.kit.strategies import SLOW_GAMES
 from evenhand.simcore.objective import Objective
 from evenhand.simcore.running import programs
-from evenhand.simcore.running.engine import Build, Engine
-from evenhand.simcore.running.jobs import Job
-from evenhand.simcore.running.runner import run
-from evenhand.simcore.running.workers import HERE, Workers
+from evenhand.simcore.running.engine import Build, Engine, GameFailed, Keep, Played
+from evenhand.simcore.running.survey import Survey
 from evenhand.simcore.setups.data_store import StrategyData
 from evenhand.simcore.setups.match import Match
 from evenhand.simcore.setups.players import Learned
-from evenhand.simcore.setups.setup import Entrant
+from evenhand.simcore.setups.setup import RANDOM, Entrant
 from evenhand.simcore.stats.estimates import Estimate
-from evenhand.strategies.learned.binding import Ensemble
-from evenhand.strategies.learned.network import Network
+from evenhand.simcore.stats.rows import GameRows
+
+
+@dataclass(frozen=True, eq=False)
+class Competitor:
+    """An entrant, with its data if that is not in the store."""
+
+    entrant: Entrant
+    data: StrategyData | None = None
 
 
 @dataclass(frozen=True)
@@ -28,6 +39,9 @@ class Score:
     games: int
     objective: Objective
     unfinished: Estimate
+    edge: Estimate  # Its advantage over the mean seat in the same games, if it had rivals.
+    lead: float  # In progress at the end, over its rivals if it had any.
+    by_faction: dict[int, float]  # Its mean result as each, where more is better.
 
     def over(self, other: "Score") -> Estimate:
         """Estimate how much better this score is than the other."""
@@ -36,58 +50,80 @@ class Score:
 
 @dataclass(frozen=True)
 class Evaluator:
-    """It seats players under one match's rules, for training or to be scored."""
+    """It seats players under one match's rules, for training or to be scored. Any thread may use it."""
 
     match: Match
     build: Build
-    workers: Workers
     on_compile: Callable[[], None]
-    _players: dict[str, StrategyData] = field(default_factory=dict)
+    survey: Survey = field(init=False)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "survey", Engine(self.match.seating([RANDOM]), self.build, self.on_compile).survey)
 
     def __reduce__(self) -> tuple[object, ...]:
-        """Pickle it for a cluster's worker, where it has one thread."""
-        players = {**self.match.code.store, **self._players}
-        return _received, (self.match, self.build, players, programs.evidence_of(self.match))
+        return _received, (self.match, self.build, dict(self.match.code.store), programs.evidence_of(self.match))
 
-    def engine(self, table: Sequence[Entrant], purpose: str, data: Mapping[str, StrategyData] = {}) -> Engine:
+    def engine(self, table: Sequence[Competitor], purpose: str) -> Engine:
         """Return an engine in which the first player has one seat, if there is a rival, and otherwise all.
 
         Each purpose has a seed of its own, so runs with the same purpose share their random numbers.
         """
-        labelled = [one.labelled(label) for one, label in zip(table, ("own", "rival"))]
-        known = {**self._players, **data}
-        match = self.match.seating(labelled, known, seed=derive_seed(self.match.setup.seed, purpose), seating="rotated")
+        labelled = list(zip(("own", "rival"), table))
+        entrants = [
+            (one.entrant.with_data(label) if one.data else one.entrant).labelled(label) for label, one in labelled
+        ]
+        data = {label: one.data for label, one in labelled if one.data}
+        match = self.match.seating(entrants, data, seed=derive_seed(self.match.setup.seed, purpose), seating="rotated")
         if len(table) > 1:  # Fixed factions would always give the first player the same one.
             match = replace(match, setup=match.setup.model_copy(update={"factions": []}))
-        return Engine(match, self.build, self.on_compile)
+        return Engine(match, self.build, self.on_compile, self.survey)
 
-    def player(self, like: Entrant, network: Network) -> Entrant:
-        """Return a player of this network, with the guide and the habits of another."""
-        ensemble = Ensemble([network])
-        self._players.setdefault(ensemble.digest, ensemble)
-        return like.with_data(ensemble.digest)
-
-    def score(self, table: Sequence[Entrant], purpose: str, games: int, is_brief: bool) -> Score:
-        """Score the first player or, in a co-operative game, the table. A brief run stays on one thread."""
-        engine = self.engine(table, purpose)
-        game, setup = engine.match.game, engine.match.setup
+    def score(self, engine: Engine, games: int, crew: Crew) -> Score:
+        """Score an engine's first player or, in a co-operative game, the table."""
+        objective, setup = engine.match.game.objective, engine.match.setup
         if any(strategy.is_slow for strategy in engine.match.strategies):
             games = min(games, SLOW_GAMES)
-            is_brief = False
-        blocks = range(-(-games // setup.block_size))
-        batch = run(Job(engine), blocks, Workers(1, HERE) if is_brief else self.workers).batch
-        metric = game.objective.metric_for("strategy", "own")
-        if engine.survey.cooperative:
-            metric = game.objective.joint_metric
-        sample = engine.sample(batch.tallies[0])
-        return Score(
-            sample.estimate(metric), len(blocks) * setup.block_size, game.objective, sample.estimate("unfinished")
-        )
+        blocks = -(-games // setup.block_size)
+        cuts = np.unique(np.linspace(0, blocks, crew.jobs + 1).astype(int)).tolist()
+        played = crew.map(functools.partial(_play, engine), list(itertools.pairwise(cuts)))
+        sample = engine.sample(functools.reduce(operator.add, (one.tally for one in played)))
+        rows = GameRows(engine.match, np.concatenate([one.rows for one in played]), self.survey.cooperative)
+        is_joint = self.survey.cooperative
+        own = sample.estimate(objective.joint_metric if is_joint else objective.metric_for("strategy", "own"))
+        edge = Estimate()
+        is_own = rows.labels == 0
+        lead = float(rows.scores[is_own].mean())
+        if len(setup.labels) > 1 and not is_joint:
+            gap = objective.advantage(own, sample.estimate(objective.metric_for("strategy", "rival")))
+            edge = Estimate(**{end: value and value * (1 - 1 / setup.players) for end, value in gap})
+            lead -= float(rows.scores[~is_own].mean())
+        unfinished = sample.estimate("unfinished")
+        return Score(own, len(rows), objective, unfinished, edge, lead, _by_faction(rows, objective))
 
 
-def _received(match: Match, build: Build, players: dict[str, StrategyData], evidence: programs.Evidence) -> Evaluator:
+def _play(engine: Engine, blocks: tuple[int, int], crew: Crew) -> Played:
+    try:
+        played = engine.play(blocks[0], blocks[1] - blocks[0], crew.stop, Keep(rows=True))
+    except GameFailed as failure:
+        raise Failed(engine, *failure.args) from None
+    crew.end_if_stopped()
+    return played
+
+
+def _by_faction(rows: GameRows, objective: Objective) -> dict[int, float]:
+    results = rows.wins
+    if objective.field:
+        payoffs = rows.metrics[objective.field].data.reshape(len(rows), -1)
+        results = np.broadcast_to(objective.sign * payoffs, results.shape)
+    is_own = rows.labels == 0
+    factions, results = rows.factions[is_own], results[is_own]
+    return {faction: float(results[factions == faction].mean()) for faction in np.unique(factions).tolist()}
+
+
+def _received(match: Match, build: Build, data: dict[str, StrategyData], evidence: programs.Evidence) -> Evaluator:
     programs.refuse_other_code(match, evidence)
-    return Evaluator(match, build, Workers(1, HERE), lambda: None, players)
+    match.code.store.update(data)
+    return Evaluator(match, build, lambda: None)
 
 
 def building_on(start: Entrant) -> Entrant:

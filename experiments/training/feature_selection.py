@@ -6,7 +6,7 @@ those with the most entropy are kept.
 """
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evenhand.experiments.training.hyperparameters import (
+    FEW_ROWS,
     LONG_PILE,
     MAX_AMOUNT_BIT,
     MAX_DETAIL_BUCKETS,
@@ -21,6 +22,7 @@ from evenhand.experiments.training.hyperparameters import (
     MAX_TOP_BIT_SHARE,
     MIN_AMOUNT_FILL,
     MOSTLY_HIDDEN,
+    PLACES_COVERED,
     SET_OF_BITS,
 )
 from evenhand.simcore.kernel.viewing import Viewer
@@ -28,7 +30,23 @@ from evenhand.simcore.kit.moves import MAX_KINDS
 from evenhand.simcore.kit.state import MAX_PLAYERS
 from evenhand.strategies.learned.binding import BITS_AT_ONCE, kinds_of, rotations
 from evenhand.strategies.learned.network import NONE, Feature, rows_for
-from evenhand.strategies.learned.records import ALL_CARDS, BOTTOM_CARD, MAX_ROWS, MAX_SLOTS, TOP_CARD
+from evenhand.strategies.learned.records import (
+    ALL_CARDS,
+    BOTTOM_CARD,
+    MAX_RELATIONS,
+    MAX_ROWS,
+    MAX_SLOTS,
+    TOP_CARD,
+    observation_for,
+)
+from evenhand.strategies.learned.relations import (
+    can_be_place,
+    distance_name,
+    distances_on,
+    entry_name,
+    place_arrays,
+    place_count,
+)
 from evenhand.strategies.learned.sources import Source, sources_for
 
 Numbers = NDArray[np.int64]
@@ -62,9 +80,44 @@ def observation_features(viewer: Viewer, observations: NDArray[np.uint8], seats:
             numbers = np.concatenate(values)
             levels = np.unique(numbers, return_inverse=True)[1]
             if levels.tobytes() not in known or not name.count("()"):  # a derived number may only repeat a field
-                found += _of_number(name, source, words, numbers, viewer.players)
+                found += _of_number(name, source, words, numbers, viewer.players, may_be_bits="()" not in name)
             known.add(levels.tobytes())
-    return found
+    return found + list(_of_relations(viewer, sources, pairs, {one.feature.name for one in found}))
+
+
+def _of_relations(
+    viewer: Viewer, sources: Sequence[Mapping[str, Source]], pairs: Sequence[NDArray[np.uint8]], seen: Set[str]
+) -> Iterator[Candidate]:
+    """Yield each array's entry for each place that a field holds, and the distance to it from each seat's own places.
+
+    A field is taken to hold a place if its values run over most of the board's, and no further.
+    """
+    count = place_count(viewer)
+    if count <= FEW_ROWS or not viewer.rulebook.board:
+        return
+    places = {}
+    for name, source in sources[0].items():
+        if name in seen and can_be_place(source) and not name.endswith(" length"):
+            values = np.concatenate([_read(pair, own[name].at, "i4")[..., 0] for own, pair in zip(sources, pairs)])
+            if values.min() >= -1 and values.max() < count and len(np.unique(values)) > PLACES_COVERED * count:
+                places[name] = values
+    found = {}
+    observations = np.concatenate(pairs)
+    state_at = observation_for(viewer.game)._fields["copy"].offset
+    for array in place_arrays(viewer):
+        if str(array) not in {*viewer.game.place_counts, *(sources[0][name].field for name in places)}:
+            width = min(2, array.kind.itemsize)
+            columns = [_read(observations, state_at + array.offset_of([place]), f"u{width}") for place in range(count)]
+            entries = np.concatenate([*columns, np.full_like(columns[0], -1)], axis=-1)
+            for name, values in places.items():
+                found[entry_name(array, name)] = np.take_along_axis(entries, values[..., None], -1)[..., 0]
+    distances = np.pad(distances_on(viewer.rulebook.board), (0, 1), constant_values=-1)
+    pawns = [name for name in places if "[+" in name]
+    for number, pawn in enumerate(pawns):
+        for name in places.keys() - pawns[: number + 1]:
+            found[distance_name(pawn, name)] = distances[places[pawn], places[name]]
+    for name in sorted(found, key=lambda name: ("[+0]" not in name, name))[:MAX_RELATIONS]:
+        yield from _of_number(name, Source(name, 0, 4), (), found[name], viewer.players, may_be_bits=False)
 
 
 def action_features(viewer: Viewer, moves: Numbers, items: Numbers) -> Iterator[Feature]:
@@ -141,7 +194,9 @@ def _of_cards(name: str, source: Source, words: tuple[str, ...], pairs: Numbers)
     yield Candidate(Feature(name=name, spread=spread, **shape), _entropy(cards) * min(spread, length), length)
 
 
-def _of_number(name: str, source: Source, words: tuple[str, ...], pairs: Numbers, players: int) -> Iterator[Candidate]:
+def _of_number(
+    name: str, source: Source, words: tuple[str, ...], pairs: Numbers, players: int, may_be_bits: bool
+) -> Iterator[Candidate]:
     values = pairs[:, 0]
     low, high = int(values.min()), int(values.max())
     if low == high or (values != pairs[:, 1]).sum() > MOSTLY_HIDDEN * (values != _commonest(values)).sum():
@@ -153,7 +208,7 @@ def _of_number(name: str, source: Source, words: tuple[str, ...], pairs: Numbers
     else:
         spacing = int(np.bitwise_or.reduce(values - values[0]))
         shift = (spacing & -spacing).bit_length() - 1  # of the low bits, those that never differ
-        is_bits = not name.count("()") and max(high, -low) >> shift >= SET_OF_BITS and _looks_like_bits(values)
+        is_bits = may_be_bits and max(high, -low) >> shift >= SET_OF_BITS and _looks_like_bits(values)
         for bit in range(0, 8 * source.width if is_bits else 0, BITS_AT_ONCE):
             if _entropy(some := values >> bit & 2**BITS_AT_ONCE - 1):
                 yield _candidate(some, name=f"{name} bit {bit}", form="bits", buckets=2**BITS_AT_ONCE)

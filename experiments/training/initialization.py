@@ -10,10 +10,18 @@ from evenhand.experiments.training.calibration import Calibration
 from evenhand.experiments.training.coarse_coding import basis_functions
 from evenhand.experiments.training.hyperparameters import INITIAL_BIAS, INITIAL_STD, MAX_NUMBER_BUCKETS
 from evenhand.strategies.learned.network import Feature, Network, Sampling, rows_for, with_rows
-from evenhand.strategies.learned.records import BIAS, FIXED_ROWS, HIDDEN_UNITS, MAX_ROWS, MAX_SLOTS, SECOND_LAYER
+from evenhand.strategies.learned.records import (
+    BIAS,
+    FIXED_ROWS,
+    HIDDEN_UNITS,
+    MAX_AFTERSTATES,
+    MAX_ROWS,
+    MAX_SLOTS,
+    SECOND_LAYER,
+)
 
 
-def initial_network(calibration: Calibration, prior_weight: float, seed: int) -> Network:
+def initial_network(calibration: Calibration, seed: int) -> Network:
     """Return a random torso with zero heads. Every logit is then 0, so the first policy is the prior."""
     rng = np.random.default_rng(seed)
     weights = np.zeros((rows_for(calibration.features), HIDDEN_UNITS), np.float32)
@@ -26,7 +34,15 @@ def initial_network(calibration: Calibration, prior_weight: float, seed: int) ->
                 0, INITIAL_STD / math.sqrt(1 + 2 * calibration.active_rows), (len(functions), HIDDEN_UNITS)
             )
             weights[row : row + feature.rows : 2] = np.einsum("tp,tl->pl", functions, coefficients)
-    return Network.of(Sampling(prior_weight=prior_weight), calibration.afterstate_kinds, calibration.features, weights)
+    network = Network.of(Sampling(prior_weight=0), calibration.afterstate_kinds, calibration.features, weights)
+    return adapted(network.model_copy(update={"most_afterstates": MAX_AFTERSTATES}), calibration)
+
+
+def adapted(network: Network, calibration: Calibration) -> Network:
+    """Return a network that is ready to go on learning, in the game as it was last sampled."""
+    scales = {"lead_scale": calibration.lead_scale, "cooperative": calibration.is_cooperative}
+    changes = {"lookahead": network.lookahead.model_copy(update=scales), "sees_round_limit": True, "leaves_loops": True}
+    return extended(network, calibration.features).model_copy(update=changes)
 
 
 def extended(network: Network, wanted: Sequence[Feature]) -> Network:
@@ -43,8 +59,8 @@ def extended(network: Network, wanted: Sequence[Feature]) -> Network:
     features += new.values()
     weights += [np.zeros((feature.rows, HIDDEN_UNITS), np.float32) for feature in new.values()]
     if rows_for(features) > MAX_ROWS or len(features) > MAX_SLOTS:
-        return Network.of(network.sampling, network.afterstate_kinds, network.features, old)
-    return Network.of(network.sampling, network.afterstate_kinds, features, np.concatenate(weights))
+        return network
+    return network.with_weights(np.concatenate(weights), features=features)
 
 
 def _widened(old: Feature, new: Feature) -> tuple[Feature, NDArray[np.int64]]:

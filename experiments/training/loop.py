@@ -1,21 +1,35 @@
 """The synchronous, data-parallel training loop.
 
-Threads play a batch of games with the same weights and sum their gradients. After a barrier each updates its own shard
-of the weights, and after another the next batch begins.
+Threads play a batch of games with the same weights and sum their gradients. After a barrier each finds the updates for
+its own shard of the weights. After a second, at which these are preconditioned, it applies them, and after a third the
+next batch begins.
 """
 
 import itertools
 import threading
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from typing import NamedTuple
 
-import joblib
+import numpy as np
+from numpy.typing import NDArray
 
-from evenhand.experiments.training.actor_critic import BACKWARD, OPTIMIZER_STEP, StepConfig, WorkItem
+from evenhand.experiments.training.actor_critic import (
+    APPLY_UPDATES,
+    BACKWARD,
+    FIND_UPDATES,
+    PRECONDITION,
+    StepConfig,
+    Totals,
+    WorkItem,
+)
 from evenhand.experiments.training.adam import MAX_THREADS, AdamState, Gradient, Shard, sharded_adam
 from evenhand.experiments.training.coarse_coding import Basis
-from evenhand.experiments.training.hyperparameters import LENGTH_DECAY
+from evenhand.experiments.training.crew import Crew
+from evenhand.experiments.training.hyperparameters import LENGTH_DECAY, MICROBATCHES
 from evenhand.experiments.training.trajectories import MOST_BLOCKS, most_blocks
-from evenhand.simcore.kernel.workspace import Signal
+from evenhand.experiments.training.workload import step_work
 from evenhand.simcore.native.faults import fault_of
 from evenhand.simcore.native.routine import Faulted, Loaded, address_of
 from evenhand.simcore.records.primitives import aligned
@@ -24,82 +38,108 @@ from evenhand.simcore.running.engine import Engine, GameFailed, Stop
 from evenhand.strategies.learned.records import Buffers, Weights, buffers_for
 
 
+@dataclass(frozen=True, eq=False)
+class Table:
+    engine: Engine
+    move_work: float  # The work of one of the learner's decisions there, with those of its rivals.
+
+
+class Recent(NamedTuple):
+    """Moving averages over the last steps' games."""
+
+    decisions: float  # Those of one seat in a game.
+    rounds: float
+    kinds: NDArray[np.float64]  # The share of the moves that are of each kind.
+
+
 class TrainingLoop:
     """A run of steps, whose result depends on the games alone, and not on the number of threads.
 
-    Each step has one microbatch from each of the `engines`, with about `microbatch_size` decisions of the learner. The
-    engines seat a player with these very `weights`.
+    Each step has about `batch_size` decisions of the learner. Its microbatches are played at the `tables` in turn,
+    which seat a player with these very `weights`. Where games are long a step has fewer of them, down to two.
     """
 
     def __init__(
         self,
-        engines: Sequence[Engine],
-        microbatch_size: int,
+        tables: Sequence[Table],
+        batch_size: int,
         weights: Weights,
         basis: Basis,
+        position_keys: NDArray[np.int64],
         update: Loaded,
-        jobs: int,
-        stop: Signal,
+        crew: Crew,
     ) -> None:
         self.config = StepConfig()
-        self.stop = stop
+        self.stop = crew.stop
         self.steps = 0
         self.decisions = 0
+        self.work = 0.0
+        self._step_work = step_work(basis)
+        self._totals = np.zeros(Totals._dtype.itemsize // 8)  # They decay.
         self._failures: dict[int, Stop] = {}  # By microbatch.
-        self._engines = engines
-        self._microbatch_size = microbatch_size
-        self._recent = dict.fromkeys(engines, (0.0, 0.0))  # Decaying sums of decisions and of blocks.
-        self._blocks = [1] * len(engines)
-        self._done = [0] * len(engines)
-        threads = min(jobs, len(engines), MAX_THREADS)
-        adam, shards = sharded_adam(basis, threads)
+        self._tables = tables
+        self._batch_size = batch_size
+        self._recent = dict.fromkeys(tables, (0.0, 0.0))  # Decaying sums of decisions and of blocks.
+        self._played = 0  # The microbatches of earlier steps.
+        self._microbatches: list[tuple[Table, int]] = []  # This step's, each with its count of blocks.
+        self._done = [0] * MICROBATCHES
+        self._plan_step()
+        adam, shards = sharded_adam(basis, min(crew.jobs, MICROBATCHES, MAX_THREADS))
         self._workers = [_Worker(self, weights, adam, update, index, shard) for index, shard in enumerate(shards)]
+        for worker in self._workers:
+            np.asarray(worker.work.history.keys)[: len(position_keys)] = position_keys
 
-    def until(self, decisions: int, prepare: Callable[[StepConfig], None], report: Callable[[int], None]) -> None:
-        """Take steps until the learner has made so many decisions in all, is told to stop, or has a `failure`.
+    def until(self, total: float, prepare: Callable[[StepConfig], None], report: Callable[[float], None]) -> None:
+        """Take steps until the run has done so much work in all, is told to stop, or has a `failure`.
 
-        `prepare` sets each step's coefficients, and `report` is told of its decisions.
+        `prepare` sets each step's coefficients, and `report` is told of its work.
         """
-        if self.decisions >= decisions:
-            return
-        self._microbatches = itertools.count()
-        is_over = False
+        is_over = self.work >= total
         prepare(self.config)
 
         def after_games() -> None:
-            before = self.decisions
-            self._count()
-            report(self.decisions - before)
-            prepare(self.config)
             nonlocal is_over
-            is_over = self.decisions >= decisions or bool(self.stop.stop or self._failures)
+            if not self._failures:
+                before = self.work
+                self._count()
+                report(self.work - before)
+                self._plan_step()
+                prepare(self.config)
+            is_over = self.work >= total or bool(self.stop.stop or self._failures)
 
-        played = threading.Barrier(len(self._workers), after_games)
-        stepped = threading.Barrier(len(self._workers))
+        def precondition() -> None:
+            self._workers[0].run(PRECONDITION)
+
+        count = len(self._workers)
+        played = threading.Barrier(count, after_games)
+        found = threading.Barrier(count, precondition)
+        stepped = threading.Barrier(count)
 
         def work(worker: _Worker) -> None:
             try:
                 while not is_over:
-                    while (index := next(self._microbatches)) < len(self._engines):
-                        first = (self.steps * len(self._engines) + index) * MOST_BLOCKS
+                    while (index := next(self._unclaimed)) < len(self._microbatches):
                         try:
-                            self._done[index] = worker.run_microbatch(self._engines[index], first, self._blocks[index])
+                            first = (self._played + index) * MOST_BLOCKS
+                            self._done[index] = worker.run_microbatch(*self._microbatches[index], first)
                         except GameFailed as failure:
                             (self._failures[index],) = failure.args
                     played.wait()
                     if self._failures:
                         return
-                    worker.optimizer_step()
+                    worker.run(FIND_UPDATES)
+                    found.wait()
+                    worker.run(APPLY_UPDATES)
                     stepped.wait()
             except threading.BrokenBarrierError:
                 pass
             except BaseException:
-                played.abort()
-                stepped.abort()
+                for barrier in (played, found, stepped):
+                    barrier.abort()
                 raise
 
-        threads = joblib.Parallel(len(self._workers), backend="threading", batch_size=1, pre_dispatch="all")
-        threads(joblib.delayed(work)(worker) for worker in self._workers)
+        with ThreadPoolExecutor(count) as threads:
+            list(threads.map(work, self._workers))
 
     @property
     def failure(self) -> tuple[Engine, Stop] | None:
@@ -107,28 +147,49 @@ class TrainingLoop:
         if not self._failures:
             return None
         first = min(self._failures)
-        return self._engines[first], self._failures[first]
+        return self._microbatches[first][0].engine, self._failures[first]
 
     def _count(self) -> None:
-        """Count a step's decisions, and size the next microbatches by a moving average of the games' length."""
-        for engine, blocks, done in zip(self._engines, self._blocks, self._done):
-            decisions, earlier = self._recent[engine]
-            self._recent[engine] = LENGTH_DECAY * decisions + max(done, blocks), LENGTH_DECAY * earlier + blocks
+        """Count a step's decisions, and update the moving averages of the games' length and of the moves made."""
+        for (table, blocks), done in zip(self._microbatches, self._done):
+            decisions, earlier = self._recent[table]
+            self._recent[table] = LENGTH_DECAY * decisions + max(done, blocks), LENGTH_DECAY * earlier + blocks
             self.decisions += max(done, blocks)
-        recent = (self._recent[engine] for engine in self._engines)
-        most = min(map(most_blocks, self._recent))
-        self._blocks = [min(most, max(1, round(self._microbatch_size * blocks / done))) for done, blocks in recent]
-        self._microbatches = itertools.count()
+            self.work += max(done, blocks) * table.move_work
+        self._totals = LENGTH_DECAY * self._totals + sum(worker.totals for worker in self._workers)
+        for worker in self._workers:
+            worker.totals[:] = 0
+        self._played += len(self._microbatches)
+        self.work += self._step_work
         self.steps += 1
 
+    def _plan_step(self) -> None:
+        """Choose the next step's microbatches, in pairs. A table that hasn't been played at yet gets one block."""
+        self._microbatches = []
+        self._unclaimed = itertools.count()
+        size = self._batch_size / MICROBATCHES
+        expected = 0.0
+        for index in range(MICROBATCHES):
+            if index % 2 == 0 and expected >= self._batch_size:
+                break
+            table = self._tables[(self._played + index) % len(self._tables)]
+            decisions, blocks = self._recent[table]
+            each = decisions / blocks if blocks else self._batch_size
+            count = min(most_blocks(table.engine), max(1, round(size / each)))
+            self._microbatches.append((table, count))
+            expected += count * each
+
     @property
-    def game_length(self) -> float:
-        """Return a seat's mean number of decisions in recent games, or 0 before the first."""
-        engine = self._engines[0]
-        setup = engine.match.setup
-        (decisions, blocks) = self._recent[engine]
-        seats = sum(entrant == setup.strategies[0] for entrant in setup.strategies)
-        return decisions / (blocks * setup.block_size * seats) if blocks else 0
+    def recent(self) -> Recent:
+        games, rounds = self._totals[:2]
+        kinds = self._totals[2:]
+        moves = max(1, kinds.sum())
+        decisions = seats = 0.0
+        for table, (done, blocks) in self._recent.items():
+            setup = table.engine.match.setup
+            decisions += done
+            seats += blocks * setup.block_size * setup.strategies.count(setup.strategies[0])
+        return Recent(max(1, decisions / max(1, seats)), rounds / max(1, games), kinds / moves)
 
 
 class _Worker:
@@ -137,31 +198,33 @@ class _Worker:
     def __init__(
         self, loop: TrainingLoop, weights: Weights, adam: AdamState, update: Loaded, index: int, shard: Shard
     ) -> None:
-        first = loop._engines[0]
+        first = loop._tables[0].engine
         buffers: Buffers = aligned(buffers_for(first.match.game))
         buffers.is_recording = True
         buffers.cooperative = first.survey.cooperative
         self._update = update
-        self._work = WorkItem()
+        self.work = aligned(WorkItem)
+        self.totals = np.ndarray(len(loop._totals), np.int64, self.work._buffer, self.work.totals._at)
         gradient = aligned(Gradient)
         adam.gradients[index] = address_of(gradient)
         rules = copy_of(first.match.rulebook.rules)
-        self._run = update.bound(self._work, shard, loop.config, weights, buffers, gradient, adam, rules)
-        rehearsals = {engine: engine.rehearsal(most_blocks(engine), loop.stop, buffers) for engine in loop._recent}
-        self._rehearsals = {engine: (play, address_of(states)) for engine, (play, states) in rehearsals.items()}
+        self._run = update.bound(self.work, shard, loop.config, weights, buffers, gradient, adam, rules)
+        rehearsals = {
+            table: table.engine.rehearsal(most_blocks(table.engine), loop.stop, buffers) for table in loop._recent
+        }
+        self._rehearsals = {table: (play, address_of(states)) for table, (play, states) in rehearsals.items()}
 
-    def run_microbatch(self, engine: Engine, first: int, blocks: int) -> int:
+    def run_microbatch(self, table: Table, blocks: int, first: int) -> int:
         """Play some blocks, add their gradient, and return how many decisions the learner made."""
-        play, self._work.last_states = self._rehearsals[engine]
+        play, self.work.last_states = self._rehearsals[table]
         if play(first, blocks) < blocks:
             return 0
-        self._work.task = BACKWARD
         try:
-            return self._run()
+            return self.run(BACKWARD)
         except Faulted as failure:
-            index = first * engine.match.setup.block_size + self._work.game
-            raise GameFailed(Stop(index, self._work.round, fault_of(failure.status, self._update.functions))) from None
+            index = first * table.engine.match.setup.block_size + self.work.game
+            raise GameFailed(Stop(index, self.work.round, fault_of(failure.status, self._update.functions))) from None
 
-    def optimizer_step(self) -> None:
-        self._work.task = OPTIMIZER_STEP
-        self._run()
+    def run(self, task: int) -> int:
+        self.work.task = task
+        return self._run()

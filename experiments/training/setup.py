@@ -1,92 +1,113 @@
-"""What the learners of one game share: their start, their rivals, the calibration, and the final tests."""
+"""What all the learners of one game share: their start, their rivals, and how they are scored."""
 
-import math
-from collections.abc import Sequence
-from dataclasses import dataclass
-
-from evenhand.experiments.training.calibration import calibrate, has_secrets, is_guided
-from evenhand.experiments.training.evaluation import Evaluator, Score, building_on
-from evenhand.experiments.training.hyperparameters import LEAST_GAMES, MIN_GREEDY_GAIN, MOST_GAMES, TEST_BUDGET
+from evenhand.experiments.training.actor_critic import update_program
+from evenhand.experiments.training.calibration import Calibration, calibrate, has_secrets, is_guided
+from evenhand.experiments.training.crew import Crew
+from evenhand.experiments.training.descriptors import Descriptors
+from evenhand.experiments.training.evaluation import Competitor, Evaluator, Score, building_on
+from evenhand.experiments.training.hyperparameters import (
+    LEAD_WEIGHT,
+    LEAST_GAMES,
+    MIN_GREEDY_GAIN,
+    MOST_GAMES,
+    MOST_SCRIPTS,
+)
+from evenhand.experiments.training.workload import script_work
+from evenhand.simcore.kernel.viewing import viewer_for
+from evenhand.simcore.kit.teams import team_names
+from evenhand.simcore.running import programs
+from evenhand.simcore.setups.players import Script
 from evenhand.simcore.setups.setup import RANDOM, Entrant
 from evenhand.simcore.stats.estimates import Estimate
-from evenhand.strategies.learned.network import MIN_P, NEAR_GREEDY, PRIOR_ONLY, Network
-
-BRIEF = 2e8  # An evaluation with less work than this runs on one thread.
-
-
-@dataclass(frozen=True)
-class Snapshot:
-    """A network after so many moves of training, with its score on the learning curve."""
-
-    moves: int
-    network: Network
-    score: Score
-
-
-@dataclass(frozen=True)
-class Outcome:
-    network: Network
-    gain: Estimate  # over the player that it started from
-    has_improved: bool
+from evenhand.strategies.learned.binding import Ensemble
+from evenhand.strategies.learned.network import MIN_P, NEAR_GREEDY, PRIOR_ONLY, Mix, Network
 
 
 class TrainingSetup:
-    def __init__(
-        self, evaluator: Evaluator, start: Entrant, earlier: Network | None, against: Entrant | None = None
-    ) -> None:
-        """Calibrate a run. `earlier` is the start's network, if the start is a learned player."""
+    """It is made on the main thread, as it compiles all that a league needs. After that any thread may use it."""
+
+    def __init__(self, evaluator: Evaluator, start: Entrant, against: Entrant | None = None) -> None:
+        self._arguments = evaluator, start, against
+        match = evaluator.match
         self.evaluator = evaluator
-        self.start = start
-        self.against = against
+        self.start = start.model_copy(update={"mistakes": None})
+        self.against = Competitor(against) if against else None
         self.player = building_on(start)
-        self.calibration = calibrate(evaluator, self.player, earlier)
-        self.is_cooperative = evaluator.engine([RANDOM], "survey").survey.cooperative
+        self.viewer = viewer_for(match.game, match.rulebook)
+        self.descriptors = Descriptors(self.viewer)
+        self.objective = match.game.objective
+        self.is_cooperative = evaluator.survey.cooperative
         self.is_self_play = not (self.is_cooperative or against)
-        self.sampling = MIN_P if self.is_self_play and has_secrets(evaluator.match.game) else NEAR_GREEDY
+        self.sampling = MIN_P if self.is_self_play and has_secrets(match.game) else NEAR_GREEDY
+        rivals = self.scripts() if self.is_self_play else []
+        self._script_work = script_work(match, self.player.base if is_guided(self.player) else [*rivals, RANDOM][0])
+        programs.compile_ahead(match, evaluator.build == "checked", [self.player], with_branching=False)
+        self.update = programs.load(match, (update_program,), evaluator.build == "checked", evaluator.on_compile)
+        for other in (self.competitor(self.as_started(None)), self.against):
+            if other:
+                evaluator.engine([other], "compiling")
 
-    def games(self, share: float, decision_budget: float) -> int:
-        """Return how many games take about a share of the time that so many moves of training do."""
-        seats = 1 if self.is_cooperative else self.evaluator.match.setup.players
-        # A token practice gets a token test.
-        least = min(LEAST_GAMES, max(LEAST_GAMES // 8, int(decision_budget / 200)))
-        affordable = int(share * decision_budget * 2 * math.sqrt(seats) / self.calibration.decisions)
-        return min(MOST_GAMES, max(least, affordable))
+    def __reduce__(self) -> tuple[object, ...]:
+        return TrainingSetup, self._arguments
 
-    def score(self, player: Network | Entrant, rival: Network | Entrant, purpose: str, games: int) -> Score:
-        """Score one seat among the rival's or, in a co-operative game, a table of the player's own."""
-        seated = [player] if self.is_cooperative and not self.against else [player, rival]
-        table = [self.evaluator.player(self.player, one) if isinstance(one, Network) else one for one in seated]
-        is_brief = games * self.calibration.decisions * self.calibration.work < BRIEF
-        return self.evaluator.score(table, purpose, games, is_brief)
+    def calibrate(self, network: Network | None, crew: Crew, purpose: str = "sample", size: float = 1) -> Calibration:
+        return calibrate(self.evaluator, self.player, self._script_work, network, purpose, size, crew)
 
-    def gain(self, player: Network, other: Network | Entrant, purpose: str, games: int) -> Estimate:
+    def competitor(self, player: Network | Mix) -> Competitor:
+        return Competitor(self.player, Ensemble([player if isinstance(player, Mix) else Mix.of(player)]))
+
+    def as_started(self, earlier: Mix | None) -> Mix:
+        """Return a player that plays exactly as the start does. `earlier` is the start, if that is a learned player."""
+        return earlier or Mix.of(Network.blank(PRIOR_ONLY if is_guided(self.player) else 0))
+
+    def scripts(self) -> list[Entrant]:
+        """Return the game's first few scripts, but for `random`."""
+        match = self.evaluator.match
+        found = [one for one in match.code.strategies(match.setup.mode).values() if one.name != RANDOM.name]
+        scripts = [Script(name=one.name, parameters=one.defaults) for one in found if not one.is_slow]
+        return [Entrant(label=one.usual_label, player=one) for one in scripts[:MOST_SCRIPTS]]
+
+    def table(self, player: Competitor, rival: Competitor | None) -> list[Competitor]:
+        """Seat a player among a rival or, with none or in a co-operative game, among its like."""
+        return [player] if rival is None or (self.is_cooperative and not self.against) else [player, rival]
+
+    def score(self, player: Competitor, rival: Competitor | None, purpose: str, games: int, crew: Crew) -> Score:
+        engine = self.evaluator.engine(self.table(player, rival), purpose)
+        return self.evaluator.score(engine, max(LEAST_GAMES, games), crew)
+
+    @property
+    def is_zero_sum(self) -> bool:
+        """Say whether a player's gain is its edge over the other seats, so that they need no games of their own."""
+        return self.is_self_play and self.objective.is_rate
+
+    @property
+    def most_gain(self) -> float:
+        """Return the most that one seat can gain on a fair share of the wins, which its partners share."""
+        players = self.viewer.players
+        sides = len(team_names(self.viewer.game.teams, players)) or players
+        return max(1, sides - 1) / players
+
+    def gain(self, player: Competitor, other: Competitor, purpose: str, games: int, crew: Crew) -> Estimate:
         """Estimate the gain from putting the player in the other's place."""
         rival = self.against or other
-        return self.score(player, rival, purpose, games).over(self.score(other, rival, purpose, games))
+        score = self.score(player, rival, purpose, games, crew)
+        return score.edge if self.is_zero_sum else score.over(self.score(other, rival, purpose, games, crew))
 
-    def as_started(self, earlier: Network | None) -> Network:
-        """Return a network that plays exactly as the start does."""
-        return earlier or Network.blank(PRIOR_ONLY if is_guided(self.player) else 0)
+    def fitness(self, score: Score, calibration: Calibration) -> float:
+        """Return what players are ranked by. A little of it is their lead, which decides where nobody wins."""
+        merit = (score.edge.value or 0) if self.is_zero_sum else self.objective.merit(score.estimate)
+        return merit / calibration.reward_scale + LEAD_WEIGHT * score.lead / calibration.lead_scale
 
-    def best_of(self, snapshots: Sequence[Snapshot], decision_budget: float) -> Network:
-        """Return the last snapshot's network, unless the best on the curve also beats it face to face.
+    def at_its_best(self, network: Network, calibration: Calibration, purpose: str, games: int, crew: Crew) -> Network:
+        """Make a network nearly greedy if that gains. Where a mix is a bluff, its moves are equally good."""
+        if self.sampling != MIN_P:
+            return network
+        greedy = network.with_sampling(**NEAR_GREEDY)
+        gain = self.gain(self.competitor(greedy), self.competitor(network), purpose, games, crew)
+        is_better = gain.bounds[0] > 0 and (gain.value or 0) > MIN_GREEDY_GAIN * calibration.reward_scale
+        return greedy if is_better else network
 
-        The curve alone can't decide, as exploiting one rival is not strength.
-        """
-        last = snapshots[-1]
-        top = max(snapshots, key=lambda snapshot: snapshot.score.over(last.score).value or 0)
-        if top.score.over(last.score).bounds[0] <= 0:
-            return last.network
-        games = self.games(TEST_BUDGET, decision_budget)
-        is_better = self.gain(top.network, last.network, "playoff", games).bounds[0] > 0
-        return top.network if is_better else last.network
 
-    def tested(self, network: Network, earlier: Network | None, decision_budget: float) -> Outcome:
-        """Choose how the network samples its moves, and give it up for its start unless it clearly beats that."""
-        games = self.games(TEST_BUDGET, decision_budget)
-        if self.sampling == MIN_P:  # where mixing is a bluff, the moves are equally good, so choosing one gains nothing
-            gain = self.gain(network.with_sampling(**NEAR_GREEDY), network, "manner", games)
-            if gain.bounds[0] > 0 and (gain.value or 0) > MIN_GREEDY_GAIN * self.calibration.reward_scale:
-                network = network.with_sampling(**NEAR_GREEDY)
-        gain = self.gain(network, earlier or self.start.model_copy(update={"mistakes": None}), "test", games)
-        return Outcome(network, gain, True) if gain.bounds[0] > 0 else Outcome(self.as_started(earlier), gain, False)
+def games_for(work: float, calibration: Calibration) -> int:
+    """Return how many games of evaluation take about so much work."""
+    return min(MOST_GAMES, max(LEAST_GAMES, int(work / calibration.game_work)))

@@ -6,11 +6,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from evenhand.simcore.kernel.workspace import Signal
+from evenhand.experiments.training.crew import Crew, Failed
 from evenhand.simcore.records.primitives import aligned
 from evenhand.simcore.records.record import Record
 from evenhand.simcore.running.engine import Engine, GameFailed
-from evenhand.simcore.running.survey import interruptibly
 from evenhand.strategies.learned.recording import forget_transitions
 from evenhand.strategies.learned.records import (
     MAX_TRANSITIONS,
@@ -23,7 +22,8 @@ from evenhand.strategies.learned.records import (
 
 MOST_BLOCKS = 1024  # At most so many blocks are played in one call.
 SAMPLE_BYTES = 100_000_000  # The sampled observations may take this much, and so may those blocks' final states.
-_COLUMNS = "game seat round chosen first_action lead"
+KEPT_ENDS = 200  # About so many games' last states are kept.
+_COLUMNS = "game seat round chosen first_action first_row end_row own rivals"
 
 
 @dataclass(frozen=True)
@@ -34,6 +34,8 @@ class Trajectories:
     actions: NDArray[Any]
     observations: NDArray[np.uint8]  # Each position has two determinizations.
     results: NDArray[np.float64]  # Each seat's payoff in each game, where more is better, or whether it was won.
+    last_states: NDArray[np.uint8]  # The bytes of the first few games' last states.
+    positions: NDArray[np.int64]  # A hash of each transition's position, or 0 where no keys were given.
 
 
 def most_blocks(engine: Engine) -> int:
@@ -42,18 +44,18 @@ def most_blocks(engine: Engine) -> int:
     return max(1, min(MOST_BLOCKS, SAMPLE_BYTES // size))
 
 
-def collect(engine: Engine, first_block: int, decisions: int, least_games: int, observations: int = 0) -> Trajectories:
-    """Play until there have been about so many decisions, but at most a game for each."""
-    try:
-        return interruptibly(lambda signal: _collect(engine, first_block, decisions, least_games, observations, signal))
-    except GameFailed as failure:
-        (stop,) = failure.args
-    raise engine.explain(stop)
-
-
-def _collect(
-    engine: Engine, first_block: int, wanted: int, least_games: int, observations: int, signal: Signal
+def collect(
+    engine: Engine,
+    wanted: int,
+    least_games: int,
+    crew: Crew,
+    observations: int = 0,
+    position_keys: NDArray[np.int64] | None = None,
 ) -> Trajectories:
+    """Play until there have been about so many decisions, but at most a game for each.
+
+    `position_keys` are those of `loops`, for the network that plays.
+    """
     game = engine.match.game
     size = engine.match.setup.block_size
     buffers: Buffers = aligned(buffers_for(game))
@@ -64,24 +66,34 @@ def _collect(
     samples = np.zeros((min(observations, max(16, SAMPLE_BYTES // (2 * width))), 2, width), np.uint8)
     buffers.samples = samples.ctypes.data if observations else 0
     buffers.sample_capacity = len(samples)
-    play, last_states = engine.rehearsal(most_blocks(engine), signal, buffers)
+    play, last_states = engine.rehearsal(most_blocks(engine), crew.stop, buffers)
     transitions = []
     actions = []
     results = []
+    positions = []
+    ends = []
     blocks = 0
     action_count = 0
-    while not signal.stop and blocks * size < wanted and (buffers.decisions < wanted or blocks * size < least_games):
+    while blocks * size < wanted and (buffers.decisions < wanted or blocks * size < least_games):
         each = max(1, buffers.decisions) / max(1, blocks)
         buffers.sample_interval = 1 + int(max(wanted, each * least_games / size) / max(1, len(samples)))
         count = max(1, min(most_blocks(engine), blocks, int(min(MAX_TRANSITIONS // 4, wanted // 8) / each)))
         forget_transitions(buffers)
-        play(first_block + blocks, count)
+        try:
+            play(blocks, count)
+        except GameFailed as failure:
+            raise Failed(engine, *failure.args) from None
+        crew.end_if_stopped()
         transitions.append(_columns(buffers, buffers.transitions._at, Transition, buffers.transition_count, _COLUMNS))
         actions.append(_columns(buffers, buffers.actions._at, Action, buffers.action_count, "move item"))
+        positions.append(_positions(buffers, transitions[-1], position_keys))
         transitions[-1]["game"] += blocks * size
         transitions[-1]["chosen"] += action_count
         transitions[-1]["first_action"] += action_count
         results.append(_results(engine, last_states, count * size))
+        if blocks * size < KEPT_ENDS:
+            shape = min(KEPT_ENDS, count * size), game.state._dtype.itemsize
+            ends.append(np.ndarray(shape, np.uint8, last_states._buffer, last_states._at).copy())
         blocks += count
         action_count += buffers.action_count
     return Trajectories(
@@ -91,7 +103,18 @@ def _collect(
         actions=np.concatenate(actions),
         observations=samples[: buffers.sample_count],
         results=np.concatenate(results),
+        last_states=np.concatenate(ends),
+        positions=np.concatenate(positions),
     )
+
+
+def _positions(buffers: Buffers, transitions: NDArray[Any], keys: NDArray[np.int64] | None) -> NDArray[np.int64]:
+    if keys is None:
+        return np.zeros(len(transitions), np.int64)
+    sums = np.zeros(buffers.index_count + 1, np.int64)
+    np.cumsum(keys.clip(0)[np.asarray(buffers.indexes)[: buffers.index_count]], out=sums[1:])
+    found: NDArray[np.int64] = sums[transitions["end_row"]] - sums[transitions["first_row"]]
+    return found
 
 
 def _results(engine: Engine, last_states: Record, count: int) -> NDArray[np.float64]:

@@ -22,6 +22,7 @@ from evenhand.strategies.learned.records import (
     Bucketizer,
     FeatureMap,
     Observation,
+    Slot,
     Weights,
 )
 
@@ -79,11 +80,13 @@ def _also(before: Derive, function: Callable[[Any, Any, int], float], place: int
     return derive
 
 
-def lead_finder(game: Game) -> Callable[[BaseState, Any, Array[int], int, bool], float]:
+def standing_finder(game: Game) -> Callable[[BaseState, Any, Array[int], int, bool], tuple[float, float]]:
     team_of = team_finder(game)
 
-    def lead_of(state: BaseState, rules: Any, progress: Array[int], seat: int, cooperative: bool) -> float:
-        """Return how far the seat's team is ahead of the others in mean progress: the potential for shaping."""
+    def standing_of(
+        state: BaseState, rules: Any, progress: Array[int], seat: int, cooperative: bool
+    ) -> tuple[float, float]:
+        """Return the mean progress of the seat's team, and that of its rivals."""
         team = team_of(state, rules, seat)
         ours = 0
         theirs = 0
@@ -94,9 +97,24 @@ def lead_finder(game: Game) -> Callable[[BaseState, Any, Array[int], int, bool],
                 partners += 1
             else:
                 theirs += progress[other]
-        return (ours / partners - theirs / max(1, state.players - partners)) / FIXED_POINT_ONE
+        return ours / partners / FIXED_POINT_ONE, theirs / max(1, state.players - partners) / FIXED_POINT_ONE
 
-    return lead_of
+    return standing_of
+
+
+def relate(weights: Weights, feature_map: FeatureMap, observation: Observation) -> None:
+    """Fill in an observation's related numbers. Each is -1 where a field that should hold a place doesn't."""
+    for index in range(feature_map.relation_count):
+        relation = feature_map.relations[index]
+        place = number_at(observation, relation.place_at, 4)
+        value = -1
+        if 0 <= place < weights.places:
+            if relation.step:
+                value = number_at(observation, relation.other_at + relation.step * place, 8) & relation.mask
+            else:
+                other = number_at(observation, relation.other_at, 4)
+                value = weights.distances[place][other] if 0 <= other < weights.places else -1
+        observation.related[index] = value
 
 
 def row_for(weights: Weights, bucketizer: Bucketizer, value: int) -> int:
@@ -110,19 +128,27 @@ def encode_observation(
     """Write the active rows from `start`, and return where they end. A reference bucket has no row."""
     end = start
     for index in range(feature_map.numbers):
-        slot = feature_map.slots[index]
-        row = rows[end] = row_for(
-            weights, slot, (number_at(observation, slot.at, 8) & slot.mask ^ slot.sign) - slot.sign
-        )
+        row = rows[end] = number_row(weights, feature_map.slots[index], observation)
         end += row != 0
     for index in range(feature_map.numbers, feature_map.count):
-        slot = feature_map.slots[index]
-        length = number_at(observation, slot.at, 4)
-        is_seen = slot.seen_at == 0 or sees(observation, 0, slot.seen_by_at, seat)
-        first = max(0, length - 1) if slot.which == TOP_CARD else 0
-        last = min(length, 1 if slot.which == BOTTOM_CARD else start + MAX_ACTIVE - end + first)
-        for place in range(first, last if end < start + MAX_ACTIVE else 0):
-            row = rows[end] = row_for(weights, slot, number_at(observation, slot.cards_at + 2 * place, 2))
-            if is_seen or was_shown(observation, slot.seen_at, place, seat):
-                end += row != 0
+        end = encode_pile(weights, feature_map.slots[index], observation, seat, rows, end, start + MAX_ACTIVE)
+    return end
+
+
+def number_row(weights: Weights, slot: Slot, observation: Observation) -> int:
+    return row_for(weights, slot, (number_at(observation, slot.at, 8) & slot.mask ^ slot.sign) - slot.sign)
+
+
+def encode_pile(
+    weights: Weights, slot: Slot, observation: Observation, seat: int, rows: Array[int], end: int, limit: int
+) -> int:
+    """Write the rows of a pile's cards from `end`, stopping at `limit`, and return where they now end."""
+    length = number_at(observation, slot.at, 4)
+    is_seen = slot.seen_at == 0 or sees(observation, 0, slot.seen_by_at, seat)
+    first = max(0, length - 1) if slot.which == TOP_CARD else 0
+    last = min(length, 1 if slot.which == BOTTOM_CARD else limit - end + first)
+    for place in range(first, last if end < limit else 0):
+        row = rows[end] = row_for(weights, slot, number_at(observation, slot.cards_at + 2 * place, 2))
+        if is_seen or was_shown(observation, slot.seen_at, place, seat):
+            end += row != 0
     return end

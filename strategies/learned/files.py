@@ -1,4 +1,4 @@
-"""A .player file: JSON that holds a network, and what it was learned under. It names no code to run."""
+"""A .player file: JSON that holds a mix of networks, and what it was learned under. It names no code to run."""
 
 import hashlib
 import json
@@ -14,19 +14,20 @@ from evenhand.simcore.inputs.documents import read_json
 from evenhand.simcore.inputs.values import Value
 from evenhand.simcore.kernel.viewing import viewer_for
 from evenhand.simcore.kit.views import layout_of
+from evenhand.simcore.migrations import upgrade_player
 from evenhand.simcore.ownership import BLANK_SEAL
 from evenhand.simcore.setups import players
 from evenhand.simcore.setups.match import Match
 from evenhand.simcore.setups.setup import Entrant, Frozen
 from evenhand.simcore.wording import counted, listing
 from evenhand.strategies.learned.binding import kinds_of, located
-from evenhand.strategies.learned.network import Network
+from evenhand.strategies.learned.network import Feature, Mix
 from evenhand.strategies.learned.sources import sources_for
 from evenhand.strategies.playbook.binding import Playbook
 from evenhand.strategies.playbook.syntax import parse
 
-FORMAT = 1
-MAX_BYTES = 50_000_000
+FORMAT = 2
+MAX_BYTES = 200_000_000
 
 
 class TrainedRules(Frozen):
@@ -73,10 +74,10 @@ class SavedPlayer(Frozen):
     playbook: KeptPlaybook | None = None  # This is set if the guide is a playbook.
     always: list[str]
     never: list[str]
-    network: Network
+    mix: Mix
 
     @classmethod
-    def of(cls, match: Match, player: Entrant, network: Network) -> "SavedPlayer":
+    def of(cls, match: Match, player: Entrant, mix: Mix) -> "SavedPlayer":
         base = player.base
         kept = None
         if isinstance(base.player, players.Playbook):
@@ -84,19 +85,19 @@ class SavedPlayer(Frozen):
         sources = sources_for(viewer_for(match.game, match.rulebook), 0)
         return cls(
             schooling=TrainedRules.of(match),
-            fields=sorted({source.field for _, source, _ in located(network.features, sources)}),
+            fields=sorted({source.field for _, source, _ in located(_features_of(mix), sources)}),
             guide=base.without_folders(),
             playbook=kept,
             always=player.always,
             never=player.never,
-            network=network,
+            mix=mix,
         )
 
     def text(self) -> str:
         """Return the file's text. Its checksum guards what it holds, and its blank seal is for the bytes."""
-        content = self.model_dump(by_alias=True, exclude={"network"})
-        content["network"] = self.network.model_dump(exclude_defaults=True)
-        content["network"]["lanes"] = self.network.hidden_units
+        content = self.model_dump(by_alias=True, exclude={"mix"})
+        networks = [one.model_dump(exclude_defaults=True) | {"lanes": one.hidden_units} for one in self.mix.networks]
+        content["mix"] = {"shares": self.mix.shares, "networks": networks}
         content = {"seal": BLANK_SEAL} | content | _checksum(content)
         lines = [f"  {json.dumps(key)}: {json.dumps(part)}" for key, part in content.items()]
         return "{\n" + ",\n".join(lines) + "\n}\n"
@@ -105,7 +106,7 @@ class SavedPlayer(Frozen):
         game = match.game
         viewer = viewer_for(match.game, match.rulebook)
         known = {*map(str, layout_of(game.state)), *game.view, *(["progress"] if game.has_progress else [])}
-        kinds = [one.name.removeprefix("move ") for one in self.network.features if one.form == "kind"]
+        kinds = [one.name.removeprefix("move ") for one in _features_of(self.mix) if one.form == "kind"]
         lacking = [f"the field {name}" for name in self.fields if name not in known]
         lacking += [f"the kind of move {name}" for name in kinds if name not in kinds_of(viewer)]
         if lacking:
@@ -126,17 +127,24 @@ def read_player(path: Path) -> SavedPlayer:
     content = read_json(path, MAX_BYTES)
     if not isinstance(content, dict) or content.get("kind") != "player":
         raise BadInput(f"{path}: not a player that `evenhand learn` wrote.")
-    if content.get("schema") != FORMAT:
-        raise BadInput(f"{path}: saved in format {content.get('schema')}; this Evenhand reads {FORMAT}. Upgrade it.")
+    if content.get("schema") not in range(1, FORMAT + 1):
+        raise BadInput(
+            f"{path}: saved in format {content.get('schema')}; this Evenhand reads up to {FORMAT}. Upgrade it."
+        )
     content.pop("seal", None)
     if {"checksum": content.pop("checksum", None)} != _checksum(content):
         raise BadInput(f"{path}: it is damaged or was edited: its checksum doesn't match. Restore it, or learn again.")
+    upgrade_player(content)
     try:
         return SavedPlayer.model_validate(content)
     except pydantic.ValidationError as error:
         first = error.errors()[0]
         problem = first["msg"].removeprefix("Value error, ")
         raise BadInput(f"{path}: it is damaged: {'.'.join(map(str, first['loc']))}: {problem}.") from None
+
+
+def _features_of(mix: Mix) -> list[Feature]:
+    return list({one.name: one for network in mix.networks for one in network.features}.values())
 
 
 def _checksum(content: Mapping[str, object]) -> dict[str, str]:

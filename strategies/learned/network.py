@@ -5,6 +5,7 @@ The aliases are the keys of a .player file.
 
 import base64
 import hashlib
+import math
 from collections.abc import Iterator, Sequence
 from typing import Annotated, ClassVar, Literal, Self
 
@@ -12,13 +13,26 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field, model_validator
 
+from evenhand.simcore.kit.state import MAX_FACTIONS
 from evenhand.simcore.setups.setup import Frozen
-from evenhand.strategies.learned.records import FIXED_ROWS, HIDDEN_UNITS, MAX_ROWS, MAX_SLOTS, STATE_ADVISED_KIND
+from evenhand.strategies.learned.records import (
+    FIXED_ROWS,
+    HIDDEN_UNITS,
+    MAX_AFTERSTATES,
+    MAX_CLAUSES,
+    MAX_MIX,
+    MAX_ROWS,
+    MAX_SLOTS,
+    STATE_ADVISED_KIND,
+)
 
 WeightMatrix = NDArray[np.float32]
 NONE = "(none)"  # This is the first word of every feature that has words.
 ROLES = STATE_ADVISED_KIND + 1
 LARGEST_WEIGHT = 1000
+MOST_TIMES = 10_000
+# These two features have a word for each kind of move whose afterstate the critics value.
+VALUE_GAIN, LEAD_GAIN = "lookahead: value", "lookahead: lead"
 PRIOR_ONLY = 1e30  # This prior weight leaves no choice to the network.
 # The ways of sampling: in training; in games with secrets, where a mix may be a bluff; and in all others.
 ON_POLICY = {"squarings": 0, "min_p": 0.0}
@@ -63,6 +77,33 @@ class Sampling(Frozen):
     min_p: Annotated[float, Field(ge=0, le=1, alias="least_share")] = 0.0
 
 
+class Lookahead(Frozen):
+    """How a gain in the lead is measured, where afterstates are valued."""
+
+    lead_scale: Annotated[float, Field(gt=0)] = 1.0
+    cooperative: bool = False
+    rivalry: Annotated[float, Field(ge=0, le=1)] = 1.0  # The weight of the rivals' progress.
+
+
+class Clause(Frozen):
+    """A clause covers the moves that take an item, or those of a kind, or those of a kind with one first detail."""
+
+    item: str | None = None  # An id.
+    kind: str | None = None
+    detail: int | None = None
+    times: Annotated[int, Field(ge=0, le=MOST_TIMES)]  # They are made until there have been so many. At 0, never.
+
+
+class Plan(Frozen):
+    """A commitment to some moves, and against others. The network chooses wherever it leaves a choice."""
+
+    about: str  # It completes "The plan is to ...".
+    clauses: Annotated[tuple[Clause, ...], Field(max_length=MAX_CLAUSES)]
+    faction: Annotated[int, Field(ge=0, lt=MAX_FACTIONS)] | None = None  # The one that it is for, if not all.
+    is_proven: bool = False  # Whether it gains as it stands, so that a learner needn't be let off it.
+    share: Annotated[float, Field(ge=0, le=1)] = 1.0  # The chance that a seat follows it in a game.
+
+
 class Network(Frozen):
     float_type: ClassVar[str] = "<f2"  # Weights are saved as little-endian 16-bit floats.
 
@@ -70,6 +111,10 @@ class Network(Frozen):
     afterstate_kinds: Annotated[list[str], Field(alias="looks_ahead")]
     features: Annotated[list[Feature], Field(alias="readings")]
     sees_round_limit: bool = False  # Whether an afterstate that passes the round limit is an unfinished game.
+    most_afterstates: Annotated[int, Field(ge=0, le=MAX_AFTERSTATES)] = 40  # With more legal moves, it tries none.
+    leaves_loops: bool = False  # Whether it moves at random once the same position has come again and again.
+    lookahead: Lookahead = Lookahead()
+    plan: Plan | None = None
     hidden_units: Annotated[Literal[64], Field(alias="lanes")] = 64
     packed: str = Field(repr=False)  # The weights, in Base64.
 
@@ -114,11 +159,19 @@ class Network(Frozen):
     @property
     def digest(self) -> str:
         """Return a hash of the network. Saved runs and baselines hold it, so a field that a file lacks is left out."""
-        lacking = set() if self.sees_round_limit else {"sees_round_limit"}
+        optional = "sees_round_limit", "most_afterstates", "leaves_loops", "lookahead", "plan"
+        lacking = {name for name in optional if getattr(self, name) == Network.model_fields[name].default}
         return hashlib.sha256(self.model_dump_json(exclude=lacking).encode()).hexdigest()
 
     def with_sampling(self, **changes: float) -> Self:
         return self.model_copy(update={"sampling": self.sampling.model_copy(update=changes)})
+
+    def with_plan(self, plan: Plan | None) -> Self:
+        return self.model_copy(update={"plan": plan})
+
+    def with_weights(self, weights: WeightMatrix, **changes: object) -> Self:
+        changed = self.model_copy(update=changes)
+        return changed.model_copy(update={"packed": self._pack(weights[: rows_for(changed.features)])})
 
 
 class ExactNetwork(Network):
@@ -130,6 +183,43 @@ class ExactNetwork(Network):
     def like(cls, network: Network, weights: WeightMatrix) -> Self:
         """Return a network that is as the given one, but has these weights."""
         return cls.model_validate(dict(network) | {"packed": cls._pack(weights[: rows_for(network.features)])})
+
+
+class Mix(Frozen):
+    """A mixed strategy: each seat draws one of the networks for each game, with these chances."""
+
+    networks: Annotated[Sequence[Network], Field(min_length=1, max_length=MAX_MIX)]
+    shares: list[Annotated[float, Field(gt=0, le=1)]]
+
+    @classmethod
+    def of(cls, network: Network) -> Self:
+        return cls(networks=[network], shares=[1.0])
+
+    @model_validator(mode="after")
+    def _has_its_shares(self) -> Self:
+        if len(self.shares) != len(self.networks) or not math.isclose(sum(self.shares), 1):
+            raise ValueError("its networks need a share each, and the shares must add up to 1")
+        return self
+
+    @property
+    def main(self) -> Network:
+        """Return the network with the largest share."""
+        return self.networks[self.shares.index(max(self.shares))]
+
+    @property
+    def digest(self) -> str:
+        """Return a hash of the mix, which for a single network is that network's."""
+        if len(self.networks) == 1:
+            return self.main.digest
+        return hashlib.sha256(repr([self.shares, [one.digest for one in self.networks]]).encode()).hexdigest()
+
+
+class ExactMix(Mix):
+    networks: Annotated[Sequence[ExactNetwork], Field(min_length=1, max_length=MAX_MIX)]
+
+    @classmethod
+    def like(cls, mix: Mix) -> Self:
+        return cls(networks=[ExactNetwork.like(one, one.weights) for one in mix.networks], shares=mix.shares)
 
 
 def with_rows(features: Sequence[Feature]) -> Iterator[tuple[Feature, int]]:

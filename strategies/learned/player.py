@@ -19,7 +19,7 @@ SUFFIX = ".player"
 
 def _read(path: str) -> tuple[SavedPlayer, Ensemble]:
     saved = read_player(Path(path))
-    return saved, Ensemble([saved.network])
+    return saved, Ensemble([saved.mix])
 
 
 def _load(request: Request) -> Entrant:

@@ -1,24 +1,22 @@
-"""A learned player's decision: the forward pass of a policy and value network, and sampling from it.
+"""A learned player's decision: the `forward` pass of a policy and value network, and sampling from it.
 
 - The observation is one determinization of the game, encoded as sparse one-hot features (see `encoding`).
 - The torso sums those features' embeddings, and has two ReLU layers of 64 units with a skip connection round the
   second. The value is a linear head on it.
 - A move's logit is the dot product of the torso's output and the sum of the move's own embeddings, as in the deep
   reinforcement relevance network (He et al. 2016). The softmax is over the legal moves only.
-- Some kinds of move are also described by their afterstate (Sutton and Barto 2018, section 6.8): the move is made on
-  the determinization, and the features that it adds and removes join its embedding. The afterstate is not valued.
-  A learner with a guide gets no afterstates.
+- Some kinds of move are also described by their `afterstates`. A learner with a guide gets none.
 - With a guide, this is residual policy learning (Silver et al. 2018), but with the residual in the logits, not in the
   action: the guide's move gives a fixed prior, which the softmax multiplies. The advice is a feature too.
 - Training samples from that policy as it is. A finished player lowers its temperature, or cuts its tail by min-p
-  (Nguyen et al. 2024).
+  (Nguyen et al. 2024). In training it may also be `following` a plan.
+- A player may be a mix of networks, of which each seat draws one for each game.
 
 Only arithmetic is used, in a fixed order, so every machine makes the same choice.
 
 He et al., "Deep Reinforcement Learning with a Natural Language Action Space", arXiv:1511.04636.
 Nguyen et al., "Turning Up the Heat: Min-p Sampling for Creative and Coherent LLM Outputs", arXiv:2407.01082.
 Silver et al., "Residual Policy Learning", arXiv:1812.06298.
-Sutton and Barto, "Reinforcement Learning: An Introduction", second edition.
 """
 
 from collections.abc import Callable
@@ -26,33 +24,32 @@ from typing import Any
 
 from evenhand.simcore.kernel.determinization import determinizer
 from evenhand.simcore.kernel.rewards import fair_share_finder
-from evenhand.simcore.kernel.stepping import UNLIMITED, advancer
 from evenhand.simcore.kernel.workspace import Schedule
 from evenhand.simcore.kit.game import Game
 from evenhand.simcore.kit.moves import Moves, kind_of
-from evenhand.simcore.kit.state import CAPPED, BaseState
+from evenhand.simcore.kit.state import BaseState
 from evenhand.simcore.kit.strategies import ChooseMove, Evaluator, Strategy
-from evenhand.simcore.records.primitives import STATE, copy_bytes, number_from, read_only, record_at
+from evenhand.simcore.records.primitives import STATE, mix, number_from, read_only, record_at
 from evenhand.simcore.records.record import Array
-from evenhand.simcore.records.vectors import Vector, filled, load, store, total, where_positive
-from evenhand.strategies.learned.encoding import derive_for, encode_observation, lead_finder, row_for
+from evenhand.simcore.records.vectors import load, total
+from evenhand.strategies.learned.afterstates import afterstate_encoder
+from evenhand.strategies.learned.encoding import derive_for, encode_observation, relate, row_for, standing_finder
+from evenhand.strategies.learned.following import begin_plan, count_move, restrict_to_plan
+from evenhand.strategies.learned.forward import (
+    exp_negative,
+    forward_actions,
+    forward_torso,
+    sample_action,
+    torso_output,
+)
 from evenhand.strategies.learned.recording import make_room
 from evenhand.strategies.learned.records import (
     ACTION_IS_ADVISED,
     ACTION_KIND_ADVISED,
-    AFTERSTATE_OFFSET,
-    AGAIN,
-    BIAS,
-    ENDS,
-    HIDDEN_UNITS,
     ITEM,
     LEGAL,
-    MAX_AFTERSTATES,
-    SECOND_BIAS,
-    SECOND_LAYER,
     STATE_ADVISED_KIND,
     VALUE,
-    WINS,
     Action,
     Buffers,
     EnsembleWeights,
@@ -63,6 +60,7 @@ from evenhand.strategies.learned.records import (
     observation_for,
 )
 
+PATIENCE = 16  # A seat looks for a cycle after so many decisions in a round, and leaves it after so many repeats.
 UNIFORM_STEPS = 2**40  # A uniform random number is one of so many.
 
 
@@ -72,7 +70,7 @@ def chooser(game: Game, guide: Strategy) -> ChooseMove:
     has_item = game.move_has_item
     determinize = determinizer(game)
     derive = derive_for(game)
-    lead_of = lead_finder(game)
+    standing_of = standing_finder(game)
     encode_afterstate = afterstate_encoder(game)
     sample_observation = observation_sampler(game)
 
@@ -87,15 +85,16 @@ def chooser(game: Game, guide: Strategy) -> ChooseMove:
 
         Recording draws none of the mind's luck, so that a game goes the same way when it is replayed.
         """
-        weights = weights_for(mind)
         buffers = record_at(mind._buffers, OwnBuffers)
         seat = state.seat
         if not mind.has_begun:
-            mind.has_begun = True
             mind.guide.luck._seed(mind.luck.below(2**62), 0)
+            begin_game(mind, buffers, seat)
+        weights = record_at(mind._weights, Weights)
         advice = int(number_from(follow, follow(state, rules, mind.guide, moves))) if weights.prior_weight else 0
         determinize(buffers.current.copy, state, rules, seat, mind.luck.below(2**62), buffers.dice)
         derive(buffers.current, rules, seat)
+        relate(weights, weights.feature_maps[seat], buffers.current)
 
         is_kept = buffers.is_recording and make_room(buffers, record_at(mind._schedule, Schedule).game)
         transition = buffers.transitions[buffers.transition_count]
@@ -106,6 +105,7 @@ def chooser(game: Game, guide: Strategy) -> ChooseMove:
         transition.end_row = encode_legal_kinds(weights, buffers, moves, advice, view_end)
         transition.first_action = buffers.action_count
         transition.end_action = buffers.action_count + len(moves)
+        forward_torso(weights, buffers, transition)
         end = transition.end_row
         advised = -1
         for index in range(len(moves)):
@@ -118,13 +118,21 @@ def chooser(game: Game, guide: Strategy) -> ChooseMove:
             action.added_start = end
             if buffers.names_items or weights.kinds[kind_of(move)].has_item:
                 action.item = item_of(weights, read_only(buffers.current.copy, STATE), rules, move)
-            action.removed_start = action.removed_end = encode_action(weights, buffers, action, is_advised)
-            if weights.kinds[kind_of(move)].has_afterstates and len(moves) <= MAX_AFTERSTATES:
-                encode_afterstate(weights, buffers, rules, action, transition.first_row, view_end, mind._max_rounds)
+            action.afterstate_start = encode_action(weights, buffers, action, is_advised)
+            action.removed_start = action.removed_end = action.afterstate_start
+            action.value_gain = action.lead_gain = 0.0
+            if weights.kinds[kind_of(move)].has_afterstates and len(moves) <= weights.most_afterstates:
+                encode_afterstate(weights, buffers, rules, transition, action, mind._max_rounds)
             end = action.removed_end
 
-        forward(weights, buffers, transition, advised)
-        transition.chosen = sample_action(buffers, transition, mind.luck.below(UNIFORM_STEPS) / UNIFORM_STEPS)
+        forward_actions(weights, buffers, transition, advised)
+        if mind.follows_plan:
+            restrict_to_plan(weights, buffers, transition, seat, state.faction[seat])
+        transition.chosen = sample_action(buffers, transition, uniform(mind))
+        if weights.leaves_loops and is_stuck(mind, buffers, transition, state.round):
+            transition.chosen = transition.first_action + mind.luck.below(len(moves))
+        if mind.follows_plan:
+            count_move(weights, buffers, buffers.actions[transition.chosen], seat)
         move = buffers.actions[transition.chosen].move
         if buffers.is_recording:
             buffers.decisions += 1
@@ -138,12 +146,14 @@ def chooser(game: Game, guide: Strategy) -> ChooseMove:
                 transition.game = record_at(mind._schedule, Schedule).game
                 transition.seat = seat
                 transition.round = state.round
-                transition.lead = lead_of(
+                transition.number = mind.decisions
+                transition.own, transition.rivals = standing_of(
                     buffers.current.copy, rules, buffers.current.derived, seat, buffers.cooperative
                 )
                 buffers.transition_count += 1
                 buffers.action_count = transition.end_action
                 buffers.index_count = end
+        mind.decisions += 1
         return move
 
     return choose
@@ -171,7 +181,7 @@ def evaluator_of(game: Game, choose: ChooseMove) -> Evaluator:
             total_prior += priors[index]
         for index in range(len(moves)):
             priors[index] /= total_prior
-        weights = weights_for(mind)
+        weights = record_at(mind._weights, Weights)
         if weights.feature_maps[state.seat].count == 0:  # A blank network has no opinion.
             return 0.0
         value = total(torso_output(buffers.transitions[0]) * load(weights.rows[VALUE]))
@@ -180,12 +190,50 @@ def evaluator_of(game: Game, choose: ChooseMove) -> Evaluator:
     return evaluator
 
 
-def weights_for(mind: Learner) -> Weights:
-    """Return the weights of the ensemble's member whose block this is."""
+def begin_game(mind: Learner, buffers: Buffers, seat: int) -> None:
+    """Draw a network from the mix of the learner whose block this is, and draw whether to follow its plan.
+
+    Luck is drawn only where there is a choice.
+    """
     ensemble = record_at(mind._data, EnsembleWeights)
     schedule = record_at(mind._schedule, Schedule)
-    learner = (schedule.first_block + schedule.game // schedule.rotations) % ensemble.count if ensemble.count > 1 else 0
-    return record_at(ensemble.members[learner], Weights)
+    own = ensemble.mixes[(schedule.first_block + schedule.game // schedule.rotations) % ensemble.count]
+    member = 0
+    if own.count > 1:
+        lot = uniform(mind)
+        while member < own.count - 1 and lot >= own.shares[member]:
+            lot -= own.shares[member]
+            member += 1
+    mind.has_begun = True
+    mind._weights = own.members[member]
+    weights = record_at(mind._weights, Weights)
+    mind.follows_plan = weights.plan.share > 0 and uniform(mind) < weights.plan.share
+    if mind.follows_plan:
+        begin_plan(weights, buffers, seat)
+
+
+def is_stuck(mind: Learner, buffers: Buffers, transition: Transition, round_number: int) -> bool:
+    """Say whether a position keeps coming again in this round, by Brent's way of finding cycles.
+
+    A player that always takes its best move could otherwise take one that changes nothing, for ever.
+    """
+    if round_number != mind.round:
+        mind.round, mind.steps, mind.repeats = round_number, 0, 0
+    mind.steps += 1
+    if mind.steps < PATIENCE:
+        return False
+    position = 0
+    for index in range(transition.first_row, transition.end_row):
+        position ^= mix(buffers.indexes[index] + (index - transition.first_row << 32))
+    if mind.steps & mind.steps - 1 == 0:
+        mind.landmark = position
+    elif position == mind.landmark:
+        mind.repeats += 1
+    return mind.repeats > PATIENCE and (position == mind.landmark or mind.steps % PATIENCE == 0)
+
+
+def uniform(mind: Learner) -> float:
+    return mind.luck.below(UNIFORM_STEPS) / UNIFORM_STEPS
 
 
 def encode_legal_kinds(weights: Weights, buffers: Buffers, moves: Moves, advice: int, end: int) -> int:
@@ -218,52 +266,6 @@ def encode_action(weights: Weights, buffers: Buffers, action: Action, is_advised
     return end
 
 
-def afterstate_encoder(game: Game) -> Callable[[Weights, Buffers, Any, Action, int, int, int], None]:
-    advance = advancer(game)
-    derive = derive_for(game)
-    state_size = game.state._dtype.itemsize
-
-    def encode_afterstate(
-        weights: Weights, buffers: Buffers, rules: Any, action: Action, start: int, end: int, max_rounds: int
-    ) -> None:
-        """Make the move on a copy. Features that appear are added to its embedding, and those that go subtracted."""
-        copy = buffers.afterstate.copy
-        seat = buffers.current.copy.seat
-        indexes = buffers.indexes
-        counts = buffers.row_counts
-        copy_bytes(copy, buffers.current.copy, state_size)
-        at = action.removed_end
-        if not advance(copy, rules, action.move, max_rounds if weights.sees_round_limit else UNLIMITED):
-            indexes[at] = ENDS
-            indexes[at + 1] = WINS
-            has_won = copy.ending != CAPPED and copy.winners >> seat & 1 == 1
-            action.removed_start = action.removed_end = at + 1 + has_won
-            return
-        indexes[at] = AGAIN
-        at += copy.seat == seat
-        derive(buffers.afterstate, rules, seat)
-        for index in range(start, end):
-            counts[indexes[index]] += 1
-        feature_map = weights.feature_maps[seat]
-        seen = encode_observation(weights, feature_map, buffers.afterstate, seat, buffers.afterstate_rows, 0)
-        for index in range(seen):
-            row = buffers.afterstate_rows[index]
-            is_new = counts[row] == 0
-            indexes[at] = row + AFTERSTATE_OFFSET
-            at += is_new
-            counts[row] = counts[row] - 1 + is_new
-        action.removed_start = at
-        for index in range(start, end):
-            row = indexes[index]
-            is_gone = counts[row] > 0
-            indexes[at] = row + AFTERSTATE_OFFSET
-            at += is_gone
-            counts[row] -= is_gone
-        action.removed_end = at
-
-    return encode_afterstate
-
-
 def observation_sampler(game: Game) -> Callable[[Buffers, BaseState, Any, int], None]:
     OwnObservation = observation_for(game)
     determinize = determinizer(game)
@@ -279,84 +281,3 @@ def observation_sampler(game: Game) -> Callable[[Buffers, BaseState, Any, int], 
         buffers.sample_count += 1
 
     return sample_observation
-
-
-def forward(weights: Weights, buffers: Buffers, transition: Transition, advised: int) -> None:
-    """Compute the torso's activations, and each legal move's logit and probability."""
-    first = load(weights.rows[BIAS]) + embedding_sum(weights, buffers, transition.first_row, transition.end_row)
-    store(transition.first, where_positive(first, first))
-    second = load(weights.rows[SECOND_BIAS])
-    for index in range(list_active_units(buffers, transition)):
-        unit = buffers.active_units[index]
-        second += load(weights.rows[SECOND_LAYER + unit]) * transition.first.lane[unit]
-    store(transition.second, where_positive(second, second))
-
-    hidden = torso_output(transition)
-    max_logit = -1e300
-    for index in range(transition.first_action, transition.end_action):
-        action = buffers.actions[index]
-        action.logit = total(hidden * action_embedding(weights, buffers, action))
-        max_logit = max(max_logit, action.logit)
-    prior_odds = weights.prior_weight * (transition.end_action - transition.first_action)
-    likeliest = total_probability = 0.0
-    for index in range(transition.first_action, transition.end_action):
-        action = buffers.actions[index]
-        action.probability = exp_negative(max_logit - action.logit)
-        action.probability *= prior_odds if index == advised else 1.0
-        likeliest = max(likeliest, action.probability)
-    for index in range(transition.first_action, transition.end_action):
-        action = buffers.actions[index]
-        share = action.probability / likeliest
-        for _ in range(weights.squarings):
-            share *= share
-        action.probability = share if share >= weights.min_p else 0.0
-        total_probability += action.probability
-    for index in range(transition.first_action, transition.end_action):
-        buffers.actions[index].probability /= total_probability
-
-
-def embedding_sum(weights: Weights, buffers: Buffers, start: int, end: int) -> Vector:
-    found = filled(0.0)
-    for index in range(start, end):
-        found += load(weights.rows[buffers.indexes[index]])
-    return found
-
-
-def action_embedding(weights: Weights, buffers: Buffers, action: Action) -> Vector:
-    found = embedding_sum(weights, buffers, action.added_start, action.removed_start)
-    for index in range(action.removed_start, action.removed_end):
-        found -= load(weights.rows[buffers.indexes[index]])
-    return found
-
-
-def torso_output(transition: Transition) -> Vector:
-    """Return the sum of both layers' activations, which is the skip connection."""
-    return load(transition.first) + load(transition.second)
-
-
-def list_active_units(buffers: Buffers, transition: Transition) -> int:
-    """List the first layer's units that aren't 0 in `buffers.active_units`, and return how many there are."""
-    count = 0
-    for unit in range(HIDDEN_UNITS):
-        buffers.active_units[count] = unit
-        count += transition.first.lane[unit] > 0
-    return count
-
-
-def exp_negative(gap: float) -> float:
-    """Return about exp(-gap). The library's function would differ between machines in its last bit."""
-    step = min(40.0, gap) / 64
-    found = 1 - step * (1 - step / 2)
-    for _ in range(6):
-        found *= found
-    return found
-
-
-def sample_action(buffers: Buffers, transition: Transition, share: float) -> int:
-    """Return the action at which the cumulative probability passes `share`, a uniform number from 0 to 1."""
-    chosen = transition.first_action
-    for index in range(transition.first_action, transition.end_action):
-        probability = buffers.actions[index].probability
-        chosen = index if (share >= 0) & (probability > 0) else chosen
-        share -= probability
-    return chosen

@@ -18,8 +18,8 @@ from evenhand.simcore.kit import Moves
 from evenhand.simcore.records.primitives import aligned, record_at
 from evenhand.simcore.running.engine import Engine
 from evenhand.strategies.learned import files
+from evenhand.strategies.learned.forward import exp_negative
 from evenhand.strategies.learned.network import NONE, Feature, Network, Sampling, rows_for, with_rows
-from evenhand.strategies.learned.policy import exp_negative
 from tests.games.solved import bluff_best
 from tests.table import FORMATS, match_of
 
@@ -140,7 +140,7 @@ def test_a_learned_rivals_decisions_are_not_taken_for_the_learners_own(walker):
 
 def test_ctrl_c_keeps_the_best_so_far(evenhand, monkeypatch):
     def note(self, text):
-        if "80% practised" in text:
+        if "Tried" in text:
             signal.raise_signal(signal.SIGINT)
 
     monkeypatch.setattr("evenhand.reports.output.console.TerminalWatcher.note", note)
@@ -203,8 +203,12 @@ def resealed(content):
     return json.dumps(content | files._checksum(content))
 
 
+def network_in(content):
+    return content["mix"]["networks"][0]
+
+
 def with_network(content, **changes):
-    return resealed(content | {"network": content["network"] | changes})
+    return resealed(content | {"mix": {"shares": [1], "networks": [network_in(content) | changes]}})
 
 
 @pytest.mark.parametrize(
@@ -212,10 +216,11 @@ def with_network(content, **changes):
     [
         (lambda c: json.dumps(c)[:2000], "it is damaged"),
         (lambda c: json.dumps(c | {"never": ["bet"]}), "checksum doesn't match"),
-        (lambda c: json.dumps(c | {"schema": 2}), "saved in format 2"),
+        (lambda c: json.dumps(c | {"schema": 3}), "saved in format 3"),
+        (lambda c: resealed(c | {"mix": c["mix"] | {"shares": [0.5]}}), "the shares must add up to 1"),
         (lambda c: "[1, 2]", "not a player"),
-        (lambda c: with_network(c, packed=c["network"]["packed"][:1024]), "its weights are too few"),
-        (lambda c: with_network(c, readings=c["network"]["readings"] * 2), "one thing twice"),
+        (lambda c: with_network(c, packed=network_in(c)["packed"][:1024]), "its weights are too few"),
+        (lambda c: with_network(c, readings=network_in(c)["readings"] * 2), "one thing twice"),
         (lambda c: resealed(c | {"fields": ["purse"]}), "needs the field purse"),
         (lambda c: resealed(c | {"guide": c["guide"] | {"name": "gone"}}), "unknown strategy 'gone'"),
         (lambda c: resealed(c | {"guide": c["guide"] | {"file": "evil.py"}}), "say where that is"),

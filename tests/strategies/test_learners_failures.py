@@ -51,7 +51,7 @@ def test_a_file_of_the_users_own_stays(evenhand):
 def test_a_file_that_lacks_its_weights_is_refused(evenhand):
     evenhand(*LEARN)
     file = Path("summit.failure")
-    file.write_text(json.dumps(json.loads(file.read_bytes()) | {"networks": {}}), encoding="utf-8")
+    file.write_text(json.dumps(json.loads(file.read_bytes()) | {"mixes": {}}), encoding="utf-8")
     assert "lacks the data of the player learned" in evenhand("replay", file).err
 
 
@@ -59,4 +59,4 @@ def test_the_error_can_be_sent_from_a_worker_with_its_weights():
     with pytest.raises(api.PlayError) as caught:
         api.learn(SUMMIT, effort=0.1, set="fault=1")
     sent, received = caught.value, pickle.loads(pickle.dumps(caught.value))
-    assert (received.index, received.match.data["learner"].digest) == (sent.index, sent.match.data["learner"].digest)
+    assert (received.index, received.match.data["own"].digest) == (sent.index, sent.match.data["own"].digest)

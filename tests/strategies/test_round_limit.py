@@ -9,9 +9,9 @@ from evenhand import Moves
 from evenhand.simcore.kernel.viewing import viewer_for
 from evenhand.simcore.records.primitives import aligned
 from evenhand.simcore.setups.minds import fresh_mind
+from evenhand.strategies.learned.afterstates import afterstate_encoder
 from evenhand.strategies.learned.binding import weights_of
 from evenhand.strategies.learned.network import Network
-from evenhand.strategies.learned.policy import afterstate_encoder
 from evenhand.strategies.learned.records import ENDS, WINS, buffers_for
 from evenhand.strategies.search.evaluators import value_and_rollouts
 from evenhand.strategies.search.mcts import PUCT, tree_search
@@ -63,7 +63,7 @@ def afterstate_rows(network, falls, limit):
     weights = weights_of(network, viewer_for(table.game, match_of(SIEGE).rulebook))
     action = buffers.actions[0]
     action.move = Move.SALLY
-    afterstate_encoder(table.game)(weights, buffers, table.rules, action, 0, 0, limit)
+    afterstate_encoder(table.game)(weights, buffers, table.rules, buffers.transitions[0], action, limit)
     return [buffers.indexes[index] for index in range(action.removed_end)]
 
 

@@ -1,0 +1,364 @@
+"""The league: policy-space response oracles (Lanctot et al. 2017), with plans to explore by.
+
+1. The pool starts with the start and the game's scripts. A first learner finds its feet.
+2. Copies of it `race` on different `plans`.
+3. The winner practises at length, against itself and the pool, and joins the pool. It is like the main agent of
+   AlphaStar's league (Vinyals et al. 2019): as it meets many rivals, it is hard to exploit.
+4. Copies of the champion race on new plans, against nothing but the pool's equilibrium. The winner is the challenger.
+   It joins the pool if it gains much.
+
+The last two repeat until a challenger gains little, or the work is spent. If the last one gained much, a short third
+step closes the league, so that it doesn't end on a player that only knows how to beat one other.
+
+Lanctot et al., "A Unified Game-Theoretic Approach to Multiagent Reinforcement Learning", arXiv:1711.00832.
+Vinyals et al., "Grandmaster Level in StarCraft II Using Multi-Agent Reinforcement Learning", Nature 575.
+"""
+
+import contextlib
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from evenhand.experiments.training import hyperparameters as tuned
+from evenhand.experiments.training.calibration import Calibration, NothingToLearn, is_guided
+from evenhand.experiments.training.crew import Crew
+from evenhand.experiments.training.evaluation import Competitor
+from evenhand.experiments.training.initialization import adapted, initial_network
+from evenhand.experiments.training.lineage import Lineage
+from evenhand.experiments.training.matchmaking import hardest_script, practice_rivals, tables_for
+from evenhand.experiments.training.plans import plans_for, without_idle_moves
+from evenhand.experiments.training.pool import Member, Pool, mix_of
+from evenhand.experiments.training.race import Entry, Field, Race, rungs_for
+from evenhand.experiments.training.schedules import Stage
+from evenhand.experiments.training.setup import TrainingSetup, games_for
+from evenhand.experiments.training.trainer import Course, Report, Trainer
+from evenhand.simcore.kit.chance import derive_seed
+from evenhand.simcore.setups.setup import Frozen
+from evenhand.simcore.stats.estimates import Estimate
+from evenhand.simcore.wording import counted
+from evenhand.strategies.learned.network import NEAR_GREEDY, Mix
+
+
+class Standing(Frozen):
+    """A member of the pool at the end."""
+
+    name: str
+    plans: list[str]
+    share: float  # Of the equilibrium.
+    saved_share: float  # Of the player that is handed back.
+
+
+@dataclass(frozen=True)
+class Outcome:
+    mix: Mix
+    gain: Estimate  # Over the start.
+    has_improved: bool  # If not, the mix plays as the start does.
+    lineage: Lineage  # That of the mix's main network, or else of the best that was learned.
+    pool: list[Standing]
+    challenger_gain: Estimate | None
+    is_settled: bool
+    is_struggling: bool  # It is far behind a script, or hardly ever wins. Its challengers then prove nothing.
+    plans_tried: int
+    plans_learned: list[str]
+    moves: int  # Those that all its learners practised.
+
+
+class League:
+    """The `name` gives a league luck of its own. `earlier` is the start, if that is a learned player."""
+
+    def __init__(
+        self,
+        setup: TrainingSetup,
+        calibration: Calibration,
+        name: str,
+        earlier: Mix | None,
+        work: float,
+        report: Report = lambda work: None,
+        tell: Callable[[str], None] = lambda text: None,
+    ) -> None:
+        self._setup = setup
+        self._calibration = calibration
+        self._name = name
+        self._earlier = earlier
+        self._work = work
+        self._report = report
+        self._tell = tell
+        self._least = min(tuned.ENOUGH_TO_JUDGE, max(tuned.LEAST_COURSE, tuned.COURSE_SHARE * calibration.natural_work))
+        self._shares = tuned.LONG_SHARES if work >= tuned.LONG_LEAGUE * self._least else tuned.SHORT_SHARES
+        self._pool = Pool(setup, calibration, f"{name} pool")
+        self._start = Member(
+            setup.start.label,
+            setup.competitor(earlier) if earlier else Competitor(setup.start),
+            setup.as_started(earlier),
+        )
+        self._main: Member | None = None  # The member that the next learner comes from.
+        self._is_exploited = False  # Whether the last challenger gained much.
+        self._is_credible = False  # Whether it had practice enough to find something, and as much as any member.
+        self._screened: set[str] = set()
+        self._tried: dict[str, None] = {}  # The plans that learned, in order.
+        self._moves = 0
+        self._challenger_gain: Estimate | None = None
+        self._unjudged: Lineage | None = None  # The latest learner, while it hasn't joined the pool.
+
+    def run(self, crew: Crew) -> Outcome:
+        shares = self._shares
+        is_long = shares is tuned.LONG_SHARES
+        # A small game may be mastered in one round, and its budget is low enough to overrun while play is unsettled.
+        is_small = self._calibration.spare_effort > 1
+        rounds = int(shares.rounds * (self._calibration.spare_effort if is_long else 1))
+        self._found_pool(crew)
+        learner = self._explore(self._first_learner(shares.first * self._work, crew), shares.race * self._work, crew)
+        for number in range(1, rounds + 1):
+            ages = tuned.FIRST_MAIN_AGES if is_long and not is_small else tuned.ONLY_MAIN_AGES
+            self._practise(learner, number, shares.main * self._work, ages if number == 1 else tuned.MAIN_AGES, crew)
+            learner = self._challenge(number, shares.challenge * self._work, crew)
+            if is_small and self._gains_under(tuned.SETTLED if number >= shares.rounds else tuned.MASTERED):
+                break
+        if self._is_exploited:
+            self._practise(learner, number + 1, shares.closing * self._work, tuned.CLOSING_AGES, crew)
+        return self.outcome(crew)
+
+    def outcome(self, crew: Crew) -> Outcome:
+        """Return the best player or mix so far, or the start unless that clearly beats it on fresh games."""
+        setup, pool = self._setup, self._pool
+        if self._unjudged:
+            self._join(self._unjudged, "latest learner", crew)
+            self._challenger_gain = None
+        best = pool.best()
+        if all(member is self._start for member, _ in best):
+            best = [(pool.champion, 1.0)]
+        mix = mix_of(best)
+        gain = self._gain_on_start(setup.competitor(mix), crew)
+        has_improved = gain.bounds[0] > 0
+        saved = dict(best) if has_improved else {self._start: 1.0}
+        lineage = max((pair for pair in best if pair[0].lineage), key=lambda pair: pair[1])[0].lineage
+        assert lineage
+        standings = [
+            Standing(
+                name=one.name,
+                plans=list(one.lineage.plans if one.lineage else ()),
+                share=share,
+                saved_share=saved.get(one, 0),
+            )
+            for one, share in zip(pool.members, pool.shares.tolist())
+        ]
+        return Outcome(
+            mix=mix if has_improved else setup.as_started(self._earlier),
+            gain=gain,
+            has_improved=has_improved,
+            lineage=lineage,
+            pool=standings,
+            challenger_gain=self._challenger_gain,
+            is_settled=self._is_settled(),
+            is_struggling=self._is_struggling(),
+            plans_tried=len(self._screened),
+            plans_learned=list(self._tried),
+            moves=max(self._moves, lineage.moves),
+        )
+
+    def _gain_on_start(self, player: Competitor, crew: Crew) -> Estimate:
+        """Test a player against the start. While a gain that matters is neither shown nor ruled out, play more."""
+        for look, times in enumerate(tuned.TEST_LOOKS):
+            games = min(tuned.MOST_GAMES, times * self._test_games)
+            gain = self._setup.gain(player, self._start.competitor, f"{self._name} test {look}", games, crew)
+            if gain.bounds[0] > 0 or gain.bounds[1] < tuned.MASTERED * self._point or gain.margin < self._point:
+                break
+        return gain
+
+    @property
+    def has_learned(self) -> bool:
+        """Say whether there is an `outcome` yet."""
+        return bool(self._unjudged) or any(one.lineage for one in self._pool.members)
+
+    @property
+    def _test_games(self) -> int:
+        return games_for(tuned.TEST_SHARE * self._work, self._calibration)
+
+    @property
+    def _point(self) -> float:
+        """Return what counts as a point of win rate."""
+        return 0.01 * (1 if self._setup.objective.is_rate else self._calibration.reward_scale)
+
+    def _seed(self, purpose: str) -> int:
+        return derive_seed(self._setup.evaluator.match.setup.seed, f"{self._name} {purpose}")
+
+    def _found_pool(self, crew: Crew) -> None:
+        setup = self._setup
+        scripts = [one for one in setup.scripts() if one != setup.start and setup.is_self_play]
+        members = [self._start, *(Member(one.label, Competitor(one)) for one in scripts)]
+        self._pool.add(members, games_for(tuned.TEST_SHARE * self._work / len(members) ** 2, self._calibration), crew)
+
+    def _first_learner(self, work: float, crew: Crew) -> Lineage:
+        """Train a first learner. With a guide, one that trusts it little races one that trusts it much."""
+        setup, calibration = self._setup, self._calibration
+        if self._earlier and self._earlier.main.features:
+            return Lineage(adapted(self._earlier.main, calibration).with_sampling(**setup.sampling))
+        network = initial_network(calibration, self._seed("weights"))
+        if is_guided(setup.player):
+            trust = min(tuned.MOST_TRUST, max(2, tuned.TRUST_A_DECISION * calibration.decisions / calibration.players))
+            entries = [Entry(Lineage(network.with_sampling(prior_weight=one))) for one in (tuned.PRIOR_WEIGHT, trust)]
+        else:  # It begins without the moves that lead nowhere, and never spends afterstates on them.
+            network = self._recalibrated(Lineage(network), "first", crew).network
+            plan = without_idle_moves(setup.viewer, self._calibration.sample)
+            idle = {clause.kind for clause in plan.clauses} if plan else set()
+            kinds = [kind for kind in network.afterstate_kinds if kind not in idle]
+            entries = [Entry(Lineage(network.model_copy(update={"afterstate_kinds": kinds})), plan)]
+        course = self._course("first", practice_rivals(setup, self._pool, None), work, tuned.FIRST_AGES)
+        learner, moves = Race(setup, course, self._field(), self._report).run(entries, [len(entries)], crew)
+        self._moves += moves
+        self._unjudged = learner
+        return learner
+
+    def _explore(self, learner: Lineage, work: float, crew: Crew) -> Lineage:
+        """Race the first plans. They are judged against the learner that they start from, as well as the pool."""
+        setup = self._setup
+        field = self._field()
+        if setup.is_self_play:
+            field = [(setup.competitor(learner.network), 0.5), *((rival, share / 2) for rival, share in field)]
+        self._main = self._join(learner, "first learner", crew)
+        rivals = practice_rivals(setup, self._pool, self._main)
+        self._unjudged = winner = self._race("plans", learner, rivals, field, work, tuned.RACE_AGES, crew)
+        self._tell(f"Tried {counted(len(self._screened), 'plan')}. {_plan_words(winner, learner)}")
+        return winner
+
+    def _practise(self, learner: Lineage, number: int, work: float, ages: tuple[float, float], crew: Crew) -> None:
+        setup = self._setup
+        name = f"learner {number}"
+        rivals = practice_rivals(setup, self._pool, self._main)
+        learner = self._recalibrated(learner, name, crew)
+        trainer = Trainer(setup, self._course(name, rivals, work, ages), learner.network, None, crew)
+        for share in tuned.SNAPSHOTS:
+            before = trainer.loop.decisions
+            network = trainer.train(share, self._report)
+            self._moves += trainer.loop.decisions - before
+            self._unjudged = learner = learner.after(trainer.loop.decisions - before, network)
+        network = setup.at_its_best(
+            learner.network, self._calibration, f"{self._name} sampling", self._test_games, crew
+        )
+        self._main = self._join(learner.with_network(network), name, crew)
+        self._tell(f"Learner {number} has practised {learner.moves:,} moves, and joins the pool.")
+
+    def _challenge(self, number: int, work: float, crew: Crew) -> Lineage:
+        """Train a challenger and measure its gain. Return the learner that is to go on."""
+        setup, pool, main = self._setup, self._pool, self._main
+        self._challenger_gain = None
+        name = f"challenger {number}"
+        assert main and main.lineage
+        parent = main.lineage if pool.shares[pool.members.index(main)] else pool.champion.lineage
+        assert parent
+        field = self._field()
+        challenger = self._race(name, parent, tables_for(field), field, work, tuned.CHALLENGE_AGES, crew)
+        challenger = challenger.with_network(challenger.network.with_sampling(**NEAR_GREEDY))
+        competitor = setup.competitor(challenger.network)
+        gains = []
+        for place, (rival, share) in enumerate(pool.field()):
+            assert rival
+            games = math.ceil(share * self._test_games)
+            gains.append((setup.gain(competitor, rival, f"{self._name} {name} {place}", games, crew), share))
+        self._challenger_gain = gain = _weighted(gains)
+        self._is_credible = work >= self._least and all(
+            challenger.moves >= one.lineage.moves for one in pool.members if one.lineage
+        )
+        self._tell(f"Challenger {number} gains {setup.objective.gain_text(gain)}. {_plan_words(challenger, parent)}")
+        # A pure reply to one mix is itself easy to exploit, so it must gain much to earn a place. That isn't so where
+        # the rivals are fixed, or where they are scripts that nobody beats yet.
+        is_much = gain.bounds[0] > 0 and (gain.value or 0) > tuned.SETTLED * self._point
+        self._is_exploited = is_much and setup.is_self_play
+        if setup.is_self_play and not is_much and not self._is_struggling():
+            return main.lineage if challenger.plans == parent.plans else challenger
+        joined = self._join(challenger, name, crew)
+        # If anyone beats it, it has found a weakness and not a better way. The learner then goes on, to mend that.
+        if pool.champion is joined and pool.shares[-1] in (0, 1):
+            self._main = joined
+            return challenger
+        return main.lineage
+
+    def _race(
+        self,
+        name: str,
+        learner: Lineage,
+        rivals: list[Competitor | None],
+        field: Field,
+        work: float,
+        ages: tuple[float, float],
+        crew: Crew,
+    ) -> Lineage:
+        """Race copies of a learner: one with no plan, and the others with one each."""
+        learner = self._recalibrated(learner, name, crew)
+        screening = max(tuned.SCREENING_SHARE * work, min(tuned.LEAST_COURSE, work / 2))
+        race = Race(self._setup, self._course(name, rivals, work - screening, ages), field, self._report)
+        rungs = rungs_for(race.course.work, self._least)
+        plans = plans_for(self._setup.viewer, self._calibration.sample, self._seed(name))
+        plans = replace(plans, broad=[plan for plan in plans.broad if plan.about not in self._tried])
+        chosen, screened = race.shortlist(
+            learner.network, plans, rungs[0] - 1, screening, self._seed(f"{name} shortlist"), crew
+        )
+        self._tried |= dict.fromkeys(plan.about for plan in chosen)
+        self._screened |= {*screened, *self._tried}
+        winner, moves = race.run([Entry(learner, plan) for plan in (None, *chosen)], rungs, crew)
+        self._moves += moves
+        return winner
+
+    def _recalibrated(self, learner: Lineage, name: str, crew: Crew) -> Lineage:
+        """Sample a learner's own games, and give it features for what it now reaches that earlier players didn't."""
+        size = tuned.SAMPLE_SHARE * self._work / (tuned.SAMPLE_DECISIONS * self._calibration.move_work)
+        with contextlib.suppress(NothingToLearn):  # Where decisions are rare, a small sample may have none.
+            sampled = self._setup.calibrate(
+                learner.network, crew, f"{self._name} {name} sample", min(1, max(0.1, size))
+            )
+            self._calibration = sampled.with_scales_of(self._calibration)
+        return learner.with_network(adapted(learner.network, self._calibration))
+
+    def _course(self, name: str, rivals: list[Competitor | None], work: float, ages: tuple[float, float]) -> Course:
+        if self._earlier and self._earlier.main.features:
+            ages = max(tuned.ADAPTING_AGE, ages[0]), max(tuned.ADAPTING_AGE, ages[1])
+        setup = self._setup
+        is_on_its_own = setup.is_self_play and bool(self._main) and not hardest_script(setup, self._pool, self._main)
+        stage = Stage(*ages, self._is_struggling(), is_on_its_own)
+        return Course(f"{self._name} {name}", self._calibration, rivals, work, stage)
+
+    def _field(self) -> Field:
+        return self._pool.field() if self._setup.is_self_play else [(self._setup.against, 1.0)]
+
+    def _join(self, learner: Lineage, name: str, crew: Crew) -> Member:
+        member = Member(name, self._setup.competitor(learner.network), Mix.of(learner.network), learner)
+        pairs = len(self._pool.members) if self._setup.is_self_play else 1
+        self._pool.add([member], games_for(tuned.TEST_SHARE * self._work / pairs, self._calibration), crew)
+        self._unjudged = None
+        return member
+
+    def _is_settled(self) -> bool:
+        """Say whether a credible challenger gained little, and no member gains much on the player that is saved."""
+        gain, pool = self._challenger_gain, self._pool
+        if not (gain and self._is_credible) or self._is_struggling():
+            return False
+        is_far_weaker = (gain.value or 0) < -tuned.SETTLED * self._point
+        most = pool.most_gained_on(pool.best())
+        return self._gains_under(tuned.SETTLED) and not is_far_weaker and most < tuned.SETTLED / 100
+
+    def _gains_under(self, points: float) -> bool:
+        gain = self._challenger_gain
+        return gain is not None and gain.bounds[1] < points * self._point
+
+    def _is_struggling(self) -> bool:
+        """Say whether the best learner is still far behind the scripts or, in a co-operative game, hardly ever wins."""
+        setup, pool = self._setup, self._pool
+        best = max((one for one in pool.members if one.mix), key=pool.against_equilibrium)
+        if setup.is_self_play:
+            return pool.against_equilibrium(best) < -tuned.SETTLED / 100
+        return setup.objective.is_rate and (pool.own_score(best).estimate.value or 0) < tuned.SELDOM_WON
+
+
+def _weighted(estimates: list[tuple[Estimate, float]]) -> Estimate:
+    """Return the weighted sum of independent estimates."""
+    value = sum((one.value or 0) * share for one, share in estimates)
+    margin = math.hypot(*(one.margin * share for one, share in estimates))
+    return (
+        Estimate(value=value, low=value - margin, high=value + margin) if margin < math.inf else Estimate(value=value)
+    )
+
+
+def _plan_words(winner: Lineage, parent: Lineage) -> str:
+    return (
+        f"The best was to {winner.plans[-1]}." if winner.plans != parent.plans else "No plan beat practice without one."
+    )

@@ -1,0 +1,30 @@
+"""A learner as the league passes it on: its network, and how it came to be."""
+
+from dataclasses import dataclass, replace
+
+from evenhand.strategies.learned.network import Network, Plan
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    moves: int  # Those that it had practised by then.
+    network: Network
+
+
+@dataclass(frozen=True)
+class Lineage:
+    network: Network
+    moves: int = 0
+    plans: tuple[str, ...] = ()  # Those by which it clearly beat plain practice, in words.
+    snapshots: tuple[Snapshot, ...] = ()
+
+    def after(self, moves: int, network: Network) -> "Lineage":
+        """Return the lineage after so many more moves of practice."""
+        moves += self.moves
+        return Lineage(network, moves, self.plans, (*self.snapshots, Snapshot(moves, network)))
+
+    def owing_to(self, plan: Plan) -> "Lineage":
+        return replace(self, plans=tuple(dict.fromkeys([*self.plans, plan.about])))
+
+    def with_network(self, network: Network) -> "Lineage":
+        return replace(self, network=network)

@@ -1,0 +1,57 @@
+"""Whom a learner practises against: a rival for each microbatch, where None is self-play."""
+
+import numpy as np
+
+from evenhand.experiments.training.evaluation import Competitor
+from evenhand.experiments.training.hyperparameters import (
+    EXPLOITED_POOL_SHARE,
+    MICROBATCHES,
+    POOL_SHARE,
+    SCRIPT_SHARE,
+    SETTLED,
+)
+from evenhand.experiments.training.pool import Member, Pool
+from evenhand.experiments.training.race import Field
+from evenhand.experiments.training.setup import TrainingSetup
+
+
+def practice_rivals(setup: TrainingSetup, pool: Pool, champion: Member | None) -> list[Competitor | None]:
+    """Share a learner's games among itself, the equilibrium and the script that the champion does worst against."""
+    if not setup.is_self_play:
+        return [setup.against]
+    field: list[tuple[Competitor | None, float]] = [*hardest_script(setup, pool, champion)]
+    left = 1 - sum(share for _, share in field)
+    beating = [one for one in pool.members if champion and one.lineage and pool.gain(one, champion) > SETTLED / 100]
+    if beating:
+        field += [(one.competitor, left * EXPLOITED_POOL_SHARE / len(beating)) for one in beating]
+    else:
+        field += [(rival, left * POOL_SHARE * share) for rival, share in pool.field() if rival and rival.data]
+    return tables_for([*field, (None, 1 - sum(share for _, share in field))])
+
+
+def hardest_script(setup: TrainingSetup, pool: Pool, champion: Member | None) -> list[tuple[Competitor, float]]:
+    """Return the script that the champion does worst against with its share of the games, unless that share is none.
+
+    It gets fewer the more surely it is beaten, as in prioritised fictitious self-play (Vinyals et al. 2019).
+    """
+    scripts = [one for one in pool.members if not one.lineage and not one.competitor.entrant.is_random]
+    if not scripts:
+        return []
+    if champion is None:
+        return [(max(scripts, key=pool.against_equilibrium).competitor, SCRIPT_SHARE)]
+    script = min(scripts, key=lambda one: pool.gain(champion, one))
+    share = SCRIPT_SHARE * min(1, 3 - 3 * pool.gain(champion, script) / setup.most_gain)
+    return [(script.competitor, share)] if share * MICROBATCHES > 1 else []
+
+
+def tables_for(field: Field) -> list[Competitor | None]:
+    """Give each microbatch to the rival who is furthest behind its share, which spaces each one's evenly."""
+    shares = np.array([share for _, share in field])
+    owed = np.zeros(len(field))
+    tables = []
+    for _ in range(MICROBATCHES):
+        owed += shares
+        furthest = int(owed.argmax())
+        tables.append(field[furthest][0])
+        owed[furthest] -= 1
+    return tables

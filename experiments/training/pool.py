@@ -1,0 +1,152 @@
+"""The league's pool of players: how each does against each, and their equilibrium."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from evenhand.experiments.training.calibration import Calibration
+from evenhand.experiments.training.crew import Crew
+from evenhand.experiments.training.equilibrium import equilibrium
+from evenhand.experiments.training.evaluation import Competitor, Score
+from evenhand.experiments.training.hyperparameters import NEAR_EQUILIBRIUM, NOTABLE_GAIN
+from evenhand.experiments.training.lineage import Lineage
+from evenhand.experiments.training.race import Field
+from evenhand.experiments.training.setup import TrainingSetup
+from evenhand.strategies.learned.network import Mix
+from evenhand.strategies.learned.records import MAX_MIX
+
+
+@dataclass(frozen=True, eq=False)
+class Member:
+    name: str
+    competitor: Competitor
+    mix: Mix | None = None  # A script has none, unless it is the start, which a saved player can play as.
+    lineage: Lineage | None = None
+
+
+class Pool:
+    def __init__(self, setup: TrainingSetup, calibration: Calibration, purpose: str) -> None:
+        self._purpose = purpose
+        self._setup = setup
+        self._calibration = calibration
+        self._scores: dict[tuple[Member, Member | None], Score] = {}
+        self.members: list[Member] = []
+        self.shares: NDArray[np.float64] = np.zeros(0)  # In the equilibrium.
+
+    def add(self, new: Sequence[Member], games: int, crew: Crew) -> None:
+        """Play about so many games for each new pair, and solve the matrix again."""
+        setup = self._setup
+        members = [*self.members, *new]
+        pairs = dict.fromkeys(self._pair(one, other) for one in members for other in members)
+        wanted = [pair for pair in pairs if pair and pair not in self._scores]
+
+        def score(pair: tuple[Member, Member | None], crew: Crew) -> Score:
+            one, other = pair
+            return setup.score(one.competitor, other.competitor if other else setup.against, self._purpose, games, crew)
+
+        self._scores |= zip(wanted, crew.map(score, wanted))
+        self.shares = self._solved(members)
+        self.members = members
+
+    def _solved(self, members: Sequence[Member]) -> NDArray[np.float64]:
+        """Return the equilibrium. Players that can't be told apart are no mix: the newest stands for them all."""
+        for one in reversed(members):
+            if one.lineage and all(self.gain(other, one) <= self._doubt(other, one) for other in members):
+                return np.array([member is one for member in members], float)
+        return equilibrium(np.array([[self.gain(one, other) for other in members] for one in members], float))
+
+    def _doubt(self, one: Member, other: Member) -> float:
+        """Return about one standard error of a gain."""
+        pairs = [pair for pair in (self._pair(one, other), self._pair(other, other)) if pair]
+        return math.hypot(*(self._scores[pair].estimate.margin for pair in pairs)) / 2 / self._calibration.reward_scale
+
+    def _pair(self, one: Member, other: Member) -> tuple[Member, Member | None] | None:
+        """Return the games that show how one does among the other, if any are needed."""
+        if not self._setup.is_self_play:
+            return one, None
+        if not self._setup.is_zero_sum:
+            return one, other
+        if one is other:
+            return None
+        is_duel = self._setup.viewer.players == 2  # What one gains there, the other loses.
+        return (other, one) if is_duel and one.name < other.name else (one, other)
+
+    def _fitness(self, one: Member, other: Member) -> float:
+        pair = self._pair(one, other)
+        if pair is None:
+            return 0
+        return self._setup.fitness(self._scores[pair], self._calibration) * (1 if pair[0] is one else -1)
+
+    def gain(self, one: Member, other: Member) -> float:
+        """Return what one gains in the other's place, at a table of the other, where a whole win is 1."""
+        return self._fitness(one, other) - self._fitness(other, other)
+
+    def against_equilibrium(self, member: Member) -> float:
+        return sum(share * self.gain(member, other) for other, share in zip(self.members, self.shares.tolist()))
+
+    def own_score(self, member: Member) -> Score:
+        """Return a member's score, where that doesn't depend on the other members."""
+        return self._scores[member, None]
+
+    @property
+    def champion(self) -> Member:
+        """Return the learned member with the largest share or, if none has any, the best against the equilibrium."""
+        shares = dict(zip(self.members, self.shares.tolist()))
+        learned = [one for one in self.members if one.lineage]
+        return max(learned, key=lambda one: (shares[one], self.against_equilibrium(one)))
+
+    def field(self) -> Field:
+        """Return the equilibrium as rivals. Its networks share one table, where each seat draws one of them."""
+        support = [(one, share) for one, share in zip(self.members, self.shares.tolist()) if share]
+        networks = [(one, share) for one, share in support if one.competitor.data]
+        field = [(one.competitor, share) for one, share in support if not one.competitor.data]
+        if networks:
+            mixed = networks[0][0].competitor if len(networks) == 1 else self._setup.competitor(mix_of(networks))
+            field.append((mixed, sum(share for _, share in networks)))
+        return field
+
+    def best(self) -> list[tuple[Member, float]]:
+        """Return what a saved player should be: the equilibrium, as far as it can play that.
+
+        Where most of it is scripts that it can't play as, that is the member who does best against them. And a member
+        who is nearly in equilibrium is preferred if it has less regret, as the equilibrium cares nothing for how well
+        it does against the members outside it.
+        """
+        own = [(one, share) for one, share in zip(self.members, self.shares.tolist()) if one.mix]
+        total = sum(share for _, share in own)
+        if total <= 0.5:
+            return [(max((one for one, _ in own), key=self.against_equilibrium), 1.0)]
+        choices = [[(one, share / total) for one, share in own if share]]
+        choices += [
+            [(one, 1.0)] for one, _ in own if one.lineage and self.most_gained_on([(one, 1.0)]) < NEAR_EQUILIBRIUM
+        ]
+        least = min(choices, key=self._regret)
+        return least if self._regret(least) < self._regret(choices[0]) - NOTABLE_GAIN else choices[0]
+
+    def most_gained_on(self, mixed: Sequence[tuple[Member, float]]) -> float:
+        """Return the most that any member gains on a mix of members."""
+        return max(sum(share * self.gain(one, part) for part, share in mixed) for one in self.members)
+
+    def _regret(self, mixed: Sequence[tuple[Member, float]]) -> float:
+        """Return the most by which a mix falls short of the best member, at the table of any but `random`."""
+        tables = [one for one in self.members if not one.competitor.entrant.is_random]
+        return max(
+            self.most_gained_on([(table, 1.0)]) - sum(share * self.gain(part, table) for part, share in mixed)
+            for table in tables
+        )
+
+
+def mix_of(members: Sequence[tuple[Member, float]]) -> Mix:
+    """Join members' networks by their shares. If they are too many for one player, the least are left out."""
+    parts = [
+        (network, share * own)
+        for member, share in members
+        if member.mix
+        for network, own in zip(member.mix.networks, member.mix.shares)
+    ]
+    parts = sorted(parts, key=lambda part: -part[1])[:MAX_MIX]
+    total = sum(share for _, share in parts)
+    return Mix(networks=[network for network, _ in parts], shares=[share / total for _, share in parts])
