@@ -52,10 +52,6 @@ def where_positive(test: Vector, vector: Vector) -> Vector:
     return np.where(test > 0, vector, np.float32(0))
 
 
-def square_root(vector: Vector) -> Vector:
-    return np.sqrt(vector)
-
-
 def add_whole(sums: Sums, vector: Vector) -> None:
     """Add a vector to the sums, lane by lane.
 

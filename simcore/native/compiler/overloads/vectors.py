@@ -95,11 +95,6 @@ def _where_positive(*kinds: Any) -> Operation:
     return Operation(VECTOR, emit)
 
 
-@overload(vectors.square_root, VectorType)
-def _square_root(kind: Any) -> Operation:
-    return Operation(VECTOR, lambda out, vector: out.intrinsic(f"llvm.sqrt.v{LANES}f32", FLOATS, vector.llvm))
-
-
 @overload(vectors.add_whole, Pointer, VectorType)
 def _add_whole(*kinds: Any) -> Operation:
     def emit(out: Builder, sums: Operand, vector: Operand) -> None:
