@@ -94,7 +94,7 @@ def learning() -> Iterator[Measure]:
             evenhand.learn("manresa", effort=effort, jobs=jobs, out=Path(folder, f"{next(numbers)}.player"))
 
         learn(0.001, 2)
-        yield _scaling("Learning, two cores against one", partial(learn, 1, 1), partial(learn, 1, 2), 1.7, 3)
+        yield _scaling("Learning, two cores against one", partial(learn, 0.2, 1), partial(learn, 0.2, 2), 1.7, 3)
 
 
 def _scaling(name: str, one: Callable[[], object], two: Callable[[], object], least: float, pairs: int) -> Measure:

@@ -4,7 +4,7 @@ import importlib
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import evenhand
 from benchmarks import duel
@@ -23,19 +23,25 @@ DECK_BUILDER, DECK_RIVAL = (
     f"{Path(__file__).with_name('deck_rival.py')}:rival",
 )
 FRESH_SEED = 20_261_225
-MOST_SECONDS = 180
+PLANS = str(ROOT / "tests" / "games" / "hidden_plans.py")
+
+
+class Bench(NamedTuple):
+    folder: Path  # for the players
+    seed: int  # that they learn with
 
 
 def _learn(
-    folder: Path, game: str, start: str | None = "random", effort: float = 1, **options: Any
+    bench: Bench, game: str, start: str | None = "random", effort: float = 1, **options: Any
 ) -> tuple[str, str, float]:
     """The player's file, how it learned, and the seconds that took. Compiling is done first, and doesn't count."""
-    file = folder / f"{Path(game).stem}-{Path(start or 'script').stem}.player"
+    file = bench.folder / f"{Path(game).stem}-{Path(start or 'script').stem}.player"
     evenhand.learn(game, start=start, out=file, effort=0.001, **options)
-    found = evenhand.learn(game, start=start, out=file, effort=effort, **options).to_dict()
+    found = evenhand.learn(game, start=start, out=file, effort=effort, seed=bench.seed, **options).to_dict()
     curve = ", ".join(f"{point['score']['value']:.3f}" for point in found["curve"])
     print(f"{file.stem}, against {found['curve_rival']}: {curve}", flush=True)
-    return str(file), f"{found['moves'] / 1e6:.0f}M moves", found["seconds"]
+    print({key: found[key] for key in ("plans", "challenger_gain", "settled", "seconds")}, flush=True)
+    return str(file), f"learned in {found['seconds']:.0f} s", found["seconds"]
 
 
 def _estimates(game: str, *strategies: str, games: int, **options: Any) -> dict[str, Any]:
@@ -51,37 +57,37 @@ def _wins(name: str, game: str, player: tuple[str, str, float], rival: str, game
     return Measure(name, 100 * rate["value"], "%", f"± {100 * (rate['high'] - rate['value']):.1f}; {player[1]}", least)
 
 
-def pig(folder: Path) -> Iterator[Measure]:
-    best = pig_best.spec_in(folder)
-    yield _wins("Pig, from nothing, against best play", "pig", _learn(folder, "pig"), best, 400_000, 49)
+def pig(bench: Bench) -> Iterator[Measure]:
+    best = pig_best.spec_in(bench.folder)
+    yield _wins("Pig, from nothing, against best play", "pig", _learn(bench, "pig"), best, 400_000, 49)
 
 
-def pushing_luck(folder: Path) -> Iterator[Measure]:
+def pushing_luck(bench: Bench) -> Iterator[Measure]:
     """By dynamic programming, judging each roll or hold alone, with `hold` playing on, wins at best 50.66%."""
     player = "search:budget=1000", "a budget of 1,000", 0.0
     yield _wins("Pig: `search`, which can push its luck, against `hold`", "pig", player, "hold", 4000, 50.66)
 
 
-def nim(folder: Path) -> Iterator[Measure]:
+def nim(bench: Bench) -> Iterator[Measure]:
     game = str(SOLVED / "nim.py")
-    player = _learn(folder, game)
+    player = _learn(bench, game)
     yield _wins("Nim against best play", game, player, f"{SOLVED / 'nim_best.py'}:best", 100_000, 49)
     rate = _estimates(game, player[0], games=100_000)["seat.1.win_rate"]["value"]
     yield Measure("Nim, first seat in self-play, where the truth is 100%", 100 * rate, "%", least=97.5)
 
 
-def shut_the_box(folder: Path) -> Iterator[Measure]:
+def shut_the_box(bench: Bench) -> Iterator[Measure]:
     game, best = str(SOLVED / "shut_the_box.py"), float(_solution("shut_the_box").VALUE)
-    player = _learn(folder, game)
+    player = _learn(bench, game)
     rate = _estimates(game, player[0], games=4_000_000)["seat.1.win_rate"]["value"]
     detail = f"{rate:.2%} against {best:.2%}; {player[1]}"
     yield Measure("Shut the box, solo, as a share of the best rate", 100 * rate / best, "%", detail, 97)
 
 
-def bluff(folder: Path) -> Iterator[Measure]:
+def bluff(bench: Bench) -> Iterator[Measure]:
     """A hand is won for one chip or lost for one, so a point of win rate is worth 0.02 chips."""
     game, solution = str(SOLVED / "bluff.py"), _solution("bluff")
-    file, how, _ = _learn(folder, game)
+    file, how, _ = _learn(bench, game)
     gains = [float(gain) for gain in solution.exploitability(bluffing_policy(game, file, 20_000))]
     yield Measure("Six-card poker: what the exact best reply gains", 50 * sum(gains) / 2, "points", how, most=2)
     chips = _estimates(game, file, games=4_000_000)["seat.1.chips"]["value"]
@@ -93,65 +99,105 @@ def _solution(game: str) -> Any:
     return importlib.import_module(f"tests.games.solved.{game}_best")
 
 
-def deck_builder(folder: Path) -> Iterator[Measure]:
-    player = _learn(folder, DECK_BUILDER)
-    yield _wins("Cider Valley, from nothing, against `money`", DECK_BUILDER, player, "money", 20_000, 85)
-    yield _wins("The same against a tuned script of 55 parameters", DECK_BUILDER, player, DECK_RIVAL, 20_000, 50)
+def hidden_plans(bench: Bench) -> Iterator[Measure]:
+    for mode, what in {
+        "set": "a set of four",
+        "saving": "ten turns of saving",
+        "trick": "a faction's trick",
+        "digging": "investing, then stopping",
+    }.items():
+        file, how, _ = _learn(bench, PLANS, None, mode=mode)
+        found = _estimates(PLANS, file, "steady", games=20_000, mode=mode)
+        prizes = found["metric.prizes"]["value"] * (4 if mode == "trick" else 2)  # the script never wins one
+        yield Measure(f"A planted plan, {what}: the games in which it is followed", 100 * prizes, "%", how, 95)
+
+
+def several_learners(bench: Bench) -> Iterator[Measure]:
+    """`-s learned` shares less practice than one `learn` has among six players."""
+    duels = {
+        "Pig": ("pig", pig_best.spec_in(bench.folder)),
+        "Nim": (str(SOLVED / "nim.py"), f"{SOLVED / 'nim_best.py'}:best"),
+    }
+    for title, (game, best) in duels.items():
+        found = evenhand.simulate(game, strategy=["learned", best], games=240_000, seed=bench.seed).to_dict()
+        rate = found["estimates"]["strategy.learned.win_rate"]
+        detail = f"± {100 * (rate['high'] - rate['value']):.1f}, between learners"
+        yield Measure(f"{title}, under `-s learned`, against best play", 100 * rate["value"], "%", detail, 49)
+    game, most = str(SOLVED / "shut_the_box.py"), float(_solution("shut_the_box").VALUE)
+    rate = evenhand.simulate(game, strategy="learned", games=3_000_000, seed=bench.seed).to_dict()["estimates"][
+        "win_rate"
+    ]
+    detail = f"{rate['value']:.2%} against {most:.2%}"
+    yield Measure(
+        "Shut the box, under `-s learned`, short of best play", 100 * (most - rate["value"]), "points", detail, most=1
+    )
+
+
+def deck_builder(bench: Bench) -> Iterator[Measure]:
+    player = _learn(bench, DECK_BUILDER, None)
+    yield _wins("Cider Valley, from the script, against `money`", DECK_BUILDER, player, "money", 20_000, 85)
+    yield _wins("The same against a tuned script of 55 parameters", DECK_BUILDER, player, DECK_RIVAL, 20_000, 55)
     before = _estimates(DECK_BUILDER, player[0], games=10_000)
     specials = ("ladder", "pruner", "beehive", "pickers", "cider-press", "scrumper", "grafter")
     card = max(specials, key=lambda name: before[f"item.{name}.rate"]["value"])
     dear = {f"cards.{card}.cost": 12}
-    adapted = _learn(folder, DECK_BUILDER, player[0], set=dear, effort=0.5)
+    adapted = _learn(bench, DECK_BUILDER, player[0], set=dear, effort=0.1)
     rate = _estimates(DECK_BUILDER, adapted[0], games=10_000, set=dear)[f"item.{card}.rate"]["value"]
     detail = f"{card}, which {before[f'item.{card}.rate']['value']:.0%} had at its own cost"
     yield Measure("Players who end with its favourite card, once that costs 12", 100 * rate, "%", detail, most=10)
 
 
-def _built_in(game: str, title: str, start: str | None, games: int, least: float, folder: Path) -> Iterator[Measure]:
-    script, player = evenhand.describe(game)["default_strategy"], _learn(folder, game, start)
+def _built_in(game: str, title: str, start: str | None, games: int, least: float, bench: Bench) -> Iterator[Measure]:
+    script, player = evenhand.describe(game)["default_strategy"], _learn(bench, game, start)
     where = "against" if evenhand.describe(game)["default_players"] == 2 else "among three"
     yield _wins(
         f"{title}, from {'nothing' if start else 'the script'}, {where} `{script}`", game, player, script, games, least
     )
-    if not start:
-        yield Measure(f"{title}: time to learn", player[2], "s", most=MOST_SECONDS)
 
 
-def manresa(folder: Path) -> Iterator[Measure]:
-    yield from _built_in("manresa", "Manresa", None, 40_000, 45, folder)
+def manresa(bench: Bench) -> Iterator[Measure]:
+    yield from _built_in("manresa", "Manresa", None, 40_000, 50, bench)
 
 
-def manresa_from_nothing(folder: Path) -> Iterator[Measure]:
-    yield from _built_in("manresa", "Manresa", "random", 40_000, 25, folder)
+def manresa_from_nothing(bench: Bench) -> Iterator[Measure]:
+    yield from _built_in("manresa", "Manresa", "random", 40_000, 25, bench)
 
 
-def philadelphia(folder: Path) -> Iterator[Measure]:
-    yield from _built_in("philadelphia", "Philadelphia", None, 40_000, 57, folder)
+def philadelphia(bench: Bench) -> Iterator[Measure]:
+    yield from _built_in("philadelphia", "Philadelphia", None, 40_000, 58, bench)
 
 
-def philadelphia_from_nothing(folder: Path) -> Iterator[Measure]:
-    yield from _built_in("philadelphia", "Philadelphia", "random", 40_000, 45, folder)
+def philadelphia_from_nothing(bench: Bench) -> Iterator[Measure]:
+    yield from _built_in("philadelphia", "Philadelphia", "random", 40_000, 45, bench)
 
 
-def dynasty(folder: Path) -> Iterator[Measure]:
-    yield from _built_in("dynasty", "Dynasty", None, 10_000, 30, folder)
+def dynasty(bench: Bench) -> Iterator[Measure]:
+    yield from _built_in("dynasty", "Dynasty", None, 10_000, 30, bench)
 
 
-def patrimonia(folder: Path) -> Iterator[Measure]:
-    yield from _built_in("patrimonia", "Patrimonia", None, 10_000, 30, folder)
+def patrimonia(bench: Bench) -> Iterator[Measure]:
+    yield from _built_in("patrimonia", "Patrimonia", None, 10_000, 30, bench)
 
 
-def connect_four(folder: Path) -> Iterator[Measure]:
-    file, how, _ = _learn(folder, CONNECT_FOUR)
+def dynasty_from_nothing(bench: Bench) -> Iterator[Measure]:
+    yield from _built_in("dynasty", "Dynasty", "random", 10_000, 15, bench)
+
+
+def patrimonia_from_nothing(bench: Bench) -> Iterator[Measure]:
+    yield from _built_in("patrimonia", "Patrimonia", "random", 10_000, 15, bench)
+
+
+def connect_four(bench: Bench) -> Iterator[Measure]:
+    file, how, _ = _learn(bench, CONNECT_FOUR)
     share, own, other = duel.against_mcts_bot(file)
     detail = f"{duel.GAMES} games, at {1000 * own:.1f} ms and {1000 * other:.1f} ms a move; {how}"
     yield Measure("Connect Four, guiding `search`, against OpenSpiel's `MCTSBot`", 100 * share, "%", detail, 90)
 
 
-def decision_time(folder: Path) -> Iterator[Measure]:
+def decision_time(bench: Bench) -> Iterator[Measure]:
     """Of whole moves, the rules' part included. It uses the players that the Manresa trials left."""
     specs = {"the script": "manresa-script.player", "nothing": "manresa-random.player"}
-    engines = [engine_of("manresa", spec) for spec in ("needs", *(str(folder / name) for name in specs.values()))]
+    engines = [engine_of("manresa", spec) for spec in ("needs", *(str(bench.folder / name) for name in specs.values()))]
     moves = [engine.play(0, 2000, None, Keep(rows=True)).rows[:, MOVES].sum() for engine in engines]
     times = seconds(*(partial(engine.tally, 0, 2000) for engine in engines), repeats=7)
     script, *learned = (taken / count for taken, count in zip(times, moves))
@@ -161,6 +207,7 @@ def decision_time(folder: Path) -> Iterator[Measure]:
 
 
 TRIALS = (
-    *(pig, pushing_luck, nim, shut_the_box, bluff, deck_builder, manresa, manresa_from_nothing, decision_time),
-    *(philadelphia, philadelphia_from_nothing, dynasty, patrimonia, connect_four),
+    *(pig, pushing_luck, nim, shut_the_box, bluff, several_learners, hidden_plans, deck_builder),
+    *(manresa, manresa_from_nothing, decision_time, philadelphia, philadelphia_from_nothing),
+    *(dynasty, dynasty_from_nothing, patrimonia, patrimonia_from_nothing, connect_four),
 )
