@@ -160,7 +160,7 @@ def _holdings(learning: Learning) -> Iterator[str]:
 def _plans(learning: Learning) -> list[Section]:
     if not learning.plans_learned:
         return []
-    text = f"Each was first tried as it stood, and learners went on with these: {'; '.join(learning.plans_learned)}."
+    text = f"The plans that a learner started from were to {'; '.join(learning.plans_learned)}."
     return [Section("plans", "The plans", [text])]
 
 
