@@ -60,7 +60,7 @@ def test_links_lead_somewhere(page):
         assert target.exists() or file.startswith("https://"), file
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.M)
-            assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
+            assert anchor in [heading.lower().rstrip("?").replace(" ", "-") for heading in headings]
 
 
 def test_every_public_name_is_in_the_reference():
