@@ -156,7 +156,7 @@ def calibrate(
         reward_mean = float(seen.results.mean())
         reward_scale = max(game.objective.noticeable(MIN_REWARD_SCALE), spread) or 1.0
     return Calibration(
-        sample=seen,
+        sample=replace(seen, observations=seen.observations[:0].copy()),  # they are large, and no longer needed
         features=[*(one.feature for one in found), *of_moves, *_lookahead_features(afterstate_kinds)],
         afterstate_kinds=afterstate_kinds,
         players=players,
