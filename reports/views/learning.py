@@ -14,6 +14,7 @@ from evenhand.reports.text import findings, tables
 from evenhand.reports.text.findings import Finding
 from evenhand.reports.views.view import Chart, Section, View
 from evenhand.simcore.inputs.names import id_of, signs_in
+from evenhand.simcore.stats.estimates import Estimate
 from evenhand.simcore.wording import counted, listing, sentence
 
 TOLD = 4  # of the differences in play
@@ -53,11 +54,14 @@ def _is_joint(learning: Learning) -> bool:
     return bool(learning.metadata.cooperative) and not learning.against
 
 
+def _size(learning: Learning, gain: Estimate) -> str:
+    objective = learning.metadata.objective
+    digits = objective.digits([gain])
+    return f"{digits.bare(gain.value or 0)} ± {digits.up(gain.margin)}{objective.gain_suffix}"
+
+
 def _verdict(learning: Learning) -> str:
-    gain = learning.gain
-    metadata = learning.metadata
-    digits = metadata.objective.digits([gain])
-    size = f"{digits.bare(gain.value or 0)} ± {digits.up(gain.margin)}{metadata.objective.gain_suffix}"
+    size = _size(learning, learning.gain)
     if not learning.improved:
         return (
             f"It found nothing clearly better than {learning.start} (a gain of {size}), so the saved player plays just "
@@ -98,8 +102,7 @@ def _settling(learning: Learning) -> Iterator[str]:
             yield "No challenger has tried this player, so play may not have settled."
         return
     objective = learning.metadata.objective
-    digits = objective.digits([gain])
-    size = f"{digits.bare(gain.value or 0)} ± {digits.up(gain.margin)}{objective.gain_suffix}"
+    size = _size(learning, gain)
     on = "the best so far" if _is_joint(learning) or learning.against else "a fair share"
     challenger = f"the last challenger gained {size} on {on}"
     more = f"--effort {2 * learning.effort:g}"
