@@ -14,7 +14,6 @@ Lanctot et al., "A Unified Game-Theoretic Approach to Multiagent Reinforcement L
 Vinyals et al., "Grandmaster Level in StarCraft II Using Multi-Agent Reinforcement Learning", Nature 575.
 """
 
-import contextlib
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -25,8 +24,8 @@ from evenhand.experiments.training.crew import Crew
 from evenhand.experiments.training.evaluation import Competitor
 from evenhand.experiments.training.initialization import adapted, initial_network
 from evenhand.experiments.training.lineage import Lineage
-from evenhand.experiments.training.matchmaking import hardest_script, practice_rivals, tables_for
-from evenhand.experiments.training.plans import plans_for, without_idle_moves
+from evenhand.experiments.training.matchmaking import hardest_script, pioneer_rivals, practice_rivals, tables_for
+from evenhand.experiments.training.plans import pioneering, plans_for, without_idle_moves
 from evenhand.experiments.training.pool import Member, Pool, mix_of
 from evenhand.experiments.training.race import Entry, Field, Race, rungs_for
 from evenhand.experiments.training.schedules import Stage
@@ -36,7 +35,7 @@ from evenhand.simcore.kit.chance import derive_seed
 from evenhand.simcore.setups.setup import Frozen
 from evenhand.simcore.stats.estimates import Estimate
 from evenhand.simcore.wording import counted
-from evenhand.strategies.learned.network import NEAR_GREEDY, Mix
+from evenhand.strategies.learned.network import NEAR_GREEDY, Mix, Network
 
 
 class Standing(Frozen):
@@ -107,7 +106,9 @@ class League:
         is_small = self._calibration.spare_effort > 1
         rounds = int(shares.rounds * (self._calibration.spare_effort if is_long else 1))
         self._found_pool(crew)
-        learner = self._explore(self._first_learner(shares.first * self._work, crew), shares.race * self._work, crew)
+        self._main = self._join(self._first_learner(shares.first * self._work, crew), "first learner", crew)
+        spent = self._pioneer(tuned.PIONEER_SHARE * shares.race * self._work, crew)
+        learner = self._explore(shares.race * self._work - spent, crew)
         for number in range(1, rounds + 1):
             ages = tuned.FIRST_MAIN_AGES if is_long and not is_small else tuned.ONLY_MAIN_AGES
             self._practise(learner, number, shares.main * self._work, ages if number == 1 else tuned.MAIN_AGES, crew)
@@ -209,14 +210,44 @@ class League:
         self._unjudged = learner
         return learner
 
-    def _explore(self, learner: Lineage, work: float, crew: Crew) -> Lineage:
-        """Race the first plans. They are judged against the learner that they start from, as well as the pool."""
-        setup = self._setup
+    def _pioneer(self, most: float, crew: Crew) -> float:
+        """Train pioneers from fresh weights, if so much work pays for any. Return the work that they took.
+
+        Habits that a learner has already formed pull it back from a broad plan before it learns to make that pay.
+        """
+        setup, main = self._setup, self._main
+        assert main and main.lineage
+        each = tuned.PIONEER_COURSES * self._least
+        trusts = [tuned.PRIOR_WEIGHT, 0] if is_guided(setup.player) else [0]
+        trusts = trusts[: int(most / each)]
+        if not trusts or self._earlier:
+            return 0
+        usual = setup.as_started(None).main if is_guided(setup.player) else main.lineage.network
+        sampled = self._sampled(usual, "pioneers", crew)
+        plan = sampled and pioneering(setup.viewer, sampled.sample)
+        if not plan:
+            return 0
+        rivals = pioneer_rivals(setup, self._pool)
+        course = Course(f"{self._name} pioneers", self._calibration, rivals, each * len(trusts), Stage(*tuned.FIRST_AGES))
+        network = initial_network(self._calibration, self._seed("pioneers"))
+        entries = [Entry(Lineage(network.with_sampling(prior_weight=trust)), plan) for trust in trusts]
+        pioneer, moves = Race(setup, course, self._field(), self._report).run(entries, [len(entries)], crew)
+        self._moves += moves
+        self._tried[plan.about] = None
+        self._screened.add(plan.about)
+        self._join(pioneer.owing_to(plan), "pioneer", crew)
+        self._main = self._pool.champion
+        return course.work
+
+    def _explore(self, work: float, crew: Crew) -> Lineage:
+        """Race the first plans. They are judged against the pool, and above all the learner that they start from."""
+        setup, main = self._setup, self._main
+        assert main and main.lineage
+        learner = main.lineage
         field = self._field()
         if setup.is_self_play:
-            field = [(setup.competitor(learner.network), 0.5), *((rival, share / 2) for rival, share in field)]
-        self._main = self._join(learner, "first learner", crew)
-        rivals = practice_rivals(setup, self._pool, self._main)
+            field = [(main.competitor, 0.5), *((rival, share / 2) for rival, share in field)]
+        rivals = practice_rivals(setup, self._pool, main)
         self._unjudged = winner = self._race("plans", learner, rivals, field, work, tuned.RACE_AGES, crew)
         self._tell(f"Tried {counted(len(self._screened), 'plan')}. {_plan_words(winner, learner)}")
         return winner
@@ -268,7 +299,7 @@ class League:
             return main.lineage if challenger.plans == parent.plans else challenger
         joined = self._join(challenger, name, crew)
         # If anyone beats it, it has found a weakness and not a better way. The learner then goes on, to mend that.
-        if pool.champion is joined and pool.shares[-1] in (0, 1):
+        if pool.champion is joined and pool.shares[-1] in (0, 1) and not pool.is_narrower(joined, main):
             self._main = joined
             return challenger
         return main.lineage
@@ -301,13 +332,16 @@ class League:
 
     def _recalibrated(self, learner: Lineage, name: str, crew: Crew) -> Lineage:
         """Sample a learner's own games, and give it features for what it now reaches that earlier players didn't."""
-        size = tuned.SAMPLE_SHARE * self._work / (tuned.SAMPLE_DECISIONS * self._calibration.move_work)
-        with contextlib.suppress(NothingToLearn):  # Where decisions are rare, a small sample may have none.
-            sampled = self._setup.calibrate(
-                learner.network, crew, f"{self._name} {name} sample", min(1, max(0.1, size))
-            )
+        if sampled := self._sampled(learner.network, name, crew):
             self._calibration = sampled.with_scales_of(self._calibration)
         return learner.with_network(adapted(learner.network, self._calibration))
+
+    def _sampled(self, network: Network, name: str, crew: Crew) -> Calibration | None:
+        size = tuned.SAMPLE_SHARE * self._work / (tuned.SAMPLE_DECISIONS * self._calibration.move_work)
+        try:
+            return self._setup.calibrate(network, crew, f"{self._name} {name} sample", min(1, max(0.1, size)))
+        except NothingToLearn:  # Where decisions are rare, a small sample may have none.
+            return None
 
     def _course(self, name: str, rivals: list[Competitor | None], work: float, ages: tuple[float, float]) -> Course:
         if self._earlier and self._earlier.main.features:

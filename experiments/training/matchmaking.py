@@ -6,6 +6,7 @@ from evenhand.experiments.training.evaluation import Competitor
 from evenhand.experiments.training.hyperparameters import (
     EXPLOITED_POOL_SHARE,
     MICROBATCHES,
+    PIONEER_SCRIPT_SHARE,
     POOL_SHARE,
     SCRIPT_SHARE,
     SETTLED,
@@ -26,6 +27,14 @@ def practice_rivals(setup: TrainingSetup, pool: Pool, champion: Member | None) -
         field += [(one.competitor, left * EXPLOITED_POOL_SHARE / len(beating)) for one in beating]
     else:
         field += [(rival, left * POOL_SHARE * share) for rival, share in pool.field() if rival and rival.data]
+    return tables_for([*field, (None, 1 - sum(share for _, share in field))])
+
+
+def pioneer_rivals(setup: TrainingSetup, pool: Pool) -> list[Competitor | None]:
+    """Have a learner on a broad plan mostly play itself, as its rivals then carry the same burden."""
+    if not setup.is_self_play:
+        return [setup.against]
+    field = [(script, PIONEER_SCRIPT_SHARE) for script, _ in hardest_script(setup, pool, None)]
     return tables_for([*field, (None, 1 - sum(share for _, share in field))])
 
 

@@ -19,6 +19,7 @@ from evenhand.experiments.training.hyperparameters import (
     IDLE,
     IGNORED,
     MIXED_PLANS,
+    PIONEER_TIMES,
     SAVING_PLANS,
     SELDOM_TAKEN,
     UNSEEN,
@@ -78,6 +79,17 @@ def plans_for(viewer: Viewer, seen: Trajectories, seed: int) -> Plans:
     narrow += _of_columns(viewer, items, always)
     distinct = {plan.clauses: plan for plan in reversed([*broad, *narrow])}
     return Plans(*([plan for plan in plans if distinct[plan.clauses] is plan] for plans in (broad, narrow)))
+
+
+def pioneering(viewer: Viewer, seen: Trajectories) -> Plan | None:
+    """Return a plan to take one of each thing that a player ignores, and to make the kinds of move that it ignores."""
+    kinds, items, details = _options(viewer, seen)
+    unused = [one for one in kinds if one.is_ignored][: MAX_CLAUSES // 2]
+    things = [one for one in items or details if one.is_ignored][: MAX_CLAUSES - len(unused)]
+    if len(things) < 2:
+        return None
+    clauses = (*(one.wanted(1) for one in things), *(one.wanted(PIONEER_TIMES) for one in unused))
+    return Plan(about=f"try one each of {_names(things)}", clauses=clauses)
 
 
 def one_for_each_subject(plans: Iterable[Plan]) -> list[Plan]:

@@ -126,6 +126,10 @@ class Pool:
         least = min(choices, key=self._regret)
         return least if self._regret(least) < self._regret(choices[0]) - NOTABLE_GAIN else choices[0]
 
+    def is_narrower(self, one: Member, other: Member) -> bool:
+        """Say whether one has clearly more regret than the other: what it gains at one table, it loses at another."""
+        return self._regret([(one, 1.0)]) > self._regret([(other, 1.0)]) + NOTABLE_GAIN
+
     def most_gained_on(self, mixed: Sequence[tuple[Member, float]]) -> float:
         """Return the most that any member gains on a mix of members."""
         return max(sum(share * self.gain(one, part) for part, share in mixed) for one in self.members)
