@@ -24,7 +24,7 @@ from evenhand.experiments.training.crew import Crew
 from evenhand.experiments.training.evaluation import Competitor
 from evenhand.experiments.training.initialization import adapted, initial_network
 from evenhand.experiments.training.lineage import Lineage
-from evenhand.experiments.training.matchmaking import hardest_script, pioneer_rivals, practice_rivals, tables_for
+from evenhand.experiments.training.matchmaking import sparring_scripts, pioneer_rivals, practice_rivals, tables_for
 from evenhand.experiments.training.plans import pioneering, plans_for, without_idle_moves
 from evenhand.experiments.training.pool import Member, Pool, mix_of
 from evenhand.experiments.training.race import Entry, Field, Race, rungs_for
@@ -347,7 +347,7 @@ class League:
         if self._earlier and self._earlier.main.features:
             ages = max(tuned.ADAPTING_AGE, ages[0]), max(tuned.ADAPTING_AGE, ages[1])
         setup = self._setup
-        is_on_its_own = setup.is_self_play and bool(self._main) and not hardest_script(setup, self._pool, self._main)
+        is_on_its_own = setup.is_self_play and bool(self._main) and not sparring_scripts(setup, self._pool, self._main)
         stage = Stage(*ages, self._is_struggling(), is_on_its_own)
         return Course(f"{self._name} {name}", self._calibration, rivals, work, stage)
 
