@@ -17,8 +17,8 @@ from evenhand.experiments.session.session import Session
 from evenhand.experiments.training.calibration import is_guided
 from evenhand.experiments.training.crew import Crew, with_crew
 from evenhand.experiments.training.evaluation import Competitor
-from evenhand.experiments.training.league import Outcome, Standing
 from evenhand.experiments.training.leagues import Leagues
+from evenhand.experiments.training.outcome import Outcome, Standing
 from evenhand.simcore import ownership
 from evenhand.simcore.errors import BadInput
 from evenhand.simcore.files import check_writable, write_whole

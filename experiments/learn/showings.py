@@ -6,7 +6,7 @@ from evenhand.experiments.training.calibration import Calibration
 from evenhand.experiments.training.crew import Crew
 from evenhand.experiments.training.evaluation import Competitor
 from evenhand.experiments.training.hyperparameters import CURVE_SHARE, TEST_SHARE
-from evenhand.experiments.training.league import Outcome
+from evenhand.experiments.training.outcome import Outcome
 from evenhand.experiments.training.setup import TrainingSetup, games_for
 from evenhand.simcore.objective import Objective
 from evenhand.simcore.setups.setup import RANDOM, Entrant, Frozen

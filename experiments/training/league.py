@@ -1,7 +1,8 @@
 """The league: policy-space response oracles (Lanctot et al. 2017), with plans to explore by.
 
-1. The pool starts with the start and the game's scripts. A first learner finds its feet.
-2. Copies of it `race` on different `plans`.
+1. The pool starts with the start and the game's scripts. A first learner finds its feet, and pioneers try all that the
+   start ignores.
+2. Copies of the best of them `race` on different `plans`.
 3. The winner practises at length, against itself and the pool, and joins the pool. It is like the main agent of
    AlphaStar's league (Vinyals et al. 2019): as it meets many rivals, it is hard to exploit.
 4. Copies of the champion race on new plans, against nothing but the pool's equilibrium. The winner is the challenger.
@@ -16,7 +17,7 @@ Vinyals et al., "Grandmaster Level in StarCraft II Using Multi-Agent Reinforceme
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from evenhand.experiments.training import hyperparameters as tuned
 from evenhand.experiments.training.calibration import Calibration, NothingToLearn, is_guided
@@ -24,42 +25,18 @@ from evenhand.experiments.training.crew import Crew
 from evenhand.experiments.training.evaluation import Competitor
 from evenhand.experiments.training.initialization import adapted, initial_network
 from evenhand.experiments.training.lineage import Lineage
-from evenhand.experiments.training.matchmaking import sparring_scripts, pioneer_rivals, practice_rivals, tables_for
+from evenhand.experiments.training.matchmaking import pioneer_rivals, practice_rivals, sparring_scripts, tables_for
+from evenhand.experiments.training.outcome import Challenge, Log, Outcome, outcome_of
 from evenhand.experiments.training.plans import pioneering, plans_for, without_idle_moves
-from evenhand.experiments.training.pool import Member, Pool, mix_of
+from evenhand.experiments.training.pool import Member, Pool
 from evenhand.experiments.training.race import Entry, Field, Race, rungs_for
 from evenhand.experiments.training.schedules import Stage
 from evenhand.experiments.training.setup import TrainingSetup, games_for
 from evenhand.experiments.training.trainer import Course, Report, Trainer
 from evenhand.simcore.kit.chance import derive_seed
-from evenhand.simcore.setups.setup import Frozen
 from evenhand.simcore.stats.estimates import Estimate
 from evenhand.simcore.wording import counted
 from evenhand.strategies.learned.network import NEAR_GREEDY, Mix, Network
-
-
-class Standing(Frozen):
-    """A member of the pool at the end."""
-
-    name: str
-    plans: list[str]
-    share: float  # Of the equilibrium.
-    saved_share: float  # Of the player that is handed back.
-
-
-@dataclass(frozen=True)
-class Outcome:
-    mix: Mix
-    gain: Estimate  # Over the start.
-    has_improved: bool  # If not, the mix plays as the start does.
-    lineage: Lineage  # That of the mix's main network, or else of the best that was learned.
-    pool: list[Standing]
-    challenger_gain: Estimate | None
-    is_settled: bool
-    is_struggling: bool  # It is far behind a script, or hardly ever wins. Its challengers then prove nothing.
-    plans_tried: int
-    plans_learned: list[str]
-    moves: int  # Those that all its learners practised.
 
 
 class League:
@@ -92,11 +69,7 @@ class League:
         )
         self._main: Member | None = None  # The member that the next learner comes from.
         self._is_exploited = False  # Whether the last challenger gained much.
-        self._is_credible = False  # Whether it had practice enough to find something, and as much as any member.
-        self._screened: set[str] = set()
-        self._tried: dict[str, None] = {}  # The plans that learned, in order.
-        self._moves = 0
-        self._challenger_gain: Estimate | None = None
+        self._log = Log(set(), {})
         self._unjudged: Lineage | None = None  # The latest learner, while it hasn't joined the pool.
 
     def run(self, crew: Crew) -> Outcome:
@@ -113,58 +86,19 @@ class League:
             ages = tuned.FIRST_MAIN_AGES if is_long and not is_small else tuned.ONLY_MAIN_AGES
             self._practise(learner, number, shares.main * self._work, ages if number == 1 else tuned.MAIN_AGES, crew)
             learner = self._challenge(number, shares.challenge * self._work, crew)
-            if is_small and self._gains_under(tuned.SETTLED if number >= shares.rounds else tuned.MASTERED):
+            little = (tuned.SETTLED if number >= shares.rounds else tuned.MASTERED) * self._pool.point
+            if is_small and self._log.challenge and self._log.challenge.gain.bounds[1] < little:
                 break
         if self._is_exploited:
             self._practise(learner, number + 1, shares.closing * self._work, tuned.CLOSING_AGES, crew)
         return self.outcome(crew)
 
     def outcome(self, crew: Crew) -> Outcome:
-        """Return the best player or mix so far, or the start unless that clearly beats it on fresh games."""
-        setup, pool = self._setup, self._pool
+        """Return the best that has been found so far."""
         if self._unjudged:
             self._join(self._unjudged, "latest learner", crew)
-            self._challenger_gain = None
-        best = pool.best()
-        if all(member is self._start for member, _ in best):
-            best = [(pool.champion, 1.0)]
-        mix = mix_of(best)
-        gain = self._gain_on_start(setup.competitor(mix), crew)
-        has_improved = gain.bounds[0] > 0
-        saved = dict(best) if has_improved else {self._start: 1.0}
-        lineage = max((pair for pair in best if pair[0].lineage), key=lambda pair: pair[1])[0].lineage
-        assert lineage
-        standings = [
-            Standing(
-                name=one.name,
-                plans=list(one.lineage.plans if one.lineage else ()),
-                share=share,
-                saved_share=saved.get(one, 0),
-            )
-            for one, share in zip(pool.members, pool.shares.tolist())
-        ]
-        return Outcome(
-            mix=mix if has_improved else setup.as_started(self._earlier),
-            gain=gain,
-            has_improved=has_improved,
-            lineage=lineage,
-            pool=standings,
-            challenger_gain=self._challenger_gain,
-            is_settled=self._is_settled(),
-            is_struggling=self._is_struggling(),
-            plans_tried=len(self._screened),
-            plans_learned=list(self._tried),
-            moves=max(self._moves, lineage.moves),
-        )
-
-    def _gain_on_start(self, player: Competitor, crew: Crew) -> Estimate:
-        """Test a player against the start. While a gain that matters is neither shown nor ruled out, play more."""
-        for look, times in enumerate(tuned.TEST_LOOKS):
-            games = min(tuned.MOST_GAMES, times * self._test_games)
-            gain = self._setup.gain(player, self._start.competitor, f"{self._name} test {look}", games, crew)
-            if gain.bounds[0] > 0 or gain.bounds[1] < tuned.MASTERED * self._point or gain.margin < self._point:
-                break
-        return gain
+            self._log.challenge = None
+        return outcome_of(self._pool, self._start, self._log, f"{self._name} test", self._test_games, crew)
 
     @property
     def has_learned(self) -> bool:
@@ -174,11 +108,6 @@ class League:
     @property
     def _test_games(self) -> int:
         return games_for(tuned.TEST_SHARE * self._work, self._calibration)
-
-    @property
-    def _point(self) -> float:
-        """Return what counts as a point of win rate."""
-        return 0.01 * (1 if self._setup.objective.is_rate else self._calibration.reward_scale)
 
     def _seed(self, purpose: str) -> int:
         return derive_seed(self._setup.evaluator.match.setup.seed, f"{self._name} {purpose}")
@@ -206,7 +135,7 @@ class League:
             entries = [Entry(Lineage(network.model_copy(update={"afterstate_kinds": kinds})), plan)]
         course = self._course("first", practice_rivals(setup, self._pool, None), work, tuned.FIRST_AGES)
         learner, moves = Race(setup, course, self._field(), self._report).run(entries, [len(entries)], crew)
-        self._moves += moves
+        self._log.moves += moves
         self._unjudged = learner
         return learner
 
@@ -228,15 +157,18 @@ class League:
         if not plan:
             return 0
         rivals = pioneer_rivals(setup, self._pool)
-        course = Course(f"{self._name} pioneers", self._calibration, rivals, each * len(trusts), Stage(*tuned.FIRST_AGES))
+        course = Course(
+            f"{self._name} pioneers", self._calibration, rivals, each * len(trusts), Stage(*tuned.FIRST_AGES)
+        )
         network = initial_network(self._calibration, self._seed("pioneers"))
         entries = [Entry(Lineage(network.with_sampling(prior_weight=trust)), plan) for trust in trusts]
         pioneer, moves = Race(setup, course, self._field(), self._report).run(entries, [len(entries)], crew)
-        self._moves += moves
-        self._tried[plan.about] = None
-        self._screened.add(plan.about)
-        self._join(pioneer.owing_to(plan), "pioneer", crew)
-        self._main = self._pool.champion
+        self._log.moves += moves
+        self._log.learned[plan.about] = None
+        joined = self._join(pioneer.owing_to(plan), "pioneer", crew)
+        if self._pool.gain(joined, main) > tuned.SETTLED / 100:
+            self._main = joined
+            self._tell(f"A pioneer beat the first learner. Its plan was to {plan.about}.")
         return course.work
 
     def _explore(self, work: float, crew: Crew) -> Lineage:
@@ -249,7 +181,7 @@ class League:
             field = [(main.competitor, 0.5), *((rival, share / 2) for rival, share in field)]
         rivals = practice_rivals(setup, self._pool, main)
         self._unjudged = winner = self._race("plans", learner, rivals, field, work, tuned.RACE_AGES, crew)
-        self._tell(f"Tried {counted(len(self._screened), 'plan')}. {_plan_words(winner, learner)}")
+        self._tell(f"Tried {counted(len(self._log.screened), 'plan')}. {_plan_words(winner, learner)}")
         return winner
 
     def _practise(self, learner: Lineage, number: int, work: float, ages: tuple[float, float], crew: Crew) -> None:
@@ -261,7 +193,7 @@ class League:
         for share in tuned.SNAPSHOTS:
             before = trainer.loop.decisions
             network = trainer.train(share, self._report)
-            self._moves += trainer.loop.decisions - before
+            self._log.moves += trainer.loop.decisions - before
             self._unjudged = learner = learner.after(trainer.loop.decisions - before, network)
         network = setup.at_its_best(
             learner.network, self._calibration, f"{self._name} sampling", self._test_games, crew
@@ -272,7 +204,7 @@ class League:
     def _challenge(self, number: int, work: float, crew: Crew) -> Lineage:
         """Train a challenger and measure its gain. Return the learner that is to go on."""
         setup, pool, main = self._setup, self._pool, self._main
-        self._challenger_gain = None
+        self._log.challenge = None
         name = f"challenger {number}"
         assert main and main.lineage
         parent = main.lineage if pool.shares[pool.members.index(main)] else pool.champion.lineage
@@ -286,16 +218,15 @@ class League:
             assert rival
             games = math.ceil(share * self._test_games)
             gains.append((setup.gain(competitor, rival, f"{self._name} {name} {place}", games, crew), share))
-        self._challenger_gain = gain = _weighted(gains)
-        self._is_credible = work >= self._least and all(
-            challenger.moves >= one.lineage.moves for one in pool.members if one.lineage
-        )
+        gain = _weighted(gains)
+        is_practised = all(challenger.moves >= one.lineage.moves for one in pool.members if one.lineage)
+        self._log.challenge = Challenge(gain, work >= self._least and is_practised)
         self._tell(f"Challenger {number} gains {setup.objective.gain_text(gain)}. {_plan_words(challenger, parent)}")
         # A pure reply to one mix is itself easy to exploit, so it must gain much to earn a place. That isn't so where
         # the rivals are fixed, or where they are scripts that nobody beats yet.
-        is_much = gain.bounds[0] > 0 and (gain.value or 0) > tuned.SETTLED * self._point
+        is_much = gain.bounds[0] > 0 and (gain.value or 0) > tuned.SETTLED * pool.point
         self._is_exploited = is_much and setup.is_self_play
-        if setup.is_self_play and not is_much and not self._is_struggling():
+        if setup.is_self_play and not is_much and not self._pool.is_struggling():
             return main.lineage if challenger.plans == parent.plans else challenger
         joined = self._join(challenger, name, crew)
         # If anyone beats it, it has found a weakness and not a better way. The learner then goes on, to mend that.
@@ -320,14 +251,14 @@ class League:
         race = Race(self._setup, self._course(name, rivals, work - screening, ages), field, self._report)
         rungs = rungs_for(race.course.work, self._least)
         plans = plans_for(self._setup.viewer, self._calibration.sample, self._seed(name))
-        plans = replace(plans, broad=[plan for plan in plans.broad if plan.about not in self._tried])
+        plans = replace(plans, broad=[plan for plan in plans.broad if plan.about not in self._log.learned])
         chosen, screened = race.shortlist(
             learner.network, plans, rungs[0] - 1, screening, self._seed(f"{name} shortlist"), crew
         )
-        self._tried |= dict.fromkeys(plan.about for plan in chosen)
-        self._screened |= {*screened, *self._tried}
+        self._log.learned |= dict.fromkeys(plan.about for plan in chosen)
+        self._log.screened |= {*screened, *self._log.learned}
         winner, moves = race.run([Entry(learner, plan) for plan in (None, *chosen)], rungs, crew)
-        self._moves += moves
+        self._log.moves += moves
         return winner
 
     def _recalibrated(self, learner: Lineage, name: str, crew: Crew) -> Lineage:
@@ -348,7 +279,7 @@ class League:
             ages = max(tuned.ADAPTING_AGE, ages[0]), max(tuned.ADAPTING_AGE, ages[1])
         setup = self._setup
         is_on_its_own = setup.is_self_play and bool(self._main) and not sparring_scripts(setup, self._pool, self._main)
-        stage = Stage(*ages, self._is_struggling(), is_on_its_own)
+        stage = Stage(*ages, self._pool.is_struggling(), is_on_its_own)
         return Course(f"{self._name} {name}", self._calibration, rivals, work, stage)
 
     def _field(self) -> Field:
@@ -360,27 +291,6 @@ class League:
         self._pool.add([member], games_for(tuned.TEST_SHARE * self._work / pairs, self._calibration), crew)
         self._unjudged = None
         return member
-
-    def _is_settled(self) -> bool:
-        """Say whether a credible challenger gained little, and no member gains much on the player that is saved."""
-        gain, pool = self._challenger_gain, self._pool
-        if not (gain and self._is_credible) or self._is_struggling():
-            return False
-        is_far_weaker = (gain.value or 0) < -tuned.SETTLED * self._point
-        most = pool.most_gained_on(pool.best())
-        return self._gains_under(tuned.SETTLED) and not is_far_weaker and most < tuned.SETTLED / 100
-
-    def _gains_under(self, points: float) -> bool:
-        gain = self._challenger_gain
-        return gain is not None and gain.bounds[1] < points * self._point
-
-    def _is_struggling(self) -> bool:
-        """Say whether the best learner is still far behind the scripts or, in a co-operative game, hardly ever wins."""
-        setup, pool = self._setup, self._pool
-        best = max((one for one in pool.members if one.mix), key=pool.against_equilibrium)
-        if setup.is_self_play:
-            return pool.against_equilibrium(best) < -tuned.SETTLED / 100
-        return setup.objective.is_rate and (pool.own_score(best).estimate.value or 0) < tuned.SELDOM_WON
 
 
 def _weighted(estimates: list[tuple[Estimate, float]]) -> Estimate:

@@ -8,7 +8,8 @@ import joblib
 
 from evenhand.experiments.training.calibration import Calibration
 from evenhand.experiments.training.crew import Crew, with_crew
-from evenhand.experiments.training.league import League, Outcome
+from evenhand.experiments.training.league import League
+from evenhand.experiments.training.outcome import Outcome
 from evenhand.experiments.training.setup import TrainingSetup
 from evenhand.experiments.training.trainer import Report
 from evenhand.simcore.kernel.workspace import Signal

@@ -11,7 +11,7 @@ from evenhand.experiments.training.calibration import Calibration
 from evenhand.experiments.training.crew import Crew
 from evenhand.experiments.training.equilibrium import equilibrium
 from evenhand.experiments.training.evaluation import Competitor, Score
-from evenhand.experiments.training.hyperparameters import NEAR_EQUILIBRIUM, NOTABLE_GAIN
+from evenhand.experiments.training.hyperparameters import NEAR_EQUILIBRIUM, NOTABLE_GAIN, SELDOM_WON, SETTLED
 from evenhand.experiments.training.lineage import Lineage
 from evenhand.experiments.training.race import Field
 from evenhand.experiments.training.setup import TrainingSetup
@@ -30,7 +30,7 @@ class Member:
 class Pool:
     def __init__(self, setup: TrainingSetup, calibration: Calibration, purpose: str) -> None:
         self._purpose = purpose
-        self._setup = setup
+        self.setup = setup
         self._calibration = calibration
         self._scores: dict[tuple[Member, Member | None], Score] = {}
         self.members: list[Member] = []
@@ -38,7 +38,7 @@ class Pool:
 
     def add(self, new: Sequence[Member], games: int, crew: Crew) -> None:
         """Play about so many games for each new pair, and solve the matrix again."""
-        setup = self._setup
+        setup = self.setup
         members = [*self.members, *new]
         pairs = dict.fromkeys(self._pair(one, other) for one in members for other in members)
         wanted = [pair for pair in pairs if pair and pair not in self._scores]
@@ -65,20 +65,20 @@ class Pool:
 
     def _pair(self, one: Member, other: Member) -> tuple[Member, Member | None] | None:
         """Return the games that show how one does among the other, if any are needed."""
-        if not self._setup.is_self_play:
+        if not self.setup.is_self_play:
             return one, None
-        if not self._setup.is_zero_sum:
+        if not self.setup.is_zero_sum:
             return one, other
         if one is other:
             return None
-        is_duel = self._setup.viewer.players == 2  # What one gains there, the other loses.
+        is_duel = self.setup.viewer.players == 2  # What one gains there, the other loses.
         return (other, one) if is_duel and one.name < other.name else (one, other)
 
     def _fitness(self, one: Member, other: Member) -> float:
         pair = self._pair(one, other)
         if pair is None:
             return 0
-        return self._setup.fitness(self._scores[pair], self._calibration) * (1 if pair[0] is one else -1)
+        return self.setup.fitness(self._scores[pair], self._calibration) * (1 if pair[0] is one else -1)
 
     def gain(self, one: Member, other: Member) -> float:
         """Return what one gains in the other's place, at a table of the other, where a whole win is 1."""
@@ -87,9 +87,17 @@ class Pool:
     def against_equilibrium(self, member: Member) -> float:
         return sum(share * self.gain(member, other) for other, share in zip(self.members, self.shares.tolist()))
 
-    def own_score(self, member: Member) -> Score:
-        """Return a member's score, where that doesn't depend on the other members."""
-        return self._scores[member, None]
+    @property
+    def point(self) -> float:
+        """Return what counts as a point of win rate."""
+        return 0.01 * (1 if self.setup.objective.is_rate else self._calibration.reward_scale)
+
+    def is_struggling(self) -> bool:
+        """Say whether the best learner is still far behind the scripts or, in a co-operative game, hardly ever wins."""
+        best = max((one for one in self.members if one.mix), key=self.against_equilibrium)
+        if self.setup.is_self_play:
+            return self.against_equilibrium(best) < -SETTLED / 100
+        return self.setup.objective.is_rate and (self._scores[best, None].estimate.value or 0) < SELDOM_WON
 
     @property
     def champion(self) -> Member:
@@ -104,7 +112,7 @@ class Pool:
         networks = [(one, share) for one, share in support if one.competitor.data]
         field = [(one.competitor, share) for one, share in support if not one.competitor.data]
         if networks:
-            mixed = networks[0][0].competitor if len(networks) == 1 else self._setup.competitor(mix_of(networks))
+            mixed = networks[0][0].competitor if len(networks) == 1 else self.setup.competitor(mix_of(networks))
             field.append((mixed, sum(share for _, share in networks)))
         return field
 
