@@ -135,7 +135,7 @@ def _takings(learning: Learning) -> Iterator[str]:
     copies = Counter[str]()
     for one in learning.tendencies:
         ours, theirs = (usage.times.value or 0 for usage in (one.learned, one.other))
-        if one.item and ours > theirs and round(ours):
+        if one.item and "count" in one.differs_in and round(ours) > round(theirs):
             copies[one.item] += round(ours)
     if len(copies) > 1:
         taken = [name if count == 1 else f"{count} of {name}" for name, count in copies.most_common(2 * TOLD)]
