@@ -37,10 +37,11 @@ def _learn(
     """The player's file, how it learned, and the seconds that took. Compiling is done first, and doesn't count."""
     file = bench.folder / f"{Path(game).stem}-{Path(start or 'script').stem}.player"
     evenhand.learn(game, start=start, out=file, effort=0.001, **options)
-    found = evenhand.learn(game, start=start, out=file, effort=effort, seed=bench.seed, **options).to_dict()
+    learned = evenhand.learn(game, start=start, out=file, effort=effort, seed=bench.seed, **options)
+    found = learned.to_dict()
     curve = ", ".join(f"{point['score']['value']:.3f}" for point in found["curve"])
     print(f"{file.stem}, against {found['curve_rival']}: {curve}", flush=True)
-    print({key: found[key] for key in ("plans", "challenger_gain", "settled", "seconds")}, flush=True)
+    print(*learned.findings, sep="\n", flush=True)
     return str(file), f"learned in {found['seconds']:.0f} s", found["seconds"]
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 import evenhand as api
+from evenhand.experiments.training import hyperparameters
 from evenhand.strategies.learned.files import read_player
 from tests.table import FORMATS
 
@@ -95,3 +96,10 @@ def test_a_player_that_cannot_be_bettered_comes_back_as_it_was(evenhand):
     ran = evenhand("learn", PLANS, "--mode", "trick", "--from", "first.player", "--effort", 0.001, "--out", "b.player")
     assert "found nothing clearly better than first" in words(ran)
     assert read_player(Path("b.player")).mix == read_player(Path("first.player")).mix
+
+
+def test_a_pioneer_tries_all_that_the_script_ignores_at_once(monkeypatch):
+    monkeypatch.setattr(hyperparameters, "PIONEER_COURSES", 0.15)  # so that a short league can afford them
+    found = api.learn(PLANS, effort=0.03).to_dict()
+    (pioneer,) = (one for one in found["pool"] if one["name"] == "pioneer")
+    assert pioneer["plans"] == found["plans"][:1] == ["try one each of Bell, Comb, Drum, Fan and 6 more"]

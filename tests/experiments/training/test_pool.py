@@ -7,6 +7,7 @@ import pytest
 
 from evenhand.experiments.training.crew import Crew
 from evenhand.experiments.training.evaluation import Competitor
+from evenhand.experiments.training.matchmaking import sparring_scripts
 from evenhand.experiments.training.pool import Member, Pool
 from evenhand.simcore.kernel.workspace import Signal
 from evenhand.simcore.setups.players import Script
@@ -14,8 +15,8 @@ from evenhand.simcore.setups.setup import Entrant
 from evenhand.simcore.stats.estimates import Estimate
 
 
-def saved(gains, scripts=1):
-    """Return the saved player's shares, by name. The first members are scripts that it can't play as."""
+def pool_of(gains, scripts=1):
+    """The first members are scripts that a saved player can't play as."""
     names = "abcd"[: len(gains)]
     members = [
         Member(name, Competitor(Entrant(label=name, player=Script(name=name))), *[place >= scripts or None] * 2)
@@ -30,12 +31,17 @@ def saved(gains, scripts=1):
         is_self_play=True,
         is_zero_sum=True,
         viewer=SimpleNamespace(players=4),
+        most_gain=0.75,
         score=score,
         fitness=lambda score, calibration: score.estimate.value,
     )
     pool = Pool(setup, SimpleNamespace(reward_scale=1), "")
     pool.add(members, 1, Crew(1, Signal()))
-    return {member.name: share for member, share in pool.best()}
+    return pool
+
+
+def saved(gains):
+    return {member.name: share for member, share in pool_of(gains).best()}
 
 
 def duel(**gains):
@@ -67,3 +73,16 @@ def test_an_all_rounder_is_saved_unless_the_one_that_beats_it_gains_much(exploit
 
 def test_behind_a_script_the_player_that_does_best_against_it_is_saved():
     assert saved(duel(ab=0.05, ac=0.2, cb=0.3)) == {"b": 1}
+
+
+@pytest.mark.parametrize(("on_the_weak_script", "sparring"), [(0.05, ["a"]), (-0.05, ["a", "b"])])
+def test_a_learner_keeps_to_the_best_script_and_adds_one_that_it_loses_to(on_the_weak_script, sparring):
+    pool = pool_of(duel(ab=0.2, ca=0.2, cb=on_the_weak_script), scripts=2)
+    assert [one.entrant.label for one, _ in sparring_scripts(pool.setup, pool, pool.members[2])] == sparring
+
+
+def test_a_challenger_that_gains_on_one_player_and_loses_more_elsewhere_is_narrower():
+    pool = pool_of(duel(ba=0.35, ca=0.1, cb=0.06))
+    _, learner, challenger = pool.members
+    assert pool.is_narrower(challenger, learner)
+    assert not pool.is_narrower(learner, challenger)
