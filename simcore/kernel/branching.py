@@ -9,15 +9,23 @@ from typing import Any
 from evenhand.simcore.kernel.choosing import dispatcher, narrower, outside, with_slips
 from evenhand.simcore.kernel.drawing import draw_finder
 from evenhand.simcore.kernel.forks import (
+    ALL_LOSS,
     BRANCHED,
     BRANCHES,
+    BY_STAGE,
     CERTAIN,
+    CHOSEN,
     DRAWN,
     FIRST,
     GAIN,
+    LOSS,
+    LOST_COPIES,
     NEITHER,
     NO_ITEM,
     OPTIONAL,
+    OWN_RESULT,
+    REFUSALS,
+    RESULTS,
     SECOND,
     TAKEN,
     UNFINISHED_BRANCHES,
@@ -40,7 +48,7 @@ from evenhand.simcore.kit.game import Game
 from evenhand.simcore.kit.moves import Moves
 from evenhand.simcore.kit.state import CAPPED, NOBODY, PLAYING, BaseState
 from evenhand.simcore.kit.strategies import Strategy
-from evenhand.simcore.records.primitives import RULES, copy_bytes, mix, part, peek, read_only, record_at
+from evenhand.simcore.records.primitives import RULES, copy_bytes, mix, number_from, part, peek, read_only, record_at
 from evenhand.simcore.records.record import Record
 
 _SALT = salt_of("branching")
@@ -53,6 +61,7 @@ def brancher(game: Game, scripts: Sequence[Strategy]) -> Callable[[Workspace, An
     State = game.state
     state_size = game.state._dtype.itemsize
     setup = game.setup
+    move_has_item = game.move_has_item
     advance = advancer(game)
     choose = with_slips(dispatcher(scripts, outside))
     narrow = narrower(game)
@@ -147,10 +156,42 @@ def brancher(game: Game, scripts: Sequence[Strategy]) -> Callable[[Workspace, An
                 if tried == 0:
                     save(work, state, forks)
                 try_fork(work, state, rules, forks, fork, signal)
-                count_fork(forks, fork, state.seat)
+                count_fork(forks, fork, state)
                 forks.tried[tried] = index
                 tried += 1
         return tried
+
+    def pick_and_refuse(work: Workspace, state: BaseState, rules: Any, forks: Forks, signal: Signal) -> int:
+        """Return the seat's move. If it chooses an item for the first time, that may be played out without it first."""
+        save(work, state, forks)
+        move = pick(work.seating, state, rules, work.moves)
+        has_branched = False
+        for index in range(forks.count):
+            fork = forks.fork[index]
+            is_new = forks.is_optional[fork.item] and not forks.seen(state.seat, fork.item, CHOSEN)
+            is_chosen = is_new and number_from(move_has_item, move_has_item(state, rules, move, fork.item)) != 0
+            if is_chosen and fork.refused_one_in and forks.luck.below(fork.refused_one_in) == 0:
+                go_back(work, state, rules, forks)
+                forks.restrictions[0].bar(fork.item)
+                forks.restrictions[1].make(NO_ITEM, False)
+                count_loss(forks, fork, -play_branch(work, state, rules, forks, signal))
+                fork.refusers |= 1 << state.seat
+                has_branched = True
+        return pick(work.seating, state, rules, work.moves) if has_branched else move
+
+    def count_results(work: Workspace, state: BaseState, rules: Any, forks: Forks) -> None:
+        """Count what each seat got from the real game, which is also the other side of each of its refusals."""
+        for seat in range(state.players):
+            got = round(UNIT * result_of(state, rules, seat, forks.cooperative))
+            forks.add_total(RESULTS, got)
+            forks.add_total(OWN_RESULT, got if work.seating.seated[seat] == 0 else 0)
+            for index in range(forks.count):
+                fork = forks.fork[index]
+                if fork.refusers >> seat & 1:
+                    fork.refusers ^= 1 << seat
+                    forks.add(fork.column + REFUSALS, 1)
+                    count_loss(forks, fork, got)
+                    forks.add(fork.column + LOST_COPIES, forks.copies[seat][fork.item])
 
     def try_openings(work: Workspace, state: BaseState, rules: Any, forks: Forks, signal: Signal) -> None:
         """Play out each opening that is on offer, and count it against the mean of them all."""
@@ -189,7 +230,10 @@ def brancher(game: Game, scripts: Sequence[Strategy]) -> Callable[[Workspace, An
                 return
             note_offers(forks, state, rules, work.moves)
             tried = 0 if forks.has_openings else try_items(work, state, rules, forks, signal)
-            move = pick(work.seating, state, rules, work.moves)
+            if forks.has_refusals and len(work.moves) > 1:
+                move = pick_and_refuse(work, state, rules, forks, signal)
+            else:
+                move = pick(work.seating, state, rules, work.moves)
             if tried and state.seat == explorer and forks.luck.below(2):  # so that what no script takes is had too
                 move = forks.first_move
                 explorer = NOBODY
@@ -201,6 +245,7 @@ def brancher(game: Game, scripts: Sequence[Strategy]) -> Callable[[Workspace, An
                     forks.add(fork.column + USUAL_GAIN, fork.got[1] - fork.got[0])
             advance(state, rules, move, work.schedule.max_rounds)
         note_end(forks, state, rules)
+        count_results(work, state, rules, forks)
 
     def play_blocks(work: Workspace, state: BaseState, rules: Any, forks: Forks, signal: Signal) -> int:
         """Play a slice, and return how many of its blocks are complete."""
@@ -235,11 +280,19 @@ def goes_on(state: BaseState, forks: Forks) -> bool:
     return state.ending == PLAYING
 
 
-def count_fork(forks: Forks, fork: Fork, seat: int) -> None:
+def count_loss(forks: Forks, fork: Fork, amount: int) -> None:
+    forks.add(fork.column + LOSS, amount)
+    forks.add(fork.column + ALL_LOSS, amount * fork.refused_one_in)
+
+
+def count_fork(forks: Forks, fork: Fork, state: BaseState) -> None:
     got = fork.got
     if fork.partner == NO_ITEM:
         forks.add(fork.column + BRANCHED, 1)
         forks.add(fork.column + GAIN, UNIT * forks.restrictions[0].times if forks.is_probe else got[1] - got[0])
+        stage = fork.column + BY_STAGE + 2 * forks.stage_of(state.round)
+        forks.add(stage + BRANCHED, 1)
+        forks.add(stage + GAIN, got[1] - got[0])
     elif forks.has_met:  # otherwise the partner made no difference
         forks.add(fork.column + BRANCHED, 1)
         forks.add(fork.column + GAIN, got[3] - got[2] - got[1] + got[0])
@@ -247,7 +300,7 @@ def count_fork(forks: Forks, fork: Fork, seat: int) -> None:
         forks.add(fork.column + FIRST, got[1])
         forks.add(fork.column + SECOND, got[2])
     for other in range(forks.items if forks.partners else 0):
-        if forks.seen(seat, other, TAKEN):
+        if forks.seen(state.seat, other, TAKEN):
             cells = record_at(forks.partners + 16 * (fork.item * forks.items + other), Cells)
             cells.cell[0] += 1
             cells.cell[1] += got[1] - got[0]

@@ -19,13 +19,19 @@ CERTAIN = 2**30
 FOR_GOOD = 2**30  # a round
 UNIT = 840  # of a reward: any number of seats can share it evenly
 MAX_SUBJECTS = MAX_ITEMS + MAX_KINDS  # the items, and then the kinds of move
+MOST_COPIES = 2**15 - 1
+STAGES = 8  # of a game: its first round, and then equal spans of rounds
 
-# A block's columns for each subject. All but the last count each player of a real game once.
-OFFERED, OPTIONAL, TAKEN, FIRST_ROUND, HOLDERS, WINS, CHOICES, CENSUS_WIDTH = range(8)
-# Then those for each fork. "Usual" is where the player would have taken it anyway.
-BRANCHED, GAIN, USUAL_BRANCHED, USUAL_GAIN, NEITHER, FIRST, SECOND, FORK_WIDTH = range(8)
-# Last come the block's totals: of its real games, of the branches played, and of those that drew on their luck.
-MOVES, UNFINISHED, BRANCHES, UNFINISHED_BRANCHES, DRAWN, TOTALS_WIDTH = range(6)
+# A block's columns for each subject. All but the last two count each player of a real game once.
+OFFERED, OPTIONAL, TAKEN, FIRST_ROUND, HOLDERS, WINS, CHOSEN, CHOICES, COPIES, CENSUS_WIDTH = range(10)
+# Then those for each fork. "Usual" is where the player would have taken it anyway. A refusal is a branch in which a
+# player who chose the item does without it from then on.
+BRANCHED, GAIN, USUAL_BRANCHED, USUAL_GAIN, NEITHER, FIRST, SECOND = range(7)
+REFUSALS, LOSS, LOST_COPIES, ALL_LOSS, BY_STAGE = range(7, 12)  # ALL_LOSS stands for those who had no such branch too
+FORK_WIDTH = BY_STAGE + 2 * STAGES  # each stage has its own BRANCHED and GAIN
+# Last come the block's totals: of its real games, of the branches played, of those that drew on their luck, and of what
+# all players and the first player got.
+MOVES, UNFINISHED, BRANCHES, UNFINISHED_BRANCHES, DRAWN, ROUNDS, RESULTS, OWN_RESULT, TOTALS_WIDTH = range(9)
 
 
 class Cells(Record):
@@ -39,6 +45,8 @@ class Fork(Record):
     partner: int
     opening: Int64
     chance: int  # that a choice is branched, out of CERTAIN
+    refused_one_in: int  # of the players who choose the item, or 0
+    refusers: int  # a bit for each seat that had such a branch in this game
     column: int
     got: Array[Int64] = size(4)  # by branch, the last time
 
@@ -60,6 +68,12 @@ class Restriction(Record):
         self.times = 0
         self.kinds.fill(True)
 
+    def bar(self, item: int) -> None:
+        """Rule out every move that takes or uses the item, for the rest of the game."""
+        self.make(item, False)
+        self.is_waiting = False
+        self.last_round = FOR_GOOD
+
 
 class Forks(Record):
     items: int
@@ -68,6 +82,8 @@ class Forks(Record):
     count: int
     fork: Array[Fork] = size(MAX_ITEMS)
     has_openings: bool
+    has_refusals: bool
+    stage_rounds: int
     is_probe: bool  # to count how often a seat that wants each item can take it
     is_repeatable: Array[bool] = size(MAX_ITEMS)
     width: int
@@ -88,6 +104,8 @@ class Forks(Record):
     is_offered: Array[bool] = size(MAX_SUBJECTS)
     is_taken: Array[bool] = size(MAX_SUBJECTS)
     history: Array[Array[Int8]] = size(MAX_PLAYERS, MAX_SUBJECTS)  # a bit for each column that has counted the player
+    taken_by: Array[Array[Int16]] = size(MAX_PLAYERS, MAX_SUBJECTS)  # the kind of move. Others may only use it
+    copies: Array[Array[Int16]] = size(MAX_PLAYERS, MAX_SUBJECTS)
     tried: Array[Int16] = size(MAX_ITEMS)
     restrictions: Array[Restriction] = size(2)
     first_move: Int64  # of the last branch
@@ -97,6 +115,9 @@ class Forks(Record):
         self.round = self.moves_in_round = 0
         for seat in range(players):
             self.history[seat].fill(0)
+
+    def stage_of(self, round_number: int) -> int:
+        return min(STAGES - 1, (round_number - 2) // self.stage_rounds + 1) if round_number > 1 else 0
 
     def add(self, column: int, amount: int) -> None:
         record_at(self.row + 8 * column, Cells).cell[0] += amount
@@ -143,9 +164,17 @@ def usage_counter(game: Game) -> tuple[Callable[..., None], Callable[..., None],
             if forks.is_taken[subject] and not forks.seen(state.seat, subject, TAKEN):
                 forks.count_once(state.seat, subject, TAKEN)
                 forks.add(CENSUS_WIDTH * subject + FIRST_ROUND, state.round)
+                forks.taken_by[state.seat][subject] = kind_of(move)
+                forks.copies[state.seat][subject] = 0
+            if forks.is_taken[subject] and forks.is_optional[subject]:
+                forks.count_once(state.seat, subject, CHOSEN)
+            if forks.is_taken[subject] and forks.taken_by[state.seat][subject] == kind_of(move):
+                forks.copies[state.seat][subject] = min(MOST_COPIES, forks.copies[state.seat][subject] + 1)
+                forks.add(CENSUS_WIDTH * subject + COPIES, 1)
 
     def note_end(forks: Forks, state: BaseState, rules: Any) -> None:
         forks.add_total(UNFINISHED, state.ending < 0)
+        forks.add_total(ROUNDS, state.round)
         winners = state.winners if state.ending >= 0 else 0
         for seat in range(state.players):
             won = (winners >> seat & 1) * UNIT // max(1, members(winners))

@@ -10,7 +10,7 @@ import numpy as np
 
 from evenhand.simcore.kernel import forks as column
 from evenhand.simcore.kernel.branching import brancher
-from evenhand.simcore.kernel.forks import CENSUS_WIDTH, CERTAIN, FORK_WIDTH, NO_ITEM, UNIT, Forks
+from evenhand.simcore.kernel.forks import CENSUS_WIDTH, CERTAIN, FORK_WIDTH, NO_ITEM, STAGES, UNIT, Forks
 from evenhand.simcore.kernel.workspace import Signal
 from evenhand.simcore.kit.state import BaseState
 from evenhand.simcore.kit.strategies import Planner, Strategy, Thinker
@@ -33,7 +33,9 @@ class Branching:
     chances: Mapping[int, float] = field(default_factory=dict)  # the chance of branching a choice, by item
     pairs: Sequence[tuple[int, int]] = ()  # if there are any, only they are asked about
     openings: Sequence[int] = ()
+    refusals: Mapping[int, int] = field(default_factory=dict)  # by item: one in so many who choose it also do without
     repeatable: Collection[int] = ()
+    stage_rounds: int = 1
     is_probe: bool = False  # then an item's "worth" is how often a seat that wants it takes it
     notes_partners: bool = False
 
@@ -56,6 +58,9 @@ class Brancher(Engine):
         self.width = CENSUS_WIDTH * self._subjects + FORK_WIDTH * len(branching.questions) + column.TOTALS_WIDTH
         self._forks, self._spare = self._blank_forks()
         self._ratios = self._named_ratios()
+        pairs = {(ratio.top, other) for ratio in self._ratios.values() for other in (ratio.top, ratio.bottom)}
+        pairs |= {(ratio.bottom, ratio.bottom) for ratio in self._ratios.values()}
+        self._products = [pair for pair in pairs if GAMES not in pair]
         if build == "python":
             self._kernel = brancher(match.game, self._scripts)
         else:
@@ -91,11 +96,11 @@ class Brancher(Engine):
         work.schedule.first_block = first
         work.schedule.blocks = blocks
         rows = rows[: self._run(work, forks, signal)]
-        pairs = {(ratio.top, other) for ratio in self._ratios.values() for other in (ratio.top, ratio.bottom)}
-        pairs |= {(ratio.bottom, ratio.bottom) for ratio in self._ratios.values()}
-        sums = dict(enumerate(rows.sum(axis=0).tolist()))
+        used = set(np.flatnonzero(rows.any(axis=0)).tolist())
+        pairs = [(one, other) for one, other in self._products if one in used and other in used]
+        sums = {cell: total for cell, total in enumerate(rows.sum(axis=0).tolist()) if total}
         sums |= {self.width + int(cell): int(partners[cell]) for cell in partners.nonzero()[0]}
-        tally = Tally(len(rows), Counter(sums), products_of(rows, rows, [one for one in pairs if GAMES not in one]))
+        tally = Tally(len(rows), Counter(sums), products_of(rows, rows, pairs))
         if self.learners > 1:
             tally += split_among(self.learners, first, rows)
         return Played(tally, rows, np.empty((0, 0)))
@@ -123,6 +128,8 @@ class Brancher(Engine):
         forks.cooperative = self.survey.cooperative
         forks.is_probe = asked.is_probe
         forks.has_openings = bool(asked.openings)
+        forks.has_refusals = bool(asked.refusals)
+        forks.stage_rounds = asked.stage_rounds
         for item in asked.repeatable:
             forks.is_repeatable[item] = True
         listed = [(number, item, NO_ITEM, 0) for number, item in enumerate(asked.chances)]
@@ -137,6 +144,7 @@ class Brancher(Engine):
             fork.opening = move
             fork.column = self._column(number)
             fork.chance = round(CERTAIN * min(1, asked.chances.get(item, 0)))
+            fork.refused_one_in = asked.refusals.get(item, 0)
         forks.saved_at = start = len(self._blank._buffer)
         end = start + self.match.game.state._dtype.itemsize
         for index, strategy in enumerate(self.match.strategies):
@@ -149,6 +157,7 @@ class Brancher(Engine):
         totals = self.width - column.TOTALS_WIDTH
         ratios = {
             "moves": Ratio(totals + column.MOVES, is_rate=False),
+            "rounds": Ratio(totals + column.ROUNDS, is_rate=False),
             "unfinished": Ratio(totals + column.UNFINISHED),
             "unfinished_branches": Ratio(totals + column.UNFINISHED_BRANCHES, totals + column.BRANCHES),
         }
@@ -159,6 +168,8 @@ class Brancher(Engine):
             ratios |= {
                 f"offered.{subject}": Ratio(at + column.OFFERED, scale=players),
                 f"choices.{subject}": Ratio(at + column.CHOICES, is_rate=False),
+                f"choosers.{subject}": Ratio(at + column.CHOSEN, is_rate=False),
+                f"copies.{subject}": Ratio(at + column.COPIES, scale=players, is_rate=False, limits=(0, math.inf)),
                 f"taken.{subject}": Ratio(at + column.TAKEN, at + column.OFFERED),
                 f"first_round.{subject}": Ratio(at + column.FIRST_ROUND, at + column.TAKEN, 1, False, rounds),
                 f"had.{subject}": Ratio(at + column.HOLDERS, scale=players),
@@ -168,6 +179,8 @@ class Brancher(Engine):
         if self.match.game.objective.is_rate and not self.branching.is_probe:
             rewards = 0, 1
             gains = (-2, 2) if self.branching.pairs else (-1, 1)  # a pair's is a difference of two differences
+        ratios["result"] = Ratio(totals + column.RESULTS, GAMES, UNIT * players, False, rewards)
+        ratios["own_result"] = Ratio(totals + column.OWN_RESULT, GAMES, UNIT, False, rewards)
         means = {"neither": column.NEITHER, "first": column.FIRST, "second": column.SECOND}
         for number in range(len(self.branching.questions)):
             at = self._column(number)
@@ -181,6 +194,19 @@ class Brancher(Engine):
                 f"usual.{number}": Ratio(usual, branched),
                 f"usual_worth.{number}": Ratio(at + column.USUAL_GAIN, usual, UNIT, False, gains),
             }
+        for number, item in enumerate(self.branching.chances):
+            if item in self.branching.refusals:
+                at = self._column(number)
+                ratios |= {
+                    f"refused.{number}": Ratio(at + column.REFUSALS, is_rate=False),
+                    f"without.{number}": Ratio(at + column.ALL_LOSS, GAMES, UNIT * players, False, gains),
+                    f"copy_worth.{number}": Ratio(at + column.LOSS, at + column.LOST_COPIES, UNIT, False, gains),
+                }
+                for stage in range(STAGES):
+                    own = at + column.BY_STAGE + 2 * stage
+                    ratios[f"worth.{number}.{stage}"] = Ratio(
+                        own + column.GAIN, own + column.BRANCHED, UNIT, False, gains
+                    )
         return ratios
 
 

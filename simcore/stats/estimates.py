@@ -50,6 +50,15 @@ class Estimate(Frozen):
             return Estimate(value=self.value - other.value)
         return Estimate(value=self.value - other.value, low=self.low - other.high, high=self.high - other.low)
 
+    def less_independent(self, other: "Estimate") -> "Estimate":
+        """Subtract an estimate from other games, by recovering each side's variance (Newcombe 1998)."""
+        if self.value is None or other.value is None or math.inf in (self.margin, other.margin):
+            return self.less(other)
+        value = self.value - other.value
+        below = math.hypot(self.value - self.bounds[0], other.bounds[1] - other.value)
+        above = math.hypot(self.bounds[1] - self.value, other.value - other.bounds[0])
+        return Estimate(value=value, low=value - below, high=value + above)
+
     def within(self, least: float, most: float) -> "Estimate":
         """Return the estimate with its interval cut to what is possible."""
         if self.low is None or self.high is None or (least <= self.low and self.high <= most):
