@@ -102,6 +102,9 @@ class Game:
     faction_word: str = "faction"
     shared_factions: bool = False
     items: Callable[[Any, Tables], Sequence[str]] | None = None
+    item_cost: str | None = None  # TABLE.COLUMN, or a sum of them. By default a column called cost or price
+    item_group: str | None = None  # the TABLE.COLUMN that sorts items into peers
+    staples: Sequence[str] = ()  # the items that everyone is meant to take
     board: Callable[[Any, Tables], Board] | None = None
     seconds_per_turn: float | None = None
     tables: Mapping[str, Table] = field(default_factory=dict)
@@ -132,6 +135,7 @@ class Game:
                 raise TypeError(f"the metric {name} must be an int or an Array[int]")
         if self.payoff is not None:
             self._check_payoff()
+        self._check_items()
         for name, part in self.place_counts.items():
             if not self.board or part.kind != ArrayOf(np.dtype(np.int32), part.declared.shape[0]):
                 raise TypeError(f"the place count {name} must be an Array[int], in a game with a board")
@@ -166,6 +170,23 @@ class Game:
             raise ValueError("payoff: every game must give one, so its metric can't have not_reached")
         if self.cooperative is False and not isinstance(part.kind, ArrayOf):
             raise ValueError("payoff: unless the game is cooperative, it must be an Array[int], with one for each seat")
+
+    def _check_items(self) -> None:
+        columns = {f"{name}.{key}": one for name, table in self.tables.items() for key, one in table.columns.items()}
+        if isinstance(self.staples, str):
+            raise TypeError(f"staples lists names, as in staples=[{self.staples!r}]")
+        if not isinstance(self.item_cost, str | None) or not isinstance(self.item_group, str | None):
+            raise TypeError('item_cost and item_group each name a column, as in "cards.cost"')
+        if self.item_group and self.item_group not in columns:
+            raise ValueError(f"item_group: {unknown('column', self.item_group, columns)}")
+        numbers = [name for name, column in columns.items() if column.range and column.range.low is not None]
+        for name in self.cost_columns:
+            if name not in numbers:
+                raise ValueError(f"item_cost: {unknown('column of numbers', name, numbers)}")
+
+    @property
+    def cost_columns(self) -> list[str]:
+        return [name.strip() for name in self.item_cost.split("+")] if self.item_cost else []
 
     @property
     def has_chance(self) -> bool:

@@ -35,6 +35,7 @@ GAME = Game(
         "modest-explorers": Variant("an Explorer is quick, but scores as anyone does", {"explorer_prestige": 1}),
     },
     items=text.item_names,
+    item_cost="items.gold + buildings.crop + buildings.wood + buildings.stone + buildings.gold",
     has_item=rules.has_item,
     move_has_item=rules.move_has_item,
     move_text=screen.move_text,
