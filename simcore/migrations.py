@@ -100,6 +100,12 @@ def _upgrade_sweep(content: Content) -> None:
 
 
 def _upgrade_items(content: Content) -> None:
+    """Upgrade a rating of items in place. Up to version 0.2, each was judged at every offer, against the usual one."""
+    usual = content["usual"]
+    for item in (item for item in content["items"] if "gain" not in item and item["worth"]):
+        item["gain"] = item["worth"]
+        if usual:
+            item |= {"peers": usual, "for_its_cost": Estimate(**item["worth"]).less(Estimate(**usual)).model_dump()}
     if _holds_shares(content) and content["legend"].get("cooperative"):
         for item in (item for item in content["items"] if item["win_rate"]):
             item["win_rate"] = _times(item["win_rate"], content["setup"]["players"])

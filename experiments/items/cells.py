@@ -1,9 +1,10 @@
-"""Which row of a table an item is, and what it costs there."""
+"""Which row of a table an item is, what it costs there, and which items are its peers."""
 
-from collections.abc import Mapping
+from dataclasses import dataclass
 
 from evenhand.experiments.options.spelling import bad
-from evenhand.simcore.inputs.names import id_of, named
+from evenhand.simcore.errors import BadInput
+from evenhand.simcore.inputs.names import id_of, legible, named
 from evenhand.simcore.inputs.tables import Row
 from evenhand.simcore.setups.match import Match
 from evenhand.simcore.wording import unknown
@@ -37,17 +38,54 @@ def priceable(match: Match) -> list[str]:
     ]
 
 
-def cost_column(match: Match, given: str | None) -> str | None:
+def price_column(match: Match, given: str) -> str:
     known = priceable(match)
-    if given is None:
-        return next((key for key in known if key.partition(".")[2].lower() in COST_HEADINGS), None)
     if (found := named(given, {key: key for key in known})) is None:
         raise bad("price", unknown("column of numbers for items", given, known))
     return found
 
 
-def costs_in(match: Match, key: str | None) -> Mapping[str, float]:
-    """Return each item's cost. A word in place of a number is no cost."""
-    table, _, column = (key or "").partition(".")
-    rows = rows_of(match, table) if key else {}
-    return {item: row[column] for item, row in rows.items() if not isinstance(row[column], str)}
+@dataclass(frozen=True)
+class Catalogue:
+    """This is what the game says of its items, by their ids."""
+
+    cost_columns: list[str]
+    costs: dict[str, float]
+    groups: dict[str, str]  # its value of `item_group`, or else its table. An item with no row has none
+    staples: set[str]
+
+
+def catalogue_of(match: Match) -> Catalogue:
+    game = match.game
+    rows = {
+        name: rows_of(match, name)
+        for name, table in game.tables.items()
+        if match.setup.mode in (table.modes or game.modes)
+    }
+    columns = game.cost_columns or _usual_cost_columns(match)
+    costs: dict[str, float] = {}
+    for table, _, column in (key.partition(".") for key in columns):
+        for item, row in rows.get(table, {}).items():
+            if not isinstance(row[column], str):  # a word in place of a number is no cost
+                costs[item] = costs.get(item, 0) + row[column]
+    with_costs = {key.partition(".")[0] for key in columns}
+    groups = {item: table for table in sorted(rows, key=with_costs.__contains__) for item in rows[table]}
+    table, _, column = (game.item_group or "").partition(".")
+    groups |= {item: f"{column} {row[column]}".strip() for item, row in rows.get(table, {}).items()}
+    return Catalogue(columns, costs, groups, _staples(match))
+
+
+def _usual_cost_columns(match: Match) -> list[str]:
+    """Return the first column of each table that is called cost or price."""
+    keys = [key for key in priceable(match) if key.partition(".")[2].lower() in COST_HEADINGS]
+    return sorted({key.partition(".")[0]: key for key in reversed(keys)}.values())
+
+
+def _staples(match: Match) -> set[str]:
+    """Return the staples' ids. One may be missing only where a run has changed the tables."""
+    items = match.rulebook.items
+    found = {name: named(name, items) for name in match.game.staples}
+    for name, item in found.items():
+        if item is None and items and not match.setup.tables:
+            raise BadInput(f"{match.setup.game}: staples: {unknown('item', name, legible(items))}")
+    return set(filter(None, found.values()))

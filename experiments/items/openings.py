@@ -43,7 +43,7 @@ def openings(appraiser: Appraiser, effort: Effort) -> tuple[list[Opening], Sampl
     names, on_offer = _first_moves(appraiser)
     if not names:
         return [], None
-    games = appraiser.usual_games(1, 0.5, cost=2 * on_offer) if effort.is_default else effort.likely
+    games = appraiser.usual_games(0.5, 2 * on_offer) if effort.is_default else effort.likely
     sample = appraiser.session.branched(appraiser.case, Branching(openings=list(names))).play_to(games).sample()
     found = [
         Opening(

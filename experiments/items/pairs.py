@@ -7,8 +7,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from evenhand.experiments.items.appraiser import Appraiser, known, rate_for
-from evenhand.experiments.items.verdicts import LEAST_BRANCHES, LEAST_WORTH
+from evenhand.experiments.items.appraiser import LEAST_BRANCHES, MOST_BRANCHES, Appraiser, known, rate_for
+from evenhand.experiments.items.verdicts import LEAST_GAIN
 from evenhand.experiments.session.effort import Effort
 from evenhand.simcore.running.branches import Brancher
 from evenhand.simcore.setups.setup import Frozen
@@ -63,7 +63,7 @@ def _suspects(appraiser: Appraiser, items: Sequence[int], pairs: Sequence[Number
     """Return the pairs where an item's worth to holders of the other differs most from that to holders of any."""
     branching = replace(appraiser.branching(items, rate_for(len(items))), notes_partners=True)
     trial = appraiser.session.branched(appraiser.reseeded("screening"), branching)
-    trial.play_to(appraiser.usual_games(len(items), 0.5) if effort.is_default else effort.likely)
+    trial.play_to(_games(appraiser, effort, len(items), 1))
     brancher = trial.job.engines[0]
     assert isinstance(brancher, Brancher)
     times, gains = brancher.partners_in(trial.batch.tallies[0])
@@ -77,8 +77,18 @@ def _tried(appraiser: Appraiser, pairs: Sequence[Numbers], effort: Effort, stage
     """Play each pair with both items, with either, and with neither."""
     members = sorted({item for pair in pairs for item in pair})
     branching = replace(appraiser.branching(members, rate_for(2 * len(pairs))), pairs=pairs)
-    games = appraiser.usual_games(2 * len(pairs), 0.5, cost=2) if effort.is_default else effort.likely
+    games = _games(appraiser, effort, 2 * len(pairs), 2)
     return appraiser.session.branched(appraiser.reseeded(stage), branching).play_to(games).sample()
+
+
+def _games(appraiser: Appraiser, effort: Effort, questions: int, cost: float) -> int:
+    """Return the games for one stage, where asking a question once takes as long as `cost` games."""
+    each = rate_for(questions)
+    return (
+        appraiser.usual_games(0.5, cost * questions * each, MOST_BRANCHES / each)
+        if effort.is_default
+        else effort.likely
+    )
 
 
 def _interaction(appraiser: Appraiser, sample: Sample, number: int, alpha: float) -> float:
@@ -96,4 +106,4 @@ def _interaction(appraiser: Appraiser, sample: Sample, number: int, alpha: float
     )
     odds = first / (1 - first) * second / (1 - second) * (1 - neither) / neither
     bend = odds / (1 + odds) - (first + second - neither)
-    return max(low - max(0, bend), min(0, bend) - high) - LEAST_WORTH
+    return max(low - max(0, bend), min(0, bend) - high) - LEAST_GAIN

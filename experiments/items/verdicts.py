@@ -1,61 +1,130 @@
-"""Which items stand out."""
+"""Which items stand out: those that a player can't win without, and those that are too good for their cost."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from statistics import median_low
 from typing import Literal
 
-from evenhand.experiments.items.appraiser import Item
+from evenhand.experiments.items.appraiser import LEAST_BRANCHES, Item
+from evenhand.experiments.items.cells import Catalogue
+from evenhand.experiments.items.peers import Camp, Point, Standing, standings
 from evenhand.simcore.objective import Objective
-from evenhand.simcore.stats.estimates import Estimate
+from evenhand.simcore.setups.setup import Frozen
+from evenhand.simcore.stats.estimates import Estimate, Sample
 
-Verdict = Literal["too strong", "never worth taking", "never used", "never optional", "never on offer"]
+Verdict = Literal["must-have", "too strong", "never worth taking", "never used", "never optional", "never on offer"]
 
-SPREADS = 3.0  # median distances from the usual item: about two standard deviations
-LEAST_WORTH = 0.02  # of win rate: a smaller effect changes the winner of fewer than one game in fifty
+LEAST_GAIN = 0.02  # of win rate: a smaller effect changes the winner of fewer than one game in fifty
 HARDLY_EVER = 0.01
-LEAST_BRANCHES = 30
+EVEN_SHARE = 0.5  # With a payoff, a fair share counts as this much of the scale, as it is in an even duel.
 
 
-def is_rated(item: Item) -> bool:
-    return item.branches >= LEAST_BRANCHES and item.worth is not None and item.worth.low is not None
+class Yardstick(Frozen):
+    """This is what gains and losses are held against."""
+
+    usual: Estimate  # what a player gets who does without nothing. More is better
+    least: float  # the smallest gain that counts
+    must_have: float  # the loss that makes an item one: half of a fair share
+
+    @classmethod
+    def of(cls, sample: Sample, objective: Objective) -> "Yardstick":
+        usual = sample.estimate("result")
+        if objective.is_rate:
+            return cls(usual=usual, least=LEAST_GAIN, must_have=(usual.value or 0) / 2)
+        margin = sample.as_if_drawn.estimate("own_result").margin
+        scale = objective.scale(1, margin, sample.tally.blocks * sample.block_size) if margin < math.inf else 0
+        return cls(usual=usual, least=LEAST_GAIN * scale, must_have=EVEN_SHARE * scale / 2)
 
 
-def usual_worth(items: Sequence[Item]) -> Estimate | None:
-    """Return the median worth, between the medians of the intervals' ends."""
-    worths = [item.worth for item in items if is_rated(item)]
-    if len(worths) < 2:
-        return None
-    return Estimate(**{end: median_low(getattr(one, end) for one in worths) for end in ("value", "low", "high")})
+class RatedItem(Item):
+    cost: float | None
+    verdicts: list[Verdict]
+    group: str | None = None
+    camp: Camp | None = None  # if its group falls into two
+    peers: Estimate | None = None  # what they gain at its cost
+    for_its_cost: Estimate | None = None  # its gain, less theirs
+    bar: float | None = None  # that this must surely pass, for it to be too strong
+    is_staple: bool = False
+    has_adapted: bool = False  # whether the player who did without it had practised that
+
+    @property
+    def is_flagged(self) -> bool:
+        return bool({"must-have", "too strong", "never worth taking"} & set(self.verdicts))
+
+    @property
+    def is_fair_must_have(self) -> bool:
+        """Tell whether it is needed only as a game's one large victory card is, and costs what it should."""
+        is_judged = self.cost is not None and self.for_its_cost is not None
+        return "must-have" in self.verdicts and is_judged and "too strong" not in self.verdicts
+
+    @property
+    def is_alarming(self) -> bool:
+        return "too strong" in self.verdicts or ("must-have" in self.verdicts and not self.is_fair_must_have)
+
+    @property
+    def is_overlooked(self) -> bool:
+        """Tell whether the players hardly ever take the item, though taking it would surely pay."""
+        return "never used" in self.verdicts and self.gain is not None and self.gain.bounds[0] > self.gain.margin
+
+    @property
+    def excess(self) -> float:
+        """Return the most by which it could be over the bar, which is below 0 if it surely isn't."""
+        return self.for_its_cost.bounds[1] - (self.bar or 0) if self.for_its_cost else math.inf
 
 
-def middling(items: Sequence[Item], but: Item) -> list[Item]:
-    """Return the middle half of the others."""
-    others = sorted((item for item in items if is_rated(item) and item.id != but.id), key=lambda item: item.value)
-    return others[len(others) // 4 : len(others) - len(others) // 4]
+def rated(
+    items: Sequence[Item], catalogue: Catalogue, yardstick: Yardstick, followed: Collection[str] = ()
+) -> list[RatedItem]:
+    """Judge each item among its peers. Those that were `followed` up on fresh luck are a small family of their own."""
+    groups: dict[object, list[Point]] = {}
+    for one in items:
+        if one.gain and one.gain.margin < math.inf:
+            point = Point(one.id, catalogue.costs.get(one.id, 0), one.gain.value or 0, one.gain.margin)
+            groups.setdefault((catalogue.groups.get(one.id), one.id in catalogue.costs), []).append(point)
+    found = {item: one for group in groups.values() for item, one in standings(group, yardstick.least).items()}
+    return [
+        _rated(one, found.get(one.id), len(followed if one.id in followed else found), catalogue, yardstick)
+        for one in items
+    ]
 
 
-def ordinary(items: Sequence[Item], objective: Objective) -> tuple[float, float]:
-    """Return the limits that an item's worth must surely pass to stand out."""
-    usual = usual_worth(items)
-    if usual is None or usual.value is None:
-        return 0, math.inf
-    spread = median_low(abs(item.value - usual.value) for item in items if is_rated(item))
-    least = max(usual.margin, objective.noticeable(LEAST_WORTH))
-    return min(0, usual.value - least), max(0, usual.value) + max(SPREADS * spread, least)
+def _rated(item: Item, standing: Standing | None, family: int, catalogue: Catalogue, yardstick: Yardstick) -> RatedItem:
+    facts = dict(item) | {
+        "cost": catalogue.costs.get(item.id),
+        "group": catalogue.groups.get(item.id),
+        "is_staple": item.id in catalogue.staples,
+    }
+    if standing and item.gain:
+        lead = item.gain.less_independent(standing.peers).among(family, is_rate=False)
+        facts |= {"camp": standing.camp, "peers": standing.peers, "bar": standing.bar, "for_its_cost": lead}
+    unjudged = RatedItem.model_validate(facts | {"verdicts": []})
+    return unjudged.model_copy(update={"verdicts": verdicts_on(unjudged, yardstick)})
 
 
-def verdicts_on(item: Item, limits: tuple[float, float]) -> list[Verdict]:
+def verdicts_on(item: RatedItem, yardstick: Yardstick) -> list[Verdict]:
     had, taken = (bool(share and share.value) for share in (item.had, item.taken))
     if not item.is_optional:
         return ["never optional" if had or taken else "never on offer"]
     found: list[Verdict] = []
-    is_unused = not item.taken or (item.taken.value or 0) < HARDLY_EVER
-    if item.worth and is_rated(item):
-        taken_for = item.worth_when_taken or Estimate()
-        has_its_moments = not is_unused and (taken_for.value or 0) > taken_for.margin / 2
-        if item.worth.bounds[0] > limits[1]:
+    if item.without and item.without.bounds[0] > yardstick.must_have and not item.is_staple:
+        found.append("must-have")
+    if item.gain and item.for_its_cost and item.bar is not None:
+        if item.for_its_cost.bounds[0] > item.bar and item.gain.bounds[0] > yardstick.least:
             found.append("too strong")
-        elif item.worth.bounds[1] < limits[0] and not has_its_moments:
+        if item.for_its_cost.bounds[1] < -(item.bar if item.camp else yardstick.least) and _never_pays(item, yardstick):
             found.append("never worth taking")
-    return [*found, "never used"] if is_unused else found
+    if not item.taken or (item.taken.value or 0) < HARDLY_EVER:
+        found.append("never used")
+    return found
+
+
+def _never_pays(item: Item, yardstick: Yardstick) -> bool:
+    return item.gain is not None and item.gain.bounds[1] < -yardstick.least / 2
+
+
+def usual_worth(items: Sequence[Item]) -> Estimate | None:
+    """Return the median worth, between the medians of the intervals' ends."""
+    worths = [one.worth for one in items if one.branches >= LEAST_BRANCHES and one.worth and one.worth.low is not None]
+    if len(worths) < 2:
+        return None
+    return Estimate(**{end: median_low(getattr(one, end) for one in worths) for end in ("value", "low", "high")})

@@ -22,7 +22,6 @@ KINDS = 0.08
 ITEMS = 0.2
 SEARCH = 0.6
 PRACTICE = 400  # the work that an expert may practise for, for each move of the budget
-LEARNED_MOVE = 2.5  # times a scripted one
 PILOT = 200
 SLOW_PILOT = 8
 SECONDS_A_MOVE = 3e-6  # of the budget, with practice, on one core, for a large game

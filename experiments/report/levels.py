@@ -3,15 +3,18 @@
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from evenhand.experiments.items.items import Items, items
+from evenhand.experiments.items.appraiser import Appraiser
+from evenhand.experiments.items.items import Items, document
+from evenhand.experiments.items.rating import Rating
 from evenhand.experiments.judging.repeats import VARIETY
 from evenhand.experiments.options.assignments import Change
 from evenhand.experiments.options.lineups import StrategySpec, line_up
 from evenhand.experiments.options.options import Options
 from evenhand.experiments.options.resolving import Resolved
-from evenhand.experiments.report.budget import DUEL, ITEMS, LEARNED_MOVE, LEVEL, PRACTICE, SEARCH, Budget
+from evenhand.experiments.report.budget import DUEL, ITEMS, LEVEL, PRACTICE, SEARCH, Budget
 from evenhand.experiments.results.simulation import Simulation
 from evenhand.experiments.session.effort import Effort
+from evenhand.experiments.session.learners import LEARNED_MOVE
 from evenhand.experiments.session.session import Session
 from evenhand.experiments.tournament.matchups import beats
 from evenhand.experiments.tournament.tournament import Tournament, score_of
@@ -110,7 +113,10 @@ class SkillLevels:
         if not self.base.match.rulebook.items or self._is_slow(player):
             return None
         moves = self.budget.moves * ITEMS * share / (LEARNED_MOVE if isinstance(player.player, Learned) else 1)
-        return items(self.seating(player), Effort(1, is_default=True), self.session, moves=moves)
+        options = self.seating(player)
+        rating = Rating(Appraiser(self.session.surveyed(self.session.resolve(options)), self.session, moves=moves))
+        rating.play(Effort(1, is_default=True))
+        return document(rating, options.command("items"))
 
     def seating(self, player: Entrant) -> Options:
         players = self.base.match.setup.players
@@ -132,7 +138,8 @@ class SkillLevels:
 
     def _learned(self, start: Entrant, share: float) -> Entrant | None:
         try:
-            return self.session.learners.single(self.base, start, share * PRACTICE * self.budget.moves)
+            found = self.session.learners.league(self.base, start, share * PRACTICE * self.budget.moves)
+            return None if found is start else found
         except BadInput as error:
             self.session.progress.note(f"No player could learn this game: {error}")
             return None

@@ -30,6 +30,7 @@ from evenhand.strategies.learned.binding import Ensemble
 from evenhand.strategies.learned.network import Mix, Network
 
 MOST_AT_HAND = 16  # So many ensembles are kept in memory.
+LEARNED_MOVE = 2.5  # A learned move takes about so many times as long as a scripted one.
 WORK_A_SECOND = 2e9  # On one core, roughly.
 
 
@@ -83,19 +84,24 @@ class Learners:
             shared = self._taught(origin, entrant.model_copy(update={"always": [], "never": []}), None)
         return self._taught(case, entrant, shared)
 
-    def single(self, case: Resolved, start: Entrant, work: float) -> Entrant | None:
-        """Run one league for at most so much work, from a start that is no learned player.
+    def league(self, case: Resolved, start: Entrant, work: float, against: Entrant | None = None) -> Entrant:
+        """Run one league for at most so much work, and return its player, or the start if it finds nothing better.
 
-        Return None if it finds nothing better than its start.
+        A start that has learned before goes on from there, with any habits that it has been given since.
         """
+        store = case.match.code.store
+        is_learned = isinstance(start.player, Learned)
+        earlier = store.data_of(start.player, Ensemble).mixes[0] if is_learned else None
         player = building_on(start)
 
         def learn() -> _Kept:
-            training, calibration = prepared(case, start, None, None, self._workers, self._progress)
-            return self._run(Leagues(training, calibration, [("league", None)], min(calibration.natural_work, work)))
+            training, calibration = prepared(case, start, earlier, against, self._workers, self._progress)
+            needed = calibration.league_work * (ADAPTING_EFFORT if earlier or against else 1)
+            return self._run(Leagues(training, calibration, [("league", earlier)], min(needed, work)))
 
-        kept = self._remembered(case, player, [work], learn)
-        return player.with_data(case.match.code.store.add(kept.ensemble)) if kept.improved else None
+        facts = [work, start.player.data, against and (against.spec, against.player.data)]
+        kept = self._remembered(case, player, facts, learn)
+        return player.with_data(store.add(kept.ensemble)) if kept.improved else start
 
     def _remembered(
         self, case: Resolved, player: Entrant, facts: Sequence[object], learn: Callable[[], _Kept]

@@ -28,6 +28,7 @@ from evenhand.simcore.wording import counted, listing, sentence
 Subject = Simulation | Experiment
 
 LEARNERS = "`learned` is several independent learners, and each interval includes the spread between them."
+SHORT_LEAGUE = "A short league can miss a plan that `evenhand learn` finds, and the intervals cover only luck."
 ONE_LEARNER = "One learned player is one opinion, and the intervals cover only luck. For a finding, use -s learned."
 ALL_SEARCH = (
     "Search is not best play, at any budget: it can be sure of the wrong seat, even in a small solved game. "
@@ -156,7 +157,8 @@ def caveats(result: Subject) -> list[str]:
 def _about_players(setup: Setup) -> list[str]:
     entrants = setup.strategies
     if setup.has_learners:
-        return [LEARNERS]
+        is_asked_for = any(isinstance(one, Learned) and one.parameters for one in setup.all_players)
+        return [LEARNERS if is_asked_for else SHORT_LEAGUE]
     if setup.players > 1 and all(isinstance(entrant.player, Search) for entrant in entrants):
         return [ALL_SEARCH]
     named = [entrant.player.named for entrant in entrants]

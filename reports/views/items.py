@@ -1,199 +1,194 @@
-"""What each item is worth: the outliers in sentences, one table, and any prices, pairs and openings."""
+"""Which items matter and which are too strong: the answers in sentences, one table, and any pairs and openings."""
 
-import math
 from collections.abc import Iterator, Sequence
 from functools import partial
 
 import pandas as pd
 
-from evenhand.experiments.items.items import PRICED_FILE, Items, RatedItem
+from evenhand.experiments.items import phrases
+from evenhand.experiments.items.items import Items
 from evenhand.experiments.items.openings import clearest
-from evenhand.experiments.items.pricing import Price
-from evenhand.experiments.items.verdicts import Verdict, is_rated
+from evenhand.experiments.items.verdicts import RatedItem, Verdict
 from evenhand.experiments.judging.repeats import how_to_vary, repeats_text
-from evenhand.experiments.options.metadata import Metadata
-from evenhand.reports.charts import figures, worth
+from evenhand.reports.charts import worth
 from evenhand.reports.text import findings, tables
 from evenhand.reports.text.findings import Finding
-from evenhand.reports.text.naming import fair_share_note
+from evenhand.reports.views import prices
 from evenhand.reports.views.view import Chart, Section, View
 from evenhand.simcore.digits import Digits
 from evenhand.simcore.stats.estimates import Estimate
 from evenhand.simcore.wording import counted, listing, sentence, some
 
-MOST_BARS = 24
-MEASURES = ("offered", "taken", "first_round", "had", "win_rate", "worth", "worth_when_taken")
+MOST_BARS = 14  # unless more are flagged
+MEASURES = (
+    "offered",
+    "taken",
+    "first_round",
+    "had",
+    "win_rate",
+    "worth",
+    "worth_when_taken",
+    "without",
+    "gain",
+    "for_its_cost",
+)
 _PERCENT = Digits(0, rates=True)
-_ROUNDS = Digits(1, rates=False)
 
 
 def view(found: Items) -> View:
-    branches = sum(item.branches for item in found.items)
-    intro = f"{counted(found.games, 'game')}, branched at {counted(branches, 'choice')}. " if found.items else ""
-    said = [*verdicts(found), *_price_findings(found), *_pair_findings(found), *_opening_findings(found)]
-    sections = [*section(found), *_prices(found), *_pairs(found), *_openings(found)]
-    intro += findings.line_up(found)
+    intro = (
+        f"{counted(found.games, 'game')}, each played on from some choices both with an item and without. "
+        if found.items
+        else ""
+    )
+    said = [*verdicts(found), *prices.findings(found), *_pair_findings(found), *_opening_findings(found)]
+    sections = [*section(found), *prices.section(found), *_pairs(found), *_openings(found)]
+    intro += _players(found)
     return View("What each item is worth", found, intro, said, sections, _frames(found), found.command, found.partial)
+
+
+def _players(found: Items) -> str:
+    player = found.setup.strategies[0]
+    if not found.has_league:
+        return findings.line_up(found)
+    if found.setup.has_learners:
+        return f"Every seat has the best player that a short league found, which beats {player.base.label}."
+    return f"Every seat plays {player.spec}, as a short league found no better player."
 
 
 def verdicts(found: Items) -> Iterator[Finding]:
     section = "items" if found.items else "openings"
-
-    def those(verdict: Verdict) -> list[RatedItem]:
-        return [item for item in found.items if verdict in item.verdicts]
-
-    def with_worth(items: Sequence[RatedItem]) -> str:
-        return some([f"{item.name} ({found.metadata.objective.gain_text(item.worth)})" for item in items])
-
     if found.distinct_games:
         advice = how_to_vary(found.metadata, found.setup.strategies)
         yield Finding(repeats_text(found.distinct_games, advice), section, 0)
     yield from findings.unfinished({"games": found.unfinished, "branches": found.unfinished_branches}, section)
-    if strong := those("too strong"):
-        lead = strong[0].value - ((found.usual and found.usual.value) or 0)
-        usual = found.metadata.objective.gain_text(found.usual)
-        yield Finding(f"Too strong: {with_worth(strong)}, where the usual item is worth {usual}.", "items", lead)
-    elif found.usual:
-        most = max(item.worth.bounds[1] for item in found.items if item.worth and is_rated(item))
-        most_words, usual = (found.metadata.objective.gain_text(one) for one in (Estimate(value=most), found.usual))
-        text = f"No item is clearly too strong: the best is worth at most {most_words}, and the usual one {usual}."
-        yield Finding(text, "items", 0)
-    elif rated := [item for item in found.items if item.worth]:
-        yield Finding(f"Worth: {with_worth(rated)}.", "items", 0)
-    if weak := those("never worth taking")[::-1]:
-        yield Finding(f"Never worth taking, for these players: {with_worth(weak)}.", "items", 0)
-    if unused := those("never used"):
+    if found.items:
+        yield from (Finding(text, "items", 0) for text in [*_answers(found), *_camps(found), *_idle(found)])
+
+
+def _answers(found: Items) -> Iterator[str]:
+    """Say which items a player can't win without, and which are too good for their cost."""
+    if found.distinct_games:
+        return
+    alarms = [one for one in found.items if one.is_alarming]
+    yield from (phrases.alarm(found, one) for one in alarms[: phrases.MOST_TOLD])
+    for verdict in ("must-have", "too strong"):
+        if others := [one.name for one in alarms[phrases.MOST_TOLD :] if verdict in one.verdicts]:
+            yield f"{sentence(verdict)} too: {some(others)}."
+    if any("must-have" in one.verdicts and "too strong" not in one.verdicts for one in alarms):
+        yield "If everyone is meant to take an item, list it in the game's `staples`."
+    yield from phrases.fair_must_haves(found)
+    if not _those(found, "must-have"):
+        yield from _no_must_have(found)
+    elif not any(one.has_adapted for one in found.items):
+        yield "The player who did without only made its best other move. One who plans for that may do better."
+    if not _those(found, "too strong"):
+        yield phrases.none_too_strong(found)
+    if found.untold and (_those(found, "too strong") or not found.is_in_doubt):
+        yield f"Can't tell, from too few cases: {some([one.name for one in found.untold])}. A larger -n gives more."
+
+
+def _no_must_have(found: Items) -> Iterator[str]:
+    losses = [(one, one.without) for one in found.items if one.without and not one.is_staple]
+    if not losses or not found.yardstick:
+        return
+    objective = found.metadata.objective
+    item, loss = max(losses, key=lambda pair: pair[1].value or 0)
+    cost = objective.gain_digits([loss]).signed_with_margin(loss).removeprefix("+") + objective.gain_suffix
+    if loss.bounds[1] > found.yardstick.must_have:
+        yield f"Can't tell whether {item.name} is a must-have: doing without it costs {cost}."
+    elif len(found.items) == 1:
+        yield f"{item.name} is no must-have: doing without it costs {cost}."
+    elif loss.bounds[0] > 0:
+        yield f"No item is a must-have. Doing without {item.name} costs most: {cost}."
+    else:
+        yield "No item is a must-have, and doing without any one costs little or nothing."
+
+
+def _camps(found: Items) -> Iterator[str]:
+    for group in dict.fromkeys(one.group for one in found.items if one.camp):
+        camps = [
+            [one for one in found.items if (one.group, one.camp) == (group, camp)] for camp in ("stronger", "weaker")
+        ]
+        if all(camps):
+            stronger, weaker = (some([one.name for one in camp]) for camp in camps)
+            whose = f"The items of {group}" if len({one.group for one in found.items if one.gain}) > 1 else "The items"
+            yield f"{whose} fall into two camps, and each is judged within its own: {stronger} gain more than {weaker}."
+
+
+def _idle(found: Items) -> Iterator[str]:
+    if weak := _those(found, "never worth taking")[::-1]:
+        gains = [f"{one.name} ({found.metadata.objective.gain_text(one.gain)})" for one in weak]
+        yield f"Never worth taking, for these players, even at the best moment: {some(gains)}."
+    if unused := [one for one in _those(found, "never used") if one not in weak]:
         text = f"Never used, or hardly: {some([item.name for item in unused])}."
         if missed := [item.name for item in unused if item.is_overlooked]:
-            text += f" Taking {some(missed, 'or')} would pay, so the players are at fault: try -s learned."
-        yield Finding(text, "items", 0)
+            better = "try -s with a player from evenhand learn" if found.has_league else "try without -s"
+            text += f" Taking {some(missed, 'or')} would pay, so the players are at fault: {better}."
+        yield text
     for verdict in ("never optional", "never on offer"):
-        if idle := those(verdict):
-            text = f"{sentence(verdict)}, and so not rated: {some([item.name for item in idle])}."
-            yield Finding(text, "items", 0)
+        if idle := _those(found, verdict):
+            yield f"{sentence(verdict)}, and so not rated: {some([item.name for item in idle])}."
+
+
+def _those(found: Items, verdict: Verdict) -> list[RatedItem]:
+    return [item for item in found.items if verdict in item.verdicts]
 
 
 def section(found: Items) -> list[Section]:
     if not found.items:
         return []
-    metadata = found.metadata
-    rated = [item for item in found.items if is_rated(item)]
-    objective = metadata.objective
-    digits = objective.gain_digits([item.worth for item in rated])
+    objective = found.metadata.objective
+    digits = objective.gain_digits([item.for_its_cost or item.gain for item in found.items])
+    has_groups = len({item.group for item in found.items if item.group}) > 1
     rows = {
-        item.name + ("*" if item.is_repeatable and item.worth else ""): {
+        item.name: {
+            **({"Group": item.group or ""} if has_groups else {}),
             **({"Cost": "" if item.cost is None else f"{item.cost:g}"} if found.cost else {}),
-            "Worth": digits.signed_with_margin(item.worth),
-            "If taken": digits.signed(item.worth_when_taken) if _is_firm(found, item.worth_when_taken, digits) else "",
-            "Offered": _cell(item.offered, _PERCENT),
-            "Taken": _cell(item.taken, _PERCENT),
-            "Round": _cell(item.first_round, _ROUNDS),
-            "Wins": _cell(item.win_rate, _PERCENT) if _is_firm(found, item.win_rate, _PERCENT) else "",
+            **({"Without": digits.signed_with_margin(item.without).removeprefix("+")} if found.yardstick else {}),
+            "For its cost": digits.signed_with_margin(item.for_its_cost),
+            "Gain": f"{digits.signed(item.gain)} {phrases.moments(item)}"
+            if item.gain
+            else "can't tell"
+            if item.is_optional
+            else "",
+            "Had": _cell(item.had, _PERCENT),
         }
         for item in found.items
     }
-    gives = "chance of winning, in points" if objective.is_rate else objective.quantity
+    unit = "points of win rate" if objective.is_rate else objective.quantity
     text = [
-        f"Worth is cause: what taking one copy does to the taker's {gives}, "
-        "against making the best other move and doing without. "
-        "It is the mean over all the choices at which the item is on offer, and its intervals hold all at once. "
-        "If taken is the same at just the choices where the players do take it.",
-        "Offered is the share of players who could take it at some time, Taken the share of those who did, and Round "
-        "when they first did. Wins is the win rate of those who have it. That is only association: those who are "
-        "ahead can afford more." + fair_share_note(metadata.fair_share(found.setup.players)),
+        f"Without is what one player loses by doing without the item all game, in {unit}. Gain is what one copy does "
+        "for its taker at its best moments. For its cost is that, less what its peers gain at the same cost. Had is "
+        "the share of players who end with it."
     ]
     if found.distinct_games:
-        text.append("These games repeat, so a worth has no interval. It is a rough mean of the same few choices.")
-    if any(name.endswith("*") for name in rows):
-        text.append("* It can be taken again and again, so the player did without it for that round only.")
+        text.append("These games repeat, so a figure has no interval. It is a rough mean of the same few choices.")
     return [
-        Section(
-            "items",
-            "What each item is worth",
-            text,
-            _charts(found, rated),
-            [tables.text(rows, "Item")],
-            is_sortable=True,
-        )
+        Section("items", "What each item is worth", text, _charts(found), [tables.text(rows, "Item")], is_sortable=True)
     ]
 
 
-def _charts(found: Items, rated: Sequence[RatedItem]) -> list[Chart]:
-    axis, unit = _axis(found.metadata)
-    usual = (found.usual or Estimate()).value
-    priced = [item for item in rated if item.cost is not None]
-    if len(priced) > 1 and found.cost:
-        draw = partial(worth.against_cost, priced, usual, (f"Cost ({found.cost})", axis), unit)
-        return [
-            Chart("worth-against-cost", "Each item's worth against its cost, with outliers named.", draw, is_wide=True)
-        ]
-    shown = [*rated[: MOST_BARS // 2], *rated[MOST_BARS // 2 :][-MOST_BARS // 2 :]]
-    bars = {item.name: item.worth for item in shown if item.worth}
-    colours = {item.name: worth.colour_of(item) for item in shown}
-    draw = partial(figures.estimates, bars, axis, None if usual is None else (usual, "the usual item"), colours, unit)
-    caption = "The best and the worst." if len(shown) < len(rated) else ""
-    return [Chart("worth", "Bar chart of each item's worth, best first.", draw, caption)] if bars else []
-
-
-def _price_findings(found: Items) -> Iterator[Finding]:
-    if found.prices == [] and not found.distinct_games:
-        yield Finding(f"No item with a row in {found.cost} stands out, so none was priced.", "items", 0)
-    for price in found.prices or ():
-        name = found.metadata.name_of("item", price.item)
-        column = str(found.cost).partition(".")[2]
-        if price.fair.value is None:
-            text = f"No {column} that was tried makes {name} as good as the usual item: "
-            text += f"the nearest is {price.suggested:g}."
-            if beyond := [one.cost for one in price.curve if one.cost > price.suggested and not one.worth]:
-                text += f" At {beyond[0]:g}, hardly anyone can take it."
-        else:
-            text = f"{name} is as good as the usual item with a {column} of {price.fair.value:.1f} ({_span(price)}), "
-            text += f"in place of {price.now:g}."
-        yield Finding(text, "prices", 0)
-
-
-def _span(price: Price) -> str:
-    low, high = price.fair.low, price.fair.high
-    if low is None or high is None:
-        return (
-            "unbounded"
-            if low == high
-            else f"at least {_ROUNDS.down(low)}"
-            if low is not None
-            else f"at most {_ROUNDS.up(high or 0)}"
-        )
-    return _ROUNDS.interval(price.fair)
-
-
-def _prices(found: Items) -> list[Section]:
-    if not found.prices:
+def _charts(found: Items) -> list[Chart]:
+    objective = found.metadata.objective
+    rated = [item for item in found.items if item.gain or item.is_flagged]
+    if not rated:
         return []
-    metadata = found.metadata
-    rows = {}
-    charts = []
-    axis, unit = _axis(metadata)
-    for price in found.prices:
-        name = metadata.name_of("item", price.item)
-        quotes = {one.cost: one.worth for one in price.curve if one.worth}
-        rows[name] = {"Now": f"{price.now:g}", "Fair": _cell(price.fair, _ROUNDS) or "none", "Interval": _span(price)}
-        rows[name] |= {"Suggested": f"{price.suggested:g}"}
-        rows[name] |= {
-            "Worth then": metadata.objective.gain_digits(list(quotes.values())).signed_with_margin(
-                quotes.get(price.suggested)
-            )
-        }
-        series = {name: list(quotes.values()), "the usual item": [one.usual for one in price.curve if one.usual]}
-        draw = partial(figures.lines, series, list(quotes), (str(found.cost), axis), unit)
-        if quotes:
-            charts.append(Chart(f"price-{price.item}", f"Line chart of the worth of {name} against its cost.", draw))
-    text = ["Each was priced by itself, with all other costs as they are today."]
-    if found.files:
-        text.append(
-            f"The suggested costs are in the variant {found.name_of(PRICED_FILE)}, here or in the folder of --out."
-        )
-    if not found.setup.has_learners:
-        text.append("These players value an item as they always did. With -s learned, they adapt to each cost.")
-    return [Section("prices", "Fair costs", text, charts, [tables.text(rows, "Item")])]
+    flagged = [item for item in rated if item.is_flagged]
+    others = [item for item in rated if not item.is_flagged][: max(3, MOST_BARS - len(flagged))]
+    shown = [item for item in rated if item in flagged or item in others]
+    limit = found.yardstick.must_have if found.yardstick else None
+    draw = partial(worth.two_questions, shown, limit, objective.gain_quantity, objective.gain_unit)
+    caption = "Every flagged item, and the strongest of the rest." if len(shown) < len(rated) else ""
+    alt = "Bar charts of what doing without each item costs, and of its gain over its peers."
+    charts = [Chart("worth", alt, draw, caption, is_wide=True)]
+    priced: Sequence[RatedItem] = [item for item in rated if item.cost is not None and item.gain]
+    if len({item.cost for item in priced}) > 1:
+        labels = "Cost", f"Gain, in {objective.gain_quantity}"
+        draw = partial(worth.against_cost, priced, labels, objective.gain_unit)
+        alt = "Each item's gain against its cost, with outliers named."
+        charts.append(Chart("worth-against-cost", alt, draw, is_wide=True))
+    return charts
 
 
 def _pair_findings(found: Items) -> Iterator[Finding]:
@@ -286,17 +281,6 @@ def _frames(found: Items) -> dict[str, pd.DataFrame]:
         "openings": tables.tidy(({"opening": one.name}, one.worth or Estimate()) for one in found.openings or ()),
     }
     return {name: frame for name, frame in frames.items() if len(frame)} or {"items": frames["items"]}
-
-
-def _axis(metadata: Metadata) -> tuple[str, str]:
-    return f"Worth, in {metadata.objective.gain_quantity}", metadata.objective.gain_unit
-
-
-def _is_firm(found: Items, estimate: Estimate | None, digits: Digits) -> bool:
-    """Return whether it says enough to be shown without its margin."""
-    if estimate is not None and found.distinct_games:
-        return True
-    return estimate is not None and estimate.margin < (0.15 if digits.rates else math.inf)
 
 
 def _cell(estimate: Estimate | None, digits: Digits) -> str:
