@@ -42,6 +42,7 @@ class Candidate(Frozen):
     differences: dict[str, Difference]
     edits: list[Edit] | None = None
     items: list[ItemChange] | None = None  # those whose rows differ
+    substitutes: list[ItemChange] = []  # the others that are then taken more, or less
 
     @property
     def is_idle(self) -> bool:
@@ -109,7 +110,7 @@ class Comparer:
         self._cases = cases
         self._session = session
         self._trial = session.trial(baseline, *cases.values())
-        self._item_changes: dict[str, list[ItemChange] | None] = {}
+        self._item_changes: dict[str, tuple[list[ItemChange], list[ItemChange]]] = {}
 
     def play(self, effort: Effort) -> None:
         self._trial.play(effort, self._watched)
@@ -127,7 +128,8 @@ class Comparer:
                 result=trial.result(side),
                 differences=differences,
                 edits=edits_between(self._baseline.match, case.match),
-                items=self._item_changes.get(name),
+                items=self._item_changes[name][0] if name in self._item_changes else None,
+                substitutes=self._item_changes[name][1] if name in self._item_changes else [],
             )
             for side, ((name, case), differences) in enumerate(zip(self._cases.items(), differences_in(trial)), 1)
         ]

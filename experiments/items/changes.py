@@ -1,10 +1,10 @@
-"""What became of the items whose rows a change touches."""
+"""What became of the items whose rows a change touches, and what players take in their place."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
-from evenhand.experiments.items.appraiser import Appraiser
+from evenhand.experiments.items.appraiser import LEAST_BRANCHES, Appraiser, known
 from evenhand.experiments.items.cells import rows_of
-from evenhand.experiments.items.verdicts import HARDLY_EVER, is_rated
+from evenhand.experiments.items.verdicts import HARDLY_EVER
 from evenhand.experiments.options.resolving import Resolved
 from evenhand.experiments.results.simulation import Simulation
 from evenhand.experiments.session.effort import Effort
@@ -14,11 +14,15 @@ from evenhand.simcore.setups.setup import Frozen
 from evenhand.simcore.stats.estimates import Estimate
 
 SHARE = 0.16  # of the budget of `items`, for each side
+MOST_SUBSTITUTES = 8
+LEAST_SHIFT = 0.05  # of that of the changed items
 
 
 class Usage(Frozen):
     had: Estimate | None  # the share of players who end with it
-    worth: Estimate | None
+    worth: Estimate | None = None
+    copies: Estimate | None = None  # that a player takes in a game
+    without: Estimate | None = None  # what one loses by doing without it
 
 
 class ItemChange(Frozen):
@@ -30,18 +34,42 @@ class ItemChange(Frozen):
     @property
     def is_unused(self) -> bool:
         shares = [side.had for side in (self.before, self.after) if side]
-        return all(share and (share.value or 0) < HARDLY_EVER for share in shares)
+        is_seldom_had = all(share and (share.value or 0) < HARDLY_EVER for share in shares)
+        return is_seldom_had and all((_copies(side).value or 0) < HARDLY_EVER for side in (self.before, self.after))
+
+    @property
+    def shift(self) -> Estimate:
+        """Return how many more copies a player takes."""
+        return _copies(self.after).less_independent(_copies(self.before))
 
 
-def changes_of(sides: Sequence[tuple[Resolved, Simulation]], session: Session) -> list[ItemChange]:
-    """Return what became of each item. `sides` are the baseline and the change, each with what it gave."""
+def changes_of(
+    sides: Sequence[tuple[Resolved, Simulation]], session: Session
+) -> tuple[list[ItemChange], list[ItemChange]]:
+    """Return the changed items, and the others that are taken clearly more or less, with the largest shift first.
+
+    `sides` are the baseline and the change, each with what it gave.
+    """
     old, new = (_rows_by_item(case.match) for case, _ in sides)
     touched = [item for item in {**old, **new} if old.get(item) != new.get(item)]
     if not touched:
-        return []
-    before, after = (_showings(case, result, touched, session) for case, result in sides)
+        return [], []
+    before, after = (_usages(case, result, touched, session) for case, result in sides)
     names = {item: name for case, _ in sides for item, name in case.match.rulebook.items.items()}
-    return [ItemChange(id=item, name=names[item], before=before.get(item), after=after.get(item)) for item in touched]
+    every = {
+        item: ItemChange(id=item, name=name, before=before.get(item), after=after.get(item))
+        for item, name in names.items()
+    }
+    changed = [every.pop(item) for item in touched]
+    least = LEAST_SHIFT * max(abs(one.shift.value or 0) for one in changed)
+    shifts = {item: one.shift.among(len(every), is_rate=False) for item, one in every.items()}
+    moved = [item for item, shift in shifts.items() if abs(shift.value or 0) > max(least, shift.margin)]
+    moved.sort(key=lambda item: -abs(shifts[item].value or 0))
+    return changed, [every[item] for item in moved[:MOST_SUBSTITUTES]]
+
+
+def _copies(side: Usage | None) -> Estimate:
+    return side.copies or Estimate() if side else Estimate(value=0, low=0, high=0)
 
 
 def _rows_by_item(match: Match) -> dict[str, list[object]]:
@@ -49,13 +77,19 @@ def _rows_by_item(match: Match) -> dict[str, list[object]]:
     return {item: [rows[item].cells for rows in tables if item in rows] for item in match.rulebook.items}
 
 
-def _showings(case: Resolved, result: Simulation, touched: Sequence[str], session: Session) -> dict[str, Usage]:
-    numbers = {item: number for number, item in enumerate(case.match.rulebook.items) if item in touched}
+def _usages(case: Resolved, result: Simulation, touched: Sequence[str], session: Session) -> Mapping[str, Usage]:
+    ids = list(case.match.rulebook.items)
     counted = result.group("item", "rate") if case.match.game.tells_holders else {}
-    appraiser = Appraiser(case, session, numbers.values())
-    if appraiser.is_slow or not numbers:
-        return {item: Usage(had=counted.get(item), worth=None) for item in numbers}
-    items = appraiser.appraise(Effort(min(result.games, appraiser.usual_games(len(numbers), SHARE))))
-    return {
-        one.id: Usage(had=counted.get(one.id, one.had), worth=one.worth if is_rated(one) else None) for one in items
+    appraiser = Appraiser(case, session, [number for number, item in enumerate(ids) if item in touched])
+    if appraiser.is_slow or not ids:
+        return {item: Usage(had=counted.get(item)) for item in ids}
+    games = min(result.games, appraiser.effort(Effort(1, is_default=True), SHARE).games)
+    sample = appraiser.trial().play_to(games).sample()
+    found = {
+        item: Usage(had=counted.get(item, known(sample, f"had.{number}")), copies=known(sample, f"copies.{number}"))
+        for number, item in enumerate(ids)
     }
+    for one in appraiser.items(sample):
+        worth = one.worth if one.branches >= LEAST_BRANCHES else None
+        found[one.id] = found[one.id].model_copy(update={"worth": worth, "without": one.without})
+    return found

@@ -1,6 +1,6 @@
 """What a change is, row by row, and what it did to the items that it touches."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import pandas as pd
 
@@ -10,13 +10,15 @@ from evenhand.experiments.results.edits import Edit
 from evenhand.experiments.results.simulation import Simulation
 from evenhand.reports.text import tables
 from evenhand.simcore.digits import Digits
+from evenhand.simcore.objective import Objective
 from evenhand.simcore.stats.estimates import Estimate
-from evenhand.simcore.wording import counted, some
+from evenhand.simcore.wording import counted, listing, some
 
 MOST_EDITS = 30
 MOST_TOLD = 3
 TRY_LEARNED = "To see what players make of it who can adapt, add -s learned."
 _PERCENT = Digits(0, rates=True)
+_COPIES = Digits(2, rates=False)
 
 
 def untested(base: Simulation, candidate: Candidate) -> list[str]:
@@ -30,47 +32,74 @@ def untested(base: Simulation, candidate: Candidate) -> list[str]:
 
 
 def about_items(candidate: Candidate) -> list[str]:
-    """Return sentences about the items whose worth moved most."""
-    item_changes = candidate.items or []
-    metadata = candidate.result.metadata
-    said = []
-    objective = metadata.objective
-    unused = [item_change for item_change in item_changes if item_change.is_unused]
-    for item_change in sorted(
-        (item_change for item_change in item_changes if not item_change.is_unused), key=_moved, reverse=True
-    )[:MOST_TOLD]:
-        old, new = _worth(item_change.before), _worth(item_change.after)
-        if item_change.before and item_change.after:
-            worth = f" is worth {objective.gain_text(new)}, from {objective.gain_text(old)}, and" if old and new else ""
-            had = f"is had by {_share(item_change.after)} of players, from {_share(item_change.before)}"
-        elif item_change.after:
-            worth = f", which is new,{f' is worth {objective.gain_text(new)}, and' if new else ''}"
-            had = f"is had by {_share(item_change.after)} of players"
-        else:
-            worth = f", which is gone,{f' was worth {objective.gain_text(old)}, and' if old else ''}"
-            had = f"was had by {_share(item_change.before)} of players"
-        said.append(f"{item_change.name}{worth} {had}.")
-    if unused and len(unused) < len(item_changes):
-        said.append(f"The players never use {some([item_change.name for item_change in unused], 'or')}, or hardly.")
+    """Return sentences about the changed items that moved most, and about what is taken in their place."""
+    changes = candidate.items or []
+    used = sorted((one for one in changes if not one.is_unused), key=_moved, reverse=True)
+    said = [_what_became_of(one, candidate.result.metadata.objective) for one in used[:MOST_TOLD]]
+    total = sum(one.shift.value or 0 for one in used)
+    for is_more in (total < 0, total >= 0) if used else ():
+        shifts = [
+            f"{one.name} ({_COPIES.signed(one.shift)})"
+            for one in candidate.substitutes
+            if ((one.shift.value or 0) > 0) == is_more
+        ]
+        if shifts:
+            lead = (
+                "Along with that"
+                if is_more == (total >= 0)
+                else "In its place"
+                if is_more and len(used) == 1
+                else "In return"
+            )
+            said.append(f"{lead}, players take {'more' if is_more else 'less'} of {listing(shifts[:MOST_TOLD])}.")
+    return said
+
+
+def about_players(candidate: Candidate) -> list[str]:
+    """Say which changed items the players never use, and what would help."""
+    changes = candidate.items or []
+    unused = [one.name for one in changes if one.is_unused]
+    said = [f"The players never use {some(unused, 'or')}, or hardly."] if 0 < len(unused) < len(changes) else []
     if (unused or (candidate.edits and candidate.is_idle)) and not candidate.result.setup.has_learners:
         said.append(TRY_LEARNED)
     return said
 
 
+def _what_became_of(change: ItemChange, objective: Objective) -> str:
+    sides = [side for side in (change.after, change.before) if side]
+    is_counted = all(side.copies for side in sides)
+    now, *was = (_copies(side) if is_counted else _share(side) for side in sides)
+    verb = "is" if change.after else "was"
+    text = f"{verb} taken {now} times a game by each player" if is_counted else f"{verb} had by {now} of players"
+    text += "".join(f", from {one}" for one in was)
+    if all(side.without for side in sides):
+        digits = objective.gain_digits([side.without for side in sides])
+        now, *was = (_loss(side, digits) for side in sides)
+        text += f"; doing without it {'costs' if change.after else 'cost'} {now}{objective.gain_suffix}"
+        text += "".join(f", from {one}" for one in was)
+    return (
+        f"{change.name}{'' if len(sides) == 2 else ', which is new,' if change.after else ', which is gone,'} {text}."
+    )
+
+
 def tables_of(candidate: Candidate) -> list[pd.DataFrame]:
     shown = [edit_table(candidate.edits)] if candidate.edits else []
-    item_changes = sorted(candidate.items or [], key=_moved, reverse=True)[:MOST_EDITS]
-    digits = candidate.result.metadata.objective.gain_digits(
-        [side.worth for item_change in item_changes for side in (item_change.before, item_change.after) if side]
-    )
+    changes = [*sorted(candidate.items or [], key=_moved, reverse=True)[:MOST_EDITS], *candidate.substitutes]
+    sides = [side for one in changes for side in (one.before, one.after) if side]
+    digits = candidate.result.metadata.objective.gain_digits([side.without or side.worth for side in sides])
+    columns: dict[str, Callable[[Usage], str]] = {
+        "Taken": _copies,
+        "Without": lambda side: digits.signed_with_margin(side.without).removeprefix("+"),
+    }
+    if not any(side.copies for side in sides):
+        columns = {"Had": _share, "Worth": lambda side: digits.signed_with_margin(side.worth)}
     rows = {
-        item_change.name: {
-            "Had before": _share(item_change.before),
-            "after": _share(item_change.after),
-            "Worth before": digits.signed_with_margin(_worth(item_change.before)),
-            "and after": digits.signed_with_margin(_worth(item_change.after)),
+        one.name: {
+            f"{title} {when}": cell(side) if side else ""
+            for title, cell in columns.items()
+            for when, side in (("before", one.before), ("after", one.after))
         }
-        for item_change in item_changes
+        for one in changes
     }
     return [*shown, tables.text(rows, "Item")] if rows else shown
 
@@ -92,23 +121,26 @@ def notes(candidate: Candidate) -> list[str]:
     lines = [f"{'New' if edit.after else 'Gone'}: {edit.words[bool(edit.after)]}." for edit in rows]
     if len(edits) > MOST_EDITS:
         lines.append(f"{counted(len(edits) - MOST_EDITS, 'more difference')} in the tables: see --json or --out.")
-    if any(
-        side and side.worth for item_change in candidate.items or () for side in (item_change.before, item_change.after)
-    ):
+    if any(side and side.copies for one in candidate.items or () for side in (one.before, one.after)):
         lines.append(
-            "Worth is what taking one copy does for the taker. `evenhand items` sets it beside all the others."
+            "Taken is how many copies a player takes in a game. Without is what one loses by doing without the item. "
+            "`evenhand items` sets it beside its peers."
         )
     return lines
 
 
-def _moved(item_change: ItemChange) -> float:
-    old, new = (_worth(side) or Estimate() for side in (item_change.before, item_change.after))
-    return abs((new.value or 0) - (old.value or 0))
+def _moved(change: ItemChange) -> tuple[float, float]:
+    old, new = ((side and (side.without or side.worth)) or Estimate() for side in (change.before, change.after))
+    return abs(change.shift.value or 0), abs((new.value or 0) - (old.value or 0))
 
 
-def _share(side: Usage | None) -> str:
-    return "" if side is None else _PERCENT.value(side.had or Estimate())
+def _share(side: Usage) -> str:
+    return _PERCENT.value(side.had or Estimate())
 
 
-def _worth(side: Usage | None) -> Estimate | None:
-    return side.worth if side else None
+def _copies(side: Usage) -> str:
+    return _COPIES.value(side.copies or Estimate())
+
+
+def _loss(side: Usage, digits: Digits) -> str:
+    return digits.signed(side.without).removeprefix("+")

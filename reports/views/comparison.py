@@ -84,7 +84,11 @@ def verdict(base: Simulation, candidate: Candidate) -> str:
         parts.append(f"games are {rounds} rounds {'longer' if (length.value or 0) > 0 else 'shorter'}")
     if changes["unfinished"].significant:
         parts.append(f"the share of unfinished games {_said(changes['unfinished'], 'rises', 'falls')} points")
-    return " ".join([f"{candidate.name}: {'; '.join(parts)}.", *edits.about_items(candidate)])
+    said = edits.about_items(candidate)
+    results = f"{'; '.join(parts)}."
+    return " ".join(
+        [f"{candidate.name}:", *said, sentence(results) if said else results, *edits.about_players(candidate)]
+    )
 
 
 def _between_repeats(base: Simulation, candidate: Candidate) -> str:
