@@ -43,11 +43,11 @@ from evenhand.simcore.kernel.rewards import result_reader
 from evenhand.simcore.kernel.seating import Seating, draw_order, take_seats
 from evenhand.simcore.kernel.stepping import UNLIMITED, advancer, enforce_limit, rollout_with
 from evenhand.simcore.kernel.workspace import Signal, Workspace
-from evenhand.simcore.kit.chance import salt_of
+from evenhand.simcore.kit.chance import Stream, salt_of
 from evenhand.simcore.kit.game import Game
 from evenhand.simcore.kit.moves import Moves
 from evenhand.simcore.kit.state import CAPPED, NOBODY, PLAYING, BaseState
-from evenhand.simcore.kit.strategies import Strategy
+from evenhand.simcore.kit.strategies import Mind, Strategy
 from evenhand.simcore.records.primitives import RULES, copy_bytes, mix, number_from, part, peek, read_only, record_at
 from evenhand.simcore.records.record import Record
 
@@ -122,6 +122,8 @@ def brancher(game: Game, scripts: Sequence[Strategy]) -> Callable[[Workspace, An
         if len(work.moves) > 1:
             restrict(forks, work.seating, state, rules, work.moves, True)
         forks.first_move = pick(work.seating, state, rules, work.moves)
+        if forks.is_redrawn:
+            luck_of(work.seating, seat)._counter = forks.luck_after_choice
         branch = (work, forks, signal, seat)
         rollout(state, rules, forks.first_move, work.moves, branch, work.schedule.max_rounds, UNLIMITED)
         if state.ending == PLAYING:
@@ -164,7 +166,9 @@ def brancher(game: Game, scripts: Sequence[Strategy]) -> Callable[[Workspace, An
     def pick_and_refuse(work: Workspace, state: BaseState, rules: Any, forks: Forks, signal: Signal) -> int:
         """Return the seat's move. If it chooses an item for the first time, that may be played out without it first."""
         save(work, state, forks)
+        luck_before = luck_of(work.seating, state.seat)._counter
         move = pick(work.seating, state, rules, work.moves)
+        forks.luck_after_choice = luck_of(work.seating, state.seat)._counter
         has_branched = False
         for index in range(forks.count):
             fork = forks.fork[index]
@@ -174,7 +178,12 @@ def brancher(game: Game, scripts: Sequence[Strategy]) -> Callable[[Workspace, An
                 go_back(work, state, rules, forks)
                 forks.restrictions[0].bar(fork.item)
                 forks.restrictions[1].make(NO_ITEM, False)
+                # The draw that chose the item would now choose its neighbour in the list, so that one is made afresh.
+                forks.is_redrawn = forks.luck_after_choice != luck_before
+                if forks.is_redrawn:
+                    luck_of(work.seating, state.seat)._seed(forks.luck_after_choice, _SALT)
                 count_loss(forks, fork, -play_branch(work, state, rules, forks, signal))
+                forks.is_redrawn = False
                 fork.refusers |= 1 << state.seat
                 has_branched = True
         return pick(work.seating, state, rules, work.moves) if has_branched else move
@@ -269,6 +278,10 @@ def brancher(game: Game, scripts: Sequence[Strategy]) -> Callable[[Workspace, An
         return schedule.blocks
 
     return play_blocks
+
+
+def luck_of(seating: Seating, seat: int) -> Stream:
+    return part(seating, seating.player_in(seat).mind_at, Mind).luck
 
 
 def goes_on(state: BaseState, forks: Forks) -> bool:

@@ -109,6 +109,8 @@ class Forks(Record):
     tried: Array[Int16] = size(MAX_ITEMS)
     restrictions: Array[Restriction] = size(2)
     first_move: Int64  # of the last branch
+    is_redrawn: bool  # whether that move has luck of its own
+    luck_after_choice: Int64  # of the seat in the real game, which such a branch goes on with
     has_met: bool  # whether the partner was on offer in any branch
 
     def begin(self, players: int) -> None:
