@@ -207,7 +207,7 @@ class League:
         self._log.challenge = None
         name = f"challenger {number}"
         assert main and main.lineage
-        parent = main.lineage if pool.shares[pool.members.index(main)] else pool.champion.lineage
+        parent = main.lineage if pool.against_equilibrium(main) > -tuned.NOTABLE_GAIN else pool.champion.lineage
         assert parent
         field = self._field()
         challenger = self._race(name, parent, tables_for(field), field, work, tuned.CHALLENGE_AGES, crew)
