@@ -71,8 +71,12 @@ def catalogue_of(match: Match) -> Catalogue:
     with_costs = {key.partition(".")[0] for key in columns}
     groups = {item: table for table in sorted(rows, key=with_costs.__contains__) for item in rows[table]}
     table, _, column = (game.item_group or "").partition(".")
-    groups |= {item: f"{column} {row[column]}".strip() for item, row in rows.get(table, {}).items()}
+    groups |= {item: _group_name(column, row[column]) for item, row in rows.get(table, {}).items()}
     return Catalogue(columns, costs, groups, _staples(match))
+
+
+def _group_name(column: str, value: object) -> str:
+    return value if isinstance(value, str) and value else f"{column} {value}".strip()
 
 
 def _usual_cost_columns(match: Match) -> list[str]:

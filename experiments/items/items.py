@@ -166,7 +166,7 @@ def _with_best_players(base: Resolved, session: Session) -> Resolved | None:
     if doubts := doubts_about(base.match):
         session.progress.note(f"Only {script.label} will play, as a learner could peek: {explained(doubts)}")
         return None
-    session.progress.note(f"Finding good players first. To rate with your own, and sooner, give {spelt('strategy')}.")
+    session.progress.note(f"Finding good players first. {spelt('strategy')} chooses them instead, which is quicker.")
     try:
         player = session.learners.league(base, script, LEAGUE_WORK)
     except NothingToLearn:

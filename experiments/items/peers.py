@@ -43,6 +43,7 @@ class Standing:
 
 class _Line:
     def __init__(self, points: Sequence[Point]) -> None:
+        self.ids = np.array([one.id for one in points])
         self.costs, self.gains, margins = np.array([(one.cost, one.gain, one.margin) for one in points]).T
         self.noise = float(np.median(margins)) / _Z
         self.has_slope = len(points) >= FEWEST and np.ptp(self.costs) > 0
@@ -50,34 +51,48 @@ class _Line:
         rises = np.subtract.outer(self.gains, self.gains)
         self.slope = max(0, float(np.median(rises[runs > 0] / runs[runs > 0]))) if self.has_slope else 0.0
         self.level = float(np.median(self.gains - self.slope * self.costs))
+        self.residuals = self.gains - self.level - self.slope * self.costs
         freedom = max(1, len(points) - 1 - self.has_slope)
         distance = float(np.median(abs(self.residuals))) * math.sqrt(len(points) / freedom)
         self.scatter = max(self.noise, MAD_TO_SD * distance)
-
-    @property
-    def residuals(self) -> np.typing.NDArray[np.float64]:
-        found: np.typing.NDArray[np.float64] = self.gains - self.level - self.slope * self.costs
-        return found
+        self.margin = _Z * MEDIANS_LOSS * self.scatter / math.sqrt(len(points))
+        self.slope_margin = self.margin / float(self.costs.std()) if self.has_slope else 0.0
 
     @property
     def spread(self) -> float:
         """Return the standard deviation of the true gains about the line."""
         return math.sqrt(self.scatter**2 - self.noise**2)
 
+    @property
+    def slopes(self) -> tuple[float, float]:
+        """Return the slope's interval. A dearer item shouldn't gain less."""
+        return max(0, self.slope - self.slope_margin), self.slope + self.slope_margin
+
     def at(self, cost: float) -> Estimate:
         """Return the line's height. A slope that chance could explain widens the interval, but isn't believed."""
-        error = _Z * MEDIANS_LOSS * self.scatter
         flat = float(np.median(self.gains))
-        flat_margin = error / math.sqrt(len(self.costs))
         if not self.has_slope:  # for all that is known, a dearer item gains more in proportion
             dearest = float(self.costs.max())
             times = cost / dearest if 0 < dearest < cost and flat > 0 else 1
-            return Estimate(value=flat * times, low=flat - flat_margin, high=(flat + flat_margin) * times)
-        slope_margin = error / math.sqrt(float(self.costs.var()) * len(self.costs))
-        sloped = self.level + self.slope * cost
-        margin = math.hypot(flat_margin, slope_margin * (cost - float(self.costs.mean())))
-        value = sloped if self.slope > slope_margin else flat
-        return Estimate(value=value, low=min(value, sloped) - margin, high=max(value, sloped) + margin)
+            return Estimate(value=flat * times, low=flat - self.margin, high=(flat + self.margin) * times)
+        middle = float(self.costs.mean())
+        lowest, highest = sorted(self.level + self.slope * middle + slope * (cost - middle) for slope in self.slopes)
+        value = self.level + self.slope * cost if self.slope > self.slope_margin else flat
+        below, above = (math.hypot(self.margin, max(0, gap)) for gap in (value - lowest, highest - value))
+        return Estimate(value=value, low=value - below, high=value + above)
+
+    def best_rival(self, item: Point) -> float:
+        """Return the most that any other item could gain, if it cost what this one does."""
+        others = self.ids != item.id
+        moved = self.gains[others] + np.outer(self.slopes, item.cost - self.costs[others])
+        return float(moved.max())
+
+    def standing(self, item: Point, least: float, camp: Camp | None) -> Standing:
+        """An item stands out if it is far off the line or, where the peers scatter widely, well above them all."""
+        peers = self.at(item.cost)
+        above_all = (1 + LEAST_SHARE) * self.best_rival(item) - peers.bounds[1]
+        far_off = min(SPREADS * self.spread, above_all)
+        return Standing(peers, max(least, far_off, LEAST_SHARE * (peers.value or 0)), camp)
 
 
 def standings(group: Sequence[Point], least: float) -> dict[str, Standing]:
@@ -87,8 +102,7 @@ def standings(group: Sequence[Point], least: float) -> dict[str, Standing]:
         shared = _line_of(members, least) if len(members) > MANY else None
         for one in members if len(members) > 1 else ():
             line = shared or _line_of([other for other in members if other is not one], least)
-            peers = line.at(one.cost)
-            found[one.id] = Standing(peers, max(least, SPREADS * line.spread, LEAST_SHARE * (peers.value or 0)), camp)
+            found[one.id] = line.standing(one, least, camp)
     return found
 
 

@@ -81,5 +81,5 @@ def none_too_strong(found: Items) -> str:
     best = max(judged, key=lambda one: one.for_its_cost.bounds[0] if one.for_its_cost else 0)
     lead = objective.gain_digits([best.for_its_cost]).signed_with_margin(best.for_its_cost) + objective.gain_suffix
     if len(found.items) == 1:
-        return f"{best.name} is not clearly too strong: it gains {lead} more than its peers."
+        return f"{best.name} is not clearly too strong: it is at {lead} on its peers."
     return f"No item is clearly too strong for its cost. The nearest is {best.name}, at {lead} on its peers."

@@ -4,7 +4,7 @@ Doing without an item is restricted play: Jaffe et al., "Evaluating Competitive 
 AIIDE 2012.
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from dataclasses import replace
 
 from evenhand.experiments.items.appraiser import Appraiser, Item
@@ -89,24 +89,32 @@ class Rating:
         likely = [item for item, loss in losses.items() if (loss.value or 0) + loss.margin / 2 > limit]
         likely = [item for item in likely if item in self._wanted or not self._wanted]
         for item in likely:
-            work = self._practice / max(2, len(likely))
-            loss = self._loss(self._without(setup.strategies[0], item, work), effort)
+            loss = self._loss_without(item, self._practice / max(2, len(likely)), effort)
             self._restricted[item] = loss.among(len(likely), is_rate=False)
 
-    def _without(self, player: Entrant, item: str, work: float) -> Entrant:
-        habits = {"never": sorted({*player.never, item}), "always": [one for one in player.always if one != item]}
-        barred = player.model_copy(update=habits)
-        if not work:
-            return barred
+    def _loss_without(self, item: str, work: float, effort: Effort) -> Estimate:
+        """Return what a player loses who does without an item, and has practised that with so much work."""
         case, session = self.appraiser.case, self.appraiser.session
+        free = case.match.setup.strategies[0]
+        habits = {"never": sorted({*free.never, item}), "always": [one for one in free.always if one != item]}
+        barred = free.model_copy(update=habits)
+        if not work:
+            return self._loss(barred, free, effort)
         session.progress.note(f"Teaching a player to do without {case.metadata.name_of('item', item)}.")
-        return session.learners.league(case, barred, work, player if case.match.setup.players > 1 else None)
+        has_rivals = case.match.setup.players > 1
+        adapted = session.learners.league(case, barred, work, free if has_rivals else None)
+        loss = self._loss(adapted, free, effort)
+        can_confuse = has_rivals and case.match.setup.has_learners and not case.metadata.cooperative
+        if can_confuse and adapted is not barred and loss.bounds[0] <= self.yardstick.must_have:
+            # It may only have led its rivals into positions that they have never seen. So they adapt, and it does again.
+            free = session.learners.league(case, free, work / 2, adapted)
+            loss = self._loss(session.learners.league(case, adapted, work / 2, free), free, effort)
+        return loss
 
-    def _loss(self, restricted: Entrant, effort: Effort) -> Estimate:
+    def _loss(self, restricted: Entrant, free: Entrant, effort: Effort) -> Estimate:
         """Return how much less a restricted player gets than usual, among players who aren't restricted."""
         case = self.appraiser.reseeded("restricted")
-        table: Sequence[Entrant] = [restricted.labelled("_without"), case.match.setup.strategies[0]]
-        case = replace(case, match=case.match.seating(table, seating="rotated"))
+        case = replace(case, match=case.match.seating([restricted.labelled("_without"), free], seating="rotated"))
         games = self.appraiser.usual_games(RESTRICTED, 0, RESTRICTED_GAMES) if effort.is_default else effort.likely
         own = self.appraiser.session.branched(case, Branching()).play_to(games).sample().estimate("own_result")
         return self.yardstick.usual.less_independent(own)

@@ -95,7 +95,7 @@ def _rated(item: Item, standing: Standing | None, family: int, catalogue: Catalo
         "is_staple": item.id in catalogue.staples,
     }
     if standing and item.gain:
-        lead = item.gain.less_independent(standing.peers).among(family, is_rate=False)
+        lead = item.gain.among(family, is_rate=False).less_independent(standing.peers)
         facts |= {"camp": standing.camp, "peers": standing.peers, "bar": standing.bar, "for_its_cost": lead}
     unjudged = RatedItem.model_validate(facts | {"verdicts": []})
     return unjudged.model_copy(update={"verdicts": verdicts_on(unjudged, yardstick)})

@@ -53,7 +53,7 @@ def _players(found: Items) -> str:
         return findings.line_up(found)
     if found.setup.has_learners:
         return f"Every seat has the best player that a short league found, which beats {player.base.label}."
-    return f"Every seat plays {player.spec}, as a short league found no better player."
+    return f"Every seat plays {player.label}, as a short league found no better player."
 
 
 def verdicts(found: Items) -> Iterator[Finding]:

@@ -80,6 +80,17 @@ def test_worth_and_the_rates_match_the_truth():
     }
 
 
+def true_loss(card):
+    """For random players: what one loses who never buys the card."""
+    return 0.5 - fmean(fmean(against_random(one, two) for two in others(one, card)) for one in others(card))
+
+
+def test_a_player_who_does_without_a_card_chooses_among_the_others_as_it_always_would():
+    found = by_id(items(games=20_000))
+    for card in NET:
+        assert covers(found[card]["without"], true_loss(card)), card
+
+
 def test_the_intervals_of_all_items_cover_the_truth_at_once():
     truths, runs = {card: true_worth(card) for card in NET}, 60
     found = map(by_id, many_runs(runs, 400))
@@ -146,7 +157,7 @@ def test_a_card_that_no_cost_can_save_is_said_to_be_so():
     )
     (price,) = result.to_dict()["prices"]
     assert (price["fair"], price["suggested"]) == ({"value": None, "low": None, "high": 0}, 0)
-    assert "No cost that was tried makes Drum as good" in result.findings[-1]
+    assert "No cost fixes Drum" in result.findings[-1]
 
 
 @pytest.mark.parametrize("strategy", ["random", "idle"])
@@ -182,7 +193,7 @@ def test_the_answer_is_the_same_on_any_workers_and_in_plain_python():
 
 
 def test_a_saved_run_opens_whole(tmp_path):
-    result = api.items(MARKET, games=500, price="cards.cost", pairs=True, openings=True, out=tmp_path)
+    result = api.items(MARKET, strategy="idle", games=500, price="cards.cost", pairs=True, openings=True, out=tmp_path)
     assert api.load(tmp_path).to_dict() == result.to_dict()
     assert list(result.tables) == ["items", "prices", "pairs", "openings"]
     assert (tmp_path / "priced.toml").exists() and (tmp_path / "figure-worth-against-cost.png").exists()
@@ -218,7 +229,7 @@ def test_compare_lists_the_rows_that_differ_and_what_became_of_their_items(evenh
     cart, drum, harp = found["items"]
     assert cart["before"]["worth"]["low"] > 0.2 > cart["after"]["worth"]["high"]
     assert (drum["after"], harp["before"]) == (None, None) and harp["after"]["worth"]["low"] > 0.2
-    assert "Harp, which is new, is worth +" in " ".join(evenhand(*line).out.split())
+    assert "Harp, which is new, is taken" in " ".join(evenhand(*line).out.split())
 
 
 @pytest.mark.parametrize(
