@@ -44,7 +44,10 @@ def export(name: str, folder: Path, force: bool = False) -> list[Path]:
 
 
 def variant_files(file: str, heading: str, match: Match, more: Mapping[str, object]) -> dict[str, str]:
-    """Return, by file name, a variant that gives this match's rules, and any table that has other rows."""
+    """Return, by file name, a variant that gives this match's rules, and any table that has other rows.
+
+    It also names the values in `more`, even where they are the game's own, so that it can be laid over another variant.
+    """
     game = match.game
     files = {}
     cells: dict[str, object] = {}

@@ -197,4 +197,7 @@ def _to_price(found: Sequence[RatedItem], base: Resolved, column: str, are_asked
 def _as_variant(options: Options, prices: Sequence[Price], command: str, session: Session) -> dict[str, str]:
     changes = [Change(one.cell, one.suggested) for one in prices if one.suggested != one.now]
     heading = f"Written by evenhand items, with the costs of: {command}"
-    return variant_files(PRICED_FILE, heading, session.resolve(options.changed(*changes)).match, {}) if changes else {}
+    if not changes:
+        return {}
+    cells = {one.key: one.value for one in changes}
+    return variant_files(PRICED_FILE, heading, session.resolve(options.changed(*changes)).match, cells)

@@ -102,13 +102,9 @@ def tune(options: Options, vary: Sequence[Axis], wanted: Sequence[str], effort: 
     command = options.command("tune", *asked, *as_given)
     winner = finalists[0]
     verdict = "It meets the targets" if winner.meets_targets else "It is the nearest, and does not meet the targets"
-    parameters = {d.key: d.now for d in variables_of(cases[winner.name].match) if d.key.startswith("strategy.")}
-    files = variant_files(
-        TUNED_FILE,
-        f"Written by evenhand tune. {verdict} of: {command}",
-        cases[winner.name].match,
-        {key: value for key, value in parameters.items() if key in winner.changes},
-    )
+    changed = {one.key: one.now for one in variables_of(cases[winner.name].match) if one.key in winner.changes}
+    heading = f"Written by evenhand tune. {verdict} of: {command}"
+    files = variant_files(TUNED_FILE, heading, cases[winner.name].match, changed)
     fields = {"targets": targets, "tried": tuner.tried, "rejected": len(tuner.rejected), "finalists": finalists}
     context = context_of(base, [variable.key for variable in variables])
     return Tuning.model_validate({"command": command, "comparison": comparison, "files": files, **fields, **context})
