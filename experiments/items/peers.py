@@ -82,10 +82,11 @@ class _Line:
         return Estimate(value=value, low=value - below, high=value + above)
 
     def best_rival(self, item: Point) -> float:
-        """Return the most that any other item could gain, if it cost what this one does."""
-        others = self.ids != item.id
-        moved = self.gains[others] + np.outer(self.slopes, item.cost - self.costs[others])
-        return float(moved.max())
+        """Return the most that any other item gains for this one's cost. A dearer one counts in proportion."""
+        costs, gains = (values[self.ids != item.id] for values in (self.costs, self.gains))
+        is_dearer = costs > max(0, item.cost)
+        scaled = gains * np.divide(max(0, item.cost), costs, out=np.ones(len(costs)), where=is_dearer)
+        return float((scaled + self.slopes[1] * np.maximum(0, item.cost - costs)).max())
 
     def standing(self, item: Point, least: float, camp: Camp | None) -> Standing:
         """An item stands out if it is far off the line or, where the peers scatter widely, well above them all."""

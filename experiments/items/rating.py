@@ -106,7 +106,7 @@ class Rating:
         loss = self._loss(adapted, free, effort)
         can_confuse = has_rivals and case.match.setup.has_learners and not case.metadata.cooperative
         if can_confuse and adapted is not barred and loss.bounds[0] <= self.yardstick.must_have:
-            # It may only have led its rivals into positions that they have never seen. So they adapt, and it does again.
+            # It may only have led its rivals into positions that they never saw. So they adapt, and it does again.
             free = session.learners.league(case, free, work / 2, adapted)
             loss = self._loss(session.learners.league(case, adapted, work / 2, free), free, effort)
         return loss

@@ -165,3 +165,18 @@ def test_items_on_one_line_of_gain_against_cost_all_meet_their_peers(costs, slop
     for point, standing in zip(points, map(standings(points, 0.02).get, map(str, costs))):
         assert standing.peers.low - 1e-9 <= point.gain <= standing.peers.high + 1e-9
         assert standing.camp is None and math.isfinite(standing.bar)
+
+
+def test_a_cheap_item_that_gains_what_the_best_dear_ones_do_stands_out_of_a_wide_scatter():
+    gains = {1: [0.05, 0.06], 2: [0.04, 0.08, 0.1, 0.14, 0.2], 3: [0, 0.06, 0.1, 0.17, 0.22], 4: [0, 0.07, 0.09, 0.13]}
+    points = [Point(f"{cost} {gain}", cost, gain, 0.01) for cost, own in gains.items() for gain in own]
+    points.append(Point("bargain", 1, 0.22, 0.01))
+    found = standings(points, 0.02)
+    assert [one.id for one in points if one.gain - 0.01 > found[one.id].peers.high + found[one.id].bar] == ["bargain"]
+
+
+def test_a_fair_cost_that_is_the_games_own_undoes_the_variant_that_changed_it(evenhand):
+    Path("cheap.toml").write_text("cards.peas.cost = 2")
+    evenhand("items", ALLOTMENT, "--variant", "cheap.toml", "-s", "gardener", "-n", 1000, "--price", "cards.cost")
+    again = evenhand("simulate", ALLOTMENT, "--variant", "cheap.toml", "--variant", "priced.toml", "-n", 10, "--json")
+    assert "cards" not in again.json["setup"]["tables"]
