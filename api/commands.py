@@ -134,7 +134,7 @@ def _check_priced_file(given: Given) -> None:
 
 
 @command(
-    "See what each card or other item is worth.",
+    "Find the card or other item that is broken.",
     precheck=_check_priced_file,
     only=Option(list, "Just this item. Repeatable.", "ITEM"),
     price=Option(str, "Find the outliers' fair costs.", "TABLE.COLUMN"),
@@ -150,7 +150,7 @@ def items(
     openings: bool = False,
     **given: Unpack[ExperimentOptions],
 ) -> "Result":
-    """Measure what each item is worth. `price` is a TABLE.COLUMN in which to find the outliers' fair costs."""
+    """Find the must-haves, and what is too good for its cost. `price` is a TABLE.COLUMN in which to find fair costs."""
     from evenhand.experiments.items.items import GAMES, items
 
     pairs = read_switch("pairs", pairs)
