@@ -128,6 +128,9 @@ def weights_of(network: Network, viewer: Viewer) -> Weights:
             for bucket, word in enumerate(feature.words):
                 if word in kinds:
                     setattr(weights.kinds[kinds[word]], field, row + bucket)
+    if network.faction:
+        factions = list(viewer.rulebook.factions)
+        weights.faction = factions.index(network.faction) + 1 if network.faction in factions else -1
     if network.plan:
         commit(weights.plan, network.plan, rows_by_subject(network.features))
     return weights

@@ -6,7 +6,7 @@ The aliases are the keys of a .player file.
 import base64
 import hashlib
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Annotated, ClassVar, Literal, Self
 
 import numpy as np
@@ -115,6 +115,7 @@ class Network(Frozen):
     leaves_loops: bool = False  # Whether it moves at random once the same position has come again and again.
     lookahead: Lookahead = Lookahead()
     plan: Plan | None = None
+    faction: str | None = None  # In a mix, the id of the one faction that draws it, and draws no other.
     hidden_units: Annotated[Literal[64], Field(alias="lanes")] = 64
     packed: str = Field(repr=False)  # The weights, in Base64.
 
@@ -159,7 +160,7 @@ class Network(Frozen):
     @property
     def digest(self) -> str:
         """Return a hash of the network. Saved runs and baselines hold it, so a field that a file lacks is left out."""
-        optional = "sees_round_limit", "most_afterstates", "leaves_loops", "lookahead", "plan"
+        optional = "sees_round_limit", "most_afterstates", "leaves_loops", "lookahead", "plan", "faction"
         lacking = {name for name in optional if getattr(self, name) == Network.model_fields[name].default}
         return hashlib.sha256(self.model_dump_json(exclude=lacking).encode()).hexdigest()
 
@@ -197,14 +198,21 @@ class Mix(Frozen):
 
     @model_validator(mode="after")
     def _has_its_shares(self) -> Self:
-        if len(self.shares) != len(self.networks) or not math.isclose(sum(self.shares), 1):
+        general = [share for network, share in zip(self.networks, self.shares) if not network.faction]
+        if len(self.shares) != len(self.networks) or not math.isclose(sum(general), 1):
             raise ValueError("its networks need a share each, and the shares must add up to 1")
         return self
 
     @property
     def main(self) -> Network:
-        """Return the network with the largest share."""
-        return self.networks[self.shares.index(max(self.shares))]
+        """Return the network with the largest share, of those for any faction."""
+        return max(zip(self.networks, self.shares), key=lambda part: (not part[0].faction, part[1]))[0]
+
+    def with_specialists(self, own: Mapping[str, Network]) -> "Mix":
+        """Return the mix with a network of its own for some factions, as many as there is room for."""
+        added = [network.model_copy(update={"faction": faction}) for faction, network in own.items()]
+        added = added[: MAX_MIX - len(self.networks)]
+        return Mix(networks=[*self.networks, *added], shares=[*self.shares, *[1.0] * len(added)])
 
     @property
     def digest(self) -> str:

@@ -89,7 +89,7 @@ def chooser(game: Game, guide: Strategy) -> ChooseMove:
         seat = state.seat
         if not mind.has_begun:
             mind.guide.luck._seed(mind.luck.below(2**62), 0)
-            begin_game(mind, buffers, seat)
+            begin_game(mind, buffers, seat, state.faction[seat])
         weights = record_at(mind._weights, Weights)
         advice = int(number_from(follow, follow(state, rules, mind.guide, moves))) if weights.prior_weight else 0
         determinize(buffers.current.copy, state, rules, seat, mind.luck.below(2**62), buffers.dice)
@@ -190,7 +190,7 @@ def evaluator_of(game: Game, choose: ChooseMove) -> Evaluator:
     return evaluator
 
 
-def begin_game(mind: Learner, buffers: Buffers, seat: int) -> None:
+def begin_game(mind: Learner, buffers: Buffers, seat: int, faction: int) -> None:
     """Draw a network from the mix of the learner whose block this is, and draw whether to follow its plan.
 
     Luck is drawn only where there is a choice.
@@ -201,9 +201,13 @@ def begin_game(mind: Learner, buffers: Buffers, seat: int) -> None:
     member = 0
     if own.count > 1:
         lot = uniform(mind)
-        while member < own.count - 1 and lot >= own.shares[member]:
-            lot -= own.shares[member]
-            member += 1
+        for index in range(own.count):
+            only_for = record_at(own.members[index], Weights).faction
+            if only_for == 0 and lot >= 0:
+                member = index
+                lot -= own.shares[index]
+            elif only_for > 0 and only_for == faction + 1:  # These come last.
+                member = index
     mind.has_begun = True
     mind._weights = own.members[member]
     weights = record_at(mind._weights, Weights)

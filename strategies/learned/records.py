@@ -18,7 +18,7 @@ MAX_ROWS = 60_000
 MAX_SLOTS = 4096
 MAX_BUCKETS = 1_000_000
 MAX_LEARNERS = 8
-MAX_MIX = 8  # One player is a mix of at most so many networks.
+MAX_MIX = 32  # One player is a mix of at most so many networks.
 MAX_CLAUSES = 1100
 MAX_DERIVED = 1024
 MAX_RELATIONS = 256
@@ -137,6 +137,7 @@ class Weights(Record):
     places: int
     distances: Array[Array[Int8]] = size(MAX_PLACES, MAX_PLACES)
     plan: Commitments
+    faction: int  # One more than the only faction that draws it; 0 for any, and -1 for one that the game lacks.
 
 
 class MixWeights(Record):
