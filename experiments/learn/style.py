@@ -7,11 +7,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from evenhand.experiments.training.calibration import is_guided
 from evenhand.experiments.training.crew import Crew
 from evenhand.experiments.training.evaluation import Competitor, building_on
 from evenhand.experiments.training.setup import TrainingSetup
-from evenhand.experiments.training.trajectories import Trajectories, collect
+from evenhand.experiments.training.trajectories import Trajectories, collect, recordable
 from evenhand.simcore.kernel.viewing import Viewer
 from evenhand.simcore.kit.moves import MAX_KINDS
 from evenhand.simcore.setups.match import Match
@@ -19,7 +18,7 @@ from evenhand.simcore.setups.players import Learned
 from evenhand.simcore.setups.setup import Entrant, Frozen
 from evenhand.simcore.stats.estimates import ALPHA, Estimate, quantile
 from evenhand.strategies.learned.binding import Ensemble
-from evenhand.strategies.learned.network import PRIOR_ONLY, Mix, Network
+from evenhand.strategies.learned.network import Mix
 
 DECISIONS = 60_000
 GAMES = 200
@@ -96,11 +95,9 @@ def style_of(setup: TrainingSetup, mix: Mix, other: Entrant | None, crew: Crew) 
 
 
 def _recordable(match: Match, entrant: Entrant) -> Competitor:
-    """Only a learned player records its moves, so a script is seated through one that obeys it."""
-    like = building_on(entrant)
     if isinstance(entrant.player, Learned):
-        return Competitor(like, match.code.store.data_of(entrant.player, Ensemble))
-    return Competitor(like, Ensemble([Mix.of(Network.blank(PRIOR_ONLY if is_guided(like) else 0))]))
+        return Competitor(building_on(entrant), match.code.store.data_of(entrant.player, Ensemble))
+    return recordable(Competitor(entrant))
 
 
 def _favourite(match: Match, part: Trajectories, whole: Trajectories) -> str | None:

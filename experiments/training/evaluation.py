@@ -56,12 +56,19 @@ class Evaluator:
     build: Build
     on_compile: Callable[[], None]
     survey: Survey = field(init=False)
+    faction: str | None = field(default=None, init=False)  # The first player's, if that is fixed.
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "survey", Engine(self.match.seating([RANDOM]), self.build, self.on_compile).survey)
 
     def __reduce__(self) -> tuple[object, ...]:
         return _received, (self.match, self.build, dict(self.match.code.store), programs.evidence_of(self.match))
+
+    def giving(self, faction: str | None) -> "Evaluator":
+        """Return an evaluator whose first player always has a faction."""
+        other = object.__new__(Evaluator)  # A copy, with no second survey.
+        vars(other).update(vars(self), faction=faction)
+        return other
 
     def engine(self, table: Sequence[Competitor], purpose: str) -> Engine:
         """Return an engine in which the first player has one seat, if there is a rival, and otherwise all.
@@ -74,8 +81,9 @@ class Evaluator:
         ]
         data = {label: one.data for label, one in labelled if one.data}
         match = self.match.seating(entrants, data, seed=derive_seed(self.match.setup.seed, purpose), seating="rotated")
-        if len(table) > 1:  # Fixed factions would always give the first player the same one.
-            match = replace(match, setup=match.setup.model_copy(update={"factions": []}))
+        if len(table) > 1 or self.faction:  # The match's own would always give the first player the same one.
+            factions = [self.faction] if self.faction else []
+            match = replace(match, setup=match.setup.model_copy(update={"factions": factions}))
         return Engine(match, self.build, self.on_compile, self.survey)
 
     def score(self, engine: Engine, games: int, crew: Crew) -> Score:

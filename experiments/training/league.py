@@ -15,7 +15,6 @@ Lanctot et al., "A Unified Game-Theoretic Approach to Multiagent Reinforcement L
 Vinyals et al., "Grandmaster Level in StarCraft II Using Multi-Agent Reinforcement Learning", Nature 575.
 """
 
-import math
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -29,12 +28,11 @@ from evenhand.experiments.training.matchmaking import pioneer_rivals, practice_r
 from evenhand.experiments.training.outcome import Challenge, Log, Outcome, outcome_of
 from evenhand.experiments.training.plans import pioneering, plans_for, without_idle_moves
 from evenhand.experiments.training.pool import Member, Pool
-from evenhand.experiments.training.race import Entry, Field, Race, rungs_for
+from evenhand.experiments.training.race import Entry, Race, rungs_for
 from evenhand.experiments.training.schedules import Stage
-from evenhand.experiments.training.setup import TrainingSetup, games_for
+from evenhand.experiments.training.setup import Field, TrainingSetup, games_for
 from evenhand.experiments.training.trainer import Course, Report, Trainer
 from evenhand.simcore.kit.chance import derive_seed
-from evenhand.simcore.stats.estimates import Estimate
 from evenhand.simcore.wording import counted
 from evenhand.strategies.learned.network import NEAR_GREEDY, Mix, Network
 
@@ -212,13 +210,9 @@ class League:
         field = self._field()
         challenger = self._race(name, parent, tables_for(field), field, work, tuned.CHALLENGE_AGES, crew)
         challenger = challenger.with_network(challenger.network.with_sampling(**NEAR_GREEDY))
-        competitor = setup.competitor(challenger.network)
-        gains = []
-        for place, (rival, share) in enumerate(pool.field()):
-            assert rival
-            games = math.ceil(share * self._test_games)
-            gains.append((setup.gain(competitor, rival, f"{self._name} {name} {place}", games, crew), share))
-        gain = _weighted(gains)
+        gain = setup.gain_on(
+            setup.competitor(challenger.network), pool.field(), f"{self._name} {name}", self._test_games, crew
+        )
         is_practised = all(challenger.moves >= one.lineage.moves for one in pool.members if one.lineage)
         self._log.challenge = Challenge(gain, work >= self._least and is_practised)
         self._tell(f"Challenger {number} gains {setup.objective.gain_text(gain)}. {_plan_words(challenger, parent)}")
@@ -291,15 +285,6 @@ class League:
         self._pool.add([member], games_for(tuned.TEST_SHARE * self._work / pairs, self._calibration), crew)
         self._unjudged = None
         return member
-
-
-def _weighted(estimates: list[tuple[Estimate, float]]) -> Estimate:
-    """Return the weighted sum of independent estimates."""
-    value = sum((one.value or 0) * share for one, share in estimates)
-    margin = math.hypot(*(one.margin * share for one, share in estimates))
-    return (
-        Estimate(value=value, low=value - margin, high=value + margin) if margin < math.inf else Estimate(value=value)
-    )
 
 
 def _plan_words(winner: Lineage, parent: Lineage) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
+from typing import TypeVar
 
 import joblib
 
@@ -15,6 +16,8 @@ from evenhand.experiments.training.trainer import Report
 from evenhand.simcore.kernel.workspace import Signal
 from evenhand.simcore.running.workers import Workers
 from evenhand.strategies.learned.network import Mix
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -30,23 +33,30 @@ class Leagues:
         return League(self.setup, self.calibration, *self.starts[index], self.work, report, tell)
 
     def run(self, workers: Workers, report: Report) -> list[Outcome]:
-        if workers.backend != "dask":
-            return self._run(range(len(self.starts)), workers.jobs, report)
-        outcomes = []
-        with workers.pool(partial(_on_a_worker, self), Signal()) as pool:
-            for found in pool.outcomes((index, 1) for index in range(len(self.starts))):
-                outcomes += found
-                report(self.work)
-        return outcomes
+        return run_each(self._run, len(self.starts), self.work, workers, report)
 
-    def _run(self, indexes: Sequence[int], jobs: int, report: Report) -> list[Outcome]:
-        def run(index: int, crew: Crew) -> Outcome:
-            return self.league(index, report, lambda text: None).run(crew)
-
-        return with_crew(jobs, lambda crew: crew.map(run, indexes))
+    def _run(self, index: int, report: Report, crew: Crew) -> Outcome:
+        return self.league(index, report, lambda text: None).run(crew)
 
 
-def _on_a_worker(leagues: Leagues, stop: Signal, first: int, count: int) -> list[Outcome]:
-    """Run some of the leagues. One that is alone has nothing to share the worker's machine with."""
-    jobs = joblib.cpu_count() if len(leagues.starts) == 1 else 1
-    return leagues._run(range(first, first + count), jobs, lambda work: None)
+def run_each(
+    job: Callable[[int, Report, Crew], T], count: int, work: float, workers: Workers, report: Report
+) -> list[T]:
+    """Run so many independent jobs, of so much work each: on threads here, or each on a worker of a cluster."""
+    if workers.backend != "dask":
+        return _run_some(job, range(count), workers.jobs, report)
+    results = []
+    with workers.pool(partial(_on_a_worker, job, count), Signal()) as pool:
+        for found in pool.outcomes((index, 1) for index in range(count)):
+            results += found
+            report(work)
+    return results
+
+
+def _run_some(job: Callable[[int, Report, Crew], T], indexes: Sequence[int], jobs: int, report: Report) -> list[T]:
+    return with_crew(jobs, lambda crew: crew.map(lambda index, crew: job(index, report, crew), indexes))
+
+
+def _on_a_worker(job: Callable[[int, Report, Crew], T], total: int, stop: Signal, first: int, count: int) -> list[T]:
+    """Run some of the jobs. One that is alone has nothing to share the worker's machine with."""
+    return _run_some(job, range(first, first + count), joblib.cpu_count() if total == 1 else 1, lambda work: None)

@@ -12,8 +12,7 @@ from evenhand.experiments.training.hyperparameters import (
     SETTLED,
 )
 from evenhand.experiments.training.pool import Member, Pool
-from evenhand.experiments.training.race import Field
-from evenhand.experiments.training.setup import TrainingSetup
+from evenhand.experiments.training.setup import Field, TrainingSetup
 
 
 def practice_rivals(setup: TrainingSetup, pool: Pool, champion: Member | None) -> list[Competitor | None]:

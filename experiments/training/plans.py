@@ -67,7 +67,7 @@ class Plans:
 
 
 def plans_for(viewer: Viewer, seen: Trajectories, seed: int) -> Plans:
-    kinds, items, details = _options(viewer, seen)
+    kinds, items, details = options_in(viewer, seen)
     always = min(MOST_TIMES, 2 + 2 * seen.decisions // seen.games)  # Never more, as a move might lead nowhere.
     things = items or details
     broad = list(_of_each(things, np.random.default_rng(seed)))
@@ -83,7 +83,7 @@ def plans_for(viewer: Viewer, seen: Trajectories, seed: int) -> Plans:
 
 def pioneering(viewer: Viewer, seen: Trajectories) -> Plan | None:
     """Return a plan to take one of each thing that a player ignores, and to make the kinds of move that it ignores."""
-    kinds, items, details = _options(viewer, seen)
+    kinds, items, details = options_in(viewer, seen)
     unused = [one for one in kinds if one.is_ignored][: MAX_CLAUSES // 2]
     things = [one for one in items or details if one.is_ignored][: MAX_CLAUSES - len(unused)]
     if len(things) < 2:
@@ -120,16 +120,22 @@ def without_idle_moves(viewer: Viewer, seen: Trajectories) -> Plan | None:
     return Plan(about="leave out the moves that mostly lead nowhere", clauses=clauses) if clauses else None
 
 
-def _options(viewer: Viewer, seen: Trajectories) -> tuple[list[Option], list[Option], list[Option]]:
-    """Return the kinds of move, the items, and the first details of kinds that have few and no items."""
+def options_in(
+    viewer: Viewer, seen: Trajectories, seats: Sequence[Sequence[int]] = ()
+) -> tuple[list[Option], list[Option], list[Option]]:
+    """Return the kinds of move, the items, and the first details of kinds that have few and no items.
+
+    If the decisions of some `seats` are given, only those count as chosen.
+    """
     moves, items = seen.actions["move"], seen.actions["item"].astype(np.int64)
     chosen = seen.transitions["chosen"]
     decisions = np.repeat(np.arange(len(chosen)), np.diff(seen.transitions["first_action"], append=len(moves)))
-    seat_games = len(np.unique(seen.transitions["game"])) * viewer.players
+    seat_games = len(seats) or len(np.unique(seen.transitions["game"])) * viewer.players
+    counted = chosen[np.concatenate(seats)] if seats else chosen
 
     def counts(keys: np.typing.NDArray[np.int64]) -> tuple[Counter[int], Counter[int]]:
         offered = np.unique(keys * len(chosen) + decisions) // len(chosen)
-        return Counter(keys[chosen].tolist()), Counter(offered.tolist())
+        return Counter(keys[counted].tolist()), Counter(offered.tolist())
 
     def option(name: str, key: int, tallies: tuple[Counter[int], Counter[int]], **subject: object) -> Option:
         clause = Clause.model_validate({"times": 0, **subject})
@@ -191,19 +197,23 @@ def _saving(things: Sequence[Option], always: int) -> Iterator[Plan]:
 
 
 def _of_columns(viewer: Viewer, items: Sequence[Option], always: int) -> Iterator[Plan]:
-    """Yield plans to favour the items that share a value in a column of their table."""
     by_id = {one.subject.item: one for one in items}
+    for what, group in column_groups(viewer) if items else ():
+        yield Plan(about=f"favour {what}", clauses=tuple(by_id[item].wanted(always) for item in group))
+        yield Plan(about=f"try one each of {what}", clauses=tuple(by_id[item].wanted(1) for item in group))
+
+
+def column_groups(viewer: Viewer) -> Iterator[tuple[str, list[str]]]:
+    """Yield each group of items that share a value in a column of their table, with its words."""
     for rows in viewer.rulebook.tables.values():
         for column in rows[0].cells if rows else ():
-            groups: dict[object, list[Option]] = {}
+            groups: dict[object, list[str]] = {}
             for row in rows:
-                if row.id in by_id:
-                    groups.setdefault(row[column], []).append(by_id[row.id])
+                if row.id in viewer.rulebook.items:
+                    groups.setdefault(row[column], []).append(row.id)
             for value, group in groups.items() if 1 < len(groups) <= FEW_VALUES else ():
                 if len(group) > 1:
-                    what = f"the items whose {column} is {value if value != '' else 'empty'}"
-                    yield Plan(about=f"favour {what}", clauses=tuple(one.wanted(always) for one in group))
-                    yield Plan(about=f"try one each of {what}", clauses=tuple(one.wanted(1) for one in group))
+                    yield f"the items whose {column} is {value if value != '' else 'empty'}", group
 
 
 def _names(group: Sequence[Option]) -> str:

@@ -13,8 +13,7 @@ from evenhand.experiments.training.equilibrium import equilibrium
 from evenhand.experiments.training.evaluation import Competitor, Score
 from evenhand.experiments.training.hyperparameters import NEAR_EQUILIBRIUM, NOTABLE_GAIN, SELDOM_WON, SETTLED
 from evenhand.experiments.training.lineage import Lineage
-from evenhand.experiments.training.race import Field
-from evenhand.experiments.training.setup import TrainingSetup
+from evenhand.experiments.training.setup import Field, TrainingSetup
 from evenhand.strategies.learned.network import Mix
 from evenhand.strategies.learned.records import MAX_MIX
 
@@ -84,6 +83,11 @@ class Pool:
         """Return what one gains in the other's place, at a table of the other, where a whole win is 1."""
         return self._fitness(one, other) - self._fitness(other, other)
 
+    def clear_gain(self, one: Member, other: Member) -> float:
+        """Return the gain, or 0 if chance could explain it."""
+        gain = self.gain(one, other)
+        return gain if abs(gain) > 2 * self._doubt(one, other) else 0
+
     def against_equilibrium(self, member: Member) -> float:
         return sum(share * self.gain(member, other) for other, share in zip(self.members, self.shares.tolist()))
 
@@ -107,14 +111,8 @@ class Pool:
         return max(learned, key=lambda one: (shares[one], self.against_equilibrium(one)))
 
     def field(self) -> Field:
-        """Return the equilibrium as rivals. Its networks share one table, where each seat draws one of them."""
-        support = [(one, share) for one, share in zip(self.members, self.shares.tolist()) if share]
-        networks = [(one, share) for one, share in support if one.competitor.data]
-        field = [(one.competitor, share) for one, share in support if not one.competitor.data]
-        if networks:
-            mixed = networks[0][0].competitor if len(networks) == 1 else self.setup.competitor(mix_of(networks))
-            field.append((mixed, sum(share for _, share in networks)))
-        return field
+        """Return the equilibrium as rivals."""
+        return field_of(self.setup, [(one, share) for one, share in zip(self.members, self.shares.tolist()) if share])
 
     def best(self) -> list[tuple[Member, float]]:
         """Return what a saved player should be: the equilibrium, as far as it can play that.
@@ -149,6 +147,16 @@ class Pool:
             self.most_gained_on([(table, 1.0)]) - sum(share * self.gain(part, table) for part, share in mixed)
             for table in tables
         )
+
+
+def field_of(setup: TrainingSetup, support: Sequence[tuple[Member, float]]) -> Field:
+    """Return members as rivals. Their networks share one table, where each seat draws one of them."""
+    networks = [(one, share) for one, share in support if one.competitor.data]
+    field = [(one.competitor, share) for one, share in support if not one.competitor.data]
+    if networks:
+        mixed = networks[0][0].competitor if len(networks) == 1 else setup.competitor(mix_of(networks))
+        field.append((mixed, sum(share for _, share in networks)))
+    return field
 
 
 def mix_of(members: Sequence[tuple[Member, float]]) -> Mix:

@@ -21,11 +21,9 @@ from evenhand.experiments.training.hyperparameters import JUDGING_SHARE, LEAST_G
 from evenhand.experiments.training.lineage import Lineage
 from evenhand.experiments.training.live import LiveWeights
 from evenhand.experiments.training.plans import Plans, one_for_each_subject
-from evenhand.experiments.training.setup import TrainingSetup, games_for
+from evenhand.experiments.training.setup import Field, TrainingSetup, games_for
 from evenhand.experiments.training.trainer import Course, Report, Trainer
 from evenhand.strategies.learned.network import NEAR_GREEDY, Network, Plan
-
-Field = Sequence[tuple[Competitor | None, float]]  # Rivals with their shares. With None, a player has its own table.
 
 
 @dataclass(frozen=True)
@@ -115,7 +113,7 @@ class Race:
         tried = [plan.about for plan in left]
         for rung in range(2):
             games = games_for(work / 2 / max(1, len(left)), calibration)
-            gains = self._screen(network, left, f"{self.course.name}, screen {rung}", games, crew)
+            gains = self.screen(network, left, f"{self.course.name}, screen {rung}", games, crew)
             screened = set(left)
             drawn = [plan for plan in drawn if plan in gains or plan not in screened]
             left = one_for_each_subject(sorted(gains, key=lambda plan: -gains[plan]))[
@@ -128,7 +126,7 @@ class Race:
         chosen += [plan for plan in itertools.chain(*turns) if plan]
         return one_for_each_subject(chosen)[:count], tried
 
-    def _screen(
+    def screen(
         self, network: Network, plans: Sequence[Plan], purpose: str, games: int, crew: Crew
     ) -> dict[Plan, float]:
         """Return what the network gains by following each plan, against the field's main rival.

@@ -1,5 +1,8 @@
 """What all the learners of one game share: their start, their rivals, and how they are scored."""
 
+import math
+from collections.abc import Sequence
+
 from evenhand.experiments.training.actor_critic import update_program
 from evenhand.experiments.training.calibration import Calibration, calibrate, has_secrets, is_guided
 from evenhand.experiments.training.crew import Crew
@@ -21,6 +24,8 @@ from evenhand.simcore.setups.setup import RANDOM, Entrant
 from evenhand.simcore.stats.estimates import Estimate
 from evenhand.strategies.learned.binding import Ensemble
 from evenhand.strategies.learned.network import MIN_P, NEAR_GREEDY, PRIOR_ONLY, Mix, Network
+
+Field = Sequence[tuple[Competitor | None, float]]  # Rivals with their shares. With None, a player has its own table.
 
 
 class TrainingSetup:
@@ -92,6 +97,33 @@ class TrainingSetup:
         rival = self.against or other
         score = self.score(player, rival, purpose, games, crew)
         return score.edge if self.is_zero_sum else score.over(self.score(other, rival, purpose, games, crew))
+
+    def gain_on(self, player: Competitor, field: Field, purpose: str, games: int, crew: Crew) -> Estimate:
+        """Estimate a player's gain on rivals that come with their shares. With no rival, that is its merit."""
+        gains = []
+        for place, (rival, share) in enumerate(field):
+            own = f"{purpose} {place}", math.ceil(share * games), crew
+            if rival:
+                gains.append((self.gain(player, rival, *own), share))
+            else:
+                alone = self.score(player, None, *own).estimate
+                gains.append((self.objective.advantage(alone, Estimate(value=0, low=0, high=0)), share))
+        value = sum((one.value or 0) * share for one, share in gains)
+        margin = math.hypot(*(one.margin * share for one, share in gains))
+        return (
+            Estimate(value=value, low=value - margin, high=value + margin)
+            if margin < math.inf
+            else Estimate(value=value)
+        )
+
+    def facing(self, rival: Competitor | None, faction: str | None = None) -> "TrainingSetup":
+        """Return the setup for a learner who meets only one rival, and may always have one faction."""
+        other = object.__new__(TrainingSetup)  # A copy, with nothing to compile.
+        vars(other).update(vars(self))
+        other.evaluator = self.evaluator.giving(faction)
+        if rival and not self.is_cooperative:
+            other.against, other.is_self_play, other.sampling = rival, False, NEAR_GREEDY
+        return other
 
     def fitness(self, score: Score, calibration: Calibration) -> float:
         """Return what players are ranked by. A little of it is their lead, which decides where nobody wins."""

@@ -7,9 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evenhand.experiments.training.crew import Crew, Failed
+from evenhand.experiments.training.evaluation import Competitor, building_on
 from evenhand.simcore.records.primitives import aligned
 from evenhand.simcore.records.record import Record
 from evenhand.simcore.running.engine import Engine, GameFailed
+from evenhand.simcore.setups.players import Learned
+from evenhand.strategies.learned.binding import Ensemble
+from evenhand.strategies.learned.network import PRIOR_ONLY, Mix, Network
 from evenhand.strategies.learned.recording import forget_transitions
 from evenhand.strategies.learned.records import (
     MAX_TRANSITIONS,
@@ -36,6 +40,14 @@ class Trajectories:
     results: NDArray[np.float64]  # Each seat's payoff in each game, where more is better, or whether it was won.
     last_states: NDArray[np.uint8]  # The bytes of the first few games' last states.
     positions: NDArray[np.int64]  # A hash of each transition's position, or 0 where no keys were given.
+
+
+def recordable(player: Competitor) -> Competitor:
+    """Only a learned player records its moves, so a script is seated through one that obeys it."""
+    if isinstance(player.entrant.player, Learned):
+        return player
+    prior_weight = 0 if player.entrant.base.is_random else PRIOR_ONLY
+    return Competitor(building_on(player.entrant), Ensemble([Mix.of(Network.blank(prior_weight))]))
 
 
 def most_blocks(engine: Engine) -> int:
