@@ -18,6 +18,7 @@ from evenhand.simcore.setups.code import GameCode
 from evenhand.simcore.wording import counted, unknown
 
 VARIANT_SCHEMA = 1
+ADD = "add:"  # before the key of a cell whose row may be new
 MOST_NOTES = 8  # on one table
 
 
@@ -49,9 +50,11 @@ def apply_changes(code: GameCode, changes: Sequence[Change]) -> Components:
     game = code.game
     components = Components({name: setting.default for name, setting in game.settings.items()}, dict(code.tables))
     naming_rows = {}  # these wait until the tables are as they will be played
-    for change in changes:
+    for place, change in enumerate(changes):
         name, *cell = change.key.split(".")
-        if name == "strategy":
+        if change.key.startswith(ADD):
+            _add_row(game, components, change, changes[place + 1 :])
+        elif name == "strategy":
             components.parameters.append(change)
         elif name in game.tables and not cell:
             components.tables[name] = _table(game, name, change)
@@ -62,6 +65,30 @@ def apply_changes(code: GameCode, changes: Sequence[Change]) -> Components:
     for change in naming_rows.values():
         _apply(game, components, change)
     return components
+
+
+def _add_row(game: Game, components: Components, change: Change, later: Sequence[Change]) -> None:
+    """Set a cell, in a new row if there is none. That row takes its other cells from the `later` changes to it."""
+    path, _, heading = change.key.removeprefix(ADD).rpartition(".")
+    name, _, written = path.partition(".")
+    try:
+        if name not in game.tables:
+            raise BadInput(unknown("table", name, game.tables))
+        table, rows = game.tables[name], components.tables[name]
+        if table.fixed_rows:
+            raise BadInput(f"the table {name} has fixed rows, and takes no others")
+        if not rows.has(written):
+            keys = ((one.key.removeprefix(ADD).rpartition("."), one.value) for one in [change, *later])
+            columns = {column: column for column in table.columns if column not in table.key}
+            given = {named(last, columns): value for (first, _, last), value in keys if first == path}
+            if None in given and named(heading, columns) is None:
+                raise BadInput(unknown("column", heading, columns))
+            cells = {column: value for column, value in given.items() if column}
+            components.tables[name] = table.with_row(rows, written, cells, components.tables, change.origin)
+    except BadInput as error:
+        text = str(error).rstrip(".")
+        raise BadInput(f"{text}." if text.startswith(change.origin) else f"{change.origin}: {text}.") from None
+    _apply(game, components, replace(change, key=change.key.removeprefix(ADD)))
 
 
 def _apply(game: Game, components: Components, change: Change) -> None:

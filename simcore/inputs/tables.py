@@ -56,6 +56,9 @@ class Rows(list[Row]):
             raise BadInput(unknown("row", name, names))
         return list(self._index.names).index(found)
 
+    def has(self, name: str) -> bool:
+        return self._index.find(name) is not None
+
     @functools.cached_property
     def _index(self) -> NameIndex:
         return NameIndex({row.id: row.name or row.id for row in self})
@@ -170,6 +173,45 @@ class Table:
             lacking = [f"{place}: no row for {self._name(row)}." for name, row in need.items() if name not in have]
             _refuse(extra + lacking)
         return rows
+
+    def with_row(self, rows: Rows, written: str, cells: Mapping[str, object], tables: Tables, place: str) -> Rows:
+        """Return the rows with one more, whose key is written with dots between its parts.
+
+        Where the key has several parts, the last is a name that is used elsewhere, as when a card joins another deck.
+        The new row then starts from the cells of such a row. Any other part must be known too.
+        """
+        key = self.key_in([row.cells for row in rows])
+        parts = written.split(".", len(key) - 1) if key else []
+        if len(parts) != len(key) or not written:
+            raise BadInput(
+                f"a new row is written {'.'.join(['add:TABLE', *map(str.upper, key or ['number']), 'COLUMN'])}"
+            )
+        if not key and written != str(len(rows) + 1):
+            raise BadInput(f"the next row of this table is number {len(rows) + 1}")
+        own = dict(zip(key, parts))
+        for heading in key[:-1]:
+            own[heading] = self._known(heading, own[heading], rows, tables)
+        alike = [row for row in rows if len(key) > 1 and id_of(str(row[key[-1]])) == id_of(parts[-1])]
+        start = {**alike[0].cells, **own, key[-1]: alike[0][key[-1]]} if alike else dict(own)
+        if key and self.columns[key[-1]].table:
+            start[key[-1]] = self._known(key[-1], parts[-1], rows, tables)
+        entry = {**start, **cells}
+        if lacking := [name for name, column in self.columns.items() if name not in entry and column.blank is None]:
+            names = dict.fromkeys(str(row[key[-1]]) for row in rows) if len(key) > 1 and not alike else {}
+            hint = f" If that isn't meant to be new: {unknown(key[-1], parts[-1], names)}" if names else ""
+            raise BadInput(f"a new row also needs {listing(lacking)}.{hint}")
+        earlier = [(row.place, row.cells) for row in sorted(rows, key=lambda row: row._position)]
+        return Rows(self.checked(rows.place, [*earlier, (place, entry)]), rows.place, rows._notes)
+
+    def _known(self, heading: str, given: str, rows: Rows, tables: Tables) -> str:
+        """Return a part of a key as it is spelt in this table, or in the one that its column names."""
+        other = self.columns[heading].table
+        names = [row.name or row.id for row in tables[other]] if other else [str(row[heading]) for row in rows]
+        known = dict.fromkeys(filter(None, names))
+        found = [name for name in known if name == given] or [name for name in known if id_of(name) == id_of(given)]
+        if not found:
+            raise BadInput(unknown(heading, given, known))
+        return found[0]
 
     def checked(self, file: str, entries: Iterable[tuple[str, Mapping[str, Any]]], found: Sequence[str] = ()) -> Rows:
         """Return sorted rows from pairs of place and cells, or raise BadInput with every problem."""
