@@ -15,22 +15,24 @@ def mean_of(estimates: Sequence[Estimate]) -> Estimate:
     return pooled([(1, one) for one in estimates])
 
 
-def beats(matrix: Matrix, one: str, other: str, metadata: Metadata) -> bool:
+def beats(matrix: Matrix, one: str, other: str, metadata: Metadata, least: float = LEAST_LEAD) -> bool:
     """Return whether one leads beyond doubt, allowing for the number of pairings, and by enough to notice."""
     objective = metadata.objective
     pairings = sum(map(len, matrix.values())) // 2
     scores = [score.among(pairings, objective.is_rate) for score in (matrix[one][other], matrix[other][one])]
     lead = objective.advantage(*scores)
-    return lead.bounds[0] > 0 and (lead.value or 0) >= objective.noticeable(LEAST_LEAD)
+    return lead.bounds[0] > 0 and (lead.value or 0) >= objective.noticeable(least)
 
 
 def dominant_in(matrix: Matrix, metadata: Metadata) -> str | None:
     return next((one for one, row in matrix.items() if all(beats(matrix, one, other, metadata) for other in row)), None)
 
 
-def cycle_in(matrix: Matrix, metadata: Metadata) -> list[str]:
+def cycle_in(matrix: Matrix, metadata: Metadata, least: float = LEAST_LEAD) -> list[str]:
     """Return the shortest circle in which each beats the next, or none."""
-    beaten = {one: [other for other in row if beats(matrix, one, other, metadata)] for one, row in matrix.items()}
+    beaten = {
+        one: [other for other in row if beats(matrix, one, other, metadata, least)] for one, row in matrix.items()
+    }
     cycles = []
     for start in matrix:
         paths = [[start]]

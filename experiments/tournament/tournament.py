@@ -19,7 +19,7 @@ from evenhand.simcore.errors import BadInput
 from evenhand.simcore.setups.setup import Entrant, Frozen
 from evenhand.simcore.stats.estimates import Estimate
 from evenhand.simcore.stats.keys import win_rate_of
-from evenhand.simcore.wording import listing
+from evenhand.simcore.wording import listing, unknown
 from evenhand.strategies.registry import notes_on_players
 
 GAMES = 10_000
@@ -71,11 +71,12 @@ class Tournament(Experiment):
     dominant: str | None = None
     cycle: list[str] = []
     restrictions: list[Restriction] = []
+    pilots: dict[str, str] = {}  # the strategy that played each faction
     field: str | None = None  # the one entrant that met the others, who didn't meet one another
 
 
 @dataclass(frozen=True)
-class _Side:
+class Side:
     entrant: Entrant
     faction: str | None = None
 
@@ -91,14 +92,15 @@ def tournament(
     kinds = [name for name, is_on in (("factions", factions), ("restrict", restrict), ("field", field)) if is_on]
     if len(kinds) > 1:
         raise BadInput(f"{listing(map(spelt, kinds))} are separate tournaments: give one.")
-    if (factions or restrict) and len(options.strategies) > 1:
-        raise bad("strategy", f"with {spelt('factions' if factions else 'restrict')}, all play one. Give at most one.")
+    if restrict and len(options.strategies) > 1:
+        raise bad("strategy", f"with {spelt('restrict')}, all play one. Give at most one.")
     if options.fixed_seats or (options.factions and not restrict):
         raise bad("fixed_seats" if options.fixed_seats else "faction", "a tournament seats its own players.")
     game = session.code(options.game).game
     if factions and not game.shared_factions and options.players is None and 2 in game.players:
         options = replace(options, players=2)
-    base = session.resolve(replace(options, strategies=options.strategies[:1]))
+    first = [one for one in options.strategies if not one.label] if factions else options.strategies
+    base = session.resolve(replace(options, strategies=first[:1] or options.strategies[:1]))
     if base.match.setup.players < 2:
         raise bad("players", "a tournament needs two or more. Use compare or sweep for a solo game.")
     names = [*game.kinds, *base.match.rulebook.items]
@@ -106,7 +108,13 @@ def tournament(
     if restrict and not names:
         raise bad("restrict", f"{game.title} declares no move kinds and no items.")
     if not restrict:
-        sides = _factions(base) if factions else _field(options, base, field) if field else _strategies(options, base)
+        sides = (
+            _factions(options, base)
+            if factions
+            else _field(options, base, field)
+            if field
+            else _strategies(options, base)
+        )
     if len(sides) > MAX_ENTRANTS:
         raise BadInput(f"a tournament has at most {MAX_ENTRANTS} entrants, not {len(sides)}.")
     base = session.surveyed(base)
@@ -116,10 +124,12 @@ def tournament(
         session.learners.share(base, 1 + len({*names}))
         body = restrictions(options, base, names, effort, session)
     elif factions:
-        body = {"of": "factions", **_matchups(options, base, sides, effort, session, game.shared_factions)}
+        pilots = {name: side.entrant.labelled(side.entrant.usual_label).spec for name, side in sides.items()}
+        body = matchups_of(options, base, sides, effort, session, game.shared_factions)
+        body |= {"of": "factions", "pilots": pilots}
     elif field:
         own = next(iter(sides))
-        body = {"of": "strategies", "field": own, **_matchups(options, base, sides, effort, session, True, own)}
+        body = {"of": "strategies", "field": own, **matchups_of(options, base, sides, effort, session, True, own)}
     else:
         body = strategy_matchups(options, base, effort, session)
     return Tournament.model_validate(head | body)
@@ -133,14 +143,15 @@ def entrants_of(options: Options, base: Resolved) -> dict[str, Entrant]:
     return {entrant.label: entrant for entrant in _entrants(base, specs)}
 
 
-def _entrants(base: Resolved, specs: Sequence[StrategySpec | Entrant]) -> list[Entrant]:
-    """Return an entrant for each, with any parameters that were set for its label."""
+def _entrants(base: Resolved, specs: Sequence[StrategySpec | Entrant], are_all: bool = True) -> list[Entrant]:
+    """Return an entrant for each, with any parameters that were set for its label. Others may be for other entrants."""
     code = base.match.code
     mode = base.match.setup.mode
     rulebook = base.match.rulebook
     entrants = line_up(code, mode, len(specs), specs, rulebook)
     for change in base.parameters:
-        entrants = with_parameter(code, mode, entrants, change, rulebook.tables)
+        if are_all or change.key.split(".")[1] in {one.label for one in entrants}:
+            entrants = with_parameter(code, mode, entrants, change, rulebook.tables)
     for entrant in entrants:  # one that can't play is refused before any other has played
         notes_on_players(base.match.seating([entrant]))
     return entrants
@@ -149,17 +160,17 @@ def _entrants(base: Resolved, specs: Sequence[StrategySpec | Entrant]) -> list[E
 def strategy_matchups(
     options: Options, base: Resolved, effort: Effort, session: Session, with_alone: bool = True
 ) -> dict[str, object]:
-    return {"of": "strategies", **_matchups(options, base, _strategies(options, base), effort, session, with_alone)}
+    return {"of": "strategies", **matchups_of(options, base, _strategies(options, base), effort, session, with_alone)}
 
 
-def _strategies(options: Options, base: Resolved) -> dict[str, _Side]:
-    sides = {label: _Side(entrant) for label, entrant in entrants_of(options, base).items()}
+def _strategies(options: Options, base: Resolved) -> dict[str, Side]:
+    sides = {label: Side(entrant) for label, entrant in entrants_of(options, base).items()}
     if len(sides) < 2:
         raise bad("strategy", "a tournament needs two different strategies, such as search and random.")
     return sides
 
 
-def _field(options: Options, base: Resolved, field: str) -> dict[str, _Side]:
+def _field(options: Options, base: Resolved, field: str) -> dict[str, Side]:
     """Return the strategy that meets each of the others, and then those."""
     code = base.match.code
     mode = base.match.setup.mode
@@ -170,18 +181,29 @@ def _field(options: Options, base: Resolved, field: str) -> dict[str, _Side]:
         line_up(code, mode, 1, [spec], rulebook)
     specs = [*(options.strategies or map(StrategySpec, code.strategies(mode))), spec]
     *others, own = _entrants(base, specs)
-    sides = {one.label: _Side(one) for one in [own, *others]}
+    sides = {one.label: Side(one) for one in [own, *others]}
     if len(sides) < 2:
         raise bad("field", "it needs another strategy to meet.")
     return sides
 
 
-def _factions(base: Resolved) -> dict[str, _Side]:
-    game = base.match.game
-    entrant = base.match.setup.strategies[0]
-    if len(base.match.rulebook.factions) < 2:
-        raise bad("factions", f"{game.title} has none to compare.")
-    return {name: _Side(entrant.labelled(name), name) for name in base.match.rulebook.factions}
+def _factions(options: Options, base: Resolved) -> dict[str, Side]:
+    """Return each faction with its pilot: the strategy that has its id for a label, or else the one for all others."""
+    match = base.match
+    known = match.rulebook.factions
+    if len(known) < 2:
+        raise bad("factions", f"{match.game.title} has none to compare.")
+    own = {one.label: one for one in options.strategies if one.label in known}
+    others = [one for one in options.strategies if one.label not in known]
+    if len(own) + len(others) < len(options.strategies):
+        raise bad("strategy", f"give each {match.game.faction_word} at most one.")
+    if mistyped := [one.label for one in others if one.label and len(options.strategies) > 1]:
+        raise bad("strategy", unknown(match.game.faction_word, mistyped[0], known))
+    if len(others) > 1:
+        raise bad("strategy", f"with {spelt('factions')}, write FACTION=SPEC for each, and at most one for all others.")
+    usual = others[0] if others else StrategySpec(match.code.default_script(match.setup.mode).name)
+    pilots = {name: _entrants(base, [own.get(name, usual)], are_all=False)[0] for name in known}
+    return {name: Side(pilot.labelled(name), name) for name, pilot in pilots.items()}
 
 
 def splits(players: int) -> list[int]:
@@ -189,7 +211,7 @@ def splits(players: int) -> list[int]:
     return sorted({players // 2, (players + 1) // 2})
 
 
-def _seated(options: Options, base: Resolved, table: Sequence[_Side]) -> Options:
+def _seated(options: Options, base: Resolved, table: Sequence[Side]) -> Options:
     """Return the options with these sides in the first seats, and the usual strategy in any others."""
     setup = base.match.setup
     rest = [setup.strategies[0].labelled("_rest")] * (setup.players - len(table))
@@ -199,10 +221,10 @@ def _seated(options: Options, base: Resolved, table: Sequence[_Side]) -> Options
     )
 
 
-def _matchups(
+def matchups_of(
     options: Options,
     base: Resolved,
-    sides: Mapping[str, _Side],
+    sides: Mapping[str, Side],
     effort: Effort,
     session: Session,
     with_alone: bool,

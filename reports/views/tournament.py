@@ -48,8 +48,27 @@ def view(played: Tournament) -> View:
         found += _cautions(played, "matchups")
         return View("Tournament", played, intro, found, [section], frames, played.command)
     sections = matchups(played, figures.colours_of(played.matrix))
-    found = [*verdicts(played), *_cautions(played, "matchups")]
+    found = [*verdicts(played), *_pilots(played), *_cautions(played, "matchups")]
     return View("Tournament", played, intro, found, sections, frames, played.command)
+
+
+def _pilots(played: Tournament) -> list[Finding]:
+    """Say who played each faction. One pilot for all may suit some far better than others."""
+    word = _word(played)
+    specs = list(dict.fromkeys(played.pilots.values()))
+    if not specs or played.metadata.has_decisions is False:
+        return []
+    if len(specs) > 1:
+        each = (
+            f"{listing(_name(played, one) for one, own in played.pilots.items() if own == spec)} by {spec}"
+            for spec in specs
+        )
+        return [Finding(f"The pilots: {'; '.join(each)}.", "matchups", 0)]
+    text = f"Every {word} is played by {specs[0]}"
+    if not played.setup.has_learners:
+        text += f", which may suit some better. Give one its own with -s {word.upper()}=SPEC"
+        text += ", or let evenhand metagame find them"
+    return [Finding(f"{text}.", "matchups", 0)]
 
 
 def _cautions(played: Tournament, section: str) -> list[Finding]:
