@@ -106,7 +106,9 @@ def variables_of(match: Match) -> Iterator[Variable]:
     for name, table in game.tables.items():
         for row in tables[name] if setup.mode in (table.modes or game.modes) else ():
             for column in (column for column in table.columns if column not in table.key):
-                yield Variable(f"{name}.{row.id}.{column}", row[column], table.columns[column].range)
+                by = table.columns[column].same_total
+                deck = None if by is None else (name, column, *(row[other] for other in by))
+                yield Variable(f"{name}.{row.id}.{column}", row[column], table.columns[column].range, deck=deck)
     for entrant in {one.label: one for one in setup.strategies}.values():
         for name, allowed in ranges_of(match.code, setup.mode, entrant, tables).items():
             now = (entrant.parameters | entrant.skills).get(name)
@@ -131,5 +133,5 @@ def varied(match: Match, axes: Sequence[Axis]) -> dict[str, Variable]:
                 read = [allowed.read(value) if allowed else str(value) for value in axis.values]
             except BadInput as error:
                 raise bad("vary", f"{key}: {str(error).rstrip('.')}.", text) from None
-            found[key] = Variable(key, known[key].now, allowed, list(dict.fromkeys(read)))
+            found[key] = replace(known[key], values=list(dict.fromkeys(read)))
     return found

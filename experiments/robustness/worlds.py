@@ -47,15 +47,13 @@ def factors_of(base: Resolved, vary: Sequence[Axis]) -> tuple[Factors, list[str]
             slack = column.give_or_take
             ends = (float(variable.now) - slack, float(variable.now) + slack) if slack else column.plausible
             values = _numbers(column.range, ends) if column.range else []
-            if column.same_total is not None:
-                variable = replace(variable, deck=(name, cell[-1], *(rows[row][by] for by in column.same_total)))
         else:
             continue
         if values:
             variables[variable.key] = replace(variable, values=values)
         else:
             unranged[f"{name}.*.{cell[-1]}" if cell else name] = None
-    variables |= varied(match, vary)
+    variables |= {key: replace(one, deck=None) for key, one in varied(match, vary).items()}
     factors: Factors = {}
     for key, variable in variables.items():
         name = key.split(".")[0]

@@ -8,12 +8,14 @@ Identification and Hyperparameter Optimization"), keeping a third at each stage.
 import importlib
 import itertools
 import math
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 from evenhand.experiments.options.assignments import Change
 from evenhand.experiments.options.options import Options
+from evenhand.experiments.options.spelling import bad
 from evenhand.experiments.options.targets import Target
 from evenhand.experiments.options.variables import Variable
 from evenhand.experiments.results.documents import Cell
@@ -35,6 +37,7 @@ GOAL = 100.0  # for a point of a metric to be made least or greatest
 SAMPLER: dict[str, Any] = {"n_startup_trials": 20, "n_ei_candidates": 24, "multivariate": False, "constant_liar": False}
 
 Point = tuple[Value, ...]  # a value for each variable
+Step = tuple[tuple[int, Value], ...]  # new values, by their variables' places
 Values = Mapping[str, float]
 
 
@@ -43,6 +46,16 @@ def check_search(variables: Sequence[Variable]) -> None:
     if len(variables) <= FEW_VARIABLES and not _can_try_all(variables):
         with needs_extra("tune", "tune"):
             importlib.import_module("optuna")
+
+
+def check_totals(variables: Sequence[Variable]) -> None:
+    """Refuse a cell whose column keeps its total, if no other cell could make up for it."""
+    for one in (one for one in variables if one.deck and len(one.values) > 1):
+        if sum(other.deck == one.deck for other in variables) == 1:
+            table, column, *_ = one.deck or ()
+            raise bad(
+                "vary", f'{one.key} is part of a fixed total, so vary others with it, as in "{table}.*.{column}=...".'
+            )
 
 
 def _trials(variables: Sequence[Variable]) -> int:
@@ -106,7 +119,9 @@ class Tuner:
         """Return all points if they are few, or else Optuna's proposals, each after the first stage's games."""
         if _can_try_all(self.variables):
             every = [self.today, *itertools.product(*(variable.values for variable in self.variables))]
-            return sorted(dict.fromkeys(every), key=lambda point: self._cost_at(point, self.stages[0]))[:32]
+            return sorted(
+                filter(self._keeps_totals, dict.fromkeys(every)), key=lambda point: self._cost_at(point, self.stages[0])
+            )[:32]
         import optuna
 
         optuna.logging.set_verbosity(optuna.logging.ERROR)
@@ -119,6 +134,7 @@ class Tuner:
                 variable.values[trial.suggest_int(variable.key, 0, len(variable.values) - 1)]
                 for variable in self.variables
             )
+            point = self._evened(point)
             costs[point] = self._cost_at(point, self.stages[0])
             study.tell(trial, min(costs[point], 1e12))
         return sorted(costs, key=costs.__getitem__)[:32]
@@ -130,9 +146,7 @@ class Tuner:
             games = self.stages[stage]
             here = self._values(point, games)
             steps = {
-                (index, value): there
-                for index, value in self._steps(point)
-                if (there := self._values(_moved(point, [(index, value)]), games))
+                step: there for step in self._steps(point) if (there := self._values(_moved(point, [step]), games))
             }
             winner = self._race([point, *self._promising(point, here, steps)], min(stage + 1, len(self.stages) - 1))[0]
             if winner == point and (stage >= min(2, len(self.stages) - 1) or self._is_met(point)):
@@ -140,15 +154,47 @@ class Tuner:
             stage += winner == point or (stage == 0 and len(self.stages) > 1)
             point = winner
 
-    def _steps(self, point: Point) -> Iterator[tuple[int, Value]]:
+    def _steps(self, point: Point) -> Iterator[Step]:
+        """Yield each change of one value to the next. In a column that keeps its total, another makes up for it."""
         for index, (variable, value) in enumerate(zip(self.variables, point)):
             place = _place(variable, value)
             near = variable.values[max(0, math.ceil(place) - 1) : math.floor(place) + 2]
             others = variable.values if isinstance(value, str) else near
-            yield from ((index, other) for other in dict.fromkeys([*others, variable.now]) if other != value)
+            for other in (one for one in dict.fromkeys([*others, variable.now]) if one != value):
+                if variable.deck is None:
+                    yield ((index, other),)
+                    continue
+                partners = self._partners(point, index, int(other) - int(value))
+                if partners:  # Of many, each cell takes two. Later steps reach the other exchanges.
+                    chosen = partners if len(partners) <= FEW_VARIABLES else partners[:: len(partners) // 2][:2]
+                    yield from (tuple(sorted([(index, other), partner])) for partner in chosen)
 
-    def _promising(self, point: Point, here: Values, steps: Mapping[tuple[int, Value], Values]) -> list[Point]:
-        def predicted(group: Sequence[tuple[int, Value]]) -> float:
+    def _partners(self, point: Point, index: int, excess: int) -> list[tuple[int, Value]]:
+        """Return each change of another cell that would take up a cell's excess, from the next cell on."""
+        order = [*range(index + 1, len(point)), *range(index)]
+        fellows = (at for at in order if self.variables[at].deck == self.variables[index].deck)
+        changes = ((at, int(point[at]) - excess) for at in fellows)
+        return [(at, value) for at, value in changes if value in (*self.variables[at].values, self.variables[at].now)]
+
+    def _excesses(self, point: Point) -> Counter[object]:
+        found = Counter[object]()
+        for variable, value in zip(self.variables, point):
+            if variable.deck:
+                found[variable.deck] += int(value) - int(variable.now)
+        return found
+
+    def _keeps_totals(self, point: Point) -> bool:
+        return not any(self._excesses(point).values())
+
+    def _evened(self, point: Point) -> Point:
+        """Return the point with its totals restored, or today's if no one cell of each can do that."""
+        for deck, excess in self._excesses(point).items():
+            first = next(at for at, variable in enumerate(self.variables) if variable.deck == deck)
+            point = _moved(point, [tuple(self._partners(point, first, excess)[:1])])
+        return point if self._keeps_totals(point) else self.today
+
+    def _promising(self, point: Point, here: Values, steps: Mapping[Step, Values]) -> list[Point]:
+        def predicted(group: Sequence[Step]) -> float:
             values = {name: value + sum(steps[step][name] - value for step in group) for name, value in here.items()}
             return self.cost(_moved(point, group), values)
 
@@ -157,9 +203,9 @@ class Tuner:
         groups = singles
         for _ in range(2):  # pairs, then threes
             larger = {
-                tuple(sorted([*group, step], key=lambda one: one[0])): None
+                tuple(sorted([*group, step], key=lambda one: one[0][0])): None
                 for group, (step,) in itertools.product(groups, singles)
-                if all(step[0] != index for index, _ in group)
+                if not any(dict(step).keys() & dict(other).keys() for other in group)
             }
             groups = sorted(map(list, larger), key=predicted)[:24]
             found += groups[:12]
@@ -207,8 +253,8 @@ class Tuner:
         return self.session.cell(self._options(point), Effort(games))
 
 
-def _moved(point: Point, steps: Sequence[tuple[int, Value]]) -> Point:
-    moves = dict(steps)
+def _moved(point: Point, steps: Sequence[Step]) -> Point:
+    moves = dict(itertools.chain(*steps))
     return tuple(moves.get(index, value) for index, value in enumerate(point))
 
 

@@ -38,7 +38,7 @@ TABLES = {
         {
             "name": text(),
             "type": choice(TYPES),
-            "copies": number(0, MAX_DECK),
+            "copies": number(0, MAX_DECK, same_total=["faction"]),
             "cost": number(0, 100, blank=0, give_or_take=1),
             "resources": number(0, 100, blank=0),
             "component": text(blank=""),
