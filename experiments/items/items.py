@@ -20,10 +20,8 @@ from evenhand.experiments.results.documents import Experiment, context_of
 from evenhand.experiments.session.effort import Effort
 from evenhand.experiments.session.learners import LEARNED_MOVE
 from evenhand.experiments.session.session import Session
-from evenhand.experiments.training.calibration import NothingToLearn
 from evenhand.simcore.errors import BadInput
 from evenhand.simcore.inputs.names import legible, named
-from evenhand.simcore.running.secrecy import doubts_about, explained
 from evenhand.simcore.stats.estimates import Estimate
 from evenhand.simcore.wording import unknown
 
@@ -160,18 +158,12 @@ def _value(estimate: Estimate | None) -> float:
 
 def _with_best_players(base: Resolved, session: Session) -> Resolved | None:
     """Seat the best player that a short league finds, which may be the script. Return None if no league can play."""
-    script = base.match.setup.strategies[0]
-    if base.build == "python" or not base.metadata.has_decisions or base.match.strategy_of(script).is_slow:
-        return None
-    if doubts := doubts_about(base.match):
-        session.progress.note(f"Only {script.label} will play, as a learner could peek: {explained(doubts)}")
-        return None
-    session.progress.note(f"Finding good players first. {spelt('strategy')} chooses them instead, which is quicker.")
-    try:
-        player = session.learners.league(base, script, LEAGUE_WORK)
-    except NothingToLearn:
-        return None
-    return replace(base, match=base.match.seating([player]))
+    if base.build != "python":
+        session.progress.note(
+            f"Finding good players first. {spelt('strategy')} chooses them instead, which is quicker."
+        )
+    player = session.learners.best(base, LEAGUE_WORK)
+    return replace(base, match=base.match.seating([player])) if player else None
 
 
 def _numbers(base: Resolved, only: Sequence[str]) -> list[int]:

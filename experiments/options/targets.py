@@ -34,6 +34,12 @@ class Target(Frozen):
             estimate.value is not None and self.limits[0] <= estimate.bounds[0] and estimate.bounds[1] <= self.limits[1]
         )
 
+    def is_missed(self, estimate: Estimate) -> bool:
+        """Tell whether the whole interval lies outside the limits, or a value with no interval does."""
+        if estimate.value is not None and estimate.low is None:
+            return not self.seems_met(estimate)
+        return estimate.bounds[1] < self.limits[0] or estimate.bounds[0] > self.limits[1]
+
     def seems_met(self, estimate: Estimate) -> bool:
         return estimate.value is not None and self.limits[0] <= estimate.value <= self.limits[1]
 

@@ -19,7 +19,7 @@ from evenhand.experiments.training.hyperparameters import (
 from evenhand.experiments.training.leagues import Leagues
 from evenhand.experiments.training.setup import TrainingSetup
 from evenhand.simcore.running import programs
-from evenhand.simcore.running.secrecy import doubts_about, refuse_peeking
+from evenhand.simcore.running.secrecy import doubts_about, explained, refuse_peeking
 from evenhand.simcore.running.workers import Workers
 from evenhand.simcore.setups.players import Learned, Player
 from evenhand.simcore.setups.setup import Entrant, Frozen
@@ -83,6 +83,19 @@ class Learners:
         if origin and entrant.base.name == origin.match.code.default_script(origin.match.setup.mode).name:
             shared = self._taught(origin, entrant.model_copy(update={"always": [], "never": []}), None)
         return self._taught(case, entrant, shared)
+
+    def best(self, case: Resolved, work: float) -> Entrant | None:
+        """Return the player of a short league from the case's first, or None if no league can play here."""
+        start = case.match.setup.strategies[0]
+        if case.build == "python" or not case.metadata.has_decisions or case.match.strategy_of(start).is_slow:
+            return None
+        if doubts := doubts_about(case.match):
+            self._progress.note(f"Only {start.label} will play, as a learner could peek: {explained(doubts)}")
+            return None
+        try:
+            return self.league(case, start, work)
+        except NothingToLearn:
+            return None
 
     def league(self, case: Resolved, start: Entrant, work: float, against: Entrant | None = None) -> Entrant:
         """Run one league for at most so much work, and return its player, or the start if it finds nothing better.

@@ -14,7 +14,8 @@ from evenhand.experiments.options.variables import Axis, variables_of, varied
 from evenhand.experiments.results.documents import Experiment, context_of
 from evenhand.experiments.session.effort import Effort
 from evenhand.experiments.session.session import Session
-from evenhand.experiments.tune.tuner import FIRST_STAGE, TRIALS, Tuner, check_search
+from evenhand.experiments.tune.challenge import Challenge, challenge
+from evenhand.experiments.tune.tuner import FIRST_STAGE, TRIALS, Tuner, check_search, check_totals
 from evenhand.simcore.inputs.values import Value
 from evenhand.simcore.kit.chance import derive_seed
 from evenhand.simcore.setups.setup import Frozen
@@ -45,6 +46,7 @@ class Tuning(Experiment):
     rejected: int
     finalists: list[Finalist]  # the winner, or else the nearest, is first
     comparison: Comparison  # on fresh seeds
+    challenge: Challenge | None = None  # of the first finalist
 
     @property
     def suggested_files(self) -> dict[str, str]:
@@ -64,6 +66,7 @@ def tune(options: Options, vary: Sequence[Axis], wanted: Sequence[str], effort: 
     if len(variables) > MAX_VARIABLES:
         raise bad("vary", f"{len(variables):,} values, more than the limit of {MAX_VARIABLES}.")
     targets = read_targets(wanted, session.metrics(base, wanted))
+    check_totals(variables)
     check_search(variables)
     for target in (target for target in targets if key_of(target.metric).is_association):
         session.progress.note(f"The target {target.metric} {ASSOCIATION}")
@@ -102,10 +105,22 @@ def tune(options: Options, vary: Sequence[Axis], wanted: Sequence[str], effort: 
     command = options.command("tune", *asked, *as_given)
     winner = finalists[0]
     verdict = "It meets the targets" if winner.meets_targets else "It is the nearest, and does not meet the targets"
+    tried = None
+    if winner.meets_targets and not any(key.startswith("strategy.") for key in winner.changes):
+        best_options = replace(fresh, changes=tuner.changes(points[winner.name]))
+        tried = challenge(best_options, targets, min(1, effort.likely / GAMES), session)
+    if tried and tried.broken:
+        verdict = "Better players don't, but the usual ones meet the targets"
     changed = {one.key: one.now for one in variables_of(cases[winner.name].match) if one.key in winner.changes}
     heading = f"Written by evenhand tune. {verdict} of: {command}"
     files = variant_files(TUNED_FILE, heading, cases[winner.name].match, changed)
-    fields = {"targets": targets, "tried": tuner.tried, "rejected": len(tuner.rejected), "finalists": finalists}
+    fields = {
+        "targets": targets,
+        "tried": tuner.tried,
+        "rejected": len(tuner.rejected),
+        "finalists": finalists,
+        "challenge": tried,
+    }
     context = context_of(base, [variable.key for variable in variables])
     return Tuning.model_validate({"command": command, "comparison": comparison, "files": files, **fields, **context})
 

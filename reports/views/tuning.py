@@ -10,8 +10,9 @@ from evenhand.reports.text.naming import label
 from evenhand.reports.views import comparison
 from evenhand.reports.views.view import Section, View
 from evenhand.simcore.digits import Digits
+from evenhand.simcore.stats.estimates import Estimate
 from evenhand.simcore.stats.keys import key_of
-from evenhand.simcore.wording import counted, listing
+from evenhand.simcore.wording import counted, listing, sentence
 
 
 def view(tuning: Tuning) -> View:
@@ -33,15 +34,21 @@ def view(tuning: Tuning) -> View:
     rows["all met, beyond doubt"] = {
         t: "yes" if one.meets_targets else "no" for t, one in zip(titles, tuning.finalists)
     }
+    if tuning.challenge and tuning.challenge.broken:
+        rows["all met, beyond doubt"][titles[0]] = "by these players"
     is_met = all(target.is_met(base.estimates[target.metric]) for target in tuning.targets)
     rows["all met, beyond doubt"]["Today"] = "yes" if is_met else "no"
+    if tuning.challenge and tuning.challenge.has_improved:
+        for target in tuning.targets:
+            rows[_wanted(target, tuning)]["Better players"] = _shown(target, tuning.challenge.estimates[target.metric])
+        rows["all met, beyond doubt"]["Better players"] = "no" if tuning.challenge.broken else ""
     text = [f"{title}: {_changes(one)}." for title, one in zip(titles, tuning.finalists)]
     sections = [Section("targets", "Against the targets", text, tables=[tables.text(rows, "Target")])]
-    found = [Finding(_verdict(tuning), "targets", 0)]
+    found = [Finding(text, "targets", 0) for text in (_lead(tuning), _verdict(tuning), _challenged(tuning)) if text]
     seem_met = all(one.seems_met(base.estimates[one.metric]) and not one.goal for one in tuning.targets)
     if seem_met and not is_met and not base.distinct_games:
         doubt = "Today's values seem to meet the targets, but not beyond doubt. With more games, they may do."
-        found.insert(0, Finding(doubt, "targets", 0))
+        found.insert(1, Finding(doubt, "targets", 0))
     for metric in (target.metric for target in tuning.targets if key_of(target.metric).is_association):
         found.append(Finding(f"Take care: {label(metric, tuning.metadata)} {ASSOCIATION}", "targets", 0))
     if winner.changes:
@@ -54,6 +61,43 @@ def view(tuning: Tuning) -> View:
     return View("Tuning", tuning, intro, found, sections, comparison.frames(tuning.comparison), tuning.command)
 
 
+def _shown(target: Target, estimate: Estimate) -> str:
+    return Digits.of([estimate], key_of(target.metric).is_rate, most=1 if key_of(target.metric).is_rate else 2).value(
+        estimate
+    )
+
+
+def _lead(tuning: Tuning) -> str:
+    """Say where each target that was asked for stands: today, with the change, and among better players."""
+    winner = tuning.finalists[0]
+    today = tuning.comparison.baseline.estimates
+    tuned = next(one.result.estimates for one in tuning.comparison.candidates if one.name == winner.name)
+    parts = []
+    for target in [one for one in tuning.targets if one.metric != "unfinished"] or tuning.targets:
+        text = f"{_wanted(target, tuning)}: {_shown(target, today[target.metric])} today"
+        if winner.changes:
+            text += f", and {_shown(target, tuned[target.metric])} with the change"
+        if tuning.challenge and target.metric in tuning.challenge.broken:
+            text += f", but {_shown(target, tuning.challenge.estimates[target.metric])} among better players"
+        parts.append(text)
+    return f"{sentence('; '.join(parts))}."
+
+
+def _challenged(tuning: Tuning) -> str:
+    tried = tuning.challenge
+    if tried is None:
+        return ""
+    if not tried.has_improved:
+        return "A fresh challenger, with a short practice, found no better way to play there."
+    if not tried.broken:
+        return "A fresh challenger plays better there, and at its tables no target is clearly missed."
+    missed = listing(label(metric, tuning.metadata) for metric in tried.broken)
+    return (
+        f"Don't rely on it: a fresh challenger plays better there, and at its tables the {missed} misses the target. "
+        "See how with evenhand metagame, or tune again with -s learned."
+    )
+
+
 def _verdict(tuning: Tuning) -> str:
     winner = tuning.finalists[0]
     result = next(one.result for one in tuning.comparison.candidates if one.name == winner.name)
@@ -61,6 +105,9 @@ def _verdict(tuning: Tuning) -> str:
         return f"Repeats can't tell whether a candidate meets the targets. The nearest in them is: {_changes(winner)}."
     if not winner.meets_targets:
         return f"No candidate meets the targets beyond doubt. The nearest is: {_changes(winner)}."
+    if tuning.challenge and tuning.challenge.broken:
+        what = f"with {_changes(winner)}" if winner.changes else "as they are today"
+        return f"Only the usual players meet the targets, {what}."
     only_goals = all(target.goal or target.metric == "unfinished" for target in tuning.targets)
     if not winner.changes:
         return (

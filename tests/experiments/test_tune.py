@@ -8,6 +8,7 @@ import evenhand as api
 from evenhand.experiments.options.options import read_options
 from evenhand.experiments.options.resolving import resolve
 from evenhand.experiments.robustness.worlds import drawn, factors_of
+from evenhand.simcore.errors import BadInput
 from tests import exact_pig
 from tests.table import HANDS, SHOWDOWN
 
@@ -54,18 +55,19 @@ def test_a_table_is_tuned_by_a_few_cells_without_optuna(monkeypatch):
 
 def test_if_nothing_meets_the_targets_it_says_so_and_shows_the_nearest():
     result = api.tune("pig", vary="head_start=0..2", target="seat_gap<=0.01", games=8000)
-    assert result.findings[0] == "No candidate meets the targets beyond doubt. The nearest is: head_start from 0 to 2."
+    assert result.findings[0].startswith("Gap between seats, at most 1%: ")
+    assert result.findings[1] == "No candidate meets the targets beyond doubt. The nearest is: head_start from 0 to 2."
 
 
 def test_values_that_already_meet_the_targets_are_left_alone():
     """Only just, so that it takes more games than usual to show."""
     result = api.tune("pig", vary="head_start=0..9", target="seat_gap<=0.076")
-    assert result.findings == ["Today's values already meet the targets."] and result.to_dict()["tried"] == 0
+    assert result.findings[1] == "Today's values already meet the targets." and result.to_dict()["tried"] == 0
 
 
 def test_a_target_on_an_association_is_warned_of():
     result = api.tune("manresa", vary="wood_misfortunes=0..1", target="item.heir.win_rate<=0.9", games=500)
-    assert "is an association" in result.findings[1]
+    assert "is an association" in " ".join(result.findings)
 
 
 def test_a_setup_that_the_game_rejects_is_counted_and_skipped():
@@ -139,3 +141,20 @@ def test_every_world_keeps_a_decks_printed_size(game, table, is_counted, printed
 def test_what_the_user_supplied_stays_fixed():
     found, seat = robustness(set={"tilt": 10})
     assert (found["varied"], seat["spread"], seat["verdict"]) == ({"colour": 1}, 0, "robust")
+
+
+def test_a_column_keeps_its_total():
+    vary = ["cards.dancer.copies=0..4", "cards.librarian.copies=0..4", "cards.clinic.copies=0..4"]
+    found = api.tune("philadelphia", vary=vary, target="length.mean=min", games=600, jobs=1).to_dict()
+    moves = [[new - old for old, new in one["changes"].values()] for one in found["finalists"]]
+    assert any(moves) and all(sum(own) == 0 for own in moves)
+    with pytest.raises(BadInput, match="part of a fixed total"):
+        api.tune("philadelphia", vary=vary[0], target="length.mean=min")
+
+
+def test_targets_that_only_the_script_meets_are_not_said_to_be_met():
+    """The Coast always wins with the Pike, and the script keeps to the Bow, where the Hill has the edge."""
+    game = Path(__file__).parents[1] / "games" / "schools.py"
+    result = api.tune(game, mode="clans", vary="handicap=0,25", target="faction_gap<=0.1", games=10_000)
+    assert result.to_dict()["challenge"]["broken"] == ["faction_gap"]
+    assert "among better players" in result.findings[0] and "Only the usual players" in result.findings[1]
