@@ -134,14 +134,15 @@ def describe(game: GameName, mode: Mode = None, as_json: Json = False) -> None:
 def _add_experiment(name: str, experiment: Command) -> None:
     """Make a command of a registered experiment."""
 
-    def callback(game: str, as_json: bool, arguments: Sequence[str] = (), **given: Any) -> None:
+    def callback(game: str, as_json: bool, arguments: Sequence[str] | None = None, **given: Any) -> None:
         given = {name: value for name, value in given.items() if value is not None}
-        _run_experiment(experiment, [game, *arguments], given, as_json)
+        _run_experiment(experiment, [game, *(arguments or ())], given, as_json)
 
     parameters = [_keyword("game", GameName)]
     if experiment.arguments:
         declared = typer.Argument(metavar=experiment.arguments.value, help=experiment.arguments.help)
-        parameters.append(_keyword("arguments", Annotated[list[str], declared]))
+        default = None if experiment.arguments.are_optional else inspect.Parameter.empty
+        parameters.append(_keyword("arguments", Annotated[list[str], declared], default))
     parameters += [_parameter(key, one, experiment.default_of(key)) for key, one in experiment.own_options.items()]
     parameters.append(_keyword("as_json", Json, False))
     parameters += [_parameter(key, one) for key, one in experiment.shared_options.items()]

@@ -16,6 +16,7 @@ from evenhand.experiments.options.declarations import (
     WORLDS,
     ExperimentOptions,
     LearnOptions,
+    MetagameOptions,
     Name,
     Names,
     Option,
@@ -226,3 +227,19 @@ def learn(
         start, against = (None if spec is None else os.fspath(spec) for spec in (start, against))
         path = None if out is None else Path(out)
         return call.ended(learn(call.options(game), float(effort), start, against, path, call.session))
+
+
+@command(
+    "Find the ways to win, and what a change does to them.",
+    Arguments("[CHANGE]...", "As for compare.", are_optional=True),
+    effort=Option(float, "How long to search.", "X"),
+)
+def metagame(game: Name, *changes: Names, effort: float = 1, **given: Unpack[MetagameOptions]) -> "Result":
+    """Find the distinct ways to play that hold up, and their equilibrium; and again under each change."""
+    from evenhand.experiments.compare import read_alternative
+    from evenhand.experiments.metagame.metagame import metagame
+    from evenhand.experiments.options.assignments import parts_in
+
+    with _call(given, MetagameOptions) as call:
+        alternatives = [read_alternative(part) for part in parts_in(changes)]
+        return call.ended(metagame(call.options(game), alternatives, float(effort), call.session))

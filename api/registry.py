@@ -29,6 +29,7 @@ class Arguments:
 
     value: str  # what stands for them in the help
     help: str
+    are_optional: bool = False
 
 
 @dataclass(frozen=True)

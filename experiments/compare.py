@@ -62,6 +62,18 @@ def compare(options: Options, alternatives: Sequence[Alternative], effort: Effor
     if not alternatives:
         raise BadInput("name at least one change: a variant, a .toml file, another game file, or KEY=VALUE.")
     baseline = session.resolve(options)
+    cases = resolved_alternatives(options, alternatives, session)
+    note_rounding(session, effort, baseline.match.setup.block_size)
+    command = options.command("compare", *dict.fromkeys(one.text for one in alternatives), *effort.arguments())
+    comparer = Comparer(baseline, cases, session)
+    with session.interruptible():
+        comparer.play(effort)
+    return comparer.comparison(command)
+
+
+def resolved_alternatives(
+    options: Options, alternatives: Sequence[Alternative], session: Session
+) -> dict[str, Resolved]:
     cases = {}
     texts: dict[str, str] = {}
     for one in alternatives:
@@ -72,12 +84,7 @@ def compare(options: Options, alternatives: Sequence[Alternative], effort: Effor
         except BadInput as error:
             is_named = one.name == one.text and one.name in str(error)
             raise BadInput(str(error) if is_named else f"{one.name}: {error}") from error.__cause__
-    note_rounding(session, effort, baseline.match.setup.block_size)
-    command = options.command("compare", *texts.values(), *effort.arguments())
-    comparer = Comparer(baseline, cases, session)
-    with session.interruptible():
-        comparer.play(effort)
-    return comparer.comparison(command)
+    return cases
 
 
 def read_alternative(given: str | Change) -> Alternative:

@@ -40,7 +40,10 @@ def load(path: Path) -> Document:
     model = model_of(str(content.get("kind")), file)
     migrations.upgrade_result(content, file.parent)
     document: Document = validated(model, content, file)
-    return document
+    players = {usual: one for usual, one in document.written.items() if usual.endswith(".player")}
+    texts = {usual: ownership.text_in(file.parent / Path(one.name).name) for usual, one in players.items()}
+    kept = {usual: text.decode(errors="replace") for usual, text in texts.items() if text}
+    return document.model_copy(update={"attachments": kept}) if kept else document
 
 
 def file_in(folder: Path) -> Path:
@@ -66,7 +69,7 @@ def listing(document: Document, name: str, files: Mapping[str, WrittenFile], is_
     """Return the document with the list of its files. It comes first itself, with its seal for a checksum."""
 
     def with_seal(seal: str) -> Document:
-        return document.model_copy(update={"written": {FILE_NAME: WrittenFile(name=name, checksum=seal), **files}})
+        return document.listing({FILE_NAME: WrittenFile(name=name, checksum=seal), **files})
 
     return with_seal(
         ownership.seal_of(with_seal(ownership.BLANK_SEAL).to_json(), _DISPLACED if is_displaced else _RESULT)

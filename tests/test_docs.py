@@ -27,7 +27,7 @@ STEP = re.compile(
 
 
 def shortened(command):
-    if command.startswith("learn ") and "--effort" not in command:
+    if command.startswith(("learn ", "metagame ")) and "--effort" not in command:
         command += " --effort 1"
     return re.sub(r"(?<=effort[ =])[\d.]+", "0.002", re.sub(r"-n \d+M", "-n 1k", command))
 

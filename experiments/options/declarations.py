@@ -101,6 +101,10 @@ class LearnOptions(WorkerOptions, total=False):
     unchecked: Unchecked
 
 
+class MetagameOptions(LearnOptions, total=False):
+    out: Annotated[Name | None, Option(Path, "Save each way's list and player, with the result.", "DIR")]
+
+
 @functools.cache
 def options_in(group: type) -> dict[str, Option]:
     hints = get_type_hints(group, include_extras=True)

@@ -1,8 +1,8 @@
 """What the documents of all experiments have in common."""
 
 import json
-from collections.abc import Collection, Sequence
-from typing import Any
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any, Self
 
 import pydantic
 
@@ -40,6 +40,7 @@ class Document(Versioned):
     setup: Setup  # that was played, or that all the others are changes of
     partial: bool = False  # whether Ctrl-C cut it short
     files: dict[str, str] = {}  # the text of a variant that it found and of its sheets, by their usual names
+    attachments: dict[str, str] = pydantic.Field(default={}, exclude=True)  # the same for players, which are too large
 
     @classmethod
     def __pydantic_init_subclass__(cls, **options: Any) -> None:
@@ -70,6 +71,10 @@ class Document(Versioned):
     def unstored_fields(self) -> dict[str, Any]:
         """Return the fields that `--json` prints besides those of the part that is saved."""
         return {}
+
+    def listing(self, written: Mapping[str, WrittenFile]) -> Self:
+        """Return the document with the list of the files that it was saved as."""
+        return self.model_copy(update={"written": written})
 
     def name_of(self, usual: str) -> str:
         """Return the name that one of its files was given."""

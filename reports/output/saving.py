@@ -148,7 +148,7 @@ def _files_of(document: Document) -> tuple[dict[str, Content], list[str]]:
             figure = figures.titled(chart.draw(), f"{chart.caption} {chart.alt}")
             missing |= {*fonts.fit(figure)}
             files[f"figure-{chart.name}.png"] = figures.drawn(figure, "png")
-    files |= document.files
+    files |= document.files | document.attachments
     return {Path(name).name: content for name, content in files.items()}, [fonts.advice(missing)] if missing else []
 
 

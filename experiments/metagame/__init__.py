@@ -1,0 +1,1 @@
+"""How many ways are there to win?"""
