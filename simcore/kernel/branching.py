@@ -18,6 +18,7 @@ from evenhand.simcore.kernel.forks import (
     DRAWN,
     FIRST,
     GAIN,
+    KINGMADE,
     LOSS,
     LOST_COPIES,
     NEITHER,
@@ -52,6 +53,8 @@ from evenhand.simcore.records.primitives import RULES, copy_bytes, mix, number_f
 from evenhand.simcore.records.record import Record
 
 _SALT = salt_of("branching")
+KINGMAKERS_MOVES = 8  # at most so many of a seat's moves are tried,
+KINGMAKERS_LUCKS = 5  # and each must give the same winner on so many sets of luck
 
 Branch = tuple[Workspace, Forks, Signal, int]  # the last is the seat whose choice was branched
 
@@ -227,16 +230,54 @@ def brancher(game: Game, scripts: Sequence[Strategy]) -> Callable[[Workspace, An
             forks.add(fork.column + FIRST, fork.got[0])
             forks.add(fork.column + USUAL_BRANCHED, fork.opening == forks.first_move)
 
+    def sure_winners(work: Workspace, state: BaseState, rules: Any, forks: Forks, signal: Signal, move: int) -> int:
+        """Return the seats that win within this round after a move, whatever the luck; or else -1."""
+        seat, round_number, moves_in_round = state.seat, state.round, forks.moves_in_round
+        forks.restrictions[0].make(NO_ITEM, False)
+        forks.restrictions[1].make(NO_ITEM, False)
+        sure = -1
+        for attempt in range(KINGMAKERS_LUCKS):
+            key = forks.luck.below(2**62)
+            seed_streams(state, key)
+            for other in range(state.players):
+                luck_of(work.seating, other)._seed(key, other)
+            rollout(state, rules, move, work.moves, (work, forks, signal, seat), round_number, UNLIMITED)
+            winners = state.winners if state.ending >= 0 else -1
+            go_back(work, state, rules, forks)
+            forks.round, forks.moves_in_round = round_number, moves_in_round
+            if winners < 0 or (attempt > 0 and winners != sure):
+                return -1
+            sure = winners
+        return sure
+
+    def is_kingmaker(work: Workspace, state: BaseState, rules: Any, forks: Forks, signal: Signal) -> bool:
+        """Say whether the seat surely loses after each of its moves, and they don't all give the same winner."""
+        save(work, state, forks)
+        count = len(work.moves)
+        tried = min(count, KINGMAKERS_MOVES)
+        first = -1
+        has_a_say = False
+        for place in range(tried):
+            winners = sure_winners(work, state, rules, forks, signal, work.moves[place * count // tried])
+            if winners < 0 or winners >> state.seat & 1:
+                return False
+            first = winners if place == 0 else first
+            has_a_say |= winners & first == 0 and winners != first
+        return has_a_say
+
     def play(work: Workspace, state: BaseState, rules: Any, forks: Forks, signal: Signal) -> None:
         setup(state, rules)
         forks.begin(state.players)
         explorer = forks.luck.below(state.players) if forks.partners else NOBODY
+        is_kingmade = False
         enforce_limit(state, work.schedule.max_rounds)
         while not peek(signal, 0) and goes_on(state, forks):
             list_moves(work, state, rules)
             if forks.has_openings and len(work.moves) > 1:
                 try_openings(work, state, rules, forks, signal)
                 return
+            if forks.seeks_kingmakers and len(work.moves) > 1 and not is_kingmade:
+                is_kingmade = is_kingmaker(work, state, rules, forks, signal)
             note_offers(forks, state, rules, work.moves)
             tried = 0 if forks.has_openings else try_items(work, state, rules, forks, signal)
             if forks.has_refusals and len(work.moves) > 1:
@@ -253,6 +294,7 @@ def brancher(game: Game, scripts: Sequence[Strategy]) -> Callable[[Workspace, An
                     forks.add(fork.column + USUAL_BRANCHED, 1)
                     forks.add(fork.column + USUAL_GAIN, fork.got[1] - fork.got[0])
             advance(state, rules, move, work.schedule.max_rounds)
+        forks.add_total(KINGMADE, is_kingmade)
         note_end(forks, state, rules)
         count_results(work, state, rules, forks)
 

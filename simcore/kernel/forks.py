@@ -30,8 +30,8 @@ BRANCHED, GAIN, USUAL_BRANCHED, USUAL_GAIN, NEITHER, FIRST, SECOND = range(7)
 REFUSALS, LOSS, LOST_COPIES, ALL_LOSS, BY_STAGE = range(7, 12)  # ALL_LOSS stands for those who had no such branch too
 FORK_WIDTH = BY_STAGE + 2 * STAGES  # each stage has its own BRANCHED and GAIN
 # Last come the block's totals: of its real games, of the branches played, of those that drew on their luck, and of what
-# all players and the first player got.
-MOVES, UNFINISHED, BRANCHES, UNFINISHED_BRANCHES, DRAWN, ROUNDS, RESULTS, OWN_RESULT, TOTALS_WIDTH = range(9)
+# all players and the first player got; and of the games in which a player who couldn't win chose who did.
+MOVES, UNFINISHED, BRANCHES, UNFINISHED_BRANCHES, DRAWN, ROUNDS, RESULTS, OWN_RESULT, KINGMADE, TOTALS_WIDTH = range(10)
 
 
 class Cells(Record):
@@ -83,6 +83,7 @@ class Forks(Record):
     fork: Array[Fork] = size(MAX_ITEMS)
     has_openings: bool
     has_refusals: bool
+    seeks_kingmakers: bool
     stage_rounds: int
     is_probe: bool  # to count how often a seat that wants each item can take it
     is_repeatable: Array[bool] = size(MAX_ITEMS)

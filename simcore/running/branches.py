@@ -38,6 +38,7 @@ class Branching:
     stage_rounds: int = 1
     is_probe: bool = False  # then an item's "worth" is how often a seat that wants it takes it
     notes_partners: bool = False
+    seeks_kingmakers: bool = False
 
     @property
     def questions(self) -> Sequence[object]:
@@ -128,6 +129,7 @@ class Brancher(Engine):
         forks.cooperative = self.survey.cooperative
         forks.is_probe = asked.is_probe
         forks.has_openings = bool(asked.openings)
+        forks.seeks_kingmakers = asked.seeks_kingmakers
         forks.has_refusals = bool(asked.refusals)
         forks.stage_rounds = asked.stage_rounds
         for item in asked.repeatable:
@@ -158,6 +160,7 @@ class Brancher(Engine):
         ratios = {
             "moves": Ratio(totals + column.MOVES, is_rate=False),
             "rounds": Ratio(totals + column.ROUNDS, is_rate=False),
+            "kingmade": Ratio(totals + column.KINGMADE),
             "unfinished": Ratio(totals + column.UNFINISHED),
             "unfinished_branches": Ratio(totals + column.UNFINISHED_BRANCHES, totals + column.BRANCHES),
         }
