@@ -46,7 +46,7 @@ def recordable(player: Competitor) -> Competitor:
     """Only a learned player records its moves, so a script is seated through one that obeys it."""
     if isinstance(player.entrant.player, Learned):
         return player
-    prior_weight = 0 if player.entrant.base.is_random else PRIOR_ONLY
+    prior_weight = 0 if player.entrant.is_random else PRIOR_ONLY
     return Competitor(building_on(player.entrant), Ensemble([Mix.of(Network.blank(prior_weight))]))
 
 
