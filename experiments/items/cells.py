@@ -75,6 +75,17 @@ def catalogue_of(match: Match) -> Catalogue:
     return Catalogue(columns, costs, groups, _staples(match))
 
 
+def cost_column_of(match: Match, item: str) -> str:
+    """Return the TABLE.COLUMN that holds most of an item's cost."""
+    parts = {}
+    for key in catalogue_of(match).cost_columns:
+        table, _, column = key.partition(".")
+        row = rows_of(match, table).get(item) if table in match.rulebook.tables else None
+        if row and not isinstance(row[column], str):
+            parts[key] = row[column]
+    return max(parts, key=parts.__getitem__)
+
+
 def _group_name(column: str, value: object) -> str:
     return value if isinstance(value, str) and value else f"{column} {value}".strip()
 

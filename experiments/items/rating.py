@@ -66,7 +66,7 @@ class Rating:
             better = {name: getattr(closer, name) or getattr(found[item], name) for name in ("gain", "without")}
             found[item] = found[item].model_copy(update=better)
         for item, loss in self._restricted.items():
-            found[item] = found[item].model_copy(update={"without": loss})
+            found[item] = _with_loss(found[item], loss, self.adapts)
         return list(found.values())
 
     def _follow_up(self, effort: Effort) -> None:
@@ -118,6 +118,16 @@ class Rating:
         games = self.appraiser.usual_games(RESTRICTED, 0, RESTRICTED_GAMES) if effort.is_default else effort.likely
         own = self.appraiser.session.branched(case, Branching()).play_to(games).sample().estimate("own_result")
         return self.yardstick.usual.less_independent(own)
+
+
+def _with_loss(item: Item, loss: Estimate, has_adapted: bool) -> Item:
+    """Return an item with a better measure of doing without it. What practice makes up for was no gain of its own."""
+    before = (item.without and item.without.value) or 0
+    if not (has_adapted and item.gain and loss.bounds[1] < before):
+        return item.model_copy(update={"without": loss})
+    kept = {end: value * max(0, getattr(loss, end)) / before for end, value in item.gain if value is not None}
+    gain = Estimate(**kept).at_least(item.gain.margin) if item.gain.bounds[0] > 0 else item.gain
+    return item.model_copy(update={"without": loss, "gain": gain})
 
 
 def _surprise(item: RatedItem) -> float:

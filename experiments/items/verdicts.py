@@ -109,13 +109,23 @@ def verdicts_on(item: RatedItem, yardstick: Yardstick) -> list[Verdict]:
     if item.without and item.without.bounds[0] > yardstick.must_have and not item.is_staple:
         found.append("must-have")
     if item.gain and item.for_its_cost and item.bar is not None:
-        if item.for_its_cost.bounds[0] > item.bar and item.gain.bounds[0] > yardstick.least:
+        if (
+            item.for_its_cost.bounds[0] > item.bar
+            and item.gain.bounds[0] > yardstick.least
+            and not _is_spare(item, yardstick)
+        ):
             found.append("too strong")
         if item.for_its_cost.bounds[1] < -(item.bar if item.camp else yardstick.least) and _never_pays(item, yardstick):
             found.append("never worth taking")
     if not item.taken or (item.taken.value or 0) < HARDLY_EVER:
         found.append("never used")
     return found
+
+
+def _is_spare(item: Item, yardstick: Yardstick) -> bool:
+    """Tell whether those who take an item do just as well without it, as when it is one of two equal plans."""
+    takers = (item.taken and item.offered and (item.taken.value or 0) * (item.offered.value or 0)) or 0
+    return takers > 0.1 and item.without is not None and item.without.bounds[1] < yardstick.least * takers
 
 
 def _never_pays(item: Item, yardstick: Yardstick) -> bool:
