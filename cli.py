@@ -160,6 +160,7 @@ def report(
     out: Annotated[Path, typer.Option("--out", metavar="FILE", help="The page to write.")] = Path("report.html"),
     quick: Annotated[bool, option("--quick", help="A rough page, in seconds.")] = False,
     playtests: Annotated[Path | None, option("--playtests", value="FILE", help="Games that people played.")] = None,
+    effort: Annotated[float, typer.Option("--effort", metavar="X", help="Buys better players and more games.")] = 1,
     as_json: Json = False,
     **given: Any,
 ) -> None:
@@ -169,7 +170,7 @@ def report(
     from evenhand.reports.output import terminal
     from evenhand.reports.views import view_of
 
-    result = report(game, out=out, quick=quick, playtests=playtests, progress=True, **given)
+    result = report(game, out=out, quick=quick, playtests=playtests, effort=effort, progress=True, **given)
     document = document_of(result)
     if as_json:
         _print_json(result.to_dict())

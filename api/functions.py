@@ -37,11 +37,13 @@ def report(
     out: Name | None = "report.html",
     quick: bool = False,
     playtests: Name | None = None,
+    effort: float = 1,
     **given: Unpack[PlayOptions],
 ) -> Result:
     """Make the full balance report of a game, or the page of a saved run, and write it to `out` unless that is None.
 
     `quick` gives a rough one in seconds. `playtests` is a sheet of games that people played, to check it against.
+    `effort` buys better players and more games.
     """
     quick = read_switch("quick", quick)
     sheet = None if playtests is None else Path(playtests)
@@ -50,7 +52,7 @@ def report(
         if out is not None:
             saving.check_output(Path(out))
         if saved.is_saved_run(os.fspath(game)):
-            refuse_options(game, {**call.given, "quick": quick, "playtests": sheet or False})
+            refuse_options(game, {**call.given, "quick": quick, "playtests": sheet or False, "effort": effort != 1})
             result = load(game)
             if Path(game).is_dir() and (latest := saved.file_in(Path(game))).name != saved.FILE_NAME:
                 note(f"Reading {latest}, the latest run in that folder. For an earlier one, name its file.")
@@ -58,8 +60,8 @@ def report(
             if Path(game).is_dir():
                 note(f"Playing the game {game}. For a run saved in that folder, write ./{game}")
             options = call.options(game)
-            effort = call.effort(reporting.GAMES)
-            result = Result(reporting.report(options, effort, call.session, quick, sheet))
+            games = call.effort(reporting.GAMES)
+            result = Result(reporting.report(options, games, call.session, quick, sheet, float(effort)))
         if out is not None:
             with saved.blaming_edits(Path(game)) if saved.is_saved_run(os.fspath(game)) else contextlib.nullcontext():
                 call.tell(saving.save_page(result._document, Path(out), result._inputs))

@@ -65,7 +65,8 @@ class Result:
 
     @property
     def findings(self) -> list[str]:
-        return [*map(str, self._view.verdict), *(finding.text for finding in self._view.findings)]
+        view = self._view
+        return [*map(str, view.verdict), *(finding.text for finding in view.findings), *filter(None, [view.players])]
 
     @property
     def tables(self) -> dict[str, "pd.DataFrame"]:

@@ -10,7 +10,7 @@ from evenhand.simcore.stats.estimates import Estimate
 from evenhand.simcore.stats.keys import key_of
 
 NOTABLE = 0.02  # the share of games from which a draw or a shared win is worth a mention
-MANY_DRAWS = 0.25  # from here on they rank among the imbalances
+MANY_DRAWS = 0.2  # from here on they rank among the imbalances
 LEARNERS_APART = 0.04  # in one member's win rate
 
 

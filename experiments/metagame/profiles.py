@@ -10,7 +10,8 @@ from scipy.optimize import nnls
 
 from evenhand.experiments.training.crew import Crew
 from evenhand.experiments.training.evaluation import Competitor
-from evenhand.experiments.training.plans import options_in
+from evenhand.experiments.training.hyperparameters import UNSEEN
+from evenhand.experiments.training.plans import Option, options_in
 from evenhand.experiments.training.setup import TrainingSetup
 from evenhand.experiments.training.trajectories import Trajectories, collect, recordable
 from evenhand.simcore.kit.moves import MAX_KINDS
@@ -18,6 +19,7 @@ from evenhand.strategies.learned.network import Network
 
 ALIKE = 0.25  # Two players play alike if less than this share of what they take or do differs.
 DECISIONS, GAMES = 6000, 60  # A profile is from at least so many.
+NEARLY_ALL = 0.97
 LEAST_LIST = 3  # A shorter opening is no deck.
 ON_OFFER = 0.8  # A deck is built, and not drafted, if the first pick offers this share of all its items.
 
@@ -38,6 +40,14 @@ class Profile:
     kinds: dict[str, float]
     typical: dict[int, int]  # The copies of each item in one typical game.
     takers: dict[int, float]  # The share of games in which it takes each.
+    options: tuple[Option, ...] = ()  # The things, or else the kinds of move, that it had a choice of.
+
+    @property
+    def relied_on(self) -> list[Option]:
+        """Return the fewest options that make up nearly all of its choices among them, the commonest first."""
+        ranked = sorted(self.options, key=lambda one: -one.times)
+        so_far = np.cumsum([one.times for one in ranked])
+        return ranked[: 1 + int((so_far < NEARLY_ALL * so_far[-1]).sum())] if ranked else []
 
     def distance(self, others: Sequence["Profile"]) -> float:
         """Return the share of its play that the nearest blend of the others doesn't explain."""
@@ -93,10 +103,12 @@ def profile_of(setup: TrainingSetup, player: Competitor, opening: Opening | None
     typical = takings[int(abs(counts - means).sum(axis=1).argmin())] if takings else {}
     things = {names[item]: float(mean) for item, mean in zip(items, means)}
     takers = dict(zip(items, ((counts > 0).sum(axis=0) / max(1, len(takings))).tolist()))
-    kinds, _, details = options_in(setup.viewer, seen, seats) if seats and not opening else ([], [], [])
-    things |= {one.name: one.times for one in details}
-    named = kinds if setup.viewer.game.kinds or not things else []
-    return Profile(things, {one.name: one.times for one in named}, dict(sorted(typical.items())), takers)
+    kinds, taken, details = options_in(setup.viewer, seen, seats) if seats else ([], [], [])
+    choices = [[one for one in group if one.chances >= UNSEEN] for group in ([*taken, *details], kinds)]
+    options = tuple(next((group for group in choices if len(group) > 1), ()))
+    things |= {} if opening else {one.name: one.times for one in details}
+    named = {one.name: one.times for one in kinds if not opening and (setup.viewer.game.kinds or not things)}
+    return Profile(things, named, dict(sorted(typical.items())), takers, options)
 
 
 def _has_faction(setup: TrainingSetup, seen: Trajectories, decision: int) -> bool:

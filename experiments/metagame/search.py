@@ -41,6 +41,7 @@ JOINING = 0.01  # for a new member's games against the pool
 FACTIONS = 0.5  # for all the factions' own players
 
 LEAST_ROUNDS, MOST_ROUNDS = 3, 7  # before each challenger. Lists get as many as the work pays for
+BRIEF_ROUNDS = 2
 CHALLENGERS = 2
 PRACTICE = 0.35  # of a round
 NEW = 2  # members in a round
@@ -98,26 +99,40 @@ class WaySearch:
         start = Mix.of(earlier.pilot) if earlier else None
         league = League(setup, self._calibration, "league", start, LEAGUE * self._work, self._report, self._tell)
         outcome = league.run(crew)
-        self._pilot = outcome.lineage
         if len(setup.viewer.rulebook.factions) > 1 and setup.viewer.players > 1:
-            return self._by_faction(outcome.mix, crew)
-        self.found_pool([outcome.mix, *(way.player for way in earlier.ways)] if earlier else [outcome.mix], crew)
+            return self._by_faction(outcome.mix, outcome.lineage.network, crew)
+        self._found_pool(
+            [outcome.mix, *(way.player for way in earlier.ways)] if earlier else [outcome.mix], outcome.lineage, crew
+        )
         work = EXPLORING * self._work
         affordable = work * (1 - PRACTICE) / NEW / (ENOUGH_GAMES * self._calibration.game_work)
         rounds = min(MOST_ROUNDS, max(LEAST_ROUNDS, int(affordable))) if self._opening else LEAST_ROUNDS
         for number in range(1, CHALLENGERS + 1):
             for round_number in range(rounds):
-                self.explore(f"round {number}.{round_number}", work / rounds, crew)
+                self._explore(f"round {number}.{round_number}", work / rounds, crew)
             self._tell(f"Tried {counted(len(self._profiles), 'player')}. Now for a challenger.")
             gain = self._challenge(f"challenger {number}", crew)
             if not self._is_much(gain):
                 break
-        return self.found(gain, not outcome.is_struggling)
+        return self._found(gain, not outcome.is_struggling)
 
-    def found_pool(self, players: Sequence[Mix | Entrant], crew: Crew, pilot: Lineage | None = None) -> None:
-        """Seat the game's scripts and some players in the pool. Any `pilot` is who will follow new plans."""
+    def around(self, players: Sequence[Mix], pilot: Network, crew: Crew) -> Found:
+        """Look briefly for ways besides those of some trained players. The best that is found is their challenger."""
+        setup, pool = self._setup, self._pool
+        self._found_pool(players, Lineage(pilot), crew)
+        known = list(pool.members)
+        for number in range(BRIEF_ROUNDS):
+            self._explore(f"round {number}", self._work / BRIEF_ROUNDS, crew)
+        newcomers = [one for one in pool.members if one not in known]
+        field = [(setup.competitor(one), 1 / len(players)) for one in players]
+        best = max(newcomers, key=pool.against_equilibrium, default=None)
+        games = games_for(0.05 * self._work, self._calibration)
+        return self._found(setup.gain_on(best.competitor, field, "test", games, crew) if best else None, False)
+
+    def _found_pool(self, players: Sequence[Mix | Entrant], pilot: Lineage, crew: Crew) -> None:
+        """Seat the game's scripts and some players in the pool. The `pilot` is who will follow new plans."""
         setup = self._setup
-        self._pilot = pilot or self._pilot
+        self._pilot = pilot
         self._opening = opening_of(setup, crew)
         start = setup.as_started(None)
         members = [Member(one.label, Competitor(one)) for one in setup.scripts() if one != setup.start]
@@ -130,14 +145,14 @@ class WaySearch:
             free = [(own, plan_for(deck, setup)) for own, deck in decks if not own.network.plan]
             self._join([self._member(own.with_network(own.network.with_plan(plan))) for own, plan in free], crew)
 
-    def explore(self, name: str, work: float, crew: Crew) -> None:
+    def _explore(self, name: str, work: float, crew: Crew) -> None:
         """Find a few new plans or lists against the equilibrium, and have the pilot practise each."""
         field = self._field()
         plans = (self._new_lists if self._opening else self._new_plans)(name, field, work * (1 - PRACTICE), crew)
         practise = partial(self._practised, name, field, work * PRACTICE / max(1, len(plans)))
         self._join([self._member(one) for one in crew.map(practise, plans)], crew)
 
-    def found(self, gain: Estimate | None, is_credible: bool) -> Found:
+    def _found(self, gain: Estimate | None, is_credible: bool) -> Found:
         groups = groups_in(self._pool, self._profiles)
         ways = [self._way(one) for one in groups]
         is_settled = is_credible and gain is not None and self._is_little(gain)
@@ -236,7 +251,7 @@ class WaySearch:
             self._join([self._member(best)], crew)
         return gain
 
-    def _by_faction(self, general: Mix, crew: Crew) -> Found:
+    def _by_faction(self, general: Mix, pilot: Network, crew: Crew) -> Found:
         """Give each faction a player of its own, where one beats the league's, and then challenge them all."""
         setup, calibration = self._setup, self._calibration
         factions = setup.viewer.rulebook.factions
@@ -254,7 +269,7 @@ class WaySearch:
         mix = general.with_specialists({faction: one.main for faction, one in own.items() if one})
         whole = setup.competitor(mix)
         facing = setup.facing(whole) if setup.is_self_play else setup
-        start = Mix.of(self._pilot.network)
+        start = Mix.of(pilot)
         outcome = League(facing, calibration, "challenger", start, CHALLENGER * self._work, self._report).run(crew)
         games = games_for(tuned.TEST_SHARE * self._work, calibration)
         gain = setup.gain_on(setup.competitor(outcome.mix), [(whole, 1.0)], "challenger test", games, crew)
@@ -263,7 +278,7 @@ class WaySearch:
             player = one or general
             profile = profile_of(setup.facing(None, faction), setup.competitor(player), None, crew)
             ways.append(FoundWay(player, profile, 0, faction=faction))
-        return Found(ways, mix, False, gain, self._is_little(gain), self._pilot.network)
+        return Found(ways, mix, False, gain, self._is_little(gain), pilot)
 
     def _is_much(self, gain: Estimate) -> bool:
         return gain.bounds[0] > 0 and (gain.value or 0) > tuned.SETTLED * self._pool.point

@@ -13,18 +13,21 @@ from evenhand.simcore.running.engine import Keep
 MOVE_BUDGET = 100_000_000
 QUICK = 0.08  # of the budget
 DEBUGGED = 0.0001  # of the budget
-MAIN = 0.2
-LEVEL = 0.08
-DUEL = 0.02
-COUNTS = 0.15
-MATCHUPS = 0.12
-KINDS = 0.08
-ITEMS = 0.2
-SEARCH = 0.6
-PRACTICE = 400  # the work that an expert may practise for, for each move of the budget
+MAIN = 0.1
+LEVEL = 0.05
+TOP_LEVEL = 0.16
+DUEL = 0.015
+COUNTS = 0.14
+MATCHUPS = 0.06
+KINDS = 0.04
+KINGMAKERS = 0.02
+ITEMS = 0.16
+# Work, for each move of the budget.
+PRACTICE = 3600  # for all the experts together
+ADAPTING = 250  # for those who do without an item
 PILOT = 200
 SLOW_PILOT = 8
-SECONDS_A_MOVE = 3e-6  # of the budget, with practice, on one core, for a large game
+SECONDS_A_MOVE = 4e-6  # of the budget, with practice, on one core, for a large game
 SECONDS_TO_COMPILE = 60  # for a large game
 
 
@@ -53,6 +56,6 @@ def budget_for(case: Resolved, moves: float, session: Session) -> Budget:
     return Budget(moves, float(cells[:, MOVES].mean()) + 20, max(1, int(np.percentile(cells[:, ROUNDS], 95))))
 
 
-def most_minutes(jobs: int) -> int:
+def most_minutes(jobs: int, effort: float) -> int:
     """Return the most minutes that a full report takes. Little of it gains from over eight cores."""
-    return round((SECONDS_TO_COMPILE + MOVE_BUDGET * SECONDS_A_MOVE / min(jobs, 8)) / 60 + 0.5)
+    return round((SECONDS_TO_COMPILE + effort * MOVE_BUDGET * SECONDS_A_MOVE / min(jobs, 8)) / 60 + 0.5)

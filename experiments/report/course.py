@@ -1,5 +1,6 @@
 """How does a game go, from round to round? And which games are worth reading?"""
 
+import itertools
 import math
 from dataclasses import replace
 from typing import Any, Literal
@@ -25,6 +26,7 @@ class AfterRound(Frozen):
     winners: Estimate  # their mean progress
     losers: Estimate
     leader_wins: Estimate  # how often a sole leader is among the winners
+    led: float  # the share of the games that have one
 
 
 class Course(Frozen):
@@ -32,6 +34,15 @@ class Course(Frozen):
     points: list[AfterRound]
     lead_changes: Estimate
     margin: Estimate  # the winner's last progress, less the best loser's
+
+
+class Matchup(Frozen):
+    """This is the share of their wins that the stronger of two factions takes, at tables that have both."""
+
+    stronger: str
+    weaker: str
+    share: Estimate
+    least: float  # under any one learner
 
 
 class Curves(Frozen):
@@ -93,6 +104,28 @@ class Observer:
                 each = _mean if game.payoff else _rate
                 found[faction] = [each(own, size) if len(own) >= FEWEST * size else Estimate() for own in seats]
         return found
+
+    def matchups(self, learners: int) -> list[Matchup]:
+        """Return each pair of factions that met often enough, with the most lopsided first."""
+        rows = self._rows()
+        game, size = rows.match.game, rows.match.setup.block_size
+        if rows.cooperative or game.payoff or game.teams:
+            return []
+        ids = list(rows.match.rulebook.factions)
+        learner = np.arange(len(rows)) // size % learners
+        seats = [(rows.factions == number).sum(axis=1) for number in range(len(ids))]
+        wins = [(rows.wins * (rows.factions == number)).sum(axis=1) / held.clip(1) for number, held in enumerate(seats)]
+        found = []
+        for one, other in itertools.combinations(range(len(ids)), 2):
+            met = (seats[one] > 0) & (seats[other] > 0) & (wins[one] + wins[other] > 0)
+            if met.sum() >= FEWEST * size * learners:
+                shares = wins[one][met] / (wins[one] + wins[other])[met]
+                pair, shares = ((one, other), shares) if shares.mean() >= 0.5 else ((other, one), 1 - shares)
+                least = min(shares[learner[met] == own].mean() for own in np.unique(learner[met]))
+                found.append(
+                    Matchup(stronger=ids[pair[0]], weaker=ids[pair[1]], share=_rate(shares, size), least=least)
+                )
+        return sorted(found, key=lambda one: -one.share.bounds[0])
 
     def course(self) -> Course | None:
         every = self._rows()
@@ -162,7 +195,9 @@ def _point(number: int, progress: NDArray[np.float64], won: NDArray[np.bool_], b
     outcomes = won[leads & (leads.sum(axis=1, keepdims=True) == 1)]
     rate = _rate(outcomes, block_size) if len(outcomes) >= FEWEST else Estimate()
     winners, losers = (_mean((progress * side).sum(axis=1) / side.sum(axis=1), block_size) for side in (won, ~won))
-    return AfterRound(round=number, games=len(won), winners=winners, losers=losers, leader_wins=rate)
+    return AfterRound(
+        round=number, games=len(won), winners=winners, losers=losers, leader_wins=rate, led=len(outcomes) / len(won)
+    )
 
 
 def _rate(shares: NDArray[Any], block_size: int) -> Estimate:

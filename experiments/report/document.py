@@ -2,17 +2,37 @@
 
 from typing import Any, Literal
 
+from evenhand.experiments.items.items import Items
 from evenhand.experiments.judging.fairness import LOOK, scale_in, status_of
 from evenhand.experiments.judging.groups import Group, compared_groups, joint_score
-from evenhand.experiments.report.course import Course, Curves, Notable
-from evenhand.experiments.report.levels import HeadToHead, Level, LevelName
+from evenhand.experiments.metagame.judging import Meta
+from evenhand.experiments.report.course import Curves, Notable
+from evenhand.experiments.report.levels import Forced, HeadToHead, Level, LevelName
 from evenhand.experiments.report.playtests import Playtests
 from evenhand.experiments.report.verdict import Verdict
 from evenhand.experiments.results.documents import Cell, Document
 from evenhand.experiments.results.rates import decided
 from evenhand.experiments.results.simulation import Simulation
 from evenhand.experiments.tournament.tournament import Tournament
+from evenhand.simcore.setups.setup import Frozen
 from evenhand.simcore.stats.estimates import Estimate
+
+
+class Players(Frozen):
+    """This says how good the report's best players are."""
+
+    leagues: int = 0  # that were trained apart
+    improved: int = 0  # of those, how many clearly beat their start
+    challenger_gain: Estimate | None = None  # the most that any challenger, or another learner, gained
+    settled: bool = False
+    is_far_off: bool = False  # whether that gain is surely large, or the players hardly ever win
+    poor_script: str | None = None  # one that loses to random play
+
+
+class Ways(Frozen):
+    meta: Meta
+    relied_on: list[str]  # by the best way
+    passed_over: list[str]  # the other things that it could choose
 
 
 class Report(Document):
@@ -22,19 +42,38 @@ class Report(Document):
     is_quick: bool
     result: Simulation  # of the line-up that was asked for
     strategies: dict[str, str]  # what each does, by label
-    course: Course | None = None
     curves: dict[str, Curves] = {}
     notables: list[Notable] = []
-    by_seat: dict[str, list[Estimate]] = {}  # each faction's result in each seat
     levels: dict[LevelName, Level] = {}  # the weakest first
-    has_sought_experts: bool = False
-    doubts: list[str] = []  # about what is hidden, which kept learners and searches out
+    players: Players = Players()
+    doubts: list[str] = []  # about what is hidden, which kept learners out
     at_random: HeadToHead | None = None
+    novice: HeadToHead | None = None  # who moves at random, but for the `plainly_bad` moves
+    plainly_bad: list[str] = []
     playtests: Playtests | None = None
-    by_players: dict[int, Cell] = {}  # with regulars
     matchups: Tournament | None = None
+    # These are with the top level.
+    forced: Forced | None = None
+    items: Items | None = None
+    ways: Ways | None = None
+    kingmaking: Estimate | None = None
+    by_players: dict[int, Cell] = {}
+    difficulty: dict[str, dict[str, Estimate]] = {}  # of a solo or co-operative game, by setup and then by level
     move_kinds: Tournament | None = None
     verdicts: list[Verdict] = []
+
+    @property
+    def top(self) -> LevelName:
+        return "expert" if "expert" in self.levels else "regular"
+
+    @property
+    def is_competent(self) -> bool:
+        """Tell whether the top level's games say anything of the rules. Random play does only if nothing beats it."""
+        if not self.result.metadata.has_decisions or self.top == "expert":
+            return True
+        if self.levels["regular"].player.is_random:
+            return self.players.settled
+        return not self.players.poor_script
 
     @property
     def stored(self) -> Document:
@@ -42,8 +81,9 @@ class Report(Document):
         return self.result
 
     def unstored_fields(self) -> dict[str, Any]:
-        """Return the verdicts, and whether any part of the report was cut short."""
-        return self.model_dump(mode="json", include={"verdicts", "partial"})
+        """Return the verdicts, how good the players are, and whether any part of the report was cut short."""
+        players = self.players.model_dump(mode="json", include={"challenger_gain", "settled"})
+        return self.model_dump(mode="json", include={"verdicts", "partial"}) | players
 
     def groups_by_level(self) -> dict[str, dict[LevelName, Group]]:
         """Return the seats, teams and factions of each level, by kind."""
@@ -51,18 +91,20 @@ class Report(Document):
         for name, level in self.levels.items():
             for group in compared_groups(level.result) if level.result.finished else ():
                 found.setdefault(group.kind, {})[name] = group
-        if "regular" not in found.get("faction", {}):  # then only a slip picks another
+        if self.top not in found.get("faction", {}):  # then only a slip picks another
             found.pop("faction", None)
         return {kind: found[kind] for kind in ("seat", "team", "faction") if kind in found}
 
     def ladder(self) -> dict[str, Estimate]:
         """Return how each kind of player does: one among regulars, or in a co-operative game a table of them."""
         regular = self.levels["regular"].result
-        usual = None if regular.fair_share else joint_score(regular)
+        won = regular.fair_share and regular.fair_share * decided(regular.estimates)
+        usual = Estimate(value=won, low=won, high=won) if regular.fair_share else joint_score(regular)
         found = {"random": self.at_random.score} if self.at_random else {}
+        if self.novice and (self.plainly_bad or not found):
+            found["novice" if self.plainly_bad else "random"] = self.novice.score
         for name, level in self.levels.items():
-            if score := level.head_to_head.score if level.head_to_head else usual:
-                found[name] = score
+            found[name] = level.head_to_head.score if level.head_to_head else usual
         return found
 
     def least_fair_count(self) -> int | None:

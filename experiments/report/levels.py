@@ -1,5 +1,6 @@
-"""Three levels of skill: who they are, how a table of each does, and how each does among the regulars."""
+"""The levels of skill: who they are, how a table of each does, and how each does among the regulars."""
 
+import math
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -7,30 +8,33 @@ from evenhand.experiments.items.appraiser import Appraiser
 from evenhand.experiments.items.items import Items, document
 from evenhand.experiments.items.rating import Rating
 from evenhand.experiments.judging.repeats import VARIETY
-from evenhand.experiments.options.assignments import Change
 from evenhand.experiments.options.lineups import StrategySpec, line_up
 from evenhand.experiments.options.options import Options
 from evenhand.experiments.options.resolving import Resolved
-from evenhand.experiments.report.budget import DUEL, ITEMS, LEVEL, PRACTICE, SEARCH, Budget
+from evenhand.experiments.report.budget import ADAPTING, DUEL, ITEMS, KINGMAKERS, LEVEL, Budget
+from evenhand.experiments.report.course import Course, Matchup, Observer
 from evenhand.experiments.results.simulation import Simulation
 from evenhand.experiments.session.effort import Effort
 from evenhand.experiments.session.learners import LEARNED_MOVE
 from evenhand.experiments.session.session import Session
+from evenhand.experiments.session.trial import Trial
 from evenhand.experiments.tournament.matchups import beats
 from evenhand.experiments.tournament.tournament import Tournament, score_of
-from evenhand.simcore.errors import BadInput
-from evenhand.simcore.running.secrecy import doubts_about
-from evenhand.simcore.setups.players import Learned, Search
+from evenhand.simcore.kernel.recording import MAX_POINTS
+from evenhand.simcore.running.branches import Branching
+from evenhand.simcore.running.engine import Keep
+from evenhand.simcore.setups.players import Learned
 from evenhand.simcore.setups.setup import RANDOM, Entrant, Frozen
 from evenhand.simcore.stats.estimates import Estimate
+from evenhand.simcore.stats.keys import win_rate_of
+from evenhand.simcore.stats.rows import GameRows
 
 LevelName = Literal["beginner", "regular", "expert"]
 
 SLIPS = 0.1  # of a beginner's moves are made at random
-REGULARS_PRACTICE = 0.25  # of an expert's, where there is no script
-LEAST_IMAGINED, MOST_IMAGINED = 20, 400  # a search's budget
-LEAST_SEARCHED = 400  # games
-MOST_GAMES = 100_000  # at one level
+MOST_GAMES = 60_000  # at one level
+FORCED = 0.99  # of the games, against every rival that is tried
+FORCING_GAMES = 600  # against each
 
 
 class HeadToHead(Frozen):
@@ -45,52 +49,55 @@ class Level(Frozen):
     player: Entrant
     result: Simulation  # with it in every seat
     head_to_head: HeadToHead | None = None
-    items: Items | None = None
+    course: Course | None = None
+    by_seat: dict[str, list[Estimate]] = {}  # each faction's result in each seat
+    matchups: list[Matchup] = []  # between factions
+
+
+class Forced(Frozen):
+    """In a game with no chance, the best players get this result whatever their rivals do."""
+
+    winner: int | None  # a seat, from 1; or none, for a draw
 
 
 @dataclass(frozen=True)
 class SkillLevels:
-    """This finds and tries the players of each level, under the rules of `base`."""
+    """This tries the players of each level, under the rules of `base`."""
 
     options: Options
     base: Resolved
     budget: Budget
     session: Session
 
-    def entrant(self, spec: StrategySpec) -> Entrant:
+    def entrant(self, name: str) -> Entrant:
         match = self.base.match
-        return line_up(match.code, match.setup.mode, 1, [spec], match.rulebook)[0]
+        return line_up(match.code, match.setup.mode, 1, [StrategySpec(name)], match.rulebook)[0]
 
     def best_script(self, matchups: Tournament | None) -> Entrant:
         """Return the one strategy that was given, or else the game's default, unless another clearly beats that."""
         match = self.base.match
         given = match.setup.strategies[0]
-        if len(match.setup.labels) == 1 and not given.is_random and not match.strategies[0].is_slow:
+        if len(self.options.strategies) == 1 and not given.is_random and not match.strategies[0].is_slow:
             return given
         default, *others = match.code.strategies(match.setup.mode)
         if matchups and len(match.setup.labels) == 1:
             top = next(iter(matchups.ratings))
             if top in others and top != RANDOM.name and beats(matchups.matrix, top, default, matchups.metadata):
-                return self.entrant(StrategySpec(top))
-        return self.entrant(StrategySpec(default))
+                return self.entrant(top)
+        return given if len(match.setup.labels) == 1 and given.name == default else self.entrant(default)
 
-    def regular(self, script: Entrant) -> Entrant:
-        """Return the script; or if there is none, a learned player, unless it finds nothing or would peek."""
-        if not script.is_random or doubts_about(self.base.match):
-            return script
-        return self._learned(script, REGULARS_PRACTICE) or script
+    def observed(self, case: Resolved) -> tuple[Trial, Observer]:
+        """Return a trial, and what watches its games round by round."""
+        observer = Observer(stride=math.ceil(self.budget.long_game / MAX_POINTS))
+        keep = Keep(rows=True, points=self.budget.long_game // observer.stride, stride=observer.stride)
+        trial = self.session.trial(
+            case, keep=keep, each=lambda chunk: observer.take(GameRows(case.match, chunk.rows, trial.is_cooperative))
+        )
+        return trial, observer
 
-    def expert(self, regular: Level) -> tuple[Entrant, HeadToHead] | None:
-        """Return the better among regulars of a learner and a search, if either clearly beats them."""
-        start = regular.player.base if isinstance(regular.player.player, Learned) else regular.player
-        players = [self._learned(start, 1), self._searcher(start)]
-        tried = [(player, self.head_to_head(player, regular)) for player in players if player]
-        better = [(player, head_to_head) for player, head_to_head in tried if head_to_head.lead.bounds[0] > 0]
-        return max(better, key=lambda pair: pair[1].lead.bounds[0], default=None)
-
-    def level(self, player: Entrant) -> Level:
-        trial = self.session.trial(self.session.resolve(self.seating(player)))
-        return Level(player=player, result=trial.play(self.effort(player, LEVEL)).result())
+    def level(self, player: Entrant, share: float = LEVEL) -> Level:
+        trial, observer = self.observed(self.session.resolve(self.seating(player)))
+        return level_from(player, trial.play(self.effort(player, share)).result(), observer)
 
     def head_to_head(self, player: Entrant, regular: Level) -> HeadToHead:
         metadata = self.base.metadata
@@ -100,7 +107,7 @@ class SkillLevels:
         others = self.varied(regular.player)
         table = [one] if is_joint else [one.labelled("_alone"), others.labelled("_rest")]
         options = replace(self.options, players=players, strategies=table, factions=(), fixed_seats=False)
-        cell = self.session.cell(options, self.effort(player, DUEL, 1 if is_joint else players))
+        cell = self.session.cell(options, self.effort(player, DUEL))
         if is_joint:
             score, usual = (one.estimates[metadata.objective.joint_metric] for one in (cell, regular.result))
             return HeadToHead(games=cell.games, score=score, lead=metadata.objective.advantage(score, usual))
@@ -108,15 +115,49 @@ class SkillLevels:
         lead = {end: value and value * (1 - 1 / players) for end, value in metadata.objective.advantage(score, rest)}
         return HeadToHead(games=cell.games, score=score, lead=Estimate(**lead))
 
-    def items(self, player: Entrant, share: float) -> Items | None:
-        """Rate the items among these players, unless they search, which is too slow."""
-        if not self.base.match.rulebook.items or self._is_slow(player):
-            return None
-        moves = self.budget.moves * ITEMS * share / (LEARNED_MOVE if isinstance(player.player, Learned) else 1)
+    def items(self, player: Entrant, can_adapt: bool) -> Items:
+        moves = self.budget.moves * ITEMS / (LEARNED_MOVE if isinstance(player.player, Learned) else 1)
         options = self.seating(player)
-        rating = Rating(Appraiser(self.session.surveyed(self.session.resolve(options)), self.session, moves=moves))
+        appraiser = Appraiser(self.session.surveyed(self.session.resolve(options)), self.session, moves=moves)
+        rating = Rating(appraiser, practice=ADAPTING * self.budget.moves if can_adapt else 0)
         rating.play(Effort(1, is_default=True))
         return document(rating, options.command("items"))
+
+    def kingmaking(self, player: Entrant) -> Estimate:
+        """Return the share of games in whose last round a player who can't win chooses who does."""
+        trial = self.session.branched(self.session.resolve(self.seating(player)), Branching(seeks_kingmakers=True))
+        moves_a_round = self.budget.moves_a_game / self.budget.long_game
+        games = self.budget.games(KINGMAKERS, 2 + moves_a_round / 2, least=100, most=5000).games
+        return trial.play_to(games).sample().as_if_drawn.estimate("kingmade")
+
+    def forced(self, player: Entrant) -> Forced | None:
+        """Return what a player with no slips gets for sure in a game with no chance: a win in one seat, or a draw."""
+        setup = self.base.match.setup
+        if self.base.match.game.has_chance or self.base.metadata.cooperative or self.base.metadata.payoff:
+            return None
+        exact = player.labelled("_exact")
+        rivals = [player.model_copy(update={"mistakes": slips}).labelled("_rival") for slips in (None, VARIETY, 0.2, 1)]
+
+        def tables(seat: int) -> list[dict[str, Estimate]]:
+            lines = ([exact if at == seat else rival for at in range(setup.players)] for rival in rivals)
+            seated = (replace(self.options, players=setup.players, strategies=one, fixed_seats=True) for one in lines)
+            return [self.session.cell(replace(one, precision=None), Effort(FORCING_GAMES)).estimates for one in seated]
+
+        def rate(estimates: dict[str, Estimate], name: str) -> float:
+            return estimates.get(name, Estimate()).value or 0
+
+        played = [tables(seat) for seat in range(setup.players)]
+        for seat, own in enumerate(played, 1):
+            if all(rate(one, win_rate_of("seat", str(seat))) >= FORCED for one in own):
+                return Forced(winner=seat)
+        is_drawn = rate(played[0][0], "draw") >= FORCED
+        never_loses = all(
+            rate(one, "draw") + rate(one, win_rate_of("seat", str(seat))) - rate(one, "shared_win") / setup.players
+            >= FORCED
+            for seat, own in enumerate(played, 1)
+            for one in own
+        )
+        return Forced(winner=None) if is_drawn and never_loses else None
 
     def seating(self, player: Entrant) -> Options:
         players = self.base.match.setup.players
@@ -128,39 +169,16 @@ class SkillLevels:
             return player
         return player.model_copy(update={"mistakes": VARIETY})
 
-    def effort(self, player: Entrant, share: float, one_in: int = 1) -> Effort:
-        """Return the effort for a table at which the player has one seat in so many."""
-        if self._is_slow(player):
-            budget = sum(one.budget for one in player.player.walk() if isinstance(one, Search))
-            cost = self._searching * budget / one_in
-            return self.budget.games(SEARCH * share / LEVEL, cost, LEAST_SEARCHED, MOST_GAMES)
-        return self.budget.games(share, LEARNED_MOVE / 2 if isinstance(player.player, Learned) else 1, most=MOST_GAMES)
+    def effort(self, player: Entrant, share: float) -> Effort:
+        return self.budget.games(share, LEARNED_MOVE if isinstance(player.player, Learned) else 1, most=MOST_GAMES)
 
-    def _learned(self, start: Entrant, share: float) -> Entrant | None:
-        try:
-            found = self.session.learners.league(self.base, start, share * PRACTICE * self.budget.moves)
-            return None if found is start else found
-        except BadInput as error:
-            self.session.progress.note(f"No player could learn this game: {error}")
-            return None
 
-    def _searcher(self, guide: Entrant) -> Entrant | None:
-        """Return a search with the largest budget that leaves enough games to say something."""
-        affordable = self.budget.moves * SEARCH / (self.budget.moves_a_game * self._searching * 10 * LEAST_SEARCHED)
-        if affordable < LEAST_IMAGINED:
-            return None
-        imagined = int(float(f"{min(MOST_IMAGINED, affordable):.1g}"))
-        if guide.is_random:
-            return self.entrant(StrategySpec("search", options=[Change("budget", imagined)]))
-        return guide.with_option("search", imagined)
-
-    @property
-    def _searching(self) -> float:
-        """Return what a unit of search costs, in games: half the moves are decisions, with half a game still to go."""
-        return self.budget.moves_a_game / 4
-
-    def _is_slow(self, player: Entrant) -> bool:
-        return self.base.match.strategy_of(player).is_slow
+def level_from(player: Entrant, result: Simulation, observer: Observer) -> Level:
+    if result.distinct_games or not result.finished:  # the rest would take repeats for a sample
+        return Level(player=player, result=result)
+    learners = len(next(iter((result.learners or {}).values()), [None]))
+    seen = {"course": observer.course(), "by_seat": observer.by_seat(), "matchups": observer.matchups(learners)}
+    return Level.model_validate({"player": player, "result": result, **seen})
 
 
 def beginner(regular: Entrant) -> Entrant:

@@ -1,26 +1,32 @@
 """All that a balance report needs, the most telling parts first."""
 
+import contextlib
 import math
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from evenhand.experiments.judging.fairness import LEEWAY, scale_of
+from evenhand.experiments.metagame.judging import Judge
+from evenhand.experiments.metagame.naming import names_for
+from evenhand.experiments.options.assignments import Change
 from evenhand.experiments.options.lineups import StrategySpec
 from evenhand.experiments.options.options import Options
 from evenhand.experiments.options.resolving import Resolved
-from evenhand.experiments.options.spelling import spelt
+from evenhand.experiments.options.spelling import bad, spelt
 from evenhand.experiments.report import budget as shares
 from evenhand.experiments.report.budget import budget_for, most_minutes, moves_for
-from evenhand.experiments.report.course import Observer
-from evenhand.experiments.report.document import Report
-from evenhand.experiments.report.levels import HeadToHead, Level, LevelName, SkillLevels, beginner
+from evenhand.experiments.report.document import Players, Report, Ways
+from evenhand.experiments.report.experts import Experts, experts_for, players_of
+from evenhand.experiments.report.levels import Level, LevelName, SkillLevels, beginner, level_from
 from evenhand.experiments.report.playtest_sheet import Playtest, read_playtests, usual_players
 from evenhand.experiments.report.playtests import against_levels
 from evenhand.experiments.report.topics import verdicts_on
 from evenhand.experiments.report.topics.evidence import Evidence
 from evenhand.experiments.results.documents import Cell, context_of
 from evenhand.experiments.session.effort import Effort
+from evenhand.experiments.session.learners import LEARNED_MOVE
 from evenhand.experiments.session.session import Session
 from evenhand.experiments.simulate import note_rounding
 from evenhand.experiments.tournament.tournament import (
@@ -30,27 +36,44 @@ from evenhand.experiments.tournament.tournament import (
     splits,
     strategy_matchups,
 )
+from evenhand.experiments.training.calibration import NothingToLearn
 from evenhand.experiments.training.evaluation import building_on
-from evenhand.simcore.kernel.recording import MAX_POINTS
+from evenhand.simcore.errors import BadInput
+from evenhand.simcore.kit.secrets import Secrets
 from evenhand.simcore.kit.strategies import SLOW_GAMES
+from evenhand.simcore.records.record import parts_of
 from evenhand.simcore.running import programs
-from evenhand.simcore.running.engine import Keep
 from evenhand.simcore.running.secrecy import doubts_about, explained
+from evenhand.simcore.setups.players import Learned
 from evenhand.simcore.setups.setup import RANDOM, Entrant
-from evenhand.simcore.stats.rows import GameRows
+from evenhand.simcore.stats.estimates import Estimate
 from evenhand.simcore.wording import counted
+from evenhand.strategies.learned.records import MOST_EFFORT
 
 GAMES = 1_000_000
-ITEM_SHARES: dict[LevelName, float] = {"regular": 1, "beginner": 0.4, "expert": 0.8}
+MOST_VARIANTS = 8
+LEVELS: list[LevelName] = ["beginner", "regular", "expert"]
 
 
 def report(
-    options: Options, effort: Effort, session: Session, is_quick: bool = False, playtests: Path | None = None
+    options: Options,
+    effort: Effort,
+    session: Session,
+    is_quick: bool = False,
+    playtests: Path | None = None,
+    size: float = 1,
 ) -> Report:
-    """Play and judge the game, with `effort` for the main run. After Ctrl-C, what was finished is marked as partial."""
+    """Play and judge the game, with `effort` for the main run, and `size` times the usual for all the rest.
+
+    After Ctrl-C, what was finished is marked as partial.
+    """
+    if not 0.001 <= size <= MOST_EFFORT:
+        raise bad("effort", f"expected a number from 0.001 to {MOST_EFFORT:,}, not {size:g}.")
     words = [*(["--playtests", playtests] if playtests else []), *effort.arguments()]
-    full_report = options.command("report", *words)
-    command = options.command("report", "--quick", *words) if is_quick else full_report
+    sized = [*words, *(["--effort", f"{size:g}"] if size != 1 else [])]
+    full_report = options.command("report", *sized)
+    longer_report = options.command("report", *words, "--effort", f"{max(1, 4 * size):g}")
+    command = options.command("report", "--quick", *sized) if is_quick else full_report
     base = session.resolve(options)
     sheet = read_playtests(playtests, base, session.progress.note) if playtests else []
     is_fixed = options.players is not None or len(options.strategies) > 1
@@ -60,14 +83,14 @@ def report(
     is_quick = is_quick or base.build == "python"
     doubts = () if is_quick else doubts_about(base.match)
     if doubts:
-        session.progress.note(f"Only scripts will play, as a learner or a search could peek: {explained(doubts)}")
+        session.progress.note(f"Only scripts will play, as a learner could peek: {explained(doubts)}")
     session.workers.connect()
     if not is_quick:
-        _start_early(base, effort, session)
-    parts = _Parts(options, session.surveyed(base), session, is_quick)
+        _start_early(base, effort, size, session)
+    parts = _Parts(options, session.surveyed(base), session, is_quick, size)
     with session.interruptible(has_results=lambda: "result" in parts.found) as attempt:
         parts.main_run(effort)
-        if parts.found["result"].finished or options.strategies:
+        if parts.found["result"].finished or options.strategies or not is_quick:
             parts.the_rest(command, sheet, is_fixed)
     head = {
         "command": command,
@@ -76,34 +99,38 @@ def report(
         "is_quick": is_quick,
         "doubts": [doubt.reason for doubt in doubts],
     }
-    levels = {name: parts.levels[name] for name in ("beginner", "regular", "expert") if name in parts.levels}
+    levels = {name: parts.levels[name] for name in LEVELS if name in parts.levels}
     found = Report.model_validate(head | parts.found | {"partial": attempt.partial, "levels": levels})
-    return found.model_copy(update={"verdicts": verdicts_on(Evidence(found, options, full_report))})
+    evidence = Evidence(found, options, base, full_report, longer_report)
+    return found.model_copy(update={"verdicts": verdicts_on(evidence)})
 
 
-def _start_early(base: Resolved, effort: Effort, session: Session) -> None:
+def _start_early(base: Resolved, effort: Effort, size: float, session: Session) -> None:
     match = base.match
     jobs = session.workers.jobs
     is_open_ended = not effort.is_default or match.setup.has_learners or any(one.is_slow for one in match.strategies)
+    minutes = counted(most_minutes(jobs, size), "minute")
     session.progress.note(
-        f"This takes up to about {counted(most_minutes(jobs), 'minute')} for a large game on {counted(jobs, 'core')}"
+        f"This takes up to about {minutes} for a large game on {counted(jobs, 'core')}"
         f"{', besides the games that you asked for' if is_open_ended else ''}. "
         f"Ctrl-C keeps what is finished, and {spelt('quick')} takes seconds."
     )
     if jobs > 1:
         is_regular = len(match.setup.labels) == 1 and not match.strategies[0].is_slow
         learners = [building_on(match.setup.strategies[0])] if is_regular and not doubts_about(match) else []
-        programs.compile_ahead(match, base.build == "checked", learners, bool(match.rulebook.items))
+        has_branches = bool(match.rulebook.items) or match.setup.players > 2
+        programs.compile_ahead(match, base.build == "checked", learners, has_branches)
 
 
 class _Parts:
     """This makes the parts of a report, and puts each in `found` or `levels` as soon as it is finished."""
 
-    def __init__(self, options: Options, base: Resolved, session: Session, is_quick: bool) -> None:
+    def __init__(self, options: Options, base: Resolved, session: Session, is_quick: bool, size: float) -> None:
         self.options = options
         self.base = base
         self.session = session
         self.is_quick = is_quick
+        self.size = size
         self.found: dict[str, Any] = {"strategies": {}}
         self.levels: dict[LevelName, Level] = {}
         self.searches = any(strategy.is_slow for strategy in base.match.strategies)
@@ -111,92 +138,161 @@ class _Parts:
 
     def main_run(self, effort: Effort) -> None:
         match = self.base.match
-        self.budget = budget = budget_for(self.base, moves_for(self.base, self.is_quick), self.session)
+        budget = budget_for(self.base, self.size * moves_for(self.base, self.is_quick), self.session)
+        self.tables = SkillLevels(self.options, self.base, budget, self.session)
         note_rounding(self.session, effort, match.setup.block_size)
         if effort.is_default and self.base.build != "python":
             effort = Effort(SLOW_GAMES) if self.searches else budget.games(shares.MAIN, least=1000, most=GAMES)
-        observer = Observer(stride=math.ceil(budget.long_game / MAX_POINTS))
-        keep = Keep(rows=True, points=budget.long_game // observer.stride, stride=observer.stride)
-        trial = self.session.trial(
-            self.base, keep=keep, each=lambda chunk: observer.take(GameRows(match, chunk.rows, trial.is_cooperative))
-        )
+        trial, self.observer = self.tables.observed(self.base)
         try:
             trial.play(effort)
         finally:
             if trial.games:
                 self.found["result"] = trial.result()
                 self._explain(match.setup.strategies)
-        self.found["notables"] = observer.notables()
-        if trial.distinct_games():  # the rest would take repeats for a sample
-            return
-        self.found["by_seat"] = observer.by_seat()
-        if not self.is_quick:
-            self.found |= {"course": observer.course(), "curves": observer.curves()}
+        self.found["notables"] = self.observer.notables()
+        if not self.is_quick and not trial.distinct_games():
+            self.found["curves"] = self.observer.curves()
 
     def the_rest(self, command: str, sheet: Sequence[Playtest], is_fixed: bool) -> None:
-        base = self.base
-        found = self.found
-        levels = self.levels
-        skill_levels = SkillLevels(self.options, base, self.budget, self.session)
+        base, found = self.base, self.found
         has_play = bool(base.metadata.has_decisions)
-        is_full = not self.is_quick
         head = {"command": command, **context_of(base)}
-        if has_play and is_full and not found["result"].is_joint:
+        if has_play and not self.is_quick and not found["result"].is_joint:
             self._matchups(head)
-        player = skill_levels.best_script(found.get("matchups"))
+        script = self.tables.best_script(found.get("matchups"))
+        self._seat_regulars(script)
+        experts = (
+            self._seat_experts(script) if has_play and not self.is_quick and not doubts_about(base.match) else None
+        )
+        top = self.levels.get("expert", self.levels["regular"])
+        if not top.result.finished:
+            return
+        if has_play:
+            found["forced"] = self.tables.forced(top.player)
+        if sheet:
+            found["playtests"] = against_levels(sheet, self.levels, self.tables)
+        if not self.is_quick:
+            self._with_the_best(top, experts)
+        if top.result.is_joint:
+            self._difficulty(is_fixed)
+        elif not self.is_quick and not is_fixed:
+            self._by_players(top)
+        if has_play and not self.is_quick and base.match.setup.players > 1 and base.match.game.kinds:
+            self._move_kinds(head)
+
+    def _seat_regulars(self, player: Entrant) -> None:
+        """Play the regulars and the beginners, and see how they and random play do among regulars."""
+        base, tables = self.base, self.tables
         if player != base.match.setup.strategies[0]:  # whose games may be much shorter than those of the pilot
-            case = self.session.resolve(skill_levels.seating(player))
-            skill_levels = replace(skill_levels, budget=budget_for(case, self.budget.moves, self.session))
-        player = skill_levels.regular(player) if has_play and is_full else player
-        is_as_played = [skill_levels.varied(player)] * base.match.setup.players == base.match.setup.strategies
-        regular = Level(player=player, result=found["result"]) if is_as_played else skill_levels.level(player)
-        levels["regular"] = regular
+            case = self.session.resolve(tables.seating(player))
+            self.tables = tables = replace(tables, budget=budget_for(case, tables.budget.moves, self.session))
+        is_as_played = [tables.varied(player)] * base.match.setup.players == base.match.setup.strategies
+        regular = level_from(player, self.found["result"], self.observer) if is_as_played else tables.level(player)
+        self.levels.pop("beginner", None)
+        self.found.pop("at_random", None)
+        self.levels["regular"] = regular
         self._explain([player])
-        if has_play and regular.result.finished:
-            self._other_levels(skill_levels, regular)
-        if sheet and regular.result.finished:
-            found["playtests"] = against_levels(sheet, levels, skill_levels)
-        if is_full and not is_fixed and regular.result.finished:
-            self._by_players(skill_levels, regular)
-        if has_play and is_full and regular.result.finished and base.match.setup.players > 1 and base.match.game.kinds:
-            kinds = list(base.match.game.kinds)
-            seated = replace(skill_levels.seating(player), factions=(), fixed_seats=False)
-            case = self.session.surveyed(self.session.resolve(seated))
-            each = skill_levels.effort(player, shares.KINDS / len(kinds))
-            body = restrictions(seated, case, kinds, each, self.session)
-            found["move_kinds"] = Tournament.model_validate(head | context_of(case) | body)
+        if player.is_random or not base.metadata.has_decisions or not regular.result.finished:
+            return
+        self._add("beginner", beginner(player), shares.LEVEL)
+        self.found["at_random"] = at_random = tables.head_to_head(tables.entrant(RANDOM.name), regular)
+        if at_random.lead.bounds[0] > LEEWAY * scale_of(regular.result) and not isinstance(player.player, Learned):
+            self.found["players"] = Players(poor_script=player.label)
 
-    def _other_levels(self, skill_levels: SkillLevels, regular: Level) -> None:
-        def add(name: LevelName, player: Entrant, head_to_head: HeadToHead) -> None:
-            self.levels[name] = skill_levels.level(player).model_copy(update={"head_to_head": head_to_head})
+    def _add(self, name: LevelName, player: Entrant, share: float) -> None:
+        head_to_head = self.tables.head_to_head(player, self.levels["regular"])
+        self.levels[name] = self.tables.level(player, share).model_copy(update={"head_to_head": head_to_head})
 
-        def rate_items(name: LevelName) -> None:
-            if name in self.levels and not self.is_quick:
-                items = skill_levels.items(self.levels[name].player, ITEM_SHARES[name])
-                self.levels[name] = self.levels[name].model_copy(update={"items": items})
+    def _seat_experts(self, script: Entrant) -> Experts | None:
+        """Run the leagues. Where there is no sound script, the regulars are the same learners when they were young."""
+        poor_script = self.found.get("players", Players()).poor_script
+        start = script.base if isinstance(script.player, Learned) else script
+        start = self.tables.entrant(RANDOM.name) if poor_script else start
+        try:
+            experts = experts_for(self.base, start, self.size, shares.PRACTICE * shares.MOVE_BUDGET, self.session)
+        except NothingToLearn as error:
+            self.session.progress.note(f"No player could learn this game: {error}")
+            return None
+        if start.is_random and not isinstance(script.player, Learned) and (experts.improved or poor_script):
+            self._seat_regulars(experts.when_young() if experts.improved else start)
+        if experts.improved:
+            self._add("expert", experts.player(), shares.TOP_LEVEL)
+            lead = self.levels["expert"].head_to_head
+            if isinstance(script.player, Learned) and lead and lead.lead.bounds[0] <= 0:  # the given player is as good
+                del self.levels["expert"]
+        self.found["players"] = players_of(experts, None, poor_script)
+        novice, self.found["plainly_bad"] = experts.novice()
+        self.found["novice"] = self.tables.head_to_head(novice, self.levels["regular"])
+        return experts
 
-        if not regular.player.is_random:
-            add("beginner", beginner(regular.player), skill_levels.head_to_head(beginner(regular.player), regular))
-            self.found["at_random"] = skill_levels.head_to_head(
-                skill_levels.entrant(StrategySpec(RANDOM.name)), regular
+    def _with_the_best(self, top: Level, experts: Experts | None) -> None:
+        match, found = self.base.match, self.found
+        if experts:
+            searched = experts.ways()
+            found["players"] = players_of(experts, searched.challenger_gain, found["players"].poor_script)
+            free = replace(self.options, factions=(), fixed_seats=False, precision=None)
+            games = self.tables.budget.games(shares.MATCHUPS, LEARNED_MOVE * len(searched.ways) ** 2 / 2, most=10_000)
+            judge = Judge(free, self.base, experts.training.player, self.session, games)
+            best = searched.ways[0].profile
+            relied_on = [one.name for one in best.relied_on]
+            found["ways"] = Ways(
+                meta=judge.meta(searched, names_for(searched.ways, {})),
+                relied_on=relied_on,
+                passed_over=[one.name for one in best.options if one.name not in relied_on],
             )
-        rate_items("regular")
-        if not self.is_quick and not doubts_about(self.base.match):
-            if expert := skill_levels.expert(regular):
-                add("expert", *expert)
-            self.found["has_sought_experts"] = True
-        rate_items("beginner")
-        rate_items("expert")
+        if match.rulebook.items and self.base.metadata.has_decisions:
+            found["items"] = self.tables.items(top.player, experts is not None)
+        has_rivals = match.setup.players > 2 and not (top.result.is_joint or match.game.teams or match.game.payoff)
+        is_open = not any(parts_of(match.game.state, Secrets))  # A secret choice is made without knowing the others'.
+        if has_rivals and is_open and self.base.metadata.has_decisions:
+            found["kingmaking"] = self.tables.kingmaking(top.player)
 
-    def _by_players(self, skill_levels: SkillLevels, regular: Level) -> None:
+    def _other_counts(self) -> list[int]:
         own = self.base.match.setup.players
-        game = self.base.match.game
-        counts = [count for count in game.players if count != own and count >= len(self.options.factions)]
-        each = skill_levels.effort(regular.player, shares.COUNTS * own / max(1, sum(counts)))
+        return [count for count in self.base.match.game.players if count != own and count >= len(self.options.factions)]
+
+    def _by_players(self, top: Level) -> None:
+        own = self.base.match.setup.players
+        counts = self._other_counts()
+        each = self.tables.effort(top.player, shares.COUNTS * own / max(1, sum(counts)))
         self.session.progress.expect(len(counts) * each.games)
-        cells = {n: self.session.cell(replace(skill_levels.seating(regular.player), players=n), each) for n in counts}
-        cells[own] = Cell(**{field: getattr(regular.result, field) for field in Cell.model_fields})
+        cells = {n: self.session.cell(replace(self.tables.seating(top.player), players=n), each) for n in counts}
+        cells[own] = Cell(**{field: getattr(top.result, field) for field in Cell.model_fields})
         self.found["by_players"] = dict(sorted(cells.items()))
+
+    def _difficulty(self, is_fixed: bool) -> None:
+        """Play each level with each number of players, and under each of the game's variants."""
+        tables, own = self.tables, self.base.match.setup.players
+        counts = sorted([own, *([] if is_fixed else self._other_counts())])
+        setups: dict[str, list[Change | str]] = {counted(n, "player"): [Change("players", n)] for n in counts}
+        variants = [name for name in self.base.match.game.variants if name not in self.options.variants]
+        setups |= {name: [name] for name in variants[:MOST_VARIANTS]}
+        ordered = [name for name in LEVELS if name in self.levels]
+        players: dict[str, Entrant] = {name: self.levels[name].player for name in ordered}
+        if self.base.metadata.has_decisions:
+            players = {"random": tables.entrant(RANDOM.name)} | {k: v for k, v in players.items() if not v.is_random}
+        metric = self.base.metadata.objective.joint_metric
+        known: dict[str, Estimate] = {name: self.levels[name].result.estimates[metric] for name in ordered}
+        self.found["difficulty"] = table = dict[str, dict[str, Estimate]]()
+        for title, changes in setups.items():
+            for name, player in players.items():
+                if name in known and title == counted(own, "player"):
+                    table.setdefault(title, {})[name] = known[name]
+                    continue
+                each = tables.effort(player, 2 * shares.COUNTS / len(setups) / len(players))
+                with contextlib.suppress(BadInput):  # as where a variant doesn't fit the other options
+                    estimates = self.session.cell(tables.seating(player).changed(*changes), each).estimates
+                    if metric in estimates:  # with more players, a solo game may be a contest
+                        table.setdefault(title, {})[name] = estimates[metric]
+
+    def _move_kinds(self, head: dict[str, object]) -> None:
+        player = self.levels["regular"].player
+        kinds = list(self.base.match.game.kinds)
+        seated = replace(self.tables.seating(player), factions=(), fixed_seats=False)
+        case = self.session.surveyed(self.session.resolve(seated))
+        body = restrictions(seated, case, kinds, self.tables.effort(player, shares.KINDS / len(kinds)), self.session)
+        self.found["move_kinds"] = Tournament.model_validate(head | context_of(case) | body)
 
     def _matchups(self, head: dict[str, object]) -> None:
         """One strategy that was given meets the game's own scripts."""
@@ -212,7 +308,7 @@ class _Parts:
         if len(entrants) > 1 and self.found["result"].finished:
             tables = math.comb(len(entrants), 2) * len(splits(setup.players))
             is_slow = self.searches and len(self.options.strategies) > 1
-            each = Effort(SLOW_GAMES) if is_slow else self.budget.games(shares.MATCHUPS, tables)
+            each = Effort(SLOW_GAMES) if is_slow else self.tables.budget.games(shares.MATCHUPS, tables)
             body = strategy_matchups(free, self.base, each, self.session, with_alone=False)
             self.found["matchups"] = Tournament.model_validate(head | body)
             self._explain(list(entrants.values()))

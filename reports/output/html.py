@@ -6,6 +6,7 @@ from pathlib import Path
 import jinja2
 import pandas as pd
 
+from evenhand.experiments.report.verdict import LEFT_OUT
 from evenhand.reports.charts import figures
 from evenhand.reports.text import findings
 from evenhand.reports.views.view import Chart, View
@@ -28,6 +29,7 @@ def page(view: View, version: str) -> str:
     return _PAGES.get_template("report.html").render(
         seal=BLANK_SEAL,
         view=view,
+        left_out=LEFT_OUT,
         version=version,
         headline=findings.headline(view.subject, view.varies),
         embedded=_embedded,

@@ -12,6 +12,7 @@ from evenhand.experiments.check.against import Reviews
 from evenhand.experiments.check.check import Verdicts
 from evenhand.experiments.judging.groups import groups
 from evenhand.experiments.options.metrics import check_metrics
+from evenhand.experiments.report.verdict import LEFT_OUT
 from evenhand.experiments.results.documents import Document
 from evenhand.experiments.results.simulation import Simulation
 from evenhand.experiments.verify import Verification
@@ -22,7 +23,7 @@ from evenhand.reports.text.verdicts import caveat, explanation, measured, summar
 from evenhand.reports.views import view_of
 from evenhand.simcore.digits import Digits
 from evenhand.simcore.stats.keys import key_of
-from evenhand.simcore.wording import counted
+from evenhand.simcore.wording import counted, listing
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -71,12 +72,20 @@ def show_view(view: "View") -> None:
 
 def show_verdict(view: "View") -> None:
     """Show the verdicts of a full report, whose evidence is on its page."""
-    if view.verdict:
-        rows = [
-            (one.title, one.status, " ".join(filter(None, [one.text, one.advice, one.scope]))) for one in view.verdict
-        ]
-        console().print(plain(findings.headline(view.subject), "bold"))
-        console().print(grid(["Topic", "Verdict", ""], rows))
+    if not view.verdict:
+        return
+    out = console()
+    out.print(plain(findings.headline(view.subject), "bold"))
+    out.print(plain(" ".join(filter(None, [view.players, view.caution and f"Rough: {view.caution}"])) + "\n"))
+    shown = [one for one in view.verdict if one.text != LEFT_OUT]
+    out.print(grid(["Topic", "Verdict", ""], [(one.title, one.mark, one.in_brief) for one in shown]))
+    commands: dict[str, list[str]] = {}
+    for one in (one for one in view.verdict if one.next):
+        commands.setdefault(one.next or "", []).append(one.title.lower())
+    if commands:
+        out.print()
+    for command, titles in commands.items():
+        out.print(plain(f"For {listing(titles)}: {command}"), soft_wrap=True)
 
 
 def _fitted(frame: "pd.DataFrame", width: int) -> Iterator["pd.DataFrame"]:

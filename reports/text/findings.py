@@ -260,7 +260,7 @@ def _tied_to(result: Simulation, kind: str) -> list[str]:
     return [words.get(other, other) for other in held if other != kind and held[other] and held[kind]]
 
 
-def outcomes(result: Simulation) -> list[Finding]:
+def outcomes(result: Simulation, but: str = "") -> list[Finding]:
     if "draw" in result.metadata.objective.side_issues or not result.finished:
         return []
     if result.is_joint:
@@ -269,7 +269,7 @@ def outcomes(result: Simulation) -> list[Finding]:
         )
         return [Finding(LONE_WINNERS, "length", 1)] if has_lone_winners else []
     found = []
-    for name in notable_outcomes(result):
+    for name in (name for name in notable_outcomes(result) if name != but):
         rate = result.estimates[name]
         size = rate.value or 0 if name == "draw" and has_many_draws(result) else -0.5
         found.append(Finding(OUTCOMES[name].format(result.metadata.objective.brief(rate)), "length", size))

@@ -11,7 +11,7 @@ from evenhand.experiments.metagame.metagame import Candidate, Metagame, player_f
 from evenhand.reports.charts import figures, panels
 from evenhand.reports.charts.panels import Facet
 from evenhand.reports.text import findings, tables
-from evenhand.reports.text.findings import Finding
+from evenhand.reports.text.findings import Finding, Subject
 from evenhand.reports.views.view import Chart, Section, View
 from evenhand.simcore.stats.estimates import Estimate
 from evenhand.simcore.wording import listing, some
@@ -32,7 +32,7 @@ def view(found: Metagame) -> View:
     for number, one in enumerate(found.candidates, 1):
         said += [Finding(text, f"change-{number}", 0) for text in _changed(found, one, names | one.item_names)]
         sections.append(_before_and_after(found, one, names | one.item_names, number))
-        sections += sections_of(found, one, one.item_names, number)
+        sections += sections_of(found, one, one.item_names, number, one.name)
         frames |= _frames(one, one.item_names, number)
     if found.written:
         seat = f"-s DIR/{found.name_of(player_file(EQUILIBRIUM, 0))}"
@@ -89,10 +89,11 @@ def _shifts(old: Mapping[str, float], new: Mapping[str, float]) -> dict[str, flo
     return dict(sorted(shifts.items(), key=lambda pair: -abs(pair[1])))
 
 
-def sections_of(found: Metagame, meta: Meta, names: Mapping[str, str], change: int = 0) -> list[Section]:
+def sections_of(found: Subject, meta: Meta, names: Mapping[str, str], change: int = 0, name: str = "") -> list[Section]:
     metadata = found.metadata
     objective = metadata.objective
-    mark, under = (f"-{change}", f", with {found.candidates[change - 1].name}") if change else ("", "")
+    mark, under = (f"-{change}", f", with {name}") if change else ("", "")
+    is_told = isinstance(found, Metagame) and not change  # by the findings, of the ways that hold up
     titles = {way.name: phrases.title(way, metadata) for way in meta.ways}
     digits = objective.digits(way.score for way in meta.ways)
     rows = {
@@ -105,7 +106,7 @@ def sections_of(found: Metagame, meta: Meta, names: Mapping[str, str], change: i
     }
     where = "at a table of its own" if metadata.cooperative else "against the equilibrium"
     text = [f"Share is of the equilibrium: the mix that no way has an edge on. {objective.heading} is {where}."]
-    text += [f"{titles[way.name]}: {way.about}" for way in meta.ways if change or not way.holds_up]
+    text += [f"{titles[way.name]}: {way.about}" for way in meta.ways if not (is_told and way.holds_up)]
     scores = {titles[way.name]: way.score for way in meta.ways}
     fair = metadata.fair_share(2 if any(way.faction for way in meta.ways) else found.setup.players)
     label = f"{objective.heading}, {where}"
@@ -141,11 +142,13 @@ def _takings(meta: Meta, names: Mapping[str, str], titles: Mapping[str, str], ma
         names[item]: Estimate(value=meta.item_shares[item]) for item in taken[:MOST_BARS] if meta.item_shares[item]
     }
     draw = partial(figures.estimates, shares, "Players who take it")
-    chart = Chart(f"items{mark}", "Bar chart of the share of the equilibrium's players who take each item.", draw)
+    chart = Chart(f"takings{mark}", "Bar chart of the share of the equilibrium's players who take each item.", draw)
     what = "each way's whole list" if meta.builds_decks else "what each way takes in one typical game"
     text = f"The copies in {what}. Share is that of the equilibrium's players who take the item."
     title = "The lists" if meta.builds_decks else "What they take"
-    return [Section(f"items{mark}", f"{title}{under}", [text], [chart] if shares else [], [tables.text(rows, "Item")])]
+    return [
+        Section(f"takings{mark}", f"{title}{under}", [text], [chart] if shares else [], [tables.text(rows, "Item")])
+    ]
 
 
 def _before_and_after(found: Metagame, one: Candidate, names: Mapping[str, str], number: int) -> Section:

@@ -4,15 +4,11 @@ from collections.abc import Iterator
 from functools import partial
 
 from evenhand.experiments.items import phrases
-from evenhand.experiments.items.items import Items
-from evenhand.experiments.items.verdicts import RatedItem
-from evenhand.experiments.judging.fairness import FINE, LOOK, UNSURE, Status
-from evenhand.experiments.report.levels import LevelName
+from evenhand.experiments.items.cells import cost_column_of
+from evenhand.experiments.judging.fairness import FINE, LOOK, UNSURE
 from evenhand.experiments.report.topics.evidence import Evidence
-from evenhand.experiments.report.verdict import NO_SAMPLE, NOT_REACHED, Verdict, levels_with
-from evenhand.simcore.wording import sentence, some
-
-ORDER: list[LevelName] = ["expert", "regular", "beginner"]  # in which a strong item is looked for
+from evenhand.experiments.report.verdict import LEFT_OUT, NO_SAMPLE, NOT_REACHED, Verdict
+from evenhand.simcore.wording import some
 
 
 def judge(evidence: Evidence) -> Iterator[Verdict]:
@@ -23,43 +19,25 @@ def judge(evidence: Evidence) -> Iterator[Verdict]:
 
 def _verdict(evidence: Evidence) -> Verdict:
     verdict = partial(Verdict, topic="items", title="Cards and items", section="items")
-    report = evidence.report
-    rated = {name: level.items for name, level in report.levels.items() if level.items}
-    if "regular" not in rated:
-        text = "A quick report doesn't rate them." if report.is_quick else NOT_REACHED
-        return verdict(status=UNSURE, text=text, next=evidence.fuller_report)
-    alarms = {name: [one for one in own.items if one.is_alarming] for name, own in rated.items()}
-    level = next((name for name in ORDER if alarms.get(name)), ORDER[1])
-    found = rated[level]
-    if alarms[level]:
-        top, *others = alarms[level]
-        text = phrases.alarm(found, top) + (f" So too: {some([one.name for one in others])}." if others else "")
-        statuses = {name: _status_of(next(one for one in own.items if one.id == top.id)) for name, own in rated.items()}
-        column = found.cost and found.cost.split(" + ")[0]
-        return verdict(
-            status=LOOK,
-            text=sentence(evidence.among(level) + text),
-            advice=f"Weaken {top.name}, or make it dearer.",
-            levels=levels_with(LOOK, statuses),
-            scope=evidence.scope(statuses),
-            next=None if top.cost is None else evidence.command("items", "--only", top.id, "--price", column),
-        )
+    found = evidence.report.items
+    if found is None:
+        return verdict(status=UNSURE, text=LEFT_OUT if evidence.report.is_quick else NOT_REACHED)
     if found.distinct_games:
-        again = evidence.command_with_variety(level, "items")
-        return verdict(status=UNSURE, text=evidence.repeats(level), advice=NO_SAMPLE, next=again)
-    statuses = {name: _none_stands_out(own) for name, own in rated.items()}
-    text = " ".join([phrases.none_too_strong(found), *phrases.fair_must_haves(found)])
-    return verdict(
-        status=statuses["regular"],
-        text=text,
-        levels=levels_with(statuses["regular"], statuses),
-        scope=evidence.scope(statuses),
-    )
-
-
-def _status_of(item: RatedItem) -> Status:
-    return LOOK if item.is_alarming else FINE if item.excess < 0 else UNSURE
-
-
-def _none_stands_out(found: Items) -> Status:
-    return UNSURE if found.is_in_doubt else FINE
+        again = evidence.command_with_variety(evidence.report.top, "items")
+        return verdict(status=UNSURE, text=evidence.repeats(evidence.report.top), advice=NO_SAMPLE, next=again)
+    if alarms := [one for one in found.items if one.is_alarming]:
+        first, *others = alarms
+        text = phrases.alarm(found, first) + (f" So too: {some([one.name for one in others])}." if others else "")
+        fix = evidence.trying(first.name)
+        if first.cost is not None:
+            fix = evidence.command(
+                "items", "--only", first.id, "--price", cost_column_of(evidence.case.match, first.id)
+            )
+        advice = f"Weaken {first.name}{'' if first.cost is None else ', or make it dearer'}."
+        return verdict(text=text, advice=advice, next=fix, **evidence.only_top(LOOK))
+    if found.is_in_doubt:
+        more = evidence.command("items", "-n", 10 * found.games)
+        return verdict(text=phrases.none_too_strong(found), next=more, **evidence.only_top(UNSURE))
+    needed = [one.name for one in found.items if one.is_fair_must_have]
+    note = f" {some(needed)} {'is' if len(needed) == 1 else 'are'} needed to win, at a fair cost." if needed else ""
+    return verdict(text=f"None is too strong for its cost.{note}", **evidence.only_top(FINE))

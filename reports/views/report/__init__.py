@@ -3,44 +3,44 @@
 from dataclasses import replace
 
 from evenhand.experiments.report.document import Report
+from evenhand.experiments.report.verdict import LEFT_OUT
 from evenhand.experiments.results.simulation import Simulation
 from evenhand.reports.charts import figures
 from evenhand.reports.text import findings
 from evenhand.reports.text.findings import Finding
-from evenhand.reports.views import items, simulation, tournament
+from evenhand.reports.views import items, metagame, simulation, tournament
 from evenhand.reports.views.report import course, levels, playtests, seats
 from evenhand.reports.views.view import Section, View
 from evenhand.simcore.wording import counted, listing
 
-ROUGH = "this is a quick report. It has few games, no experts, and rates no items. Leave out --quick for the full one."
-
 
 def view(report: Report) -> View:
     result = report.result
-    regular = report.levels.get("regular")
     colours = figures.colours_of([*(report.matchups.matrix if report.matchups else []), *result.setup.labels])
-    # Where no line-up was asked for, the main run may be of weaker players, whose rates would contradict the verdict.
-    leading = regular.result if regular and len(result.setup.labels) == 1 else result
-    rates = simulation.win_rates(leading, colours)
-    of_the_game = [section for section in rates if section.id != "strategy"]
-    if report.is_quick and len(report.levels) > 1:  # whose figure shows the same
-        of_the_game = [replace(section, charts=()) for section in of_the_game]
-    of_the_game.append(seats.length(report, leading))
-    details = [
-        *seats.by_seat(report),
-        *course.shape(report),
+    top = report.levels[report.top].result if report.levels else result
+    is_asked_for = len(result.setup.labels) > 1
+    rates = simulation.win_rates(result if is_asked_for else top, colours)
+    is_repeated = len(report.levels) > 1 and not is_asked_for  # by the table of levels
+    main_run = [
         *([] if report.is_quick else simulation.board(result)),
         *(replace(section, charts=course.curves(report, colours)) for section in simulation.measures(result)),
     ]
-    main_run = _with_players(of_the_game, leading, report)
-    main_run += details if leading == result else _with_players(details, result, report)
     sections = [
         *levels.side_by_side(report),
+        *_with_players(
+            [one for one in rates if one.id != "strategy" and not is_repeated], result if is_asked_for else top
+        ),
+        *levels.difficulty(report),
+        *seats.matchups(report),
+        *(metagame.sections_of(result, report.ways.meta, result.metadata.named("item")) if report.ways else []),
+        *(_items(report) if report.items else simulation.items(result)),
         *levels.skill(report),
         *playtests.section(report),
-        *(_items(report) if regular and regular.items else simulation.items(result)),
         *seats.by_players(report),
-        *main_run,
+        seats.length(report, top),
+        *seats.by_seat(report),
+        *course.shape(report),
+        *_with_players(main_run, result),
         *_strategies(report),
         *(section for section in rates if section.id == "strategy"),
         *(tournament.matchups(report.matchups, colours) if report.matchups else []),
@@ -61,7 +61,7 @@ def view(report: Report) -> View:
         verdict=[
             one if one.section in ids else one.model_copy(update={"section": "method"}) for one in report.verdicts
         ],
-        caution=ROUGH if report.is_quick else "",
+        caution=_left_out(report) if report.is_quick else "",
         players=levels.in_brief(report),
     )
 
@@ -73,28 +73,31 @@ def _intro(report: Report) -> str:
     return f"From {counted(games, 'simulated game')}{by}."
 
 
-def _with_players(sections: list[Section], result: Simulation, report: Report) -> list[Section]:
+def _left_out(report: Report) -> str:
+    topics = [one.title.lower() for one in report.verdicts if one.text == LEFT_OUT]
+    return f"a quick report has few games, and leaves out {listing(['the experts', *topics])}."
+
+
+def _with_players(sections: list[Section], result: Simulation) -> list[Section]:
     """Return the sections, with the first saying who played."""
-    is_regular = len(report.levels) > 1 and report.levels["regular"].result == result
-    who = " played by regulars." if is_regular else f". {findings.line_up(result)}"
-    text = f"From here on, the figures are of {counted(result.games, 'game')}{who}"
+    text = f"These figures are of {counted(result.games, 'game')}. {findings.line_up(result)}"
     return [replace(first, text=[text, *first.text]) for first in sections[:1]] + sections[1:]
 
 
 def _findings(report: Report) -> list[Finding]:
     """Return what the verdict doesn't cover."""
-    regular = report.levels["regular"].result if report.levels else report.result
-    found = [*findings.warnings(report.result), *findings.outcomes(regular), *seats.other_counts(report)]
-    if report.result.distinct_games:
+    top = report.levels[report.top].result if report.levels else report.result
+    found = [*findings.warnings(report.result), *findings.outcomes(top, but="draw"), *seats.other_counts(report)]
+    if report.result.distinct_games and not report.forced:
         found.insert(0, findings.repeats(report.result, "length"))
-    return [*found, *course.lead_findings(report)]
+    return found
 
 
 def _items(report: Report) -> list[Section]:
-    found = report.levels["regular"].items
-    assert found
-    said = " ".join(finding.text for finding in items.verdicts(found))
-    return [replace(section, text=[f"With regulars. {said}", *section.text]) for section in items.section(found)]
+    assert report.items
+    said = " ".join(finding.text for finding in items.verdicts(report.items))
+    text = f"With {report.top}s. {said}"
+    return [replace(section, text=[text, *section.text]) for section in items.section(report.items)]
 
 
 def _strategies(report: Report) -> list[Section]:

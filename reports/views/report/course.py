@@ -6,32 +6,12 @@ from functools import partial
 from evenhand.experiments.report.document import Report
 from evenhand.reports.charts import figures
 from evenhand.reports.text import tables
-from evenhand.reports.text.findings import Finding
 from evenhand.reports.views.view import Chart, Section
-from evenhand.simcore.digits import Digits, share
 from evenhand.simcore.wording import counted, sentence
 
 
-def lead_findings(report: Report) -> list[Finding]:
-    half = (report.result.estimates["length.p50"].value or 0) / 2
-    points = [point for point in (report.course.points if report.course else []) if point.leader_wins.value is not None]
-    if not points or not report.course:
-        return []
-    point = min(points, key=lambda point: abs(point.round - half))
-    wins = Digits.of([point.leader_wins], most=0).value(point.leader_wins)
-    changes = report.course.lead_changes.value
-    text = f"Whoever leads after round {point.round} goes on to win {wins} of games"
-    text += (
-        ""
-        if report.result.metadata.named("team")
-        else f", where {share(1, report.result.setup.players)} is a fair share"
-    )
-    text += f"; the lead changes {changes:.1f} times a game."
-    return [Finding(text, "shape", 0.001)]
-
-
 def shape(report: Report) -> list[Section]:
-    course = report.course
+    course = report.levels[report.top].course if report.levels and not report.is_quick else None
     players = report.result.setup.players
     if course is None:
         return []
@@ -48,8 +28,9 @@ def shape(report: Report) -> list[Section]:
         charts.append(Chart("leader", "Line chart of how often the leader after each round goes on to win.", draw))
     means = {"lead changes": course.lead_changes, "winning margin, in progress": course.margin}
     text = (
-        f"From {course.games:,} games that had winners and losers. Progress is the game's own measure of how a player "
-        "is doing. Each point counts only the games that went on past that round, so late points are the close games."
+        f"From {course.games:,} of the {report.top}s' games that had winners and losers. Progress is the game's own "
+        "measure of how a player is doing. Each point counts only the games that went on past that round, so late "
+        "points are the close games."
     )
     if any((point.losers.value or 0) < 0 for point in course.points):
         text += " This game counts progress from below 0, as by what a player still lacks: higher is nearer to winning."

@@ -11,31 +11,55 @@ from evenhand.reports.charts.panels import Facet
 from evenhand.reports.text import tables
 from evenhand.reports.views.view import Chart, Section
 from evenhand.simcore.digits import share
-from evenhand.simcore.setups.players import Learned, Search
+from evenhand.simcore.setups.players import Learned
 from evenhand.simcore.stats.estimates import Estimate
-from evenhand.simcore.wording import listing, sentence
-from evenhand.strategies import registry
+from evenhand.simcore.wording import counted, listing, sentence, some
 
-LOOKS = {"beginners": ("#E69F00", "^"), "regulars": ("#0072B2", "o"), "experts": ("#000000", "s")}
-NO_EXPERTS = (
-    "No learner, and no search that the report could afford, clearly beat the regulars, so there are no experts."
-)
+LOOKS = {
+    "random": ("#999999", "x"),
+    "beginners": ("#E69F00", "^"),
+    "regulars": ("#0072B2", "o"),
+    "experts": ("#000000", "s"),
+}
 SLIPPING = f"make one move in {round(1 / SLIPS)} at random"
-VARYING = f"The game has no chance, so the others make one in {round(1 / VARIETY)} at random, to vary their games."
+VARYING = f"The game has no chance, so here even the best make one move in {round(1 / VARIETY)} at random."
 
 
 def in_brief(report: Report) -> str:
+    """Say how good the best players are, and whether play has settled."""
     if not report.levels or not report.result.metadata.has_decisions:
         return ""
-    kinds = {
-        name: registry.describe(level.player.player) for name, level in report.levels.items() if name != "beginner"
-    }
-    if _are_both_learners(report):
-        kinds["expert"] = "practised for longer"
-    text = "; ".join(f"{name}s {kind}" for name, kind in kinds.items())
-    text = sentence(text) + (f"; beginners {SLIPPING}." if "beginner" in report.levels else ".")
-    is_varied = any(one.result.setup.strategies[0].mistakes != one.player.mistakes for one in report.levels.values())
-    return f"{text} {VARYING}" if is_varied else text
+    players = report.players
+    poor = (
+        f"The script {players.poor_script} loses to random play, so it can't be trusted. "
+        if players.poor_script
+        else ""
+    )
+    regular = report.levels["regular"].player
+    who = "random play" if regular.is_random else f"the strategy {regular.label}"
+    if not players.leagues:
+        return f"{poor}The best player here is {who}, and no challenger has tried it."
+    text = f"{players.leagues} learners, trained apart, found nothing clearly better than {who}."
+    if "expert" in report.levels:
+        objective = report.result.metadata.objective
+        ladder = report.ladder()
+        own, usual = (objective.round_digits([ladder["expert"]]).value(ladder[name]) for name in ("expert", "regular"))
+        where = "A table of them" if report.result.is_joint else "Among regulars, one"
+        text = f"The experts are {players.leagues} learners, trained apart. {where} {objective.verb} {own}"
+        text += (
+            f"{objective.score_suffix}, where {'regulars get' if report.result.is_joint else 'a regular gets'} {usual}."
+        )
+    return f"{poor}{text} {_settling(report)}"
+
+
+def _settling(report: Report) -> str:
+    players = report.players
+    gain = report.result.metadata.objective.gain_text(players.challenger_gain)
+    if players.settled:
+        return f"Play has settled: a challenger gained {gain}."
+    if players.challenger_gain and players.challenger_gain.bounds[0] > 0 and players.is_far_off:
+        return f"Play has not settled: a challenger still gained {gain}."
+    return "Play may not have settled: better players may exist."
 
 
 def side_by_side(report: Report) -> list[Section]:
@@ -63,14 +87,34 @@ def side_by_side(report: Report) -> list[Section]:
     shown.append(tables.with_margins(lengths, "Rounds", rates=False))
     looks = {name: look for name, look in LOOKS.items() if name.removesuffix("s") in report.levels}
     alt = "Each result at each level of skill, side by side, with its 95% interval."
-    text = ["Every seat is played at one level.", *([NO_EXPERTS] if _lacks_experts(report) else [])]
+    is_varied = any(one.result.setup.strategies[0].mistakes != one.player.mistakes for one in report.levels.values())
+    text = ["Every seat is played at one level.", *([VARYING] if is_varied else [])]
     terms = {f"{sentence(name)}s": _about(name, level, report) for name, level in report.levels.items()}
     chart = Chart("levels", alt, partial(panels.stacked, drawn, looks), is_tall=True)
     return [Section("levels", "At each level of skill", [" ".join(text)], [chart], shown, terms=terms)]
 
 
+def difficulty(report: Report) -> list[Section]:
+    if not report.difficulty:
+        return []
+    objective = report.result.metadata.objective
+    rows = {
+        title: {name if name == "random" else f"{name}s": one for name, one in row.items()}
+        for title, row in report.difficulty.items()
+    }
+    looks = {name: look for name, look in LOOKS.items() if any(name in row for row in rows.values())}
+    draw = partial(panels.stacked, [Facet(sentence(objective.quantity), rows, objective.unit)], looks)
+    chart = Chart("difficulty", "The table's result for each level, number of players and variant.", draw)
+    text = f"A variant is played with {counted(report.setup.players, 'player')}."
+    text = text if len(rows) > 1 and not list(rows)[-1].endswith(("player", "players")) else ""
+    if report.top == "expert" and len(rows) > 1:
+        text += " The experts learned the usual game, and haven't adapted to the others."
+    table = tables.with_margins(rows, objective.heading, rates=objective.is_rate)
+    return [Section("difficulty", "How hard it is", [text.strip()] if text else [], [chart], [table])]
+
+
 def skill(report: Report) -> list[Section]:
-    if len(report.levels) < 2:
+    if not report.levels or len(report.ladder()) < 2:
         return []
     metadata = report.result.metadata
     regular = report.levels["regular"].result
@@ -92,22 +136,14 @@ def skill(report: Report) -> list[Section]:
         objective.unit,
     )
     chart = Chart("skill", "Bar chart of how well a player of each level does, and one who moves at random.", draw)
-    text = "How far apart the levels are. In a game of luck, a player who moves at random does as well as any other."
+    text = "How far apart the levels are. In a game of luck, they all do about as well."
+    if report.plainly_bad:
+        text += f" A novice moves at random, but avoids what no good player chooses: {some(report.plainly_bad)}."
     return [Section("skill", "Luck against skill", [text], [] if report.is_quick else [chart], [table])]
 
 
 def _by_level(estimates: Mapping[LevelName, Estimate]) -> dict[str, Estimate]:
     return {f"{name}s": one for name, one in estimates.items()}
-
-
-def _lacks_experts(report: Report) -> bool:
-    return report.has_sought_experts and "expert" not in report.levels
-
-
-def _are_both_learners(report: Report) -> bool:
-    """Return whether the report taught the regulars as well as the experts."""
-    players = [level.player.player for name, level in report.levels.items() if name != "beginner"]
-    return len(players) == 2 and all(isinstance(one, Learned) and one.data and not one.is_file for one in players)
 
 
 def _about(name: LevelName, level: Level, report: Report) -> str:
@@ -116,15 +152,12 @@ def _about(name: LevelName, level: Level, report: Report) -> str:
     games = f" {level.result.games:,} games."
     if name == "beginner":
         return f"Play as regulars do, but {SLIPPING}.{games}"
-    if isinstance(player, Search):
-        return (
-            f"Imagine {player.budget} games before each move. Such a search is strong, but it is not best play.{games}"
-        )
     if isinstance(player, Learned):
         start = "from nothing" if entrant.base.is_random else f"starting from the strategy “{player.base_label}”"
-        caution = " They are one learner's opinion, which another might not share." if player.data else ""
-        longer = ", for longer than the regulars" if name == "expert" and _are_both_learners(report) else ""
-        return f"Learned the game by playing it{longer}, {start}.{caution}{games}"
+        if name == "regular" and not player.is_file and report.players.improved and not player.parameters:
+            return f"Are the experts, early in their practice.{games}"
+        apart = " The intervals cover the spread between the learners." if name == "expert" else ""
+        return f"Learned the game by playing it, {start}.{apart}{games}"
     about = report.strategies.get(entrant.label, "")
     values = [f"`{key}` is {value}" for key, value in player.parameters.items() if f"`{key}`" in about]
     return f"Play the strategy “{entrant.label}”: {about}{f' Here {listing(values)}.' if values else ''}{games}"

@@ -5,7 +5,7 @@ from functools import partial
 
 from evenhand.experiments.judging.phrases import minutes
 from evenhand.experiments.report.document import Report
-from evenhand.experiments.results.rates import group_of, is_joint
+from evenhand.experiments.results.rates import group_of
 from evenhand.experiments.results.simulation import Simulation
 from evenhand.reports.charts import figures
 from evenhand.reports.text import tables
@@ -17,16 +17,19 @@ from evenhand.simcore.setups.players import Learned
 from evenhand.simcore.stats.estimates import Estimate
 from evenhand.simcore.wording import counted, sentence
 
+MOST_MATCHUPS = 8
+
 
 def by_seat(report: Report) -> list[Section]:
     metadata = report.result.metadata
     players = report.result.setup.players
     objective = metadata.objective
-    if len(report.by_seat) < 2 or report.result.is_joint:
+    scores = report.levels[report.top].by_seat if report.levels else {}
+    if len(scores) < 2 or report.result.is_joint:
         return []
     rows = {
         metadata.name_of("faction", faction): {f"Seat {seat}": one for seat, one in enumerate(own, 1)}
-        for faction, own in report.by_seat.items()
+        for faction, own in scores.items()
     }
     values = {name: {seat: one.value for seat, one in row.items()} for name, row in rows.items()}
     fair = objective.fair_share(players)
@@ -36,11 +39,35 @@ def by_seat(report: Report) -> list[Section]:
         f"Heatmap of each {metadata.faction_word}'s {objective.quantity} in each seat.",
         draw,
     )
-    text = f"The {objective.quantity} of each {metadata.faction_word} in each seat, from the first games."
+    text = f"The {objective.quantity} of each {metadata.faction_word} in each seat, among {report.top}s."
     if fair:
         text += f" A fair share is {share(1, players)}."
     table = tables.with_margins(rows, sentence(metadata.faction_word), rates=objective.is_rate)
     return [Section("faction-by-seat", f"{sentence(metadata.faction_word)} by seat", [text], [chart], [table])]
+
+
+def matchups(report: Report) -> list[Section]:
+    found = report.levels[report.top].matchups if report.levels else []
+    if len(found) < 2:
+        return []
+    metadata = report.result.metadata
+    word = metadata.faction_word
+    names = [
+        name for one, name in metadata.named("faction").items() if any(one in (m.stronger, m.weaker) for m in found)
+    ]
+    values: dict[str, dict[str, float | None]] = {name: dict.fromkeys(names) for name in names}
+    for one in found:
+        stronger, weaker = (metadata.name_of("faction", faction) for faction in (one.stronger, one.weaker))
+        values[stronger][weaker], values[weaker][stronger] = one.share.value, 1 - (one.share.value or 0)
+    draw = partial(figures.heatmap, values, ("Against", ""), "%", 0.5)
+    chart = Chart("faction-matchups", f"Heatmap of how each {word} does against each other one.", draw)
+    worst = {
+        " against ".join(metadata.name_of("faction", faction) for faction in (one.stronger, one.weaker)): one.share
+        for one in found[:MOST_MATCHUPS]
+    }
+    text = f"The share of the two's wins that goes to the row, in the {report.top}s' games that have both. Even is 50%."
+    table = tables.with_intervals(worst, "Most lopsided", "Wins")
+    return [Section("faction-matchups", f"One {word} against another", [text], [chart], [table])]
 
 
 def other_counts(report: Report) -> list[Finding]:
@@ -51,9 +78,8 @@ def other_counts(report: Report) -> list[Finding]:
     last, *_, first = sorted(rates, key=lambda seat: rates[seat].value or 0)
     digits = Digits.of(rates.values(), most=1)
     most, least = digits.value(rates[first]), digits.value(rates[last])
-    text = (
-        f"Among regulars, seats matter most with {worst} players: seat {first} wins {most}, and seat {last} {least}, "
-    )
+    text = f"Among {report.top}s, seats matter most with {worst} players: "
+    text += f"seat {first} wins {most}, and seat {last} {least}, "
     text += f"where {share(1, worst)} is a fair share."
     return [Finding(text, "players", report.by_players[worst].estimates["seat_gap"].value or 0)]
 
@@ -79,9 +105,9 @@ def by_players(report: Report) -> list[Section]:
         shown.append(tables.with_margins(rows, sentence(word), rates=objective.is_rate).replace(NOTHING, ""))
         if fair:
             shown[-1].loc["a fair share"] = [share(1, count) for count in report.by_players]
-    regular = report.levels["regular"].player
-    text = "With regulars." if metadata.has_decisions else ""
-    if isinstance(regular.player, Learned) and regular.player.data:
+    player = report.levels[report.top].player
+    text = f"With {report.top}s." if metadata.has_decisions else ""
+    if isinstance(player.player, Learned) and player.player.data:
         text += (
             f" They learned the game with {report.result.setup.players} players, and haven't adapted to other numbers."
         )
@@ -93,13 +119,6 @@ def _members_by_players(report: Report) -> dict[str, tuple[str, dict[str, dict[i
     metadata = report.result.metadata
     cells = {count: cell.estimates for count, cell in report.by_players.items()}
     objective = metadata.objective
-    if all(map(is_joint, cells.values())):
-        return {
-            "table": (
-                "table",
-                {"all seats": {n: cell[objective.joint_metric] for n, cell in cells.items()}},
-            )
-        }
     found = {}
     for kind, word in (("team", "team"), ("seat", "seat"), ("faction", metadata.faction_word)):
         members: dict[str, dict[int, Estimate]] = {}
@@ -128,5 +147,5 @@ def length(report: Report, result: Simulation) -> Section:
         }
     if len(rows) < 2:
         return section
-    heading = "Regulars at the table" if result.metadata.has_decisions else "Players"
+    heading = f"{sentence(report.top)}s at the table" if result.metadata.has_decisions else "Players"
     return replace(section, tables=[*section.tables, tables.text(rows, heading)])
