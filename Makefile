@@ -3,7 +3,7 @@ SEED ?= 0
 PROGRAMS ?= 1000
 BIN := .venv/bin
 
-.PHONY: report test quick lint fuzz benchmark strength
+.PHONY: report test quick lint fuzz benchmark strength verdicts
 
 report: .venv/installed
 	$(BIN)/evenhand report manresa
@@ -27,6 +27,9 @@ benchmark: .venv/installed-benchmark
 
 strength: .venv/installed-benchmark
 	$(BIN)/python -m benchmarks.strength
+
+verdicts: .venv/installed
+	$(BIN)/python -m benchmarks.verdicts
 
 $(BIN)/pip:
 	@$(PYTHON) -c "import sys; sys.exit(0 if sys.version_info >= (3, 11) else 'Evenhand needs Python 3.11 or later: try make PYTHON=python3.11')"
