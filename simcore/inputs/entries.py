@@ -17,6 +17,10 @@ from evenhand.simcore.wording import listing, shortened
 
 HEADER_ROWS = 100  # the first that hold anything
 COPIES = "copies"
+COUNTS = (
+    *(COPIES, "count", "qty", "quantity", "anzahl", "menge", "aantal", "cantidad", "copias", "quantité"),
+    *("qté", "exemplaires", "quantità", "quantidade", "количество", "枚数", "数量"),
+)
 TO_SKIP = "If it is no entry, put # and a space before it."
 TOTALS = ("total", "totals", "subtotal", "grand-total")
 SUMS = (*TOTALS, *map(id_of, ["sum", "summe", "gesamt", "totaal", "totale", "suma", "итого", "всего", "合計", "合计"]))
@@ -50,7 +54,8 @@ def entries_in(readings: Sequence[Sheet], columns: Mapping[str, Column], key: Se
         reader.take(number, cells)
     reader.drop_totals()
     reader.settle_decimal_marks()
-    counted = COPIES in columns and COPIES not in names and bool(key) and reader.count_copies()
+    has_counts = any(set(id_of(heading).replace("_", "-").split("-")) & {*map(id_of, COUNTS)} for heading in unused)
+    counted = COPIES in columns and COPIES not in names and bool(key) and not has_counts and reader.count_copies()
     wrong = []
     for name, column in columns.items():
         if names.count(name) > 1:
@@ -144,6 +149,7 @@ class _Reader:
         for index, (number, entry) in enumerate(list(rows.items())):
             numbers = self._numbers(entry)
             words = [str(cell) for column, cell in entry.items() if column not in numbers and _is_filled(cell)]
+            words = list(dict.fromkeys(words))  # a label may be merged across columns
             sums = [_is_sum(cell, every[column], latest[column]) for column, cell in numbers.items() if cell]
             name = id_of(words[0]) if words else ""
             is_only_sums = index > 1 and len(words) < 2 and sums and all(sums)
@@ -197,10 +203,8 @@ class _Reader:
         return True
 
     def _entry(self, cells: Sequence[Any]) -> Entry:
-        """A number that is merged across columns stands in each."""
-        shown = (
-            cell if not isinstance(cell, Spill) else "" if isinstance(cell.value, str) else cell.value for cell in cells
-        )
+        """A cell that is merged across columns stands in each."""
+        shown = (cell.value if isinstance(cell, Spill) else cell for cell in cells)
         return {name: unescaped(cell) for name, cell in zip(self.names, shown) if name}
 
     def _is_section(self, text: str, cells: Sequence[Any]) -> bool:

@@ -23,6 +23,7 @@ MAX_CELLS_ACROSS = 200
 Merge = tuple[int, int, int, int]  # the first column and row, and the last, all from 1
 
 _UNCALCULATED = Unreadable("a formula with no saved result: open the workbook and save it again")
+_LITERALS = re.compile(r'".*?"|[\\_*].|\[.*?\]')  # in a number's format: text, padding, fill and brackets
 _DATE = Unreadable("a date or a time: format the cell as text or a number and type it again")
 
 
@@ -101,7 +102,7 @@ def _xlsx_cell(shown: Any, typed: Any, has_results: bool) -> Any:
         return Unreadable(f"the spreadsheet error {shown.value}")
     if shown.data_type == "d":
         return _DATE
-    if shown.data_type == "n" and shown.value is not None and "%" in re.sub(r'".*?"|\\.', "", shown.number_format):
+    if shown.data_type == "n" and shown.value is not None and "%" in _LITERALS.sub("", shown.number_format):
         return _percent(shown.value)
     return shown.value
 

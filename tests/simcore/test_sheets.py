@@ -1,5 +1,8 @@
 """The habits of real sheets: each is read right, or refused by row."""
 
+import io
+
+import openpyxl
 import pytest
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
@@ -142,6 +145,28 @@ def test_merged_cells_hold_their_value_in_each_row_and_column(read, form):
     rows = [[*HEADER, "weight"], ["Tools", None, None], ["Axe", 3, 1], ["Bow", None, 2], ["Saw", 4, None]]
     found = read(form(rows, ["A2:C2", "B3:B4", "B5:C5"]), columns)
     assert cells(found) == [["Axe", 3, 1], ["Bow", 3, 2], ["Saw", 4, 4]]
+
+
+@each_workbook
+def test_text_that_is_merged_across_columns_stands_in_each(read, form):
+    columns = {"name": text(), "flies": switch(), "swims": switch()}
+    found = read(form([[*columns], ["Duck", "yes", None], ["Hen", "no", "no"]], ["B2:C2"]), columns)
+    assert cells(found) == [["Duck", "yes", "yes"], ["Hen", "no", "no"]]
+
+
+@pytest.mark.parametrize(("number_format", "value"), [("0_%", 1), ("0*%", 1), ('0"%"', 1), ("0%", 100), ("0%_)", 100)])
+def test_only_a_percent_sign_that_scales_the_number_counts(read, number_format, value):
+    book = openpyxl.Workbook()
+    book.active.append(["name", "odds"])
+    book.active.append(["Axe", 1])
+    book.active["B2"].number_format = number_format
+    book.save(content := io.BytesIO())
+    assert cells(read(content.getvalue(), {"name": text(), "odds": number(0, 100)})) == [["Axe", value]]
+
+
+def test_repeated_rows_are_not_counted_as_copies_beside_a_column_that_counts_them(read):
+    with pytest.raises(BadInput, match=r"no column copies\. The unused headings are Card qty"):
+        read(b"name,Card qty\nAxe,3\nBow,2\nBow,2", {"name": text(), "copies": number(0, 9)})
 
 
 @each_form
