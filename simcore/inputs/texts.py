@@ -2,7 +2,6 @@
 
 import codecs
 import contextlib
-import locale
 import re
 import warnings
 from collections.abc import Callable, Iterator
@@ -12,11 +11,7 @@ from pathlib import Path
 from evenhand.simcore.errors import BadInput
 
 MAX_BYTES = 5_000_000
-# These are what Excel and Notepad save. Beside the Central European or the Baltic code page, one short Western sheet in
-# eight is misread, so those two are candidates only on a machine that saves in them.
 UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
-CODE_PAGES = (*(f"cp{number}" for number in (*range(1251, 1257), 874, 932, 949)), "gb18030", "big5hkscs")
-LOCAL_CODE_PAGES = ("cp1250", "cp1257")
 
 _OWN_FILES = Path(__file__).parents[1]  # whose encoding is known, so that a built-in game starts without chardet
 _ON_GUESS: ContextVar[Callable[[str], None]] = ContextVar("on_guess", default=warnings.warn)
@@ -70,8 +65,7 @@ def encoding_of(data: bytes) -> str | None:
     """Return chardet's name for the encoding, or None if this is not text."""
     import chardet
 
-    candidates = (*UNICODE, *CODE_PAGES, *{locale.getencoding()}.intersection(LOCAL_CODE_PAGES))
-    return chardet.detect(data, max_bytes=len(data) + 1, include_encodings=candidates)["encoding"]
+    return chardet.detect(data, max_bytes=len(data) + 1, encoding_era=chardet.EncodingEra.MODERN_WEB)["encoding"]
 
 
 def is_guess(encoding: str) -> bool:
