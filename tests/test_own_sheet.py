@@ -40,9 +40,20 @@ def test_the_columns_are_worked_out(evenhand, form):
     described = evenhand("describe", "games/duel.py", "--json")
     table = described.json["tables"]["cards"]
     assert "row 7 (Total): skipped" in described.err
-    assert list(table["rows"]["jab-plus"].values())[:8] == [2, "Jab+", 2, 2, 3, "Attack", "yes", 0.25]
+    assert list(table["rows"]["jab-plus"].values())[1:6] == ["Jab+", 2, 2, 3, "Attack"]
     assert [row["Mana cost"] for row in table["rows"].values()] == [1, 2, "X", 0]
-    assert table["columns"]["Type"] == "Ally or Attack"
+    assert 'once the rules use it: choice(["Ally", "Attack"])' in Path("games/duel.py").read_text(encoding="utf-8")
+
+
+def test_a_new_row_is_never_refused_over_a_column_that_the_rules_do_not_use(evenhand, game):
+    added = ["five", "Ogre", 1, 4, 4, "Monster", "maybe", "often", "", ""]
+    Path("cards.csv").write_bytes(as_text([*DECK[:-1], added]))
+    assert "ogre" in evenhand("describe", game, "--json").json["tables"]["cards"]["rows"]
+
+
+def test_the_name_is_the_column_that_tells_the_cards_apart_in_any_language(evenhand):
+    Path("cards.csv").write_text("Tipo,Texto,Nombre,Coste\nA,Roba una.,Lobo,1\nA,Roba dos.,Oso,2\nB,Gana.,Mula,3")
+    assert "name: Nombre;" in evenhand("new", "game", "duel", "--table", "cards.csv").err
 
 
 @pytest.mark.parametrize(
@@ -66,7 +77,7 @@ def test_other_sheets_give_games_that_play(evenhand, sheet, cards):
 def test_the_game_passes_verify_and_each_command_shows_names_as_typed(evenhand, game):
     assert evenhand("verify", game, "-n", 20, "-p", 2).status == 0
     for command in (
-        ["items", game, "-n", 200],
+        ["items", game, "-s", "greedy", "-n", 200],
         ["compare", game, "cards.弓手.power=9", "-n", 200],
         ["tournament", game, "--restrict", "-n", 100],
         ["simulate", game, "-s", "greedy:never=弓手", "-s", "greedy", "-n", 10],
@@ -98,7 +109,7 @@ def test_an_id_that_passes_to_another_card_gets_a_note_and_in_python_a_warning(e
 
 def test_a_missing_font_gets_a_note(evenhand, game, monkeypatch):
     monkeypatch.setattr(fonts, "_installed", list)
-    assert "No installed font has 弓手" in evenhand("items", game, "-n", 200, "--out", "run").err
+    assert "No installed font has 弓手" in evenhand("items", game, "-s", "greedy", "-n", 200, "--out", "run").err
 
 
 def test_a_control_character_in_a_title_or_a_name_breaks_no_file(evenhand, game):
@@ -110,7 +121,11 @@ def test_a_control_character_in_a_title_or_a_name_breaks_no_file(evenhand, game)
     Path("balance.toml").write_text(f'[[check]]\nname = "a\\u0000b"\ngame = "{game}"\nmetric = "unfinished"\nmax = 0.5')
     assert evenhand("export", game, "out").status == 0
     assert evenhand("check", "--junit", "junit.xml", "--markdown", "summary.md").status == 0
-    assert evenhand("items", game, "-n", 200, "--out", "run").status == evenhand("report", "run").status == 0
+    assert (
+        evenhand("items", game, "-s", "greedy", "-n", 200, "--out", "run").status
+        == evenhand("report", "run").status
+        == 0
+    )
     assert tomllib.loads(Path("out/variant.toml").read_text(encoding="utf-8"))["rounds"] == 8
     assert ElementTree.parse("junit.xml").find(".//testcase").get("name") == r"a\x00b"
     assert len(set(pd.read_csv("run/items.csv").name)) == len(json.loads(Path("run/result.json").read_text())["items"])

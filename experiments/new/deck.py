@@ -8,7 +8,7 @@ from evenhand.experiments.new.guessing import Guess, cells_in, guess, in_python
 from evenhand.simcore.errors import BadInput
 from evenhand.simcore.files import relative_to
 from evenhand.simcore.inputs import sheets
-from evenhand.simcore.inputs.entries import COPIES
+from evenhand.simcore.inputs.entries import COPIES, COUNTS
 from evenhand.simcore.inputs.names import id_of, ids_for
 from evenhand.simcore.inputs.tables import MAX_NAME, Table
 from evenhand.simcore.kit.rows import field_for
@@ -16,8 +16,8 @@ from evenhand.simcore.kit.state import MAX_ITEMS
 from evenhand.simcore.records.record import Record
 
 MOST_CARDS = 2000
+LONGEST_NAME = 40  # A column of longer texts, on average, holds rules.
 NAMES = ("name", "title", "card")
-COUNTS = (COPIES, "count", "qty", "quantity", "anzahl", "cantidad", "quantité", "количество", "枚数", "数量")
 COSTS = ("cost", "price", "mana", "energy", "kosten", "coste", "costo", "coût", "цена", "стоимость", "コスト", "费用")
 WORTHS = ("points", "vp", "value", "power", "attack", "strength", "damage", "score", "punkte", "puntos", "очки")
 LABELS = ("id", "no", "nr", "number", "index", "")  # numbers that say nothing of a card's strength
@@ -30,7 +30,7 @@ def words_for(path: Path, given: str, note: Callable[[str], None]) -> dict[str, 
     guesses = {heading: guess(own) for heading, own in cells.items()}
     numbers = [heading for heading, one in guesses.items() if one.function == "number"]
     texts = [one for one in cells if one not in numbers and all(0 < len(cell) <= MAX_NAME for cell in cells[one])]
-    name = _called(texts, NAMES) or next(iter(texts), None)
+    name = _name_among({heading: cells[heading] for heading in texts})
     copies = _called((one for one in numbers if _is_count(guesses[one])), COUNTS)
     key = []
     if copies and "blank" in guesses[copies].keywords and "" in cells[copies]:
@@ -63,8 +63,10 @@ def words_for(path: Path, given: str, note: Callable[[str], None]) -> dict[str, 
     records = f'\n    cards: Array[Record] = from_table("cards", {min(MAX_ITEMS, 2 * len(rows) + 20)}, columns=COLUMNS)'
     return {
         "table": in_python(relative_to(Path(file), path.parent) + (f"#{sheet.name}" if sheet.book else "")),
-        "columns": "\n".join(f"    {in_python(heading)}: {one}," for heading, one in guesses.items()),
-        "functions": ", ".join(sorted({one.function for one in guesses.values()})),
+        "columns": "\n".join(
+            _declared(heading, one, heading in (name, copies, cost, worth)) for heading, one in guesses.items()
+        ),
+        "functions": ", ".join(sorted({"text", *(one.function for one in guesses.values())})),
         "key": in_python(key),
         "records": records if usable else "",
         "cards": str(2 * cards + 20),
@@ -74,6 +76,24 @@ def words_for(path: Path, given: str, note: Callable[[str], None]) -> dict[str, 
         "worth": f"rules.cards[card].{field_for(worth)}" if worth else "1",
         "name": label if key else f'{label} + " " + row.id',
     }
+
+
+def _name_among(texts: Mapping[str, Sequence[str]]) -> str | None:
+    """Return the column of short texts that tells most cards apart. A heading such as "name" decides a near tie."""
+    short = [heading for heading, cells in texts.items() if sum(map(len, cells)) <= LONGEST_NAME * len(cells)]
+    labels = [one for one in short if sum(cell.endswith(".") for cell in texts[one]) * 2 <= len(texts[one])]
+    different = {heading: len(set(texts[heading])) for heading in labels or texts}
+    most = max(different.values(), default=0)
+    called = _called((one for one in texts if len(set(texts[one])) > most / 2), NAMES)
+    return called or next((heading for heading, count in different.items() if count == most), None)
+
+
+def _declared(heading: str, guessed: Guess, is_used: bool) -> str:
+    """Return a column's line. One that the rules don't use takes anything, so that it can refuse no row."""
+    if is_used:
+        return f"    {in_python(heading)}: {guessed},"
+    hint = "" if guessed.function == "text" else f"  # once the rules use it: {guessed}"
+    return f"    {in_python(heading)}: text(optional=True),{hint}"
 
 
 def _roles(headings: Mapping[str, str | None]) -> str:
