@@ -28,6 +28,7 @@ from evenhand.simcore.wording import unknown
 GAMES = 20_000  # for the progress bar: the real number follows from a budget
 MOST_PRICED = 8
 PRICED_FILE = "priced.toml"
+FULL_GAMES = 2000  # With fewer asked for, the players get less practice too.
 LEAGUE_WORK = 130e9
 ADAPTING_WORK = 60e9  # for all the players who do without an item
 
@@ -100,10 +101,11 @@ def items(
     words += [flag_of(name) for name, is_on in (("pairs", with_pairs), ("openings", with_openings)) if is_on]
     command = options.command("items", *words, *effort.arguments())
 
-    best = _with_best_players(base, session) if has_items and not options.strategies else None
+    size = 1 if effort.is_default else min(1, effort.likely / FULL_GAMES)
+    best = _with_best_players(base, size * LEAGUE_WORK, session) if has_items and not options.strategies else None
     moves = MOVE_BUDGET / (LEARNED_MOVE if best and best.match.setup.has_learners else 1)
     appraiser = Appraiser(session.learners.ready(best or base), session, moves=moves)
-    rating = Rating(appraiser, wanted, ADAPTING_WORK if best else 0)
+    rating = Rating(appraiser, wanted, size * ADAPTING_WORK if best else 0)
     with session.interruptible() as screening:
         rating.play(effort if has_items else Effort(1))
     found = document(rating, command, wanted)
@@ -156,13 +158,13 @@ def _value(estimate: Estimate | None) -> float:
     return (estimate and estimate.value) or 0
 
 
-def _with_best_players(base: Resolved, session: Session) -> Resolved | None:
+def _with_best_players(base: Resolved, work: float, session: Session) -> Resolved | None:
     """Seat the best player that a short league finds, which may be the script. Return None if no league can play."""
     if base.build != "python":
         session.progress.note(
             f"Finding good players first. {spelt('strategy')} chooses them instead, which is quicker."
         )
-    player = session.learners.best(base, LEAGUE_WORK)
+    player = session.learners.best(base, work)
     return replace(base, match=base.match.seating([player])) if player else None
 
 

@@ -17,7 +17,7 @@ from evenhand.simcore.setups.setup import Frozen
 from evenhand.simcore.stats.estimates import Estimate
 
 SHARE = 0.15  # of the main run's budget, for each cost that is tried
-PRACTICE = 12e9  # the most work for which players adapt to each
+PRACTICE = 0.2  # of the main run's, for players to adapt to each
 USUAL_TRIES = 6
 FEW_PEERS = 12  # So few may gain or lose much as the item's cost changes, and are measured again at each.
 NEAR, MIDDLE, FAR = -1, 0, 1  # of the interval of an item's lead: the end that is nearer to none, and so on
@@ -154,7 +154,9 @@ class Pricer:
             return Quote(cost=cost)
         if self.rating.adapts:
             player = base.case.match.setup.strategies[0]
-            player = session.learners.league(case, player, PRACTICE) if cost != self.now else player
+            player = (
+                session.learners.league(case, player, PRACTICE * self.rating.practice) if cost != self.now else player
+            )
             case = replace(case, match=case.match.seating([player]))
         measures = self.rating.measures()
         groups = self.rating.catalogue.groups

@@ -33,7 +33,7 @@ class Rating:
         self.catalogue = catalogue_of(appraiser.case.match)
         self.trial = appraiser.trial()
         self._wanted = [appraiser.names[number][0] for number in wanted]
-        self._practice = practice
+        self.practice = practice
         self._numbers = {item: number for number, (item, _) in enumerate(appraiser.names)}
         self._followed: dict[str, Item] = {}
         self._restricted: dict[str, Estimate] = {}
@@ -44,7 +44,7 @@ class Rating:
 
     @property
     def adapts(self) -> bool:
-        return self._practice > 0
+        return self.practice > 0
 
     def play(self, effort: Effort) -> None:
         screening = self.appraiser.effort(effort, SCREENING)
@@ -89,7 +89,7 @@ class Rating:
         likely = [item for item, loss in losses.items() if (loss.value or 0) + loss.margin / 2 > limit]
         likely = [item for item in likely if item in self._wanted or not self._wanted]
         for item in likely:
-            loss = self._loss_without(item, self._practice / max(2, len(likely)), effort)
+            loss = self._loss_without(item, self.practice / max(2, len(likely)), effort)
             self._restricted[item] = loss.among(len(likely), is_rate=False)
 
     def _loss_without(self, item: str, work: float, effort: Effort) -> Estimate:
