@@ -73,7 +73,7 @@ def test_a_playbook_makes_the_choices_that_it_made():
 
 
 def test_a_sheet_of_playtests_gives_the_games_that_it_gave():
-    sheet = read_playtests(FORMATS / "playtests.csv", resolve(Options(game="manresa")), lambda note: None)
+    sheet = read_playtests(FORMATS / "playtests.csv", resolve(Options(game="manresa")), False, lambda note: None).games
     games = [(one.players, one.rounds, one.seat, one.faction) for one in sheet]
     assert games == [(4, 9, 1, 3), (4, 11, 0, 0), (3, None, None, 3), (4, 8, None, None)]
 

@@ -59,7 +59,7 @@ class Judge:
     def meta(self, found: Found, names: Sequence[str]) -> Meta:
         metadata = self.case.metadata
         ways = dict(zip(names, found.ways))
-        sides = {name: Side(self._entrant(way.player, name), way.faction) for name, way in ways.items()}
+        sides = {name: Side(self.entrant(way.player, name), way.faction) for name, way in ways.items()}
         has_rivals = not metadata.cooperative and len(ways) > 1
         played = self._tournament(sides) if has_rivals else None
         matrix = played.matrix if played else {name: {} for name in ways}
@@ -105,7 +105,7 @@ class Judge:
             unfinished=played.unfinished if played else None,
         )
 
-    def _entrant(self, player: Mix | Entrant, name: str) -> Entrant:
+    def entrant(self, player: Mix | Entrant, name: str) -> Entrant:
         if isinstance(player, Mix):
             player = self.player.with_data(self.case.match.code.store.add(Ensemble([player])))
         return player.labelled(name)
@@ -117,7 +117,7 @@ class Judge:
     def _score(self, side: Side, equilibrium: Mix) -> Estimate:
         """Return how a way does at a table of the equilibrium or, where all win together, at one of its own."""
         metadata = self.case.metadata
-        table = [side.entrant] if metadata.cooperative else [side.entrant, self._entrant(equilibrium, EQUILIBRIUM)]
+        table = [side.entrant] if metadata.cooperative else [side.entrant, self.entrant(equilibrium, EQUILIBRIUM)]
         factions = [side.faction] if side.faction else []
         seated = replace(self.options, players=self.case.match.setup.players, strategies=table, factions=factions)
         cell = self.session.cell(seated, self.effort)

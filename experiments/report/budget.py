@@ -23,7 +23,7 @@ KINDS = 0.04
 KINGMAKERS = 0.02
 ITEMS = 0.16
 # Work, for each move of the budget.
-PRACTICE = 3600  # for all the experts together
+PRACTICE = 4400  # for all the experts together
 ADAPTING = 250  # for those who do without an item
 PILOT = 200
 SLOW_PILOT = 8

@@ -8,7 +8,7 @@ from evenhand.experiments.judging.groups import Group, compared_groups, joint_sc
 from evenhand.experiments.metagame.judging import Meta
 from evenhand.experiments.report.course import Curves, Notable
 from evenhand.experiments.report.levels import Forced, HeadToHead, Level, LevelName
-from evenhand.experiments.report.playtests import Playtests
+from evenhand.experiments.report.playtests import Comparison
 from evenhand.experiments.report.verdict import Verdict
 from evenhand.experiments.results.documents import Cell, Document
 from evenhand.experiments.results.rates import decided
@@ -50,7 +50,7 @@ class Report(Document):
     at_random: HeadToHead | None = None
     novice: HeadToHead | None = None  # who moves at random, but for the `plainly_bad` moves
     plainly_bad: list[str] = []
-    playtests: Playtests | None = None
+    playtests: Comparison | None = None
     matchups: Tournament | None = None
     # These are with the top level.
     forced: Forced | None = None
@@ -83,7 +83,11 @@ class Report(Document):
     def unstored_fields(self) -> dict[str, Any]:
         """Return the verdicts, how good the players are, and whether any part of the report was cut short."""
         players = self.players.model_dump(mode="json", include={"challenger_gain", "settled"})
-        return self.model_dump(mode="json", include={"verdicts", "partial"}) | players
+        reading = self.playtests.reading if self.playtests else None
+        read = {
+            "playtests": reading.model_dump(include={"games", "rows", "columns", "passed_over"}) if reading else None
+        }
+        return self.model_dump(mode="json", include={"verdicts", "partial"}) | players | read
 
     def groups_by_level(self) -> dict[str, dict[LevelName, Group]]:
         """Return the seats, teams and factions of each level, by kind."""

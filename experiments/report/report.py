@@ -20,8 +20,8 @@ from evenhand.experiments.report.budget import budget_for, most_minutes, moves_f
 from evenhand.experiments.report.document import Players, Report, Ways
 from evenhand.experiments.report.experts import Experts, experts_for, players_of
 from evenhand.experiments.report.levels import Level, LevelName, SkillLevels, beginner, level_from
-from evenhand.experiments.report.playtest_sheet import Playtest, read_playtests, usual_players
-from evenhand.experiments.report.playtests import against_levels
+from evenhand.experiments.report.playtest_sheet import Playtests, read_playtests
+from evenhand.experiments.report.playtests import against_players
 from evenhand.experiments.report.topics import verdicts_on
 from evenhand.experiments.report.topics.evidence import Evidence
 from evenhand.experiments.results.documents import Cell, context_of
@@ -48,10 +48,12 @@ from evenhand.simcore.setups.players import Learned
 from evenhand.simcore.setups.setup import RANDOM, Entrant
 from evenhand.simcore.stats.estimates import Estimate
 from evenhand.simcore.wording import counted
+from evenhand.strategies.learned.network import Mix
 from evenhand.strategies.learned.records import MOST_EFFORT
 
 GAMES = 1_000_000
 MOST_VARIANTS = 8
+MOST_SCRIPTS = 6  # that playtests are compared with
 LEVELS: list[LevelName] = ["beginner", "regular", "expert"]
 
 
@@ -75,9 +77,13 @@ def report(
     longer_report = options.command("report", *words, "--effort", f"{max(1, 4 * size):g}")
     command = options.command("report", "--quick", *sized) if is_quick else full_report
     base = session.resolve(options)
-    sheet = read_playtests(playtests, base, session.progress.note) if playtests else []
+    sheet = None
+    if playtests:
+        sheet = read_playtests(
+            playtests, base, bool(session.surveyed(base).metadata.cooperative), session.progress.note
+        )
     is_fixed = options.players is not None or len(options.strategies) > 1
-    if not is_fixed and (players := usual_players(sheet)) and players >= len(options.factions):
+    if sheet and not is_fixed and (players := sheet.usual_players) and players >= len(options.factions):
         options = replace(options, players=players)
         base = session.resolve(options)
     is_quick = is_quick or base.build == "python"
@@ -133,6 +139,7 @@ class _Parts:
         self.size = size
         self.found: dict[str, Any] = {"strategies": {}}
         self.levels: dict[LevelName, Level] = {}
+        self.other_ways: dict[str, Entrant] = {}  # than the best, by what to call them
         self.searches = any(strategy.is_slow for strategy in base.match.strategies)
         session.learners.share(base, len(base.match.game.players) + len(base.match.game.kinds))
 
@@ -154,7 +161,7 @@ class _Parts:
         if not self.is_quick and not trial.distinct_games():
             self.found["curves"] = self.observer.curves()
 
-    def the_rest(self, command: str, sheet: Sequence[Playtest], is_fixed: bool) -> None:
+    def the_rest(self, command: str, sheet: Playtests | None, is_fixed: bool) -> None:
         base, found = self.base, self.found
         has_play = bool(base.metadata.has_decisions)
         head = {"command": command, **context_of(base)}
@@ -170,10 +177,10 @@ class _Parts:
             return
         if has_play:
             found["forced"] = self.tables.forced(top.player)
-        if sheet:
-            found["playtests"] = against_levels(sheet, self.levels, self.tables)
         if not self.is_quick:
             self._with_the_best(top, experts)
+        if sheet:
+            self._playtests(sheet)
         if top.result.is_joint:
             self._difficulty(is_fixed)
         elif not self.is_quick and not is_fixed:
@@ -236,8 +243,11 @@ class _Parts:
             judge = Judge(free, self.base, experts.training.player, self.session, games)
             best = searched.ways[0].profile
             relied_on = [one.name for one in best.relied_on]
+            names = names_for(searched.ways, {})
+            learned = [(name, way.player) for name, way in zip(names, searched.ways) if isinstance(way.player, Mix)]
+            self.other_ways = {f"the way {name}": judge.entrant(player, name) for name, player in learned[1:]}
             found["ways"] = Ways(
-                meta=judge.meta(searched, names_for(searched.ways, {})),
+                meta=judge.meta(searched, names),
                 relied_on=relied_on,
                 passed_over=[one.name for one in best.options if one.name not in relied_on],
             )
@@ -247,6 +257,15 @@ class _Parts:
         is_open = not any(parts_of(match.game.state, Secrets))  # A secret choice is made without knowing the others'.
         if has_rivals and is_open and self.base.metadata.has_decisions:
             found["kingmaking"] = self.tables.kingmaking(top.player)
+
+    def _playtests(self, sheet: Playtests) -> None:
+        match = self.base.match
+        levels: dict[str, Entrant] = {name: self.levels[name].player for name in LEVELS if name in self.levels}
+        scripts = match.code.strategies(match.setup.mode) if self.base.metadata.has_decisions else {}
+        entrants = (self.tables.entrant(name) for name, one in list(scripts.items())[:MOST_SCRIPTS] if not one.is_slow)
+        others = {"random play" if one.is_random else f"the script {one.label}": one for one in entrants}
+        others = {name: one for name, one in (others | self.other_ways).items() if one not in levels.values()}
+        self.found["playtests"] = against_players(sheet, levels, others, self.tables)
 
     def _other_counts(self) -> list[int]:
         own = self.base.match.setup.players

@@ -29,6 +29,8 @@ def readings(path: Path, sheet: str | None) -> list[Sheet]:
     if sheet is not None:
         raise BadInput(f"{path}: only a workbook has sheets, so leave out #{sheet}.")
     text, notes = decoded(data, path)
+    if re.match(r'\s*(\[\s*)?\{\s*"', text):
+        raise BadInput(f"{path}: this is JSON, and a sheet is needed. Export it as CSV or .xlsx.")
     return text_readings(text, str(path), notes)
 
 

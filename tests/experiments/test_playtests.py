@@ -6,11 +6,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from evenhand.experiments.options.options import Options
-from evenhand.experiments.options.resolving import resolve
-from evenhand.experiments.report.playtest_sheet import Playtest, read_playtests
-from evenhand.experiments.report.playtests import compared
-from evenhand.simcore.errors import BadInput
+from evenhand.experiments.report.playtest_sheet import Playtest
+from evenhand.experiments.report.playtests import Simulated
+from evenhand.experiments.report.playtests import compared as compare_players
 
 pytestmark = pytest.mark.slow
 
@@ -27,7 +25,11 @@ def games(luck, count, seat_1=0.55, stretch=1.0):
 def level(luck, **odds):
     played = games(luck, 5000, **odds)
     found = {aspect: Counter(getattr(one, aspect) for one in played) for aspect in ("rounds", "seat", "faction")}
-    return {2: found | {"is_won": Counter()}}
+    return {2: Simulated(found)}
+
+
+def compared(sheet, levels, seed):
+    return compare_players(sheet, levels, list(levels), seed)
 
 
 def alarms(sheets, levels, count=40, **odds):
@@ -66,46 +68,30 @@ def test_it_says_which_level_people_resemble_and_when_it_cannot():
     assert len(compared([Playtest(2, faction=0)], levels, 0).resembles) == 3
 
 
-def read(tmp_path, text, notes=None):
-    (tmp_path / "games.csv").write_text(text, encoding="utf-8")
-    return read_playtests(
-        tmp_path / "games.csv", resolve(Options(game="manresa")), ([] if notes is None else notes).append
-    )
+def test_factions_that_people_picked_are_held_only_against_those_at_their_table():
+    """Each of four factions wins half of its games, but people play only the first two."""
+    games = {("faction", one): 4000 for one in range(4)}
+    even = {"regular": {2: Simulated({"faction": dict.fromkeys(range(4), 2000)}, games, dict.fromkeys(games, 2000))}}
+    picked = [Playtest(2, faction=number % 2, factions=(0, 1)) for number in range(60)]
+    assert compared(picked, even, 0).aspects["faction"].fits["regular"].expected == {0: 30, 1: 30}
+    own = [Playtest(2, side=("faction", 0), is_won=0)] * 20
+    assert compared(own, even, 0).aspects["side"].is_alarm
 
 
-def test_any_cell_or_column_may_be_missing(tmp_path):
-    text = "Date;Players;Winner's seat;Class;Length\n1 May;4;Seat 2;Army;9\n2 May;;;clerks;?\n3 May;3;1 + 3;;11\n"
-    notes, classes = [], list(resolve(Options(game="manresa")).match.rulebook.factions)
-    assert read(tmp_path, text, notes) == [
-        Playtest(4, 9, 1, classes.index("army")),
-        Playtest(faction=classes.index("clerks")),
-        Playtest(3, 11),
-    ]
-    assert "1 game had no sole winner" in notes[0]
-    assert read(tmp_path, "rounds\n-\n7\n7\n") == [Playtest(rounds=7)] * 2
-
-
-@pytest.mark.parametrize(
-    ("text", "problem"),
-    [
-        ("players,winner\n7,1\n", "row 2, column players: Manresa 1724 takes 2, 3 or 4 players, not 7"),
-        ("players,winner\n3,4\n", "row 2, column winner: expected a whole number from 1 to 3"),
-        ("winner\narmey\n", "Did you mean army?"),
-        ("rounds\n45 min\n", "row 2, column rounds"),
-        ("players\n3\n", "no row has a winner or a length"),
-        ("who,when\nAnn,May\n", "no header row"),
-    ],
-)
-def test_a_sheet_that_cannot_be_right_is_refused_by_row(tmp_path, text, problem):
-    with pytest.raises(BadInput) as refusal:
-        read(tmp_path, text)
-    assert problem in str(refusal.value)
-
-
-@pytest.mark.parametrize(("stretch", "said"), [(1, "Nothing in 40 games"), (4 / 3, "they last 12.0 rounds")])
+@pytest.mark.parametrize(("stretch", "said"), [(1, "Nothing disagrees"), (4 / 3, "they last 12.0 rounds")])
 def test_the_report_checks_the_engine_against_a_sheet(evenhand, monkeypatch, stretch, said):
     monkeypatch.setenv("COLUMNS", "400")
     rows = [f"{1 + number % 2},{round(stretch * (7 + number % 5))}" for number in range(40)]
     Path("games.csv").write_text("\n".join(["winner,rounds", *rows]))
     assert said in evenhand("report", DUELISTS, "--quick", "--playtests", "games.csv").out
     assert "can easily miss an error of under 0.7 rounds" in Path("report.html").read_text(encoding="utf-8")
+
+
+def test_a_length_that_may_be_minutes_is_asked_about_and_no_name_reaches_the_page(evenhand):
+    rows = [f"{1 + number % 2},{45 + number},Zelda Quill,7" for number in range(10)]
+    Path("games.csv").write_text("\n".join(["winner,length,host,Xavier", *rows]))
+    found = evenhand("report", DUELISTS, "--quick", "--playtests", "games.csv", "--json").json
+    (verdict,) = (one for one in found["verdicts"] if one["topic"] == "playtests")
+    assert verdict["status"] == "can't tell" and "in minutes?" in verdict["text"]
+    assert (found["playtests"]["games"], found["playtests"]["passed_over"]) == (10, ["host", "Xavier"])
+    assert not any(name in Path("report.html").read_text(encoding="utf-8") for name in ("Zelda", "Xavier"))

@@ -12,14 +12,22 @@ from evenhand.simcore.wording import counted, sentence
 
 def section(report: Report) -> list[Section]:
     found = report.playtests
-    if not found or not found.aspects:
+    if not found or not found.reading:
         return []
-    text = [
-        f"{counted(found.games, 'game')} by people, beside what each level would give in as many games with the same "
-        f"numbers of players. {resemblance(report, found)}",
-        "Chance is how often that level would give a sheet as far off as this one. The verdict raises an alarm only "
-        f"where no level fits, which the true rules do in at most one sheet in twenty. {limits(found)}",
-    ]
+    reading = found.reading
+    columns = "; ".join(dict.fromkeys(what.partition(", for seat")[0] for what in reading.columns.values()))
+    passed = (
+        f" {sentence(counted(len(reading.passed_over), 'other column'))} went unused." if reading.passed_over else ""
+    )
+    minutes = f" A game took {reading.minutes:.0f} minutes on average." if reading.minutes else ""
+    text = [f"{sentence(reading.summary)}. Their columns gave: {columns}.{passed}{minutes}"]
+    if found.aspects:
+        text += [
+            "Beside people's games is what each level would give in as many, with the same numbers of players. "
+            + resemblance(report, found),
+            "Chance is how often that level would give a sheet as far off as this one. The verdict raises an alarm "
+            f"only where no level fits, which the true rules do in at most one sheet in twenty. {limits(found)}",
+        ]
     shown = [_table(report, aspect, one) for aspect, one in found.aspects.items()]
     return [Section("playtests", "Against real playtests", text, tables=shown)]
 
@@ -36,6 +44,6 @@ def _table(report: Report, aspect: Aspect, found: Agreement) -> pd.DataFrame:
             for value, count in found.seen.items()
         }
     rows["chance"] = {name: "under 0.1%" if fit.chance < 0.001 else f"{fit.chance:.1%}" for name, fit in fits.items()}
-    words = {"rounds": "rounds", "seat": "winning seat", "is_won": "result"}
+    words = {"rounds": "rounds", "seat": "winning seat", "team": "winning team", "is_won": "result", "side": "result"}
     what = words.get(aspect, f"winning {report.result.metadata.faction_word}")
     return tables.text(rows, f"{sentence(what)}, in {counted(found.games, 'game')}")
