@@ -27,7 +27,8 @@ STEP = re.compile(
 
 
 def shortened(command):
-    if command.startswith(("learn ", "metagame ")) and "--effort" not in command:
+    is_full_report = command.startswith("report ") and "--quick" not in command and " runs/" not in command
+    if (command.startswith(("learn ", "metagame ")) or is_full_report) and "--effort" not in command:
         command += " --effort 1"
     return re.sub(r"(?<=effort[ =])[\d.]+", "0.002", re.sub(r"-n \d+M", "-n 1k", command))
 

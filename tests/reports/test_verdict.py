@@ -3,17 +3,19 @@
 import json
 import re
 import shlex
-from functools import cache
 from pathlib import Path
-from statistics import fmean
 
 import pytest
 
 import evenhand as api
+from benchmarks.verdicts.truths import KNOWN, TRUTHS
+from evenhand.experiments.judging.groups import compared_groups
+from evenhand.experiments.judging.learners import standing_of
 from evenhand.experiments.report import levels
+from evenhand.simcore.stats.estimates import Estimate
 from tests.table import assert_close
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("duelists")]
 
 DUELISTS = Path(__file__).parents[1] / "games" / "duelists.py"
 
@@ -24,36 +26,40 @@ def small_budget(monkeypatch):
 
 
 def judged(quick=False, **settings):
-    result = api.report(DUELISTS, out=None, quick=quick, set=settings)
+    result = api.report(DUELISTS, out=None, quick=quick, set=settings, effort=1 if quick else 0.5)
     return result._document, {one.topic: one for one in result._document.verdicts}
 
 
 def test_each_level_gets_the_rate_that_its_play_gives():
-    report, verdict = judged(edge=30, reply=10)
-    slip = levels.SLIPS / 2  # half the slips make the usual move
+    report, verdict = judged(edge=30, reply=10, blunder=20)
+    slip = levels.SLIPS / 3  # that make the clever move. The two seats' blunders cancel
     for name, truth in {"beginner": 0.5 + 0.2 * slip, "regular": 0.5, "expert": 0.7}.items():
         assert_close(report.levels[name].result.estimates["seat.1.win_rate"], truth)
     assert_close(report.levels["expert"].head_to_head.score, 0.7)
-    assert_close(report.at_random.score, 0.6)
+    assert_close(report.at_random.score, 0.5 + (0.2 - 0.2) / 3)
     seats = verdict["seats"]
     assert (seats.status, seats.advice) == ("look at this", "Take something from seat 1.")
     assert seats.text.startswith("Among experts, seat 1 wins 70%")
-    assert seats.scope.startswith("Holds only for experts; fine for beginners and regulars.")
+    assert seats.scope.startswith("Holds for experts; fine for beginners and regulars.")
 
 
-def test_levels_that_favour_different_seats_are_the_finding():
-    seats = judged(bias=10, edge=10, reply=35)[1]["seats"]
-    assert (seats.status, seats.scope[:20]) == ("look at this", "The levels disagree.")
-    assert re.search("regulars, seat 1 wins 60%; among experts, seat 2 wins 6[456]%.* fair share is 50%", seats.text)
-
-
-def test_a_flaw_that_every_level_has_is_said_to_hold():
-    verdict = judged(bias=-10, edge=20, reply=20)[1]
-    assert (verdict["seats"].advice, verdict["seats"].scope[:21]) == (
+def test_where_levels_favour_different_seats_the_best_players_decide():
+    seats = judged(bias=10, edge=10, reply=35, blunder=30)[1]["seats"]
+    assert (seats.advice, seats.scope[:20], seats.levels) == (
         "Take something from seat 2.",
-        "Holds at every level.",
+        "The levels disagree.",
+        ["expert"],
     )
+    assert re.search("experts, seat 2 wins 6[456]%.* among regulars, where seat 1 wins 60%", seats.text)
+
+
+def test_a_flaw_holds_at_every_level_only_once_play_has_settled():
+    report, verdict = judged(bias=-10, edge=20, reply=20, blunder=30)
+    assert verdict["seats"].advice == "Take something from seat 2." and len(verdict["seats"].levels) == 3
+    assert verdict["seats"].scope.startswith("Holds at every level.") == report.players.settled
     assert (verdict["length"].status, verdict["skill"].status) == ("fine", "fine")
+    quick = judged(quick=True, bias=-10)[1]
+    assert "every level" not in quick["seats"].scope and quick["length"].mark == "fine so far"
 
 
 def test_where_no_choice_matters_there_are_no_experts_and_luck_decides():
@@ -66,41 +72,56 @@ def test_where_no_choice_matters_there_are_no_experts_and_luck_decides():
     )
 
 
-def test_a_game_with_no_chance_is_not_judged_by_one_game_played_over_and_over():
-    @cache
-    def mover_wins(heaps):
-        after = [(*heaps[:heap], left, *heaps[heap + 1 :]) for heap in range(3) for left in range(heaps[heap])]
-        best = [one for one in after if one[0] ^ one[1] ^ one[2] == 0] or after
-        chances = [fmean(1 - mover_wins(one) for one in moves) for moves in (best, after) if moves] or [0, 0]
-        return (1 - levels.VARIETY) * chances[0] + levels.VARIETY * chances[1]
-
-    solved = DUELISTS.with_name("solved")
-    report = api.report(solved / "nim.py", strategies=f"{solved / 'nim_best.py'}:best", quick=True)._document
-    assert mover_wins((3, 4, 5)) < 0.97
-    assert_close(report.levels["regular"].result.estimates["seat.1.win_rate"], mover_wins((3, 4, 5)))
-    assert "The game has no chance" in Path("report.html").read_text(encoding="utf-8")
+def test_our_own_slips_do_not_erase_a_forced_win():
+    seats = api.report(KNOWN / "matches.py", mode="second", quick=True, out=None).to_dict()["verdicts"][0]
+    assert (seats["topic"], seats["status"]) == ("seats", "look at this")
+    assert seats["text"].startswith("Seat 2 wins by force")
 
 
-def test_with_no_script_the_win_rates_below_the_verdict_are_the_regulars_too():
-    result = api.report(DUELISTS.with_name("traitor.py"), out=None)
-    teams = next(section for section in result._view.sections if section.id == "team")
-    assert result._document.result.estimates["team.loyal.win_rate"].value < 0.3  # at random
-    assert "played by regulars" in teams.text[0]
-    assert float(teams.tables[0]["Wins"].iloc[0].rstrip("%")) > 90
+@pytest.mark.parametrize(("game", "options"), [("market_day.py", {"mode": "bad-script"}), ("council.py", {})])
+def test_a_quick_report_can_t_tell_from_random_play_or_a_script_that_loses_to_it(game, options):
+    verdicts = api.report(KNOWN / game, quick=True, out=None, **options).to_dict()["verdicts"]
+    assert {one["status"] for one in verdicts if one["topic"] != "skill"} == {"can't tell"}
+    assert all(one["next"].startswith("evenhand report") and "--quick" not in one["next"] for one in verdicts)
 
 
-def test_too_few_games_can_t_tell_and_the_next_command_plays_enough(monkeypatch, evenhand):
+@pytest.mark.parametrize(
+    "name", ["a runaway leader", "a faction's trick", "counters", "a kingmaker", "a hard solitaire", "harder for three"]
+)
+def test_a_planted_fault_is_named_with_a_command_to_try(name):
+    game, options, truths = TRUTHS[name]
+    verdicts = {one["topic"]: one for one in api.report(game, out=None, effort=0.3, **options).to_dict()["verdicts"]}
+    for topic, truth in truths.items():
+        found = verdicts[topic]
+        assert found["status"] == ("fine" if truth == "fine" else "look at this"), found
+        assert truth == "fine" or (truth in f"{found['text']} {found['advice']}" and found["next"])
+
+
+def test_learners_that_disagree_about_a_seat_blame_none():
+    """Each of five learners favours a seat of its own, by luck: seat 3 for three of them."""
+    result = api.simulate(KNOWN / "council.py", games=3000)._document
+
+    def standing(favourites):
+        rates = {f"seat.{seat}.win_rate": [0.43 if seat == one else 0.285 for one in favourites] for seat in (1, 2, 3)}
+        each = {name: [Estimate(value=x, low=x - 0.01, high=x + 0.01) for x in own] for name, own in rates.items()}
+        under_learners = result.model_copy(update={"learners": each})
+        return standing_of(under_learners, compared_groups(under_learners)[0])
+
+    assert standing([3, 3, 3, 1, 2]).status == "can't tell" and standing([3, 3, 3, 1, 2]).disagreement
+    assert (standing([3] * 5).status, standing([3] * 5).best) == ("look at this", "3")
+
+
+def test_too_few_games_can_t_tell_and_the_next_command_buys_more(monkeypatch):
     monkeypatch.setattr("evenhand.experiments.report.budget.MOVE_BUDGET", 1000)
-    result = api.report(DUELISTS, out=None, quick=True, games=50)
-    assert result.findings[0].startswith("Seats: can't tell.")
-    assert "Fair by seat" in evenhand(*shlex.split(result.to_dict()["verdicts"][0]["next"])[1:]).out
+    seats = api.report(DUELISTS, out=None, quick=True, games=50).to_dict()["verdicts"][0]
+    assert (seats["topic"], seats["status"]) == ("seats", "can't tell") and "--effort 4" in seats["next"]
 
 
 @pytest.mark.parametrize(
     ("options", "advice"), [({"max_rounds": 9}, "ends the game"), ({"set": "span=200"}, "Long games")]
 )
 def test_games_that_do_not_end_or_vary_widely_are_marked(options, advice):
-    length = api.report(DUELISTS, out=None, quick=True, **options).findings[1]
+    length = api.report(DUELISTS, out=None, quick=True, **options).findings[0]
     assert length.startswith("Length: look at this.")
     assert advice in length
 
@@ -114,8 +135,10 @@ def test_rounded_figures_add_up():
 
 def test_json_has_the_verdicts_beside_the_main_run_and_the_page_is_still_written(evenhand):
     printed = json.loads(evenhand("report", DUELISTS, "--quick", "--set", "bias=20", "--json", "--out", "a.html").out)
-    seats, length, skill = printed["verdicts"]
-    assert [one["topic"] for one in (seats, length, skill)] == ["seats", "length", "skill"]
+    seats = printed["verdicts"][0]
+    assert [one["topic"] for one in printed["verdicts"]] == ["seats", "strategies", "skill", "length"]
+    assert (printed["settled"], printed["challenger_gain"]) == (False, None)
+    assert evenhand(*shlex.split(seats["next"])[1:], "-n", 500).status == 0
     assert set(seats) == {"topic", "status", "text", "advice", "levels", "scope", "next"}
     assert (seats["status"], seats["levels"]) == ("look at this", ["beginner", "regular"])
     assert seats["text"] in Path("a.html").read_text(encoding="utf-8")
@@ -129,7 +152,7 @@ def test_the_next_command_settles_what_a_quick_report_can_t_tell(evenhand):
     assert (skill.status, program) == ("can't tell", "evenhand")
     full = json.loads(evenhand(*words, "--json").out)
     assert full["setup"]["settings"]["bias"] == 1
-    assert full["verdicts"][-1]["status"] == "look at this"
+    assert {one["topic"]: one["status"] for one in full["verdicts"]}["skill"] == "look at this"
 
 
 @pytest.mark.parametrize(("bias", "is_fair"), [(2, True), (4, False)])
@@ -152,14 +175,14 @@ class TestCtrlC:
         def interrupt(*arguments):
             raise KeyboardInterrupt
 
-        monkeypatch.setattr(levels.SkillLevels, "expert", interrupt)
+        monkeypatch.setattr("evenhand.experiments.report.report.experts_for", interrupt)
 
     def test_the_finished_sections_are_written_and_marked(self, evenhand):
         ran = evenhand("report", DUELISTS, "--set", "bias=20")
         page = Path("report.html").read_text(encoding="utf-8")
         assert (ran.status, ran.err.startswith("This takes up to about")) == (130, True)
         assert all(text in page for text in ("Partial:", "seat 1 wins 70%", 'id="levels"'))
-        assert "there are no experts" not in page
+        assert "no challenger has tried it" in page
 
     def test_a_complete_page_is_kept(self, evenhand):
         evenhand("report", DUELISTS, "--quick")

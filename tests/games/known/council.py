@@ -2,12 +2,11 @@
 
 - plain: that is all.
 - patron: the last placed then gives 12 points to either rival, which nearly always picks the winner.
-- feud: in place of the dice, all secretly name a rival each round, who loses a die of points.
 """
 
-from evenhand import Array, BaseState, Game, Secrets, Stream, declare, metric, size
+from evenhand import Array, BaseState, Game, Stream, declare, metric, size
 
-PLAIN, PATRON, FEUD = range(3)
+PLAIN, PATRON = range(2)
 KEEP, REROLL, NAME = 0, 1, 2
 ROUNDS = 5
 
@@ -16,7 +15,6 @@ class State(BaseState):
     dice: Stream
     die: int
     lots: Array[int] = declare(size(3), per="seat", seen_by="all")  # to break a tie
-    names: Secrets = declare(bookkeeping=True)
     points: Array[int] = metric("points")
 
 
@@ -28,7 +26,7 @@ def setup(state, rules):
 
 
 def legal(state, rules, moves):
-    if rules.mode == FEUD or state.round > ROUNDS:
+    if state.round > ROUNDS:
         for seat in range(3):
             moves.add_if(seat != state.seat, NAME + seat)
     else:
@@ -37,9 +35,7 @@ def legal(state, rules, moves):
 
 
 def apply(state, rules, move):
-    if rules.mode == FEUD:
-        feud(state, move)
-    elif state.round > ROUNDS:
+    if state.round > ROUNDS:
         state.points[move - NAME] += 12
         end(state)
     else:
@@ -53,16 +49,6 @@ def apply(state, rules, move):
             state.seat = min(range(3), key=lambda seat: 3 * state.points[seat] + state.lots[seat])
 
 
-def feud(state, move):
-    if state.names.choose(state, move - NAME):
-        for seat in range(3):
-            state.points[state.names.revealed[seat]] -= state.dice.roll(6)
-        if state.round == ROUNDS:
-            end(state)
-        else:
-            state.round += 1
-
-
 def end(state):
     state.win(max(range(3), key=lambda seat: 3 * state.points[seat] + state.lots[seat]))
 
@@ -73,7 +59,7 @@ GAME = Game(
     setup=setup,
     legal=legal,
     apply=apply,
-    modes=["plain", "patron", "feud"],
+    modes=["plain", "patron"],
     players=[3],
     progress=lambda state, rules, seat: state.points[seat],
 )
