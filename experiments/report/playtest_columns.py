@@ -8,7 +8,7 @@ from typing import Literal
 
 from evenhand.simcore.inputs.names import id_of, named
 
-NOT_KNOWN = ("", "?", "-", "–", "—", "n/a", "na", "unknown")
+NOT_KNOWN = ("", "?", "-", "–", "—", "n/a", "na", "nan", "null", "unknown")
 DRAWS = ("draw", "drawn", "tie", "tied", "shared", "d", "t")
 YES = ("yes", "y", "true", "1", "x", "✓", "✔")
 NO = ("no", "n", "false", "0")
@@ -97,7 +97,7 @@ def minutes_in(cell: str) -> float | None:
 
 
 def result_in(cell: str, is_reversed: bool = False) -> bool | None:
-    word = cell.lower().removesuffix(".0")
+    word = cell.lower().removesuffix(".0").rstrip(".!")
     if word in (*WON, *LOST):
         return word in WON
     return (word in YES) != is_reversed if word in (*YES, *NO) else None

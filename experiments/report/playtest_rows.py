@@ -1,5 +1,7 @@
 """A log's rows, and which of them make one game."""
 
+import re
+import unicodedata
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -13,6 +15,7 @@ from evenhand.simcore.inputs.entries import HEADER_ROWS, MEANS, SUMS, entries_in
 from evenhand.simcore.inputs.names import id_of
 
 NEARLY_ALL = 0.8  # of the groups of rows must look like games, for the rows to be of players
+_SPREADSHEET_ERROR = re.compile(r"#[A-Z/0]+[!?]|#N/A")
 WHO = "person", "seat", "faction"
 
 
@@ -46,15 +49,20 @@ def log_in(path: Path, names: Names, title: str) -> Log:
     if others and sheet.book:
         raise BadInput(f"{file}: several sheets look like logs. Give {sheet.place} or {others[0].place}.")
     headings = [heading for heading in map(_shown, sheet.grid[0][1]) if heading]
+    summaries = [
+        number
+        for number, cells in sheet.grid[1:]
+        if id_of(next(filter(None, map(_shown, cells)), "")) in (*SUMS, *MEANS)
+    ]
+    sheet = replace(sheet, grid=[row for row in sheet.grid if row[0] not in summaries])
     found = entries_in([sheet], dict.fromkeys(headings, text(blank="")), ())
     if found.problems:
         raise BadInput("\n".join(found.problems))
+    found.notes += [f"{sheet.place}, row {number}: skipped, as a summary." for number in summaries]
     lines = []
     for number, row in found.rows.items():
         cells = {heading: shown for heading, cell in row.items() if (shown := _shown(cell)).lower() not in NOT_KNOWN}
-        if cells and id_of(next(iter(cells.values()))) in (*SUMS, *MEANS):
-            found.notes.append(f"{sheet.place}, row {number}: skipped, as a summary.")
-        elif cells:
+        if cells:
             lines.append(Line(f"{sheet.place}, row {number}", cells))
     for heading in headings:
         own = [line for line in lines if id_of(line.cells.get(heading, "")) == id_of(title)]
@@ -103,7 +111,8 @@ def _table_in(sheet: Sheet, names: Names) -> tuple[int, Sheet] | None:
 def _shown(cell: object) -> str:
     if isinstance(cell, float) and cell.is_integer():
         return str(int(cell))
-    return "" if isinstance(cell, Unreadable) else " ".join(str(cell).split())
+    shown = " ".join(unicodedata.normalize("NFKC", str(cell)).split())
+    return "" if isinstance(cell, Unreadable) or _SPREADSHEET_ERROR.fullmatch(shown) else shown
 
 
 def games_in(

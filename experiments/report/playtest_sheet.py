@@ -147,6 +147,8 @@ class _Reader:
         self.used: set[str] = set()
         self.problems: list[str] = []
         self.notes: list[str] = []
+        counts = [line.cells[heading] for line, heading in self._cells(log.lines, log.having("players"))]
+        self._lists_people = 2 * sum(number_in(cell) is None for cell in counts) > len(counts)
         lengths = log.having("rounds")
         self.rounds = [one for one in lengths if words_of(one) & {"round", "rounds"}][:1] or lengths[:1]
         self._readable = [one for one in log.having("winner") if self._names_sides(one)]
@@ -180,7 +182,7 @@ class _Reader:
 
     def _count(self, lines: Sequence[Line], people: Sequence[_Player]) -> int | None:
         def read(cell: str) -> int:
-            count = len(parts_of(cell)) if number_in(cell) is None else int(Range(0, 99).read(cell))
+            count = len(parts_of(cell)) if self._lists_people else int(Range(0, 99).read(cell))
             if count and count not in self.game_rules.players:
                 rules = self.game_rules
                 raise BadInput(f"{rules.title} takes {listing(rules.players, 'or')} players, not {count}")
@@ -188,8 +190,8 @@ class _Reader:
 
         said = self._first(lines, self.log.having("players"), read)
         is_whole = len(people) > 1 and len(people) in self.game_rules.players
-        if len(lines) > 1 and not said and not is_whole:
-            self.problems.append(f"{lines[0].place}: this game has {len(lines)} rows, which is no number of players.")
+        if self.is_by_player and not said and len(lines) not in self.game_rules.players:
+            self.problems.append(f"{lines[0].place}: this game has {counted(len(lines), 'row')}, and each is a player.")
         return int(said) if said else len(people) if is_whole else None
 
     def _players(self, lines: Sequence[Line]) -> list[_Player]:

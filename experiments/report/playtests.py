@@ -130,7 +130,7 @@ def simulate(player: Entrant, players: int, tables: SkillLevels, setups: int) ->
         shares = rows.wins * ((sizes < players) if case.match.game.teams else (sizes == 1))
         seats: NDArray[np.int64] = np.zeros_like(rows.factions) + np.arange(players)
         for kind, held in {"seat": seats, "faction": rows.factions}.items():
-            count(kind, np.asarray(held[held >= 0]), shares[held >= 0])
+            count(kind, np.extract(held >= 0, held), shares[held >= 0])
             for number in np.unique(held[held >= 0]).tolist():
                 games[kind, number] = games.get((kind, number), 0) + float((held == number).sum())
                 wins[kind, number] = wins.get((kind, number), 0) + float(rows.won[held == number].sum())

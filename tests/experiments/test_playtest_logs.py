@@ -147,6 +147,7 @@ def test_people_who_won_and_a_time_cost_only_their_own_columns():
         ("players,winner\n7,1\n", "row 2, column players: Manresa 1724 takes 2, 3 or 4 players, not 7"),
         ("players,winner\n3,4\n", "row 2, column winner: expected a whole number from 1 to 3"),
         ("winner\narmey\n", "Did you mean army?"),
+        ("game,class,won\n1,army,1\n2,army,1\n2,clerks,0\n", "row 2: this game has 1 row, and each is a player"),
         ("players\n3\n", "no row has a winner or a length"),
         ("colour,mood\nred,good\n", "no header row"),
         ("class,result\narmy,won\nclerks,lost\narmy,lost\nclerks,won\n", "each row could be a game, or one player"),

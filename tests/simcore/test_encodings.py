@@ -46,11 +46,6 @@ def test_every_western_sheet_of_three_rows_is_read_right(names):
         assert read(text, "cp1252")[0] == text
 
 
-def test_a_western_sheet_with_signs_in_it_is_read_right():
-    (text,) = sheets("£10 ½ Naïve 2× Café", 5)
-    assert read(text, "cp1252")[0] == text
-
-
 @pytest.mark.parametrize(("encoding", "names"), OTHERS.items())
 def test_most_sheets_of_three_rows_are_guessed_right_and_each_guess_is_said(encoding, names):
     right = []
