@@ -68,13 +68,13 @@ def test_each_mode_is_settled_apart_and_a_joint_loss_is_no_draw(debug):
     assert play(TOGETHER, games=1, mode="teams", debug=debug).metadata.cooperative is False
 
 
-def test_a_co_operative_game_leads_with_skill():
+def test_a_co_operative_game_leads_with_its_difficulty():
     result = play(TOGETHER, "search", games=1000, mode="co-operative", players=2)
     assert_close(result.estimates["win_rate"], 26 / 36)  # two large dice, for 6 or more
     assert_close(result.at_random, (26 / 36 + 2 * 5 / 12 + 0) / 4)
     assert said(result)[0].startswith("Skill matters: the players win together")
     report = report_of(TOGETHER, mode="co-operative", players=2)
-    assert view_of(report).verdict[0].text.startswith("Skill matters: random play wins")
+    assert view_of(report).verdict[0].text.startswith("Wins: experts 7")
     assert report.matchups is None
 
 

@@ -11,7 +11,7 @@ from statistics import NormalDist
 from typing import Literal
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from evenhand.experiments.report.budget import LEVEL
 from evenhand.experiments.report.levels import SkillLevels
@@ -116,8 +116,8 @@ def simulate(player: Entrant, players: int, tables: SkillLevels, setups: int) ->
     games: dict[Side, float] = {}
     wins: dict[Side, float] = {}
 
-    def count(aspect: str, values: NDArray[np.int64], weights: NDArray[np.float64] | None = None) -> None:
-        for value, total in enumerate(np.bincount(values, weights).tolist()):
+    def count(aspect: str, values: ArrayLike, weights: NDArray[np.float64] | None = None) -> None:
+        for value, total in enumerate(np.bincount(np.asarray(values), weights).tolist()):
             winners[aspect] |= {value: winners[aspect].get(value, 0) + total} if total else {}
 
     def take(every: GameRows) -> None:
@@ -130,7 +130,7 @@ def simulate(player: Entrant, players: int, tables: SkillLevels, setups: int) ->
         shares = rows.wins * ((sizes < players) if case.match.game.teams else (sizes == 1))
         seats: NDArray[np.int64] = np.zeros_like(rows.factions) + np.arange(players)
         for kind, held in {"seat": seats, "faction": rows.factions}.items():
-            count(kind, np.extract(held >= 0, held), shares[held >= 0])
+            count(kind, held[held >= 0], shares[held >= 0])
             for number in np.unique(held[held >= 0]).tolist():
                 games[kind, number] = games.get((kind, number), 0) + float((held == number).sum())
                 wins[kind, number] = wins.get((kind, number), 0) + float(rows.won[held == number].sum())

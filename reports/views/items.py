@@ -20,18 +20,8 @@ from evenhand.simcore.stats.estimates import Estimate
 from evenhand.simcore.wording import counted, listing, sentence, some
 
 MOST_BARS = 14  # unless more are flagged
-MEASURES = (
-    "offered",
-    "taken",
-    "first_round",
-    "had",
-    "win_rate",
-    "worth",
-    "worth_when_taken",
-    "without",
-    "gain",
-    "for_its_cost",
-)
+MEASURES = ("offered", "taken", "first_round", "had", "win_rate", "worth", "worth_when_taken")
+LEADING_MEASURES = ("without", "gain", "for_its_cost")
 _PERCENT = Digits(0, rates=True)
 
 
@@ -267,7 +257,7 @@ def _frames(found: Items) -> dict[str, pd.DataFrame]:
     each = (
         ({"item": item.id, "name": item.name, "measure": measure}, getattr(item, measure) or Estimate())
         for item in found.items
-        for measure in MEASURES
+        for measure in (*MEASURES, *(LEADING_MEASURES if found.yardstick else ()))
     )
     frames = {
         "items": tables.tidy(each, "item", "name", "measure"),

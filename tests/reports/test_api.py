@@ -164,7 +164,9 @@ def test_report_writes_the_commands_page_and_saves_its_main_run(evenhand, monkey
     assert "skill" in api.plot(result)
     result.save("run")
     main_run = result.to_dict()
-    assert [verdict["topic"] for verdict in main_run.pop("verdicts")] == ["seats", "length", "skill"]
+    topics = ["seats", "strategies", "length", "suspense", "skill"]
+    assert [verdict["topic"] for verdict in main_run.pop("verdicts")] == topics
+    assert main_run.pop("challenger_gain") and main_run.pop("settled") is not None and not main_run.pop("playtests")
     assert api.load("run").to_dict() == main_run
 
 

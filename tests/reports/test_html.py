@@ -76,7 +76,7 @@ def test_a_game_with_a_board_gets_its_maps(report, evenhand):
 def test_names_are_shown_as_typed(report):
     page = report(SHOWDOWN, "-n", 300, "--quick")
     names = ["Lucky $x_$", "<script>alert(1)</script>", "Aäron"]
-    assert page.locator("#faction tbody th").all_inner_texts() == names
+    assert set(page.locator("#levels tbody th").all_inner_texts()) >= set(names)
     assert page.inner_text("h1").startswith("<b>Showdown</b>")
     drawing = ElementTree.fromstring(base64.b64decode(page.get_attribute("#levels img", "src").split(",")[1]))
     assert {names[0], names[2]} <= set(drawing.itertext())

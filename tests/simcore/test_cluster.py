@@ -222,6 +222,7 @@ def test_learning_items_and_playbooks_give_the_local_results(cluster, tmp_path, 
     for run in (
         lambda **where: api.simulate("pig", strategies=[book, "learned:effort=0.02"], games=600, **where),
         lambda **where: api.items("manresa", strategy="needs", games=300, **where),
+        lambda **where: api.metagame("pig", effort=0.01, **where),
     ):
         assert without_timing(run(scheduler=cluster[0])) == without_timing(run())
     for name, where in (("there", {"scheduler": cluster[0]}), ("here", {})):
