@@ -24,6 +24,7 @@ from evenhand.experiments.training.crew import Crew
 from evenhand.experiments.training.evaluation import Competitor
 from evenhand.experiments.training.initialization import adapted, initial_network
 from evenhand.experiments.training.lineage import Lineage
+from evenhand.experiments.training.lines import lucky_lines
 from evenhand.experiments.training.matchmaking import pioneer_rivals, practice_rivals, sparring_scripts, tables_for
 from evenhand.experiments.training.outcome import Challenge, Log, Outcome, outcome_of
 from evenhand.experiments.training.plans import pioneering, plans_for, without_idle_moves
@@ -245,7 +246,8 @@ class League:
         race = Race(self._setup, self._course(name, rivals, work - screening, ages), field, self._report)
         rungs = rungs_for(race.course.work, self._least)
         plans = plans_for(self._setup.viewer, self._calibration.sample, self._seed(name))
-        plans = replace(plans, broad=[plan for plan in plans.broad if plan.about not in self._log.learned])
+        lines = lucky_lines(self._setup, self._calibration, f"{self._name} {name} lines", screening, crew)
+        plans = replace(plans, broad=[one for one in plans.broad if one.about not in self._log.learned], lines=lines)
         chosen, screened = race.shortlist(
             learner.network, plans, rungs[0] - 1, screening, self._seed(f"{name} shortlist"), crew
         )

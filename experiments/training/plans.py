@@ -64,6 +64,7 @@ class Option:
 class Plans:
     broad: list[Plan]  # Each tries many things at once. They are worth learning however badly they play at first.
     narrow: list[Plan]
+    lines: Sequence[Plan] = ()  # They are always screened.
 
 
 def plans_for(viewer: Viewer, seen: Trajectories, seed: int) -> Plans:
@@ -97,7 +98,7 @@ def one_for_each_subject(plans: Iterable[Plan]) -> list[Plan]:
     found: dict[object, Plan] = {}
     for plan in plans:
         subjects = tuple((one.item, one.kind, one.detail, one.times > 0) for one in plan.clauses)
-        found.setdefault((subjects, plan.faction), plan)
+        found.setdefault((subjects, plan.line, plan.faction), plan)
     return list(found.values())
 
 

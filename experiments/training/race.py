@@ -109,7 +109,7 @@ class Race:
         affordable = int(work / 2 / calibration.game_work / LEAST_GAMES)
         drawn = [plans.narrow[index] for index in np.random.default_rng(seed).permutation(len(plans.narrow))]
         drawn = list(dict.fromkeys([*one_for_each_subject(drawn), *drawn]))
-        left = [*plans.broad, *drawn][: max(2 * count, affordable)]
+        left = [*plans.lines, *[*plans.broad, *drawn][: max(2 * count, affordable)]]
         tried = [plan.about for plan in left]
         for rung in range(2):
             games = games_for(work / 2 / max(1, len(left)), calibration)

@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 from evenhand.experiments.training.crew import Crew, Failed
 from evenhand.experiments.training.evaluation import Competitor, building_on
 from evenhand.simcore.records.primitives import aligned
-from evenhand.simcore.records.record import Record
 from evenhand.simcore.running.engine import Engine, GameFailed
 from evenhand.simcore.setups.players import Learned
 from evenhand.strategies.learned.binding import Ensemble
@@ -38,6 +37,7 @@ class Trajectories:
     actions: NDArray[Any]
     observations: NDArray[np.uint8]  # Each position has two determinizations.
     results: NDArray[np.float64]  # Each seat's payoff in each game, where more is better, or whether it was won.
+    winners: NDArray[np.int64]  # A bit for each seat that won each game.
     last_states: NDArray[np.uint8]  # The bytes of the first few games' last states.
     positions: NDArray[np.int64]  # A hash of each transition's position, or 0 where no keys were given.
 
@@ -82,6 +82,7 @@ def collect(
     transitions = []
     actions = []
     results = []
+    winners = []
     positions = []
     ends = []
     blocks = 0
@@ -102,7 +103,9 @@ def collect(
         transitions[-1]["game"] += blocks * size
         transitions[-1]["chosen"] += action_count
         transitions[-1]["first_action"] += action_count
-        results.append(_results(engine, last_states, count * size))
+        states = np.frombuffer(last_states._buffer, game.state._dtype, count * size, last_states._at)
+        results.append(_results(engine, states))
+        winners.append(states["winners"].astype(np.int64))
         if blocks * size < KEPT_ENDS:
             shape = min(KEPT_ENDS, count * size), game.state._dtype.itemsize
             ends.append(np.ndarray(shape, np.uint8, last_states._buffer, last_states._at).copy())
@@ -115,6 +118,7 @@ def collect(
         actions=np.concatenate(actions),
         observations=samples[: buffers.sample_count],
         results=np.concatenate(results),
+        winners=np.concatenate(winners),
         last_states=np.concatenate(ends),
         positions=np.concatenate(positions),
     )
@@ -129,12 +133,11 @@ def _positions(buffers: Buffers, transitions: NDArray[Any], keys: NDArray[np.int
     return found
 
 
-def _results(engine: Engine, last_states: Record, count: int) -> NDArray[np.float64]:
+def _results(engine: Engine, states: NDArray[Any]) -> NDArray[np.float64]:
     game = engine.match.game
-    states = np.frombuffer(last_states._buffer, game.state._dtype, count, last_states._at)
     if not game.payoff:
         return np.array(states["winners"] != 0, float)
-    payoffs = states[game.objective.field].reshape(count, -1)[:, : engine.match.setup.players]
+    payoffs = states[game.objective.field].reshape(len(states), -1)[:, : engine.match.setup.players]
     return np.array(payoffs.ravel() * game.objective.sign, float)
 
 

@@ -197,6 +197,9 @@ def commit(commitments: Commitments, plan: Plan | None, rows: Mapping[Subject, l
     clause_of[:] = 0
     commitments.share, commitments.count = (plan.share, len(plan.clauses)) if plan else (0, 0)
     commitments.faction = 0 if plan is None or plan.faction is None else plan.faction + 1
+    line = plan.line if plan else ()
+    commitments.line_length = len(line)
+    np.asarray(commitments.line)[: len(line)] = line
     for number, clause in enumerate(plan.clauses if plan else (), 1):
         commitments.quotas[number] = clause.times
         clause_of[rows.get((clause.item, clause.kind, clause.detail), [])] = number

@@ -11,7 +11,9 @@ def begin_plan(weights: Weights, buffers: Buffers, seat: int) -> None:
         buffers.taken[seat][clause] = 0
 
 
-def restrict_to_plan(weights: Weights, buffers: Buffers, transition: Transition, seat: int, faction: int) -> None:
+def restrict_to_plan(
+    weights: Weights, buffers: Buffers, transition: Transition, seat: int, faction: int, decision: int
+) -> None:
     """Give all the probability to the moves that the plan wants or, failing those, to those that it doesn't shun.
 
     A plan for one faction has the others shun what it wants. They share its weights, and would take it up too.
@@ -22,6 +24,8 @@ def restrict_to_plan(weights: Weights, buffers: Buffers, transition: Transition,
     for index in range(transition.first_action, transition.end_action):
         action = buffers.actions[index]
         action.liking = liking_for(weights, buffers, action, seat)
+        if decision < weights.plan.line_length and action.move == weights.plan.line[decision]:
+            action.liking = 1
         if is_for_another:
             action.liking = -max(0, action.liking)
         best = max(best, action.liking)

@@ -20,6 +20,7 @@ from evenhand.strategies.learned.records import (
     HIDDEN_UNITS,
     MAX_AFTERSTATES,
     MAX_CLAUSES,
+    MAX_LINE,
     MAX_MIX,
     MAX_ROWS,
     MAX_SLOTS,
@@ -27,6 +28,7 @@ from evenhand.strategies.learned.records import (
 )
 
 WeightMatrix = NDArray[np.float32]
+Move = Annotated[int, Field(ge=-(2**63), lt=2**63)]
 NONE = "(none)"  # This is the first word of every feature that has words.
 ROLES = STATE_ADVISED_KIND + 1
 LARGEST_WEIGHT = 1000
@@ -100,6 +102,7 @@ class Plan(Frozen):
     about: str  # It completes "The plan is to ...".
     clauses: Annotated[tuple[Clause, ...], Field(max_length=MAX_CLAUSES)]
     faction: Annotated[int, Field(ge=0, lt=MAX_FACTIONS)] | None = None  # The one that it is for, if not all.
+    line: Annotated[tuple[Move, ...], Field(max_length=MAX_LINE)] = ()  # First moves.
     is_proven: bool = False  # Whether it gains as it stands, so that a learner needn't be let off it.
     share: Annotated[float, Field(ge=0, le=1)] = 1.0  # The chance that a seat follows it in a game.
 

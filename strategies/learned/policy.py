@@ -127,7 +127,7 @@ def chooser(game: Game, guide: Strategy) -> ChooseMove:
 
         forward_actions(weights, buffers, transition, advised)
         if mind.follows_plan:
-            restrict_to_plan(weights, buffers, transition, seat, state.faction[seat])
+            restrict_to_plan(weights, buffers, transition, seat, state.faction[seat], mind.decisions)
         transition.chosen = sample_action(buffers, transition, uniform(mind))
         if weights.leaves_loops and is_stuck(mind, buffers, transition, state.round):
             transition.chosen = transition.first_action + mind.luck.below(len(moves))

@@ -20,6 +20,7 @@ MAX_BUCKETS = 1_000_000
 MAX_LEARNERS = 8
 MAX_MIX = 32  # One player is a mix of at most so many networks.
 MAX_CLAUSES = 1100
+MAX_LINE = 24  # A plan opens with at most so many fixed moves.
 MAX_DERIVED = 1024
 MAX_RELATIONS = 256
 MAX_PLACES = 512  # A larger board has no relations.
@@ -113,6 +114,8 @@ class Commitments(Record):
     count: int
     quotas: Array[int] = size(MAX_CLAUSES + 1)
     clause_of: Array[Int16] = size(MAX_ROWS)
+    line_length: int
+    line: Array[Int64] = size(MAX_LINE)
 
 
 class Weights(Record):

@@ -103,3 +103,13 @@ def test_a_pioneer_tries_all_that_the_script_ignores_at_once(monkeypatch):
     found = api.learn(PLANS, effort=0.03).to_dict()
     (pioneer,) = (one for one in found["pool"] if one["name"] == "pioneer")
     assert pioneer["plans"] == found["plans"][:1] == ["try one each of Bell, Comb, Drum, Fan and 6 more"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("declared", ["progress=", "# progress="])
+def test_a_sequence_of_moves_that_pays_only_in_one_order_is_found(tmp_path, declared):
+    text = (Path(__file__).parents[2] / "games" / "known" / "lock.py").read_text()
+    lock = tmp_path / "lock.py"
+    lock.write_text(text.replace("progress=", declared))
+    found = api.learn(lock, effort=0.15, out=tmp_path / "lock.player").to_dict()
+    assert found["showings"][0]["score"]["low"] > 0.95 and 'open with the moves "5, 2, 6, 3"' in found["plans"][0]
