@@ -77,7 +77,7 @@ class Judge:
         listed = [
             Way(
                 name=name,
-                about=naming.about(way, found.ways, found.builds_decks),
+                about=naming.about(way, found.ways, found.builds_decks, list(self.case.match.rulebook.items.values())),
                 faction=way.faction,
                 share=round(shares[name], 4),
                 score=scores[name],

@@ -29,16 +29,20 @@ def names_for(ways: Sequence[FoundWay], earlier: Mapping[str, Profile]) -> list[
     return names
 
 
-def about(way: FoundWay, ways: Sequence[FoundWay], builds_decks: bool) -> str:
-    """Say what a way takes more of than the others, and what it passes over."""
-    counts = _counts(way.profile)
+def about(way: FoundWay, ways: Sequence[FoundWay], builds_decks: bool, items: Sequence[str]) -> str:
+    """Say what a way takes more of than the others, and what it passes over. Items go by its typical game."""
+    counts = _counts(way.profile) | {name: way.profile.typical.get(item, 0) for item, name in enumerate(items)}
     more, less = _apart(way, ways)
     usual = sorted(way.profile.things or counts, key=lambda name: -counts[name])
-    shown = [name for name in more or usual if counts[name] >= APART][:TOLD]
+    shown = [name for name in more if counts[name] >= APART][:TOLD] or [one for one in usual if counts[one] >= APART][
+        :TOLD
+    ]
     parts = [_amount(name, counts[name]) for name in shown]
     verb = "A deck with" if builds_decks else "It goes for"
     text = f"{verb} {listing(parts)}" if parts else "It differs in when it moves, more than in what it takes"
-    if skipped := [name for name in less if counts.get(name, 0) < APART / 2][:TOLD]:
+    if skipped := [name for name in less if max(counts.get(name, 0), way.profile.things.get(name, 0)) < APART / 2][
+        :TOLD
+    ]:
         text += (
             f", and does without {listing(skipped, 'or')}" if not builds_decks else f", and no {listing(skipped, 'or')}"
         )

@@ -134,13 +134,14 @@ def _offer(seen: Trajectories, decision: int) -> NDArray[np.void]:
 
 
 def _picks(seen: Trajectories, decisions: Sequence[int]) -> list[int]:
-    """Return the items of a seat's first moves, for as long as it picks from what its first offer held."""
+    """Return the items of a seat's first moves, while it picks from its first offer and scores nothing by it."""
     first = _offer(seen, decisions[0])
     moves = set(first["move"][first["item"] >= 0].tolist())
     picks = []
     for decision in decisions:
         move, item = seen.actions[seen.transitions["chosen"][decision]].tolist()
-        if move not in moves or 3 * len(_offer(seen, decision)) < len(first):
+        has_scored = seen.transitions["own"][decision] != seen.transitions["own"][decisions[0]]
+        if has_scored or move not in moves or 3 * len(_offer(seen, decision)) < len(first):
             break
         picks.append(item)
     return picks

@@ -35,8 +35,8 @@ def view(found: Metagame) -> View:
         sections += sections_of(found, one, one.item_names, number, one.name)
         frames |= _frames(one, one.item_names, number)
     if found.written:
-        seat = f"-s DIR/{found.name_of(player_file(EQUILIBRIUM, 0))}"
-        text = f"Each way's player is saved beside its sheet. To seat the equilibrium, give {seat}"
+        whole = found.name_of(player_file(EQUILIBRIUM, 0))
+        text = f"The folder has each way's player beside its sheet, and the equilibrium as {whole}. Seat one with -s."
         sections.append(Section("players", "The players", [text]))
     intro = "The ways to play that a league of learners found. All figures are from fresh games."
     return View("Metagame", found, intro, said, sections, frames, found.command, found.partial)
