@@ -193,5 +193,6 @@ def _as_variant(options: Options, prices: Sequence[Price], command: str, session
     heading = f"Written by evenhand items, with the costs of: {command}"
     if not changes:
         return {}
-    cells = {one.key: one.value for one in changes}
+    cells = {one.cell: one.suggested for one in prices if one.suggested != one.now}
+    cells = {key: int(cost) if cost == int(cost) else cost for key, cost in cells.items()}
     return variant_files(PRICED_FILE, heading, session.resolve(options.changed(*changes)).match, cells)
