@@ -116,7 +116,8 @@ def use_of(heading: str, cells: Sequence[str], names: Names) -> Use | None:
     if owner:
         return _own_use(owner, rest, cells, names)
     faction_words = {"faction", *words_of(names.faction_word)}
-    if words & (WINNER | RESULT | DEFEAT) and not words & (SCORE | {"by", "margin", "condition", "type", "rate"}):
+    is_how = words & (SCORE | {"margin", "condition", "type", "rate"}) or ("by" in words and _most(cells, number_in))
+    if words & (WINNER | RESULT | DEFEAT) and not is_how:
         return _winner_or_result(words, cells, names)
     if words - COUNT == {"players"} or (words & COUNT and words - COUNT == {"player"}):
         return Use("players")

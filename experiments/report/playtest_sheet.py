@@ -26,7 +26,7 @@ from evenhand.simcore.inputs.tables import MAX_PROBLEMS
 from evenhand.simcore.inputs.values import Range
 from evenhand.simcore.kit.teams import team_names
 from evenhand.simcore.setups.setup import Frozen
-from evenhand.simcore.wording import counted, listing, unknown
+from evenhand.simcore.wording import counted, listing, some, unknown
 
 WORDS = {
     "players": "the number of players",
@@ -109,7 +109,7 @@ def read_playtests(path: Path, case: Resolved, is_joint: bool, note: Callable[[s
     if reader.problems:
         raise BadInput("\n".join(list(dict.fromkeys(reader.problems))[:MAX_PROBLEMS]))
     if all(one == Playtest(players=one.players, factions=one.factions) for one in found):
-        hint = " ".join(reader.notes) or "Give it columns such as winner and rounds."
+        hint = " ".join(reader.notes) or f"Its headings are {some(log.headings)}. Call them winner, rounds and so on."
         raise BadInput(f"{log.place}: no row has a winner or a length. {hint}")
     used = {heading: _words(log.uses[heading], case) for heading in log.headings if heading in {*reader.used, *key}}
     minutes = [one.minutes for one in found if one.minutes]

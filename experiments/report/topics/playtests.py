@@ -61,7 +61,7 @@ def resemblance(report: Report, found: Comparison) -> str:
     if any(one.is_alarm for one in found.aspects.values()):
         return f"Of our players, they are least unlike {best}."
     if len(found.resembles) == found.tried:
-        return f"They are most like {best}, but no way to play can be ruled out."
+        return "So few games can't say which way to play they resemble."
     return f"They are most like {best}" + (f", or perhaps {some(others, 'or')}." if others else ".")
 
 
