@@ -31,6 +31,7 @@ TRUTHS: dict[str, tuple[Path, dict[str, Any], dict[str, str]]] = {
     "three with no script": (KNOWN / "council.py", {"mode": "plain"}, NOTHING_WRONG | {"suspense": FINE}),
     "a kingmaker": (KNOWN / "council.py", {"mode": "patron"}, {"suspense": "chooses who does"}),
     "ganging up": (KNOWN / "feud.py", {}, {"seats": FINE}),
+    "a hidden sequence": (KNOWN / "lock.py", {}, {"strategies": "5, 2, 6, 3", "skill": FINE, "seats": FINE}),
     "a forced win": (KNOWN / "matches.py", {"mode": "first"}, {"seats": "Seat 1 wins by force"}),
     "a forced win for seat 2": (KNOWN / "matches.py", {"mode": "second"}, {"seats": "Seat 2 wins by force"}),
     "a forced draw": (KNOWN / "matches.py", {"mode": "truce"}, {"draws": "always draws"}),

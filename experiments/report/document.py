@@ -33,12 +33,14 @@ class Ways(Frozen):
     meta: Meta
     relied_on: list[str]  # by the best way
     passed_over: list[str]  # the other things that it could choose
+    opening: str | None = None  # a plan of fixed first moves, if a learner owes its strength to one
 
 
 class Report(Document):
     kind: Literal["report"] = "report"
     command: str
     replay_command: str  # but for its index
+    longer_command: str  # for a full report with more effort
     is_quick: bool
     result: Simulation  # of the line-up that was asked for
     strategies: dict[str, str]  # what each does, by label

@@ -18,6 +18,7 @@ from evenhand.experiments.training.evaluation import Competitor
 from evenhand.experiments.training.hyperparameters import SETTLED
 from evenhand.experiments.training.initialization import initial_network
 from evenhand.experiments.training.leagues import Leagues, run_each
+from evenhand.experiments.training.lines import OPEN_WITH
 from evenhand.experiments.training.outcome import Outcome
 from evenhand.experiments.training.plans import options_in
 from evenhand.experiments.training.setup import TrainingSetup, games_for
@@ -56,6 +57,14 @@ class Experts:
     @property
     def point(self) -> float:
         return 0.01 * (1 if self.training.objective.is_rate else self.calibration.reward_scale)
+
+    @property
+    def opening(self) -> str | None:
+        return min(
+            (plan for one in self.outcomes for plan in one.lineage.plans if plan.startswith(OPEN_WITH)),
+            key=len,
+            default=None,
+        )
 
     def player(self) -> Entrant:
         """Return the learners as one entrant. They take the blocks in turn, so its intervals cover their spread."""

@@ -99,7 +99,7 @@ class SkillLevels:
         trial, observer = self.observed(self.session.resolve(self.seating(player)))
         return level_from(player, trial.play(self.effort(player, share)).result(), observer)
 
-    def head_to_head(self, player: Entrant, regular: Level) -> HeadToHead:
+    def head_to_head(self, player: Entrant, regular: Level, own_table: Simulation | None = None) -> HeadToHead:
         metadata = self.base.metadata
         players = self.base.match.setup.players
         is_joint = regular.result.is_joint
@@ -107,10 +107,12 @@ class SkillLevels:
         others = self.varied(regular.player)
         table = [one] if is_joint else [one.labelled("_alone"), others.labelled("_rest")]
         options = replace(self.options, players=players, strategies=table, factions=(), fixed_seats=False)
-        cell = self.session.cell(options, self.effort(player, DUEL))
+        effort = self.effort(player, DUEL)
         if is_joint:
-            score, usual = (one.estimates[metadata.objective.joint_metric] for one in (cell, regular.result))
-            return HeadToHead(games=cell.games, score=score, lead=metadata.objective.advantage(score, usual))
+            table_alone = own_table or self.session.cell(options, effort)
+            score, usual = (one.estimates[metadata.objective.joint_metric] for one in (table_alone, regular.result))
+            return HeadToHead(games=table_alone.games, score=score, lead=metadata.objective.advantage(score, usual))
+        cell = self.session.cell(options, effort)
         score, rest = (score_of(cell, label, metadata) for label in ("_alone", "_rest"))
         lead = {end: value and value * (1 - 1 / players) for end, value in metadata.objective.advantage(score, rest)}
         return HeadToHead(games=cell.games, score=score, lead=Estimate(**lead))

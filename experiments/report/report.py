@@ -74,7 +74,9 @@ def report(
     words = [*(["--playtests", playtests] if playtests else []), *effort.arguments()]
     sized = [*words, *(["--effort", f"{size:g}"] if size != 1 else [])]
     full_report = options.command("report", *sized)
-    longer_report = options.command("report", *words, "--effort", f"{max(1, 4 * size):g}")
+    longer_report = options.command(
+        "report", *(["--playtests", playtests] if playtests else []), "--effort", f"{max(1, 4 * size):g}"
+    )
     command = options.command("report", "--quick", *sized) if is_quick else full_report
     base = session.resolve(options)
     sheet = None
@@ -102,12 +104,13 @@ def report(
         "command": command,
         "setup": parts.found["result"].setup,
         "replay_command": options.command("replay"),
+        "longer_command": longer_report,
         "is_quick": is_quick,
         "doubts": [doubt.reason for doubt in doubts],
     }
     levels = {name: parts.levels[name] for name in LEVELS if name in parts.levels}
     found = Report.model_validate(head | parts.found | {"partial": attempt.partial, "levels": levels})
-    evidence = Evidence(found, options, base, full_report, longer_report)
+    evidence = Evidence(found, options, base, full_report)
     return found.model_copy(update={"verdicts": verdicts_on(evidence)})
 
 
@@ -208,8 +211,9 @@ class _Parts:
             self.found["players"] = Players(poor_script=player.label)
 
     def _add(self, name: LevelName, player: Entrant, share: float) -> None:
-        head_to_head = self.tables.head_to_head(player, self.levels["regular"])
-        self.levels[name] = self.tables.level(player, share).model_copy(update={"head_to_head": head_to_head})
+        level, regular = self.tables.level(player, share), self.levels["regular"]
+        head_to_head = self.tables.head_to_head(player, regular, level.result)
+        self.levels[name] = level.model_copy(update={"head_to_head": head_to_head})
 
     def _seat_experts(self, script: Entrant) -> Experts | None:
         """Run the leagues. Where there is no sound script, the regulars are the same learners when they were young."""
@@ -230,7 +234,8 @@ class _Parts:
                 del self.levels["expert"]
         self.found["players"] = players_of(experts, None, poor_script)
         novice, self.found["plainly_bad"] = experts.novice()
-        self.found["novice"] = self.tables.head_to_head(novice, self.levels["regular"])
+        at_random = None if self.found["plainly_bad"] else self.found.get("at_random")
+        self.found["novice"] = at_random or self.tables.head_to_head(novice, self.levels["regular"])
         return experts
 
     def _with_the_best(self, top: Level, experts: Experts | None) -> None:
@@ -250,6 +255,7 @@ class _Parts:
                 meta=judge.meta(searched, names),
                 relied_on=relied_on,
                 passed_over=[one.name for one in best.options if one.name not in relied_on],
+                opening=experts.opening,
             )
         if match.rulebook.items and self.base.metadata.has_decisions:
             found["items"] = self.tables.items(top.player, experts is not None)
@@ -293,6 +299,7 @@ class _Parts:
             players = {"random": tables.entrant(RANDOM.name)} | {k: v for k, v in players.items() if not v.is_random}
         metric = self.base.metadata.objective.joint_metric
         known: dict[str, Estimate] = {name: self.levels[name].result.estimates[metric] for name in ordered}
+        known |= {"random": self.found["at_random"].score} if "at_random" in self.found else {}
         self.found["difficulty"] = table = dict[str, dict[str, Estimate]]()
         for title, changes in setups.items():
             for name, player in players.items():

@@ -63,7 +63,9 @@ def _verdict(evidence: Evidence, by_level: Mapping[LevelName, Group]) -> Verdict
         again = evidence.command_with_variety(top)
         return verdict(text=f"{text} {repeats}", advice=NO_SAMPLE if again else "", scope=scope, next=again)
     if standing.status == UNSURE:
-        return verdict(text=text, advice="More games would settle it.", scope=scope, next=evidence.longer_report)
+        return verdict(
+            text=text, advice="More games would settle it.", scope=scope, next=evidence.report.longer_command
+        )
     if regular and regular.status == LOOK and _is_overturned(by_level["regular"], standing, balance):
         other = _score(replace(balance, group=by_level["regular"]), regular.best)
         text += f" It is otherwise among regulars, where {other}."

@@ -52,7 +52,7 @@ def judge(evidence: Evidence) -> Iterator[Verdict]:
     elif uneven := _uneven_counts(evidence):
         advice = "Scale it with the number of players."
         yield verdict(
-            text=f"{text} {uneven}", advice=advice, next=evidence.trying("players each"), **evidence.only_top(LOOK)
+            text=f"{text} {uneven}", advice=advice, next=evidence.by_players("players each"), **evidence.only_top(LOOK)
         )
     else:
         yield verdict(text=text, **evidence.only_top(FINE))
@@ -87,4 +87,4 @@ def _uneven_counts(evidence: Evidence) -> str:
     if not all(one.bounds[0] > COUNTS_APART for one in gaps):
         return ""
     most, least = (_shown(rows[title][report.top], evidence) for title in (easiest, hardest))
-    return f"The best win {most} with {easiest}, but {least} with {hardest}."
+    return f"These players win {most} with {easiest}, but {least} with {hardest}."

@@ -24,7 +24,6 @@ class Evidence:
     options: Options
     case: Resolved
     full_report: str  # the command for this report, without --quick
-    longer_report: str  # and with more effort
 
     @property
     def top(self) -> Level:
@@ -58,11 +57,11 @@ class Evidence:
         """Return the command that would settle a doubt about the players."""
         if self.report.doubts:
             return self.command("verify")
-        return self.full_report if self.report.is_quick or self.report.partial else self.longer_report
+        return self.full_report if self.report.is_quick or self.report.partial else self.report.longer_command
 
     def command(self, name: str, *words: object) -> str:
         """Return a command under the report's rules, for one that chooses and seats its own players."""
-        players = self.report.setup.players
+        players = self.report.setup.players if len(self.options.strategies) > 1 else self.options.players
         options = replace(self.options, players=players, strategies=(), factions=(), fixed_seats=False)
         return options.command(name, *words)
 
@@ -98,6 +97,12 @@ class Evidence:
         is_cost = key.rpartition(".")[2] in ("cost", "price")
         other = values[-1] if values[0] == now or (is_cost and values[-1] != now) else values[0]
         return self.command(name, *(["--set"] if name == "report" else []), f"{key}={other}")
+
+    def by_players(self, about: str) -> str:
+        """Return a command that shows, for each number of players, the table's wins at other values of a number."""
+        counts = f"players={','.join(map(str, self.case.match.game.players))}"
+        values = [f"{one.key}={','.join(map(str, one.values))}" for one in self._numbers(about)[:1]]
+        return self.command("sweep", counts, *values, "--metric", "win_rate")
 
     def _numbers(self, about: str) -> list[Variable]:
         """Return the settings, and the cells of rows that are named, with values to try. The most apt is first."""

@@ -73,7 +73,7 @@ def _steps(span: Estimate) -> str:
     if steps < 0.75:
         return " a little"
     count = f"over {MOST_STEPS} steps" if steps > MOST_STEPS else counted(round(steps), "step")
-    return f", by {count} of twice the odds"
+    return f", with {count} that {'doubles' if round(steps) == 1 else 'each double'} the odds"
 
 
 def _ends(report: Report, best: Estimate, novice: Estimate) -> str:

@@ -1,6 +1,7 @@
 """Does one way to play dominate?
 
-A game's best play is often one way. That is a fault only where it is a narrow one, which leaves most choices aside.
+A game's best play is often one way. That is a fault only where it is a narrow one, which leaves most choices aside,
+or where fixed first moves win all but every game.
 """
 
 from collections.abc import Iterator
@@ -11,6 +12,8 @@ from evenhand.experiments.metagame import phrases
 from evenhand.experiments.report.topics.evidence import Evidence
 from evenhand.experiments.report.verdict import LEFT_OUT, NOT_REACHED, Verdict
 from evenhand.simcore.wording import some
+
+BY_ROTE = 0.9  # An opening that wins this often among regulars is a recipe.
 
 
 def judge(evidence: Evidence) -> Iterator[Verdict]:
@@ -26,7 +29,12 @@ def judge(evidence: Evidence) -> Iterator[Verdict]:
     meta = ways.meta
     sound = [way for way in meta.ways if way.holds_up]
     is_narrow = 0 < len(ways.relied_on) <= len(ways.passed_over)
-    if len(sound) == 1 and is_narrow and meta.dominant:
+    best = report.ladder()[report.top]
+    if ways.opening and metadata.objective.is_rate and best.bounds[0] > BY_ROTE:
+        text = f"One way dominates: {ways.opening}. That wins {metadata.objective.brief(best)} among regulars."
+        fix = evidence.trying(ways.opening, "metagame")
+        yield verdict(text=text, advice="Make it pay less, or give it an answer.", next=fix, **evidence.only_top(LOOK))
+    elif len(sound) == 1 and is_narrow and meta.dominant:
         objective = metadata.objective
         scores = {way.name: way.score for way in meta.ways if not way.holds_up}
         score = objective.brief(scores[objective.ranked(scores)[0]])

@@ -44,11 +44,12 @@ def in_brief(report: Report) -> str:
         objective = report.result.metadata.objective
         ladder = report.ladder()
         own, usual = (objective.round_digits([ladder["expert"]]).value(ladder[name]) for name in ("expert", "regular"))
-        where = "A table of them" if report.result.is_joint else "Among regulars, one"
-        text = f"The experts are {players.leagues} learners, trained apart. {where} {objective.verb} {own}"
-        text += (
-            f"{objective.score_suffix}, where {'regulars get' if report.result.is_joint else 'a regular gets'} {usual}."
-        )
+        result = f"{objective.verb} {own}{objective.score_suffix}"
+        text = f"The experts are {players.leagues} learners, trained apart. "
+        if report.result.is_joint:
+            text += f"A table of them {result}, where regulars get {usual}."
+        else:
+            text += f"An expert {result} among regulars, where a regular gets {usual}."
     return f"{poor}{text} {_settling(report)}"
 
 
@@ -56,10 +57,10 @@ def _settling(report: Report) -> str:
     players = report.players
     gain = report.result.metadata.objective.gain_text(players.challenger_gain)
     if players.settled:
-        return f"Play has settled: a challenger gained {gain}."
+        return f"Play has settled: a challenger gained {gain}, though a plan that none tried may still exist."
     if players.challenger_gain and players.challenger_gain.bounds[0] > 0 and players.is_far_off:
-        return f"Play has not settled: a challenger still gained {gain}."
-    return "Play may not have settled: better players may exist."
+        return f"Play has not settled: a challenger still gained {gain}. A larger --effort may settle it."
+    return "Play may not have settled: a larger --effort may find better players."
 
 
 def side_by_side(report: Report) -> list[Section]:
