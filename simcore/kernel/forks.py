@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+from evenhand.simcore.kernel.item_spans import ItemSpans, span_finder
 from evenhand.simcore.kernel.rewards import members
 from evenhand.simcore.kernel.seating import Seating
 from evenhand.simcore.kit.chance import Stream
@@ -101,6 +102,8 @@ class Forks(Record):
     row: Int64
     round: int
     moves_in_round: int
+    spans: ItemSpans
+    offers: Array[int] = size(MAX_SUBJECTS)  # how many moves have each, at this choice
     is_optional: Array[bool] = size(MAX_SUBJECTS)  # at this choice
     is_offered: Array[bool] = size(MAX_SUBJECTS)
     is_taken: Array[bool] = size(MAX_SUBJECTS)
@@ -141,6 +144,7 @@ def usage_counter(game: Game) -> tuple[Callable[..., None], Callable[..., None],
     move_has_item = game.move_has_item
     has_item = game.has_item
     tells_holders = game.tells_holders
+    span_of = span_finder(game)
 
     def concerns(forks: Forks, state: BaseState, rules: Any, move: int, subject: int) -> bool:
         if subject >= forks.items:
@@ -149,11 +153,15 @@ def usage_counter(game: Game) -> tuple[Callable[..., None], Callable[..., None],
 
     def note_offers(forks: Forks, state: BaseState, rules: Any, moves: Moves) -> None:
         for subject in range(forks.subjects):
-            count = 0
-            for move in moves:
-                count += concerns(forks, state, rules, move, subject)
-            forks.is_offered[subject] = count > 0
-            forks.is_optional[subject] = 0 < count < len(moves)
+            forks.offers[subject] = 0
+        for move in moves:
+            first, end = span_of(forks.spans, state, rules, move, forks.items)
+            for item in range(first, end):
+                forks.offers[item] += concerns(forks, state, rules, move, item)
+            forks.offers[forks.items + kind_of(move)] += forks.items + kind_of(move) < forks.subjects
+        for subject in range(forks.subjects):
+            forks.is_offered[subject] = forks.offers[subject] > 0
+            forks.is_optional[subject] = 0 < forks.offers[subject] < len(moves)
 
     def note_move(forks: Forks, state: BaseState, rules: Any, move: int) -> None:
         forks.add_total(MOVES, 1)

@@ -23,6 +23,7 @@ from collections.abc import Callable
 from typing import Any
 
 from evenhand.simcore.kernel.determinization import determinizer
+from evenhand.simcore.kernel.item_spans import span_finder
 from evenhand.simcore.kernel.rewards import fair_share_finder
 from evenhand.simcore.kernel.workspace import Schedule
 from evenhand.simcore.kit.game import Game
@@ -68,14 +69,16 @@ def chooser(game: Game, guide: Strategy) -> ChooseMove:
     OwnBuffers = buffers_for(game)
     follow = guide.choose
     has_item = game.move_has_item
+    span_of = span_finder(game)
     determinize = determinizer(game)
     derive = derive_for(game)
     standing_of = standing_finder(game)
     encode_afterstate = afterstate_encoder(game)
     sample_observation = observation_sampler(game)
 
-    def item_of(weights: Weights, state: BaseState, rules: Any, move: int) -> int:
-        for item in range(weights.items):
+    def item_of(weights: Weights, buffers: Buffers, state: BaseState, rules: Any, move: int) -> int:
+        first, end = span_of(buffers.spans, state, rules, move, weights.items)
+        for item in range(first, end):
             if number_from(has_item, has_item(state, rules, move, item)):
                 return item
         return -1
@@ -117,7 +120,7 @@ def chooser(game: Game, guide: Strategy) -> ChooseMove:
             action.item = -1
             action.added_start = end
             if buffers.names_items or weights.kinds[kind_of(move)].has_item:
-                action.item = item_of(weights, read_only(buffers.current.copy, STATE), rules, move)
+                action.item = item_of(weights, buffers, read_only(buffers.current.copy, STATE), rules, move)
             action.afterstate_start = encode_action(weights, buffers, action, is_advised)
             action.removed_start = action.removed_end = action.afterstate_start
             action.value_gain = action.lead_gain = 0.0

@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
+from evenhand.simcore.kernel.item_spans import ItemSpans
 from evenhand.simcore.kernel.memo import once_per_game
 from evenhand.simcore.kit.chance import Stream
 from evenhand.simcore.kit.game import Game
@@ -223,6 +224,7 @@ class Buffers(Record):
     new_rows: Array[int] = size(2 * MAX_ACTIVE + 1)
     taken: Array[Array[Int16]] = size(MAX_PLAYERS, MAX_CLAUSES + 1)  # By seat, the moves made under each clause.
     dice: Stream
+    spans: ItemSpans
 
     is_recording: bool
     names_items: bool
