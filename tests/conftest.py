@@ -28,6 +28,12 @@ def pytest_collection_modifyitems(items):
             item.add_marker(pytest.mark.xdist_group(game))
 
 
+@pytest.fixture(autouse=True)
+def no_heartbeat(monkeypatch):
+    """What a command says must not depend on how busy the machine is."""
+    monkeypatch.setattr("evenhand.reports.output.console.QUIET_SECONDS", 3600)
+
+
 @dataclass
 class Ran:
     status: int

@@ -1,6 +1,9 @@
 """This module prints text safely, and shows notes and the progress bar."""
 
+import contextlib
 import re
+import threading
+import time
 from collections.abc import Sequence
 from types import TracebackType
 from typing import Any
@@ -12,6 +15,8 @@ from rich.text import Text
 
 from evenhand.experiments.session.progress import Watcher
 from evenhand.simcore.wording import printable
+
+QUIET_SECONDS = 8  # After so long with no line and no bar, a command says that it is still going.
 
 
 class _Console(Console):
@@ -57,7 +62,10 @@ def bullets(lines: Sequence[str], style: str = "") -> Table:
 
 
 class TerminalWatcher(Watcher):
-    """This shows notes on standard error, and a progress bar there if it is a terminal."""
+    """This shows notes on standard error, and a progress bar there if it is a terminal.
+
+    While it is entered, a long silence is broken by a line that says how far things are.
+    """
 
     def __init__(self, with_bar: bool = True) -> None:
         self._console = console(stderr=True)
@@ -70,15 +78,31 @@ class TerminalWatcher(Watcher):
         self._task = self._bar.add_task("")
         self._with_bar = with_bar and self._console.is_terminal
         self._said_compiling = False
+        self._how_far = ""
+        self._spoke_at = time.monotonic()
+        self._has_ended = threading.Event()
+        self._heartbeat = threading.Thread(target=self._break_silences, daemon=True) if with_bar else None
 
     def __enter__(self) -> "TerminalWatcher":
+        if self._heartbeat:
+            self._heartbeat.start()
         return self
 
     def __exit__(self, kind: object, error: object, traceback: TracebackType | None) -> None:
+        self._has_ended.set()
+        if self._heartbeat:
+            self._heartbeat.join()
         if self._bar.live.is_started:
             self._bar.stop()
 
+    def _break_silences(self) -> None:
+        with contextlib.suppress(OSError):  # A broken stream is for the command itself to report.
+            while not self._has_ended.wait(QUIET_SECONDS / 8):
+                if time.monotonic() - self._spoke_at >= QUIET_SECONDS and not self._bar.live.is_started:
+                    self.note(f"Still going{self._how_far}.")
+
     def note(self, text: str) -> None:
+        self._spoke_at = time.monotonic()
         self._console.print(plain(text), soft_wrap=True)
 
     def warn(self, text: str) -> None:
@@ -96,6 +120,7 @@ class TerminalWatcher(Watcher):
         self._show(moves, planned, "moves of practice")
 
     def _show(self, done: int, expected: int, what: str) -> None:
+        self._how_far = f": {done:,} of {expected:,} {what}" if 0 < done < expected else ""
         if self._with_bar:
             if what != self._bar.tasks[0].description:
                 self._bar.reset(self._task, description=what)
