@@ -12,7 +12,7 @@ from evenhand.experiments.options.options import Options
 from evenhand.experiments.options.resolving import Resolved
 from evenhand.experiments.options.spelling import bad, spelling, spelt
 from evenhand.experiments.results.documents import Experiment, context_of
-from evenhand.experiments.session.learners import duration, prepared
+from evenhand.experiments.session.learners import prepared
 from evenhand.experiments.session.session import Session
 from evenhand.experiments.training.calibration import is_guided
 from evenhand.experiments.training.crew import Crew, with_crew
@@ -99,7 +99,8 @@ def learn(
     base = session.surveyed(base)
     leagues = Leagues(training, calibration, [("league", earlier)], effort * calibration.league_work)
     whom = f"against {against.label}" if against else "in a league" if training.is_self_play else "by itself"
-    note(f"Practising {whom}. That will take {duration(leagues.work, session.workers.jobs)}.")
+    note(f"Practising {whom}.")
+    session.progress.forecast(leagues.work)
     outcome, is_partial = _outcome(leagues, session)
     out = _written(SavedPlayer.of(base.match, training.player, outcome.mix), out, session)
 

@@ -15,7 +15,7 @@ from evenhand.experiments.options.spelling import bad
 from evenhand.experiments.results.documents import Experiment, WrittenFile, context_of
 from evenhand.experiments.results.edits import Edit, edits_between
 from evenhand.experiments.session.effort import Effort
-from evenhand.experiments.session.learners import duration, prepared
+from evenhand.experiments.session.learners import prepared
 from evenhand.experiments.session.session import Session
 from evenhand.experiments.training.calibration import Calibration
 from evenhand.experiments.training.crew import Crew
@@ -78,8 +78,8 @@ def metagame(options: Options, alternatives: Sequence[Alternative], effort: floa
     cases = resolved_alternatives(options, alternatives, session)
     training, calibration = _prepared(base, None, session)
     work = effort * min(MOST_WORK, NEEDS * calibration.league_work)
-    wait = duration(work * (1 + CHANGE_SHARE * len(cases)), session.workers.jobs)
-    session.progress.note(f"Looking for the ways to play. That will take {wait}.")
+    session.progress.forecast(work * (1 + CHANGE_SHARE * len(cases)))
+    session.progress.note("Looking for the ways to play.")
     first = _searched(options, session.surveyed(base), training, calibration, None, work, session)
     players = first.players(0)
     candidates = []

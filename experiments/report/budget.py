@@ -27,8 +27,6 @@ PRACTICE = 4400  # for all the experts together
 ADAPTING = 250  # for those who do without an item
 PILOT = 200
 SLOW_PILOT = 8
-SECONDS_A_MOVE = 4e-6  # of the budget, with practice, on one core, for a large game
-SECONDS_TO_COMPILE = 60  # for a large game
 
 
 @dataclass(frozen=True)
@@ -54,8 +52,3 @@ def budget_for(case: Resolved, moves: float, session: Session) -> Budget:
     pilot.play_to(SLOW_PILOT if is_slow else PILOT)
     cells = np.concatenate(chunks)
     return Budget(moves, float(cells[:, MOVES].mean()) + 20, max(1, int(np.percentile(cells[:, ROUNDS], 95))))
-
-
-def most_minutes(jobs: int, effort: float) -> int:
-    """Return the most minutes that a full report takes. Little of it gains from over eight cores."""
-    return round((SECONDS_TO_COMPILE + effort * MOVE_BUDGET * SECONDS_A_MOVE / min(jobs, 8)) / 60 + 0.5)

@@ -34,6 +34,7 @@ FEW_LEARNERS = 4  # in a large game
 NEEDS = 0.72  # times the work of `learn`, for all the leagues together
 WAYS = 0.14  # of their work, for the search for other ways to play
 CROSS_PLAY = 0.03  # of it
+WHOLE_REPORT = 1.6  # times as long as they take, roughly
 MUCH = 2 * SETTLED  # points, by which one learner is so far behind another that it starts again from that one
 NEVER = 0.01  # A move is plainly bad if good players all make it at under this share of their chances.
 STRAYING = 0.1  # of their moves are made at random meanwhile, so that they meet more than their usual positions
@@ -151,6 +152,7 @@ def experts_for(case: Resolved, start: Entrant, effort: float, most_work: float,
     count = LEARNERS if is_small else FEW_LEARNERS
     work = effort * min(most_work, needed)
     leagues = Leagues(training, calibration, [(f"league {number}", None) for number in range(count)], work / count)
+    session.progress.forecast(WHOLE_REPORT * work)
     outcomes = leagues.run(session.workers, session.progress.practice(work, calibration.move_work))
     experts = Experts(training, calibration, outcomes, 0, Estimate(), work, session)
     experts, behind = _compared(experts)

@@ -16,7 +16,7 @@ from evenhand.experiments.options.options import Options
 from evenhand.experiments.options.resolving import Resolved
 from evenhand.experiments.options.spelling import bad, spelt
 from evenhand.experiments.report import budget as shares
-from evenhand.experiments.report.budget import budget_for, most_minutes, moves_for
+from evenhand.experiments.report.budget import budget_for, moves_for
 from evenhand.experiments.report.document import Players, Report, Ways
 from evenhand.experiments.report.experts import Experts, experts_for, players_of
 from evenhand.experiments.report.levels import Level, LevelName, SkillLevels, beginner, level_from
@@ -94,7 +94,7 @@ def report(
         session.progress.note(f"Only scripts will play, as a learner could peek: {explained(doubts)}")
     session.workers.connect()
     if not is_quick:
-        _start_early(base, effort, size, session)
+        _start_early(base, session)
     parts = _Parts(options, session.surveyed(base), session, is_quick, size)
     with session.interruptible(has_results=lambda: "result" in parts.found) as attempt:
         parts.main_run(effort)
@@ -114,16 +114,10 @@ def report(
     return found.model_copy(update={"verdicts": verdicts_on(evidence)})
 
 
-def _start_early(base: Resolved, effort: Effort, size: float, session: Session) -> None:
+def _start_early(base: Resolved, session: Session) -> None:
     match = base.match
     jobs = session.workers.jobs
-    is_open_ended = not effort.is_default or match.setup.has_learners or any(one.is_slow for one in match.strategies)
-    minutes = counted(most_minutes(jobs, size), "minute")
-    session.progress.note(
-        f"This takes up to about {minutes} for a large game on {counted(jobs, 'core')}"
-        f"{', besides the games that you asked for' if is_open_ended else ''}. "
-        f"Ctrl-C keeps what is finished, and {spelt('quick')} takes seconds."
-    )
+    session.progress.note(f"This takes a while. Ctrl-C keeps what is finished, and {spelt('quick')} takes seconds.")
     if jobs > 1:
         is_regular = len(match.setup.labels) == 1 and not match.strategies[0].is_slow
         learners = [building_on(match.setup.strategies[0])] if is_regular and not doubts_about(match) else []

@@ -14,7 +14,6 @@ from evenhand.experiments.training.hyperparameters import (
     ENSEMBLE_NEEDS,
     ENSEMBLE_WORK,
     LEARNERS,
-    MICROBATCHES,
 )
 from evenhand.experiments.training.leagues import Leagues
 from evenhand.experiments.training.setup import TrainingSetup
@@ -25,13 +24,11 @@ from evenhand.simcore.setups.players import Learned, Player
 from evenhand.simcore.setups.setup import Entrant, Frozen
 from evenhand.simcore.source.fingerprints import evenhand_fingerprint
 from evenhand.simcore.store import UserCache, key_of
-from evenhand.simcore.wording import counted
 from evenhand.strategies.learned.binding import Ensemble
 from evenhand.strategies.learned.network import Mix, Network
 
 MOST_AT_HAND = 16  # So many ensembles are kept in memory.
 LEARNED_MOVE = 2.5  # A learned move takes about so many times as long as a scripted one.
-WORK_A_SECOND = 2e9  # On one core, roughly.
 
 
 class _Kept(Frozen):
@@ -154,10 +151,10 @@ class Learners:
             runs: float = self._setups if shared else 1
             if self._origin and not shared:
                 runs += self._setups * ADAPTING_EFFORT
-            wait = duration(work, self._workers.jobs, runs)
+            self._progress.forecast(work * runs)
             each = f" for each of {self._setups:,} setups" if self._setups > 1 else ""
             who = f"{LEARNERS} independent learners as {entrant.label}"
-            self._progress.note(f"Teaching {who}{each}. That will take {wait}.")
+            self._progress.note(f"Teaching {who}{each}.")
         names = [f"league {number}{' goes on' if shared else ''}" for number in range(LEARNERS)]
         return self._run(Leagues(training, calibration, list(zip(names, earlier)), work / LEARNERS))
 
@@ -177,12 +174,3 @@ def prepared(
     training = TrainingSetup(Evaluator(case.match, build, progress.watcher.compiling), start, against)
     network = earlier.main if earlier and earlier.main.features else None
     return training, with_crew(1, lambda crew: training.calibrate(network, crew))
-
-
-def duration(work: float, jobs: int, runs: float = 1) -> str:
-    """Say how long some runs take, with that much work each."""
-    seconds = runs * (5 + work / WORK_A_SECOND / min(jobs, MICROBATCHES))
-    if seconds < 45:
-        return "under a minute"
-    count, unit = (round(seconds / 60), "minute") if seconds < 6000 else (round(seconds / 3600), "hour")
-    return f"roughly {counted(count, unit)}"

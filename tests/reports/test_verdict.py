@@ -180,7 +180,7 @@ class TestCtrlC:
     def test_the_finished_sections_are_written_and_marked(self, evenhand):
         ran = evenhand("report", DUELISTS, "--set", "bias=20")
         page = Path("report.html").read_text(encoding="utf-8")
-        assert (ran.status, ran.err.startswith("This takes up to about")) == (130, True)
+        assert (ran.status, ran.err.startswith("This takes a while")) == (130, True)
         assert all(text in page for text in ("Partial:", "seat 1 wins 70%", 'id="levels"'))
         assert "no challenger has tried it" in page
 

@@ -157,7 +157,7 @@ def test_learners_adapt_to_each_side_of_a_comparison_where_a_script_sees_nothing
     assert not scripted["candidates"][0]["differences"]["metric.long_ways"]["significant"]
     ran = evenhand("compare", DETOUR, "long_way=0", "-s", "learned:effort=0.1", "-n", 3000, "--json")
     assert ran.json["candidates"][0]["differences"]["metric.long_ways"]["high"] < -0.7
-    assert "Teaching 6 independent learners as learned for each of 2 setups. That will take" in ran.err
+    assert "Teaching 6 independent learners as learned for each of 2 setups." in ran.err
     again = evenhand("compare", DETOUR, "long_way=0", "-s", "learned:effort=0.1", "-n", 3000, "-j", 1, "--json")
     assert "Teaching" not in again.err
     assert again.json["candidates"][0]["differences"] == ran.json["candidates"][0]["differences"]
