@@ -3,6 +3,7 @@
 import contextlib
 import functools
 import itertools
+import math
 import time
 from collections.abc import Callable, Generator, Iterable, Iterator
 from dataclasses import dataclass
@@ -15,6 +16,8 @@ from evenhand.simcore.running.workers import Pool, Workers
 
 CHUNK_SECONDS = 0.1  # long enough to hide the cost of dispatch, short enough for a lively progress bar
 REMOTE_CHUNK_SECONDS = 0.5  # a scheduler costs more
+OVERHEAD = 4  # A chunk lasts so many times the shortest one, which may be all fixed cost,
+LONGEST_CHUNK_SECONDS = 2  # but no longer than this, unless one block does.
 ROUND = 8  # chunks of rows for each worker
 
 
@@ -51,7 +54,7 @@ def run(
                         stop.stop = 1
                         where, side = outcome.args
                         raise job.engines[side].explain(where)
-                    chunks.speed = outcome.batch.blocks / outcome.seconds
+                    chunks.measured(outcome.batch.blocks, outcome.seconds)
                     played.batch += outcome.batch  # makes a new batch, so Ctrl-C can't leave one half added
                     each(outcome.batch)
     finally:
@@ -82,11 +85,17 @@ class _Chunks:
     seconds: float
     most: int
     speed: float = 0.0  # blocks a second on one worker
+    shortest: float = math.inf  # seconds
+
+    def measured(self, blocks: int, seconds: float) -> None:
+        self.speed = blocks / seconds
+        self.shortest = min(self.shortest, seconds)
 
     def __iter__(self) -> Iterator[tuple[int, int]]:
         first, end = self.blocks.start, self.blocks.stop
         while first < end:
-            wanted = self.speed * self.seconds or (first - self.blocks.start) / self.jobs()
+            seconds = max(self.seconds, min(LONGEST_CHUNK_SECONDS, OVERHEAD * self.shortest))
+            wanted = self.speed * seconds or (first - self.blocks.start) / self.jobs()
             fair_share = (end - first) / (2 * self.jobs())  # shrink near the end, so workers finish together
             count = min(end - first, self.most, max(1, int(min(wanted, max(fair_share, wanted / 32)))))
             yield first, count

@@ -141,3 +141,14 @@ def test_memory_is_flat_at_ten_times_the_games():
         peaks.append(tracemalloc.get_traced_memory()[1])
         tracemalloc.stop()
     assert peaks[1] < peaks[0] + 2_000_000  # chunks vary in size; a byte for each game would add 9 MB
+
+
+@pytest.mark.parametrize(("fixed", "each", "longest"), [(0.3, 0.001, 1.3), (0.0, 0.001, 0.11), (0.0, 5.0, 5.0)])
+def test_chunks_outgrow_a_fixed_cost_and_otherwise_stay_short(fixed, each, longest):
+    chunks = runner._Chunks(range(100_000), lambda: 1, runner.CHUNK_SECONDS, 10**6)
+    taken = []
+    for _, count in chunks:
+        taken.append(fixed + each * count)
+        chunks.measured(count, taken[-1])
+    assert sum(taken) < 1.5 * each * 100_000
+    assert max(taken) <= longest
