@@ -15,7 +15,7 @@ Lanctot et al., "A Unified Game-Theoretic Approach to Multiagent Reinforcement L
 Vinyals et al., "Grandmaster Level in StarCraft II Using Multi-Agent Reinforcement Learning", Nature 575.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from evenhand.experiments.training import hyperparameters as tuned
@@ -35,7 +35,7 @@ from evenhand.experiments.training.setup import Field, TrainingSetup, games_for
 from evenhand.experiments.training.trainer import Course, Report, Trainer
 from evenhand.simcore.kit.chance import derive_seed
 from evenhand.simcore.wording import counted
-from evenhand.strategies.learned.network import NEAR_GREEDY, Mix, Network
+from evenhand.strategies.learned.network import NEAR_GREEDY, Mix, Network, Plan
 
 
 class League:
@@ -209,7 +209,9 @@ class League:
         parent = main.lineage if pool.against_equilibrium(main) > -tuned.NOTABLE_GAIN else pool.champion.lineage
         assert parent
         field = self._field()
-        challenger = self._race(name, parent, tables_for(field), field, work, tuned.CHALLENGE_AGES, crew)
+        # Only challengers try lines. Earlier, a lucky one would crowd out the general plan that it is a case of.
+        lines = lucky_lines(setup, self._calibration, f"{self._name} {name} lines", work, crew)
+        challenger = self._race(name, parent, tables_for(field), field, work, tuned.CHALLENGE_AGES, crew, lines)
         challenger = challenger.with_network(challenger.network.with_sampling(**NEAR_GREEDY))
         gain = setup.gain_on(
             setup.competitor(challenger.network), pool.field(), f"{self._name} {name}", self._test_games, crew
@@ -239,6 +241,7 @@ class League:
         work: float,
         ages: tuple[float, float],
         crew: Crew,
+        lines: Sequence[Plan] = (),
     ) -> Lineage:
         """Race copies of a learner: one with no plan, and the others with one each."""
         learner = self._recalibrated(learner, name, crew)
@@ -246,7 +249,6 @@ class League:
         race = Race(self._setup, self._course(name, rivals, work - screening, ages), field, self._report)
         rungs = rungs_for(race.course.work, self._least)
         plans = plans_for(self._setup.viewer, self._calibration.sample, self._seed(name))
-        lines = lucky_lines(self._setup, self._calibration, f"{self._name} {name} lines", screening, crew)
         plans = replace(plans, broad=[one for one in plans.broad if one.about not in self._log.learned], lines=lines)
         chosen, screened = race.shortlist(
             learner.network, plans, rungs[0] - 1, screening, self._seed(f"{name} shortlist"), crew
