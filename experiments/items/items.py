@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Literal
+from typing import Annotated, Literal
+
+from pydantic import Field
 
 from evenhand.experiments.export import variant_files
 from evenhand.experiments.items.appraiser import MOVE_BUDGET, Appraiser, known
@@ -39,7 +41,7 @@ class Items(Experiment):
     distinct_games: int | None = None  # if they and their branches leave nothing to chance
     unfinished: Estimate | None = None  # of the real games
     unfinished_branches: Estimate | None = None
-    items: list[RatedItem]  # the most alarming first
+    items: Annotated[list[RatedItem], Field(min_length=1)]  # the most alarming first
     usual: Estimate | None  # the median worth
     cost: str | None  # the TABLE.COLUMN that the costs are from, or their sum
     yardstick: Yardstick | None = None
