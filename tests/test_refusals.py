@@ -17,7 +17,7 @@ FILES = {
     "players.toml": SECOND + "players = [2, 99]",
     "games.toml": SECOND + 'max_games = "typo"',
     "strategy.toml": SECOND + 'strategies = ["hold", "typo"]',
-    "playtests.csv": "players,rounds,winner\n2,typo,1\n",
+    "playtests.csv": "players,rounds,winner\n2,9,1\n2,8,2\n2,7,1\n2,typo,1\n",
     "file": "",
 }
 TUNE = "tune pig --vary target=20..200 --target"

@@ -129,6 +129,18 @@ def read_playtests(path: Path, case: Resolved, is_joint: bool, note: Callable[[s
     return Playtests(found, reading)
 
 
+def refuse_unreadable(path: Path, case: Resolved) -> None:
+    """Refuse a log whose fault doesn't depend on the kind of game, as finding that out takes compiling it."""
+    faults = []
+    for is_joint in (False, True):
+        try:
+            read_playtests(path, case, is_joint, lambda note: None)
+        except BadInput as fault:
+            faults.append(fault)
+    if len(faults) == 2 and str(faults[0]) == str(faults[1]):
+        raise faults[0]
+
+
 def _words(use: Use, case: Resolved) -> str:
     what = WORDS[use.role].replace("faction", case.metadata.faction_word)
     if use.role == "score":

@@ -20,7 +20,7 @@ from evenhand.experiments.report.budget import budget_for, moves_for
 from evenhand.experiments.report.document import Players, Report, Ways
 from evenhand.experiments.report.experts import Experts, experts_for, players_of
 from evenhand.experiments.report.levels import Level, LevelName, SkillLevels, beginner, level_from
-from evenhand.experiments.report.playtest_sheet import Playtests, read_playtests
+from evenhand.experiments.report.playtest_sheet import Playtests, read_playtests, refuse_unreadable
 from evenhand.experiments.report.playtests import against_players
 from evenhand.experiments.report.topics import verdicts_on
 from evenhand.experiments.report.topics.evidence import Evidence
@@ -81,6 +81,7 @@ def report(
     base = session.resolve(options)
     sheet = None
     if playtests:
+        refuse_unreadable(playtests, base)
         sheet = read_playtests(
             playtests, base, bool(session.surveyed(base).metadata.cooperative), session.progress.note
         )
