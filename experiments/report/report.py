@@ -243,13 +243,14 @@ class _Parts:
             judge = Judge(free, self.base, experts.training.player, self.session, games)
             best = searched.ways[0].profile
             relied_on = [one.name for one in best.relied_on]
+            options = [one for one in best.options if one.subject.item] or best.options  # Details may outnumber items.
             names = names_for(searched.ways, {})
             learned = [(name, way.player) for name, way in zip(names, searched.ways) if isinstance(way.player, Mix)]
             self.other_ways = {f"the way {name}": judge.entrant(player, name) for name, player in learned[1:]}
             found["ways"] = Ways(
                 meta=judge.meta(searched, names),
                 relied_on=relied_on,
-                passed_over=[one.name for one in best.options if one.name not in relied_on],
+                passed_over=[one.name for one in options if one.name not in relied_on],
                 opening=experts.opening,
             )
         if match.rulebook.items and self.base.metadata.has_decisions:
