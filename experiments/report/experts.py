@@ -60,6 +60,11 @@ class Experts:
         return 0.01 * (1 if self.training.objective.is_rate else self.calibration.reward_scale)
 
     @property
+    def can_settle(self) -> bool:
+        """Tell whether a challenger's failure says much. In a large game, that takes leagues as long as `learn`'s."""
+        return self.calibration.spare_effort > 1 or self.work / len(self.outcomes) >= self.calibration.league_work
+
+    @property
     def opening(self) -> str | None:
         return min(
             (plan for one in self.outcomes for plan in one.lineage.plans if plan.startswith(OPEN_WITH)),
@@ -121,6 +126,7 @@ def players_of(experts: Experts, by_new_ways: Estimate | None, poor_script: str 
         improved=experts.improved,
         challenger_gain=gain,
         settled=2 * sum(one.is_settled for one in outcomes) > len(outcomes)
+        and experts.can_settle
         and not is_beaten
         and gain is not None
         and gain.bounds[1] < little,
