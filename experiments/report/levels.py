@@ -86,6 +86,21 @@ class SkillLevels:
                 return self.entrant(top)
         return given if len(match.setup.labels) == 1 and given.name == default else self.entrant(default)
 
+    def best_at_own_table(self, default: Entrant) -> Entrant:
+        """Return the script that does best in a solo or co-operative game, if it clearly beats the default."""
+        match, objective = self.base.match, self.base.metadata.objective
+        scripts = match.code.strategies(match.setup.mode).values()
+        others = [self.entrant(one.name) for one in scripts if not one.is_slow and one.name != RANDOM.name]
+        others = [one for one in others if one.label != default.label]
+        if self.options.strategies or not others:
+            return default
+        usual, *scores = (
+            self.session.cell(self.seating(one), self.effort(one, DUEL)).estimates[objective.joint_metric]
+            for one in (default, *others)
+        )
+        leads = [objective.advantage(score, usual).bounds[0] for score in scores]
+        return others[leads.index(max(leads))] if max(leads) > 0 else default
+
     def observed(self, case: Resolved) -> tuple[Trial, Observer]:
         """Return a trial, and what watches its games round by round."""
         observer = Observer(stride=math.ceil(self.budget.long_game / MAX_POINTS))

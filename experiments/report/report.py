@@ -166,6 +166,8 @@ class _Parts:
         if has_play and not self.is_quick and not found["result"].is_joint:
             self._matchups(head)
         script = self.tables.best_script(found.get("matchups"))
+        if has_play and not self.is_quick and found["result"].is_joint:
+            script = self.tables.best_at_own_table(script)
         self._seat_regulars(script)
         experts = (
             self._seat_experts(script) if has_play and not self.is_quick and not doubts_about(base.match) else None

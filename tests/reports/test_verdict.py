@@ -189,3 +189,37 @@ class TestCtrlC:
         complete = Path("report.html").read_bytes()
         assert "Wrote report-partial.html" in evenhand("report", DUELISTS).err
         assert Path("report.html").read_bytes() == complete
+
+
+CHORES = '''
+from evenhand import BaseState, Game, Stream, strategy
+
+class State(BaseState):
+    die: Stream
+
+def legal(state, rules, moves):
+    moves.add(2)
+    moves.add(4)
+
+def apply(state, rules, move):
+    state.finish(int(state.die.roll(6) <= move))
+
+@strategy
+def timid(state, rules, mind, moves):
+    """Wins one game in three."""
+    return 2
+
+@strategy
+def bold(state, rules, mind, moves):
+    """Wins two games in three."""
+    return 4
+
+GAME = Game(state=State, players=[1], setup=lambda state, rules: None, legal=legal, apply=apply)
+'''
+
+
+@pytest.mark.slow
+def test_the_regulars_of_a_solo_game_play_its_best_script(evenhand):
+    Path("chores.py").write_text(CHORES)
+    said = " ".join(evenhand("report", "chores.py", "--effort", 0.1).out.split())
+    assert "better than the strategy bold" in said
