@@ -120,7 +120,7 @@ def test_by_default_a_league_finds_the_cards_that_pay_only_in_a_set():
         items, _, said = rate([*PLAIN, *parts], strategy=None, only=["hive"], jobs=2, seed=seed)
         assert "must-have" in items["hive"]["verdicts"] and "even after practice" in said
         losses.append(items["hive"]["without"]["low"])
-    # The verdict holds on every seed, but one short league may not play the set well enough to show the whole loss.
+    # The verdict must hold on both, but one short league may not play the set well enough to show the whole loss.
     assert max(losses) > 0.5 - wins(-21) - 0.05
 
 
