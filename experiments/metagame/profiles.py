@@ -75,14 +75,14 @@ def opening_of(setup: TrainingSetup, crew: Crew) -> Opening | None:
     if not setup.viewer.rulebook.items:
         return None
     seen = collect(setup.evaluator.engine([setup.competitor(Network.blank(0))], "opening"), 5 * DECISIONS, GAMES, crew)
-    picks = [_picks(seen, decisions) for decisions in _by_seat(seen)]
+    picks = [_picks(seen, decisions) for decisions in seen.by_seat().values()]
     size = int(np.median([len(own) for own in picks])) if picks else 0
     if size < LEAST_LIST:
         return None
     limits = Counter[int]()
     for own in picks:
         limits |= Counter(own)
-    first_offers = [len({*_offer(seen, decisions[0])["item"].tolist()} - {-1}) for decisions in _by_seat(seen)]
+    first_offers = [len({*_offer(seen, decisions[0])["item"].tolist()} - {-1}) for decisions in seen.by_seat().values()]
     is_all_there_is = sum(map(len, picks)) > 0.9 * len(seen.transitions) and len(limits) <= size
     if np.mean(first_offers) < ON_OFFER * len(limits) or is_all_there_is:
         return None
@@ -92,7 +92,7 @@ def opening_of(setup: TrainingSetup, crew: Crew) -> Opening | None:
 def profile_of(setup: TrainingSetup, player: Competitor, opening: Opening | None, crew: Crew) -> Profile:
     """Watch a player at a table of its like. Where decks are built, its deck is all that counts."""
     seen = collect(setup.evaluator.engine([recordable(player)], "profile"), DECISIONS, GAMES, crew)
-    seats = _by_seat(seen)
+    seats = list(seen.by_seat().values())
     if setup.evaluator.faction:
         seats = [own for own in seats if _has_faction(setup, seen, own[0])]
     takings = [Counter(_picks(seen, own) if opening else _takings(seen, own)) for own in seats]
@@ -118,14 +118,6 @@ def _has_faction(setup: TrainingSetup, seen: Trajectories, decision: int) -> boo
         return False
     held = seen.last_states[game].view(setup.viewer.game.state._dtype)["faction"].ravel()[seat]
     return bool(held >= 0 and list(setup.viewer.rulebook.factions)[held] == setup.evaluator.faction)
-
-
-def _by_seat(seen: Trajectories) -> list[list[int]]:
-    """Return the decisions of each seat in each game."""
-    found: dict[tuple[int, int], list[int]] = {}
-    for index, key in enumerate(seen.transitions[["game", "seat"]].tolist()):
-        found.setdefault(key, []).append(index)
-    return list(found.values())
 
 
 def _offer(seen: Trajectories, decision: int) -> NDArray[np.void]:

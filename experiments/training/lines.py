@@ -65,10 +65,8 @@ def _windfalls(seen: Trajectories) -> list[Line]:
 
 def _unbeaten(seen: Trajectories) -> list[Line]:
     """Return the runs of a seat's moves that won every time, and too often for chance, the commonest first."""
-    played: dict[tuple[int, int], list[int]] = {}
     moves = seen.actions["move"][seen.transitions["chosen"]].tolist()
-    for key, move in zip(seen.transitions[["game", "seat"]].tolist(), moves):
-        played.setdefault(key, []).append(move)
+    played = {key: [moves[index] for index in own] for key, own in seen.by_seat().items()}
     wins, losing = Counter[Line](), set[Line]()
     winners = seen.winners.tolist()
     won = {(game, seat) for game, seat in played if winners[game] >> seat & 1}

@@ -41,6 +41,13 @@ class Trajectories:
     last_states: NDArray[np.uint8]  # The bytes of the first few games' last states.
     positions: NDArray[np.int64]  # A hash of each transition's position, or 0 where no keys were given.
 
+    def by_seat(self) -> dict[tuple[int, int], list[int]]:
+        """Return the indexes of the transitions, by game and seat."""
+        found: dict[tuple[int, int], list[int]] = {}
+        for index, key in enumerate(self.transitions[["game", "seat"]].tolist()):
+            found.setdefault(key, []).append(index)
+        return found
+
 
 def recordable(player: Competitor) -> Competitor:
     """Only a learned player records its moves, so a script is seated through one that obeys it."""
