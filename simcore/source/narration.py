@@ -35,6 +35,9 @@ class WithoutNarration(ast.NodeTransformer):
         self._neighbours = Neighbours(function)
         self._verdicts: dict[ast.AST, str] = {}  # the code that stands for each piece of narration
 
+    def has_work(self, definition: ast.FunctionDef) -> bool:
+        return bool(_narration_in(definition, Globals(self._function)))
+
     def strip(self, definition: ast.FunctionDef) -> list[str]:
         """Strip a function of its narration, and of each variable that only holds words for it.
 
@@ -53,7 +56,8 @@ class WithoutNarration(ast.NodeTransformer):
             if not kept:
                 break
             needed |= set(filter(None, kept))
-        self.generic_visit(definition)
+        if narration:
+            self.generic_visit(definition)
         return [verdict for verdict in self._verdicts.values() if verdict != "None"]
 
     def _verdict(self, node: Any, parts: Sequence[ast.AST], variables: Variables) -> str:
