@@ -30,6 +30,7 @@ from evenhand.experiments.options.declarations import (
 from evenhand.experiments.options.spelling import flag_of, quoted_path, spelling
 from evenhand.reports.output.streams import Forgiving
 from evenhand.simcore.errors import BadInput, PlayError
+from evenhand.simcore.native.launching import start_if_edited
 
 if TYPE_CHECKING:
     from evenhand.experiments.results.documents import Document
@@ -226,7 +227,7 @@ def check(
 ) -> None:
     """Test that games stay within their limits, for CI."""
     from evenhand.api.gate import check, verdicts_of
-    from evenhand.reports.output import terminal
+    from evenhand.reports.output import checks
 
     found = verdicts_of(
         check(
@@ -243,7 +244,7 @@ def check(
     if as_json:
         print(found.to_json(), end="")
     else:
-        terminal.show_verdicts(found)
+        checks.show_verdicts(found)
     raise typer.Exit({"pass": 0, "fail": FAILED, "inconclusive": INCONCLUSIVE}[found.status])
 
 
@@ -286,13 +287,13 @@ def verify(
     Every mode, player count and script is tried, unless an option narrows them.
     """
     from evenhand.api.tools import verify
-    from evenhand.reports.output import terminal
+    from evenhand.reports.output import checks
 
     found = verify(game, games, jobs, **given)
     if as_json:
         _print_json({"passed": found.passed, **found.model_dump()})
     else:
-        terminal.show_verification(found)
+        checks.show_verification(found)
     raise typer.Exit(0 if found.passed else FAILED)
 
 
@@ -357,10 +358,14 @@ def run(arguments: list[str] | None = None) -> int:
 
 def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # we do no linear algebra, and its threads slow the start
-    gc.set_threshold(50_000)  # imports make many objects, and no garbage
+    gc.set_threshold(500_000)  # imports make many objects, and no garbage
+    for word in sys.argv[2:3]:
+        if word.endswith(".py") and sys.argv[1] not in ("describe", "export"):
+            start_if_edited(Path(word), sys.argv[1])
     out, err = _forgiving(sys.stdout), _forgiving(sys.stderr)
     sys.stdout, sys.stderr = out, err
     status = run()
+    gc.freeze()  # or Python would look through them all once more as it ends
     out.flush()
     if out.problem:
         _say(f"Error: can't write to standard output: {out.problem}.")

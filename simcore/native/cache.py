@@ -3,9 +3,7 @@
 import contextlib
 import functools
 import importlib.metadata
-import os
 import pickle
-import subprocess
 import sys
 import threading
 import weakref
@@ -17,8 +15,10 @@ from typing import Any
 import llvmlite.binding as llvm
 
 from evenhand.simcore.errors import BadInput, PlayError
+from evenhand.simcore.native.launching import ask_compiler
 from evenhand.simcore.native.reads import Trace
-from evenhand.simcore.native.routine import Loaded, Needs, Routine, processor_features
+from evenhand.simcore.native.routine import Loaded, ObjectFile, Routine, processor_features
+from evenhand.simcore.native.translations import Translations
 from evenhand.simcore.records.record import Record
 from evenhand.simcore.source.fingerprints import evenhand_fingerprint
 from evenhand.simcore.source.reach import Reach
@@ -44,14 +44,14 @@ class Request:
     """This is what the child process needs. `program` is pickled, so it names code and doesn't hold it."""
 
     program: Callable[[], Program]
+    name: str  # programs of one name share their translated functions
     checked: bool
     is_draft: bool = False  # whether code that isn't optimised will do
 
 
 @dataclass(frozen=True)
 class CacheEntry:
-    code: bytes
-    needs: Needs
+    files: Sequence[ObjectFile]
     trace: Trace
 
 
@@ -106,15 +106,23 @@ def _found(key: str, reach: Reach) -> _InUse | None:
 
 
 def _use(key: str, entry: CacheEntry, reach: Reach) -> _InUse:
-    held = _loaded[key] = _InUse(Routine(entry.code, entry.needs), entry.trace, weakref.ref(reach))
+    held = _loaded[key] = _InUse(Routine(entry.files), entry.trace, weakref.ref(reach))
     return held
 
 
 def _compile_and_keep(key: str, reach: Reach, request: Request) -> CacheEntry:
     texts = _texts_of(reach)  # the compiler reads each function from its file, which may be saved meanwhile
-    entry = _compile(request)
+    kept_under = key_of("translations", request.name, request.checked, _toolchain())
+    entry, translations = _compile(request, kept_under)
+    holds = entry.trace.holds(reach)
+    if not (holds or entry.trace.replayed(reach)):
+        # Some value differs between the two processes. Only a whole translation shows whether the code depends on it.
+        entry, translations = _compile(request, None)
+        holds = entry.trace.holds(reach)
     is_same_text = _texts_of(reach) == texts
-    if is_same_text and entry.trace.holds(reach):
+    if is_same_text and holds:
+        if translations.entries:
+            translations.keep(kept_under)
         UserCache().write(key, pickle.dumps(entry))
     elif not (is_same_text and entry.trace.replayed(reach)):
         raise BadInput(
@@ -144,23 +152,10 @@ def _toolchain() -> list[object]:
     return [sys.version_info[:2], versions, processor, evenhand_fingerprint(COMPILER)]
 
 
-def _compile(request: Request) -> CacheEntry:
-    folders = [str(entry) for entry in sys.path if isinstance(entry, str)]  # imports pass over any other entry
-    # Nearly all that the child makes is kept until it ends, so collecting garbage would only slow it.
-    start = (
-        f"import gc, sys; gc.disable(); sys.path[:] = {folders!a}; "
-        f"from evenhand.simcore.processes import end_with; end_with({os.getpid()}); "
-        "from evenhand.simcore.native.compiler.main import main; main()"
-    )
-    environment = {name: value for name, value in os.environ.items() if not name.startswith("NUMBA_")}
-    environment["NUMBA_BOUNDSCHECK"] = str(int(request.checked))
-    sent = pickle.dumps(list(map(str, sys.argv))) + pickle.dumps(request)
-    child = subprocess.run([sys.executable, "-c", start], input=sent, env=environment, capture_output=True)
-    if child.returncode:
-        said = child.stderr.decode(errors="replace").strip().splitlines()
-        raise PlayError(f"the compiler stopped with status {child.returncode}. {said[-1] if said else ''}")
-    answer = pickle.loads(child.stdout)
+def _compile(request: Request, kept_under: str | None) -> tuple[CacheEntry, Translations]:
+    sent = pickle.dumps((list(map(str, sys.argv)), kept_under)) + pickle.dumps(request)
+    answer = pickle.loads(ask_compiler(sent, request.checked))
     if isinstance(answer, BadInput):
         raise answer
-    assert isinstance(answer, CacheEntry)
-    return answer
+    entry, translations = answer
+    return entry, translations

@@ -1,5 +1,6 @@
 """How compiled code says what stopped it and where, in the 32-bit status that each function returns."""
 
+import bisect
 import enum
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -39,10 +40,14 @@ class Fault:
         return f"{self.place}: {self.problem}" if self.place else self.problem
 
 
-def site_of(functions: Sequence[FunctionType], function: FunctionType, line: int) -> int:
-    rank = sum(other < line for other in lines_of(function))
-    site = (functions.index(function) + 1 << LINE_BITS | rank) << SITE_SHIFT if function in functions else 0
-    return site if site < 2**31 and rank < 2**LINE_BITS else 0
+def site_of_function(number: int) -> int:
+    """Return the bits of a status that name a function, which is known only once the program is linked."""
+    site = number << LINE_BITS << SITE_SHIFT
+    return site if site < 2**31 else 0
+
+
+def site_of_line(lines: Sequence[int], line: int) -> int:
+    return min(bisect.bisect_left(lines, line), 2**LINE_BITS - 1) << SITE_SHIFT
 
 
 def fault_of(status: int, functions: Sequence[FunctionType]) -> Fault:

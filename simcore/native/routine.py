@@ -4,6 +4,7 @@ import ctypes
 import enum
 import functools
 import importlib
+import operator
 import sys
 import threading
 from collections.abc import Callable, Sequence
@@ -33,6 +34,12 @@ class Needs(enum.Flag):
     STACK = enum.auto()
 
 
+@dataclass(frozen=True)
+class ObjectFile:
+    code: bytes
+    needs: Needs
+
+
 class Faulted(Exception):
     def __init__(self, status: int) -> None:
         self.status = status
@@ -41,12 +48,14 @@ class Faulted(Exception):
 class Routine:
     """A routine is machine code in an execution engine of its own, where it can't meet another game's symbols."""
 
-    def __init__(self, code: bytes, needs: Needs) -> None:
+    def __init__(self, files: Sequence[ObjectFile]) -> None:
+        needs = functools.reduce(operator.or_, (file.needs for file in files))
         if Needs.NUMBA in needs or sys.platform != "linux":  # elsewhere numba also supplies compiler helpers
             importlib.import_module("numba.core.registry").cpu_target.target_context.refresh()
         mac_arm = sys.platform == "darwin" or "aarch64" in llvm.get_process_triple()
         self._engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), target_machine(), use_lmm=mac_arm)
-        self._engine.add_object_file(llvm.ObjectFileRef.from_data(code))
+        for file in files:
+            self._engine.add_object_file(llvm.ObjectFileRef.from_data(file.code))
         self._engine.finalize_object()
         self.address: int = self._engine.get_function_address(ENTRY)
         self.needs = needs

@@ -5,6 +5,7 @@ import socket
 import weakref
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from evenhand.simcore.errors import BadInput
@@ -107,7 +108,8 @@ def compile_ahead(match: Match, checked: bool, entrants: Sequence[Entrant], with
 
 
 def _request(match: Match, recipe: Recipe, checked: bool, is_draft: bool = False) -> cache.Request:
-    return cache.Request(functools.partial(recipe[0], match.code, *recipe[1:]), checked, is_draft)
+    program = functools.partial(recipe[0], match.code, *recipe[1:])
+    return cache.Request(program, Path(match.code.module.ref).name, checked, is_draft)
 
 
 def _reach(match: Match, recipe: Recipe) -> Reach:

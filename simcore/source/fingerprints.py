@@ -11,7 +11,7 @@ import functools
 import hashlib
 import typing
 from abc import ABC
-from collections.abc import ItemsView, KeysView, ValuesView
+from collections.abc import ItemsView, Iterable, KeysView, ValuesView
 from types import (
     BuiltinFunctionType,
     CodeType,
@@ -22,7 +22,7 @@ from types import (
     SimpleNamespace,
     WrapperDescriptorType,
 )
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -50,16 +50,18 @@ def evenhand_fingerprint(folders: tuple[str, ...] = ("simcore", "strategies", "e
     return hashlib.sha256(repr(files).encode()).hexdigest()
 
 
-def fingerprint_of(*values: object) -> str | None:
+def fingerprint_of(*values: object, names: Iterable[str] = ()) -> str | None:
     """Return a hash of all that some values hold and can do, or None where that can't be told."""
-    found = _Thorough(*values)
+    found = Thorough(*values, names=names)
     return None if found.undescribed else found.digest
 
 
-class _Thorough(Reach):
-    def __init__(self, *roots: object) -> None:
+class Thorough(Reach):
+    """This is a reach whose digest vouches for its roots, unless something in it is `undescribed`."""
+
+    def __init__(self, *roots: object, names: Iterable[str] = ()) -> None:
         self.undescribed: list[object] = []
-        super().__init__(*roots)
+        super().__init__(*roots, names=names)
 
     def _describe(self, value: Any) -> Parts:
         label, parts = super()._describe(value)
@@ -100,6 +102,25 @@ class _Thorough(Reach):
                 return label, [maker, arguments, state, list(items or ()), list(pairs or ())]
         self.undescribed.append(value)
         return label, []
+
+
+class Remembering(Thorough):
+    """This describes each function and class once for all reaches, so it is for a process in which none changes."""
+
+    _known: ClassVar[dict[int, tuple[object, Parts, Thorough]]] = {}
+
+    def _describe(self, value: Any) -> Parts:
+        if not isinstance(value, FunctionType | CodeType | type):
+            return super()._describe(value)
+        if id(value) not in self._known:
+            alone = Thorough()
+            self._known[id(value)] = value, alone._describe(value), alone
+        _, described, alone = self._known[id(value)]
+        self.functions += alone.functions
+        self.undescribed += alone.undescribed
+        self._owners += alone._owners
+        self._names |= alone._names
+        return described
 
 
 def _without_library_globals(function: FunctionType, parts: list[Any]) -> list[Any]:

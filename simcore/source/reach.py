@@ -8,7 +8,7 @@ import enum
 import functools
 import hashlib
 import inspect
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import PurePath
 from types import BuiltinFunctionType, CodeType, FunctionType, MappingProxyType, MethodType, ModuleType, SimpleNamespace
 from typing import Any, cast
@@ -25,6 +25,8 @@ TOLD = "_evenhand_told"  # on a user's function: the names that only its narrati
 SILENT = "_evenhand_silent"  # on the same: its syntax tree as text, with what the compiler puts in place of narration
 _SIMPLE = {int, float, bool, str, type(None), type(...), type(NotImplemented)}
 _BY_REPR = int | float | complex | str | bytes | range | slice | np.generic | np.dtype | PurePath | None
+_LONG = 100  # a list of more numbers than this is described by its text
+_SHARED = _BY_REPR, tuple, frozenset, CodeType
 # What an operator or a built-in function may call, though no code names it.
 _IMPLIED = "len bool getitem setitem contains iter call eq ne lt le gt ge hash new".split()  # noqa: SIM905
 
@@ -38,12 +40,13 @@ class Reach:
     it: `fingerprints.py` and the compiler's trace of its reads do that.
     """
 
-    def __init__(self, *roots: object) -> None:
+    def __init__(self, *roots: object, names: Iterable[str] = ()) -> None:
+        """`names` are members to follow though no code names them."""
         # Both are in an order that depends on nothing but the digest. Values are kept alive, so ids are never reused.
         self.functions: list[FunctionType] = []
         self.values: list[Any] = []
         self.places: dict[int, int] = {}  # by its id, where each value first comes
-        self._names = dict.fromkeys(f"__{name}__" for name in _IMPLIED)
+        self._names = dict.fromkeys(f"__{name}__" for name in _IMPLIED) | dict.fromkeys(names)
         self._owners: list[Any] = []
         self._given: dict[int, tuple[int, frozenset[str]]] = {}  # by owner: the count of names then, and its members
         self.digest = self.follow(*roots)
@@ -61,6 +64,8 @@ class Reach:
                 label, parts = repr(value), list[Any]()
             elif place < done and not _is_shared_at_will(value):
                 label, parts = f"again {place}", []
+            elif type(value) in (tuple, list) and len(value) <= _LONG:
+                label, parts = type(value).__name__, list(value)
             else:
                 label, parts = self._describe(value)
             hasher.update(f"{len(parts)} {len(label)} {label};".encode(errors="backslashreplace"))
@@ -124,14 +129,10 @@ class Reach:
         self.functions.append(function)
         code = function.__code__
         scope = scope_of(function)
-        loads = (name for inner in codes_in(code) for name in globals_loaded(inner))
+        names, loads, layout = _outline_of(code)
         told = vars(function).get(TOLD, ())
-        self._names |= dict.fromkeys(name for inner in codes_in(code) for name in inner.co_names if name not in told)
-        values = [
-            scope.get(name, f"no {name}") for name in dict.fromkeys([*code.co_freevars, *loads]) if name not in told
-        ]
-        ranks = {line: rank for rank, line in enumerate(lines_of(function))}  # a fault names its line by rank
-        layout = [(start, ranks.get(line or 0)) for inner in codes_in(code) for start, _, line in inner.co_lines()]
+        self._names |= dict.fromkeys(name for name in names if name not in told)
+        values = [scope.get(name, f"no {name}") for name in loads if name not in told]
         label = f"function {origin.name} {layout} {[limit(name, function) for name in LIMITS]}"
         return label, [code, vars(function).get(SILENT), function.__defaults__, function.__kwdefaults__, *values]
 
@@ -141,10 +142,20 @@ class Reach:
         return repr((code.co_code.hex(), code.co_exceptiontable, names, arguments)), list(code.co_consts)
 
 
+@functools.lru_cache(maxsize=4096)
+def _outline_of(code: CodeType) -> tuple[list[str], list[str], str]:
+    """Return the names that some code mentions, those that it loads from around it, and how it lies on its lines."""
+    codes = codes_in(code)
+    loads = dict.fromkeys([*code.co_freevars, *(name for inner in codes for name in globals_loaded(inner))])
+    spans = [(start, line) for inner in codes for start, _, line in inner.co_lines()]
+    ranks = {line: rank for rank, line in enumerate(sorted({line for _, line in spans if line}))}
+    layout = repr([(start, ranks.get(line or 0)) for start, line in spans])  # a fault names its line by rank
+    return [name for inner in codes for name in inner.co_names], list(loads), layout
+
+
 def _is_shared_at_will(value: Any) -> bool:
     """Return whether Python may make one object of two that are equal."""
-    has_members = hasattr(value, "__dict__") and not isinstance(value, PurePath)
-    return isinstance(value, _BY_REPR | tuple | frozenset | CodeType) and not has_members
+    return isinstance(value, _SHARED) and (isinstance(value, PurePath) or not hasattr(value, "__dict__"))
 
 
 def globals_loaded(code: CodeType) -> Iterator[str]:
@@ -201,7 +212,7 @@ def _contents(value: Any) -> Parts | None:
     if isinstance(value, np.ndarray) and not value.dtype.hasobject:
         return f"{value.dtype} {value.shape} {hashlib.sha256(value.tobytes()).hexdigest()}", []
     if isinstance(value, list | tuple):
-        if len(value) > 100 and {int, float, bool}.issuperset(map(type, value)):
+        if len(value) > _LONG and {int, float, bool}.issuperset(map(type, value)):
             return repr(value), []
         return "sequence", [type(value), *value]
     if isinstance(value, set | frozenset):

@@ -1,6 +1,7 @@
 """Calling a Python function, which is compiled for the types that it is given."""
 
 import contextlib
+import inspect
 import itertools
 from collections.abc import Iterator, Mapping, Sequence
 from types import FunctionType
@@ -23,8 +24,8 @@ from evenhand.simcore.native.compiler.operations import (
     Operation,
     unchanged,
 )
-from evenhand.simcore.native.compiler.problems import Refusal, unexpected
-from evenhand.simcore.native.compiler.scratch import can_keep_temporary, holds_temporary, needs
+from evenhand.simcore.native.compiler.problems import Refusal
+from evenhand.simcore.native.compiler.scratch import can_keep_temporary, holds_temporary
 from evenhand.simcore.native.compiler.syntax.preparing import source_of
 from evenhand.simcore.native.compiler.tables import constant_of
 from evenhand.simcore.native.faults import Cause
@@ -37,17 +38,14 @@ def call_of(function: Any, kinds: Sequence[Any], keywords: Mapping[str, Any] = {
 
     Its operands are the arguments in order, then the keywords'.
     """
-    try:
-        source = source_of(function)
-    except (SyntaxError, ValueError) as error:
-        raise Refusal(f"in {function.__name__}(), {unexpected(error)}") from None
+    signature = inspect.signature(function, follow_wrapped=False)
     given = [types.unliteral(kind) for kind in (*kinds, *keywords.values())]
     try:
-        bound = source.signature.bind(*range(len(kinds)), **dict(zip(keywords, itertools.count(len(kinds)))))
+        bound = signature.bind(*range(len(kinds)), **dict(zip(keywords, itertools.count(len(kinds)))))
     except TypeError as error:
         raise Refusal(f"{function.__name__}(): {error}") from None
     slots: list[Operation] = []  # for each parameter, from all the operands
-    for parameter in sorted(source.signature.parameters.values(), key=lambda one: one.kind is one.VAR_POSITIONAL):
+    for parameter in sorted(signature.parameters.values(), key=lambda one: one.kind is one.VAR_POSITIONAL):
         if parameter.kind is parameter.VAR_POSITIONAL:
             slots.append(_gathered(given, bound.arguments.get(parameter.name, ())))
         elif parameter.name in bound.arguments:
@@ -62,17 +60,17 @@ def call_of(function: Any, kinds: Sequence[Any], keywords: Mapping[str, Any] = {
     def emit(out: Builder, *values: Operand) -> Any:
         plain = [out.cast(value, kind) for value, kind in zip(values, given)]
         passed = [out.cast(out.do(slot, *plain), kind).llvm for slot, kind in zip(slots, arguments)]
-        callee.calls += 1
+        out.target.calls[callee.symbol] += 1
         out.overwrites.callees.add(callee.overwrites)
         prototype = out.context.call_conv.get_function_type(result, arguments)
         declared = cgutils.get_or_insert_function(out.builder.module, prototype, callee.symbol)
-        with _deeper(out, source.written) if is_recursive and CHECKED else contextlib.nullcontext():
+        with _deeper(out, source_of(function).written) if is_recursive and CHECKED else contextlib.nullcontext():
             return call_through(out, declared, result, arguments, passed)
 
     allocates = callee.allocates or (
         is_recursive and (holds_temporary(result) or any(map(can_keep_temporary, arguments)))
     )
-    return Operation(result, emit, allocates=allocates, is_new=source.makes_list)
+    return Operation(result, emit, allocates=allocates, is_new=callee.makes_list)
 
 
 def _gathered(given: Sequence[Any], numbers: Sequence[int]) -> Operation:
@@ -105,7 +103,7 @@ def _deeper(out: Builder, function: FunctionType) -> Iterator[None]:
 
     Every cycle of calls has one that was compiled on a guess.
     """
-    needs.add(Needs.STACK)
+    out.target.needs |= Needs.STACK
     builder = out.builder
     depth, calls, start = map(out.shared, (DEPTH, CALLS, STACK_START))
     here = builder.ptrtoint(out.intrinsic("llvm.stacksave", ADDRESS), WORD)

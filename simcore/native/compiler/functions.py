@@ -3,8 +3,6 @@
 import functools
 import itertools
 import operator
-from collections.abc import Sequence
-from dataclasses import dataclass, field
 from types import FunctionType
 from typing import Any
 
@@ -22,7 +20,9 @@ from numba.core import (
 from numba.core.registry import cpu_target
 from numba.core.targetconfig import ConfigStack
 
+from evenhand.simcore.native.compiler.compiled import Compiled, authors, compiled, units
 from evenhand.simcore.native.compiler.inference import Inferer
+from evenhand.simcore.native.compiler.linking import unit_of
 from evenhand.simcore.native.compiler.lowering import Lowerer, Unlowered
 from evenhand.simcore.native.compiler.narrowing import narrow
 from evenhand.simcore.native.compiler.operations import (
@@ -31,38 +31,20 @@ from evenhand.simcore.native.compiler.operations import (
     unified,
 )
 from evenhand.simcore.native.compiler.problems import MADE_ELSEWHERE, Refusal, Refused, mixed, unexpected
+from evenhand.simcore.native.compiler.reuse import reuse
 from evenhand.simcore.native.compiler.scratch import Lifetimes
 from evenhand.simcore.native.compiler.syntax.preparing import Prepared, source_of
 from evenhand.simcore.native.compiler.types import words_for
 from evenhand.simcore.native.compiler.unset import check_unset_variables, stop_at_variables_never_set
-from evenhand.simcore.native.compiler.views import Kinds, Overwrites, note_generator, overwritten
-from evenhand.simcore.native.faults import site_of
+from evenhand.simcore.native.compiler.views import Kinds, note_generator, overwritten
+from evenhand.simcore.source.reach import lines_of
 
-reached: list[FunctionType] = []  # all that the program can reach, in the order by which a status numbers them
 MAX_GUESSES = 6
 
 _FLAGS = compiler.Flags()
 _FLAGS.nrt = False  # with no runtime nothing can allocate, and nothing counts references
 _FLAGS.no_cpython_wrapper = _FLAGS.no_cfunc_wrapper = _FLAGS.no_compile = True
 _FLAGS.boundscheck = CHECKED
-_symbols = (f"function{number}" for number in itertools.count())
-
-
-@dataclass
-class Compiled:
-    symbol: str = field(default_factory=lambda: next(_symbols))
-    result: Any = None  # a guess, until it is done
-    is_done: bool = False
-    is_guess_used: bool = False
-    allocates: bool = False
-    overwrites: Overwrites = field(default_factory=lambda: Overwrites(is_complete=False))
-    calls: int = 0  # how many places call it
-    library: Any = None
-    failure: Exception | None = None
-    returned: Sequence[Any] = ()  # the types that its `return`s were seen to have
-
-
-compiled: dict[tuple[FunctionType, tuple[Any, ...]], Compiled] = {}
 
 
 def compile_function(function: FunctionType, arguments: tuple[Any, ...]) -> Compiled:
@@ -71,19 +53,25 @@ def compile_function(function: FunctionType, arguments: tuple[Any, ...]) -> Comp
     A function that is reached again while it is being compiled goes by a guess at its result, until that holds.
     """
     key = function, arguments
+    if key not in compiled and (earlier_one := reuse.find(function, arguments)):
+        compiled[key] = earlier_one
     if key not in compiled:
-        guesses = [types.int64 if source_of(function).returns_value else types.none]
+        try:
+            source = source_of(function)
+        except (SyntaxError, ValueError) as error:
+            raise Refusal(f"in {function.__name__}(), {unexpected(error)}") from None
+        guesses = [types.int64 if source.returns_value else types.none]
         earlier = len(compiled)
         for guess in itertools.islice(guesses, MAX_GUESSES):
             for later in list(compiled)[earlier:]:  # these went by a wrong guess
                 del compiled[later]
-            attempt = compiled[key] = Compiled(result=guess)
+            attempt = compiled[key] = Compiled(result=guess, makes_list=source.makes_list)
             try:
-                _translate(source_of(function), arguments, attempt)
+                _translate(source, arguments, attempt)
             except (Refusal, Refused) as failure:
                 attempt.failure = failure
             except Exception as error:
-                attempt.failure = source_of(function).refused([(source_of(function).line, unexpected(error))])
+                attempt.failure = source.refused([(source.line, unexpected(error))])
             attempt.is_done = attempt.overwrites.is_complete = True
             if not attempt.is_guess_used or (attempt.result == guess and not attempt.failure):
                 break
@@ -99,7 +87,7 @@ def compile_function(function: FunctionType, arguments: tuple[Any, ...]) -> Comp
 
 def _translate(source: Prepared, arguments: tuple[Any, ...], target: Compiled) -> None:
     with ConfigStack().enter(_FLAGS.copy()):
-        state = _untyped(source, arguments)
+        state = _untyped(source, arguments, target.symbol)
         inferer = Inferer(state.func_ir, source.origin.is_authored)
         with state.typingctx.callstack.register(state.targetctx.target, inferer, state.func_id, arguments):
             inferer.infer(arguments)
@@ -119,9 +107,10 @@ def _translate(source: Prepared, arguments: tuple[Any, ...], target: Compiled) -
             raise source.refused([(line, _cause_of(error))]) from None
 
 
-def _untyped(source: Prepared, arguments: tuple[Any, ...]) -> Any:
+def _untyped(source: Prepared, arguments: tuple[Any, ...], symbol: str) -> Any:
     state = compiler.StateDict(_blank_state(), args=arguments, metadata={}, locals={})
     function = FunctionType(source.code, source.scope | {"__name__": __name__})
+    function.__qualname__ = symbol  # numba names a generator's parts after it
     state.func_id = bytecode.FunctionIdentity.from_function(function)
     state.nargs = len(arguments)
     passes = untyped_passes
@@ -225,21 +214,23 @@ def _lower(source: Prepared, state: Any, operations: dict[Any, Operation], targe
         abi_tags=(),
     )
     descriptor.mangled_name = target.symbol
-    target.library = context.codegen().create_library(target.symbol)
+    library = context.codegen().create_library(target.symbol)
     lifetimes = None
     if any(found.allocates for found in operations.values()):
         lifetimes = Lifetimes(code, state.typemap, state.args, state.return_type)
         target.allocates = lifetimes.outlives_call
-    with context.push_code_library(target.library):
-        lowerer = Lowerer(context, target.library, descriptor, code, metadata=state.metadata)
+    with context.push_code_library(library):
+        lowerer = Lowerer(context, library, descriptor, code, metadata=state.metadata)
         lowerer.operations = operations
         lowerer.origin = source.origin
         lowerer.lifetimes = lifetimes
-        site_at = functools.partial(site_of, reached, source.written) if source.origin.is_authored else lambda line: 0
-        lowerer.site_at = functools.cache(site_at)
-        lowerer.overwrites = target.overwrites
+        lowerer.lines = lines_of(source.written)
+        lowerer.target = target
         lowerer.may_overwrite = _may_overwrite(target)
         lowerer.lower()
+    units[target.symbol] = unit_of(target, library)
+    if source.origin.is_authored:
+        authors[target.symbol] = source.written
     if code.is_generator:
         note_generator(state.return_type, target.overwrites)
 

@@ -2,20 +2,22 @@
 
 import operator
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Sequence
 from typing import Any
 
 from numba import types
 from numba.core import cgutils, ir, lowering
 from numba.core.errors import NumbaError
 
+from evenhand.simcore.native.compiler.compiled import Compiled
 from evenhand.simcore.native.compiler.operations import Builder, Operand, Operation
 from evenhand.simcore.native.compiler.problems import Refusal, Refused, unexpected
 from evenhand.simcore.native.compiler.scratch import Lifetimes
 from evenhand.simcore.native.compiler.steps import NOT_NONE, is_expression, read_by, step_of
 from evenhand.simcore.native.compiler.types import Local
-from evenhand.simcore.native.compiler.views import Kinds, Overwrites
+from evenhand.simcore.native.compiler.views import Kinds
 from evenhand.simcore.native.compiler.watching import ViewKeeper
+from evenhand.simcore.native.faults import site_of_line
 from evenhand.simcore.native.routine import SCRATCH_TOP
 from evenhand.simcore.source.origins import Origin
 
@@ -29,9 +31,9 @@ class Lowerer(lowering.Lower):
 
     operations: dict[Any, Operation]
     origin: Origin
-    site_at: Callable[[int], int]
+    lines: Sequence[int]  # those of the function in whose text it stands
+    target: Compiled
     lifetimes: Lifetimes | None  # None if it makes nothing
-    overwrites: Overwrites
     may_overwrite: Kinds
 
     def init(self) -> None:
@@ -39,8 +41,8 @@ class Lowerer(lowering.Lower):
 
     def setup_function(self, descriptor: Any) -> None:
         super().setup_function(descriptor)
-        self.out = self.builder.owner = Builder(self.context, self.builder, self.origin)
-        self._views = ViewKeeper(self, self.overwrites, self.may_overwrite)
+        self.out = self.builder.owner = Builder(self.context, self.builder, self.origin, self.target)
+        self._views = ViewKeeper(self, self.target.overwrites, self.may_overwrite)
         self._labels = {id(block): label for label, block in self.blocks.items()}
         self._wrapped: dict[str, Any] = {}
         self._uses = defaultdict(list)
@@ -117,7 +119,7 @@ class Lowerer(lowering.Lower):
             ) from None
 
     def _lower(self, statement: Any) -> None:
-        self.out.site = self.site_at(statement.loc.line)
+        self.out.line_site = site_of_line(self.lines, statement.loc.line)
         if isinstance(statement, ir.Return) and self._first_mark:
             self._free_from(self._first_mark)
         elif statement.is_terminator and self.lifetimes:

@@ -216,12 +216,14 @@ def is_unsigned(kind: Any) -> bool:
 class Builder:
     """A builder writes the instructions of one function."""
 
-    def __init__(self, context: Any, builder: Any, origin: Origin) -> None:
+    def __init__(self, context: Any, builder: Any, origin: Origin, target: Any) -> None:
+        self.target = target  # the `Compiled` that it is for
         self.context = context
         self.builder = builder
         self.checks = CHECKED and origin is not Origin.ENGINE  # whether arithmetic is checked
         self.is_users = origin in (Origin.USER, Origin.INSTALLED)
-        self.site = 0  # how a status names the statement being written
+        self.is_authored = origin.is_authored
+        self.line_site = 0  # how a status names the line being written
         self.index_is_written = False  # whether its index is a number written in the brackets
         self.may_use_stack = False  # whether what it makes is sure to be dead before it runs again
         self.overwrites: Any = None  # a `views.Overwrites`, of the statement being written
@@ -300,12 +302,22 @@ class Builder:
                 builder.icmp_signed("==", builder.and_(status, STATUS(CAUSE_BITS)), STATUS(Cause.ERROR))
             ):
                 self.context.call_conv.return_user_exc(builder, AssertionError)
-        if self.site and isinstance(status, ir.Constant):
-            status = STATUS(status.constant | self.site)
-        elif self.site:
-            has_site = builder.icmp_unsigned(">", status, STATUS(CAUSE_BITS))
-            status = builder.select(has_site, status, builder.or_(status, STATUS(self.site)))
+        if self.is_authored:
+            sited = builder.or_(builder.load(self._function_site()), builder.or_(status, STATUS(self.line_site)))
+            is_new = isinstance(status, ir.Constant)
+            status = (
+                sited
+                if is_new
+                else builder.select(builder.icmp_unsigned(">", status, STATUS(CAUSE_BITS)), status, sited)
+            )
         builder.ret(status)
+
+    def _function_site(self) -> Any:
+        module = self.builder.module
+        name = site_symbol(self.target.symbol)
+        if name not in module.globals:
+            ir.GlobalVariable(module, STATUS, name).global_constant = True
+        return module.globals[name]
 
     def shared(self, word: int) -> Any:
         """Return a pointer to one of the words that all functions share."""
@@ -323,6 +335,11 @@ class Builder:
 
     def variable(self, kind: Any) -> Any:
         return cgutils.alloca_once(self.builder, self.context.get_value_type(kind))
+
+
+def site_symbol(function: str) -> str:
+    """Return the name of the constant, set when the program is linked, by which a status names this function."""
+    return f"{function}_site"
 
 
 def builder_of(builder: Any) -> Builder:

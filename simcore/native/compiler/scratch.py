@@ -20,15 +20,12 @@ def allocate(out: Builder, size: int) -> Any:
     size = (size + 7) // 8 * 8
     if out.may_use_stack and size <= MAX_STACK_BYTES:
         return builder.bitcast(cgutils.alloca_once(builder, WORD, size=max(1, size // 8)), ADDRESS)
-    needs.add(Needs.SCRATCH)
+    out.target.needs |= Needs.SCRATCH
     start = builder.load(out.shared(SCRATCH_TOP))
     end = builder.add(start, WORD(size))
     out.fail_if(builder.icmp_unsigned(">", end, builder.load(out.shared(SCRATCH_END))), Cause.NO_ROOM)
     builder.store(end, out.shared(SCRATCH_TOP))
     return builder.inttoptr(start, ADDRESS)
-
-
-needs: set[Needs] = set()  # what the program needs so far
 
 
 def holds_temporary(kind: Any) -> bool:

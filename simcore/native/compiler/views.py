@@ -19,7 +19,6 @@ from numba.core.datamodel import default_manager, models
 
 from evenhand.simcore.native.compiler.boxes import SHARED_HEADER, Resumable, Shared
 from evenhand.simcore.native.compiler.operations import ADDRESS, BIT, WORD, Builder, Operand
-from evenhand.simcore.native.compiler.scratch import needs
 from evenhand.simcore.native.compiler.types import Bound, Either, Local, Pointer, tag_of
 from evenhand.simcore.native.faults import Cause
 from evenhand.simcore.native.routine import FRAME, SCRATCH_END, SCRATCH_TOP, Needs
@@ -139,7 +138,7 @@ class Frame:
         self._copies: list[tuple[Any, Any]] = []
         if not variables:
             return
-        needs.add(Needs.SCRATCH)
+        out.target.needs |= Needs.SCRATCH
         layout = ir.LiteralStructType([*_HEADER, *(place.type.pointee for _, place in variables)])
         frame = cgutils.alloca_once(builder, layout)
         before, mover, *copies = _fields(builder, frame)
@@ -166,7 +165,7 @@ class _Mover:
         self.function = ir.Function(module, _MOVER, module.get_unique_name("move_views"))
         self.function.linkage = "internal"
         self._builder = builder = ir.IRBuilder(self.function.append_basic_block())
-        self._out = Builder(caller.context, builder, Origin.ENGINE)
+        self._out = Builder(caller.context, builder, Origin.ENGINE, caller.target)
         self._kinds = kinds
         self._found = cgutils.alloca_once_value(builder, BIT(0))
         frame = builder.inttoptr(self.function.args[0], layout.as_pointer())

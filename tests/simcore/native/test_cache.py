@@ -107,8 +107,8 @@ def test_another_setting_table_or_line_up_compiles_nothing():
 def test_a_damaged_or_unwritable_cache_costs_only_a_compile(empty_cache, monkeypatch, tmp_path):
     match = match_of(write_game(tmp_path))
     assert compiles(match)
-    (entry,) = empty_cache.iterdir()
-    entry.write_bytes(entry.read_bytes()[:-100])
+    for entry in empty_cache.iterdir():
+        entry.write_bytes(entry.read_bytes()[:-100])
     assert compiles(match)
     assert not compiles(match)
     monkeypatch.setenv("EVENHAND_CACHE", str(entry / "below-a-file"))

@@ -2,7 +2,6 @@
 
 import ast
 import functools
-import inspect
 import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -40,7 +39,6 @@ class Prepared:
     written: FunctionType  # the function in whose text it stands
     code: CodeType
     scope: dict[str, Any]
-    signature: inspect.Signature
     line: int
     returns_value: bool = True
     makes_list: bool = False  # whether its result is always a new list
@@ -67,9 +65,13 @@ class Prepared:
 _lifted: dict[FunctionType, tuple[FunctionType, ast.FunctionDef, dict[str, Any], bool]] = {}
 
 
+def is_lifted(function: FunctionType) -> bool:
+    """Return whether the compiler made it, of a lambda, a comprehension or an inner function."""
+    return function in _lifted
+
+
 @functools.cache
 def source_of(function: FunctionType) -> Prepared:
-    signature = inspect.signature(function, follow_wrapped=False)
     if function in _lifted:
         written, definition, scope, makes_list = _lifted[function]
     else:
@@ -79,7 +81,7 @@ def source_of(function: FunctionType) -> Prepared:
         if (found := definition_of(function)) is None:
             if function.__code__.co_freevars:
                 raise Refusal(f"{function.__name__}() can't be compiled, as its source can't be found")
-            return Prepared(function, function.__code__, scope, signature, function.__code__.co_firstlineno)
+            return Prepared(function, function.__code__, scope, function.__code__.co_firstlineno)
         definition = _rewritten(function, found)
 
     def lift(inner: ast.FunctionDef, original: ast.AST) -> str:
@@ -103,7 +105,7 @@ def source_of(function: FunctionType) -> Prepared:
 
         lift_inner_scopes(definition, lift, value_of, set())
     code = compiled_as(definition, written.__code__)
-    return Prepared(written, code, scope, signature, definition.lineno, returns_value, makes_list)
+    return Prepared(written, code, scope, definition.lineno, returns_value, makes_list)
 
 
 def _rewritten(function: FunctionType, definition: ast.FunctionDef) -> ast.FunctionDef:

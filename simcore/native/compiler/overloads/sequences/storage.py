@@ -1,12 +1,13 @@
 """A list, a set or a dict in memory: its length, then room for as many items as any may have."""
 
+import functools
 from typing import Any
 
 from numba import types
 from numba.core import cgutils, imputils
 from numba.core.errors import NumbaNotImplementedError
 
-from evenhand.simcore.native.compiler import functions
+from evenhand.simcore.native.compiler.compiled import reached
 from evenhand.simcore.native.compiler.families import as_item
 from evenhand.simcore.native.compiler.number_types import options_of
 from evenhand.simcore.native.compiler.operations import (
@@ -31,8 +32,9 @@ from evenhand.simcore.source.limits import limit
 HEADER = 8  # bytes before a list's items, which hold its length
 
 
-def _capacity() -> int:
-    return limit("MAX_LIST_LENGTH", *functions.reached)
+@functools.cache
+def capacity() -> int:
+    return limit("MAX_LIST_LENGTH", *reached)
 
 
 def length_at(out: Builder, value: Operand) -> Any:
@@ -60,7 +62,7 @@ def new(kind: Local) -> Operation:
 
 def _new(out: Builder, kind: Local) -> Operand:
     size = 0 if kind.held is types.undefined else out.context.get_abi_sizeof(out.context.get_data_type(kind.held))
-    made = Operand(kind, allocate(out, HEADER + size * _capacity()))
+    made = Operand(kind, allocate(out, HEADER + size * capacity()))
     out.builder.store(WORD(0), length_at(out, made))
     return made
 
@@ -100,7 +102,7 @@ def _length(kind: Local) -> Operation:
 @overload(lists.resize, LocalList, WHOLE)
 def _resize(kind: LocalList, length: Any) -> Operation:
     def emit(out: Builder, value: Operand, length: Operand) -> None:
-        out.fail_if(out.builder.icmp_signed(">", length.llvm, WORD(_capacity())), Cause.TOO_LONG)
+        out.fail_if(out.builder.icmp_signed(">", length.llvm, WORD(capacity())), Cause.TOO_LONG)
         out.builder.store(length.llvm, length_at(out, value))
 
     return Operation(types.none, emit)
