@@ -17,12 +17,11 @@ from typing import Any
 
 import numpy as np
 
-from evenhand.simcore.records.record import Array, ArrayOf, R, Record, T, plain_attributes, view_of
+from evenhand.simcore.records.record import Array, ArrayOf, R, Record, T, aligned_zeros, plain_attributes, view_of
 
 GAMMA = 0x9E3779B97F4A7C15
 MIXERS = ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB))
 RULES, STATE = range(2)
-CACHE_LINE = 64
 _BITS = 2**64 - 1
 
 listener: ContextVar[Callable[[str], None] | None] = ContextVar("listener", default=None)
@@ -82,8 +81,7 @@ def record_at(address: int, kind: type[R]) -> R:
 
 def aligned(kind: type[R]) -> R:
     """Return a record of zeros that starts on a cache line. Only the pages that get used take memory."""
-    memory = np.zeros(kind._dtype.itemsize + CACHE_LINE, np.uint8)
-    found: R = view_of(kind, memory[-memory.ctypes.data % CACHE_LINE :].data, 0)
+    found: R = view_of(kind, aligned_zeros(kind._dtype.itemsize), 0)
     return found
 
 

@@ -28,6 +28,8 @@ from typing import (
 import numpy as np
 
 from evenhand.simcore.records.fields import Declaration, holding, size
+
+CACHE_LINE = 64
 from evenhand.simcore.wording import unknown
 
 T = TypeVar("T")
@@ -256,9 +258,16 @@ def view_of(kind: Kind, buffer: memoryview, at: int, name: str = "") -> Any:
     return record
 
 
+def aligned_zeros(length: int) -> memoryview:
+    """Return memory that starts on a cache line, as a vector that straddles two is slow to read back."""
+    memory = np.zeros(length + CACHE_LINE, np.uint8)
+    start = -memory.ctypes.data % CACHE_LINE
+    return memory[start : start + length].data
+
+
 def copy_of(record: R, spare: int = 0) -> R:
     """Return a copy of a record and all that follows it, with `spare` more bytes. Its plain attributes are shared."""
-    copy: R = view_of(type(record), np.zeros(len(record._buffer) - record._at + spare, np.uint8).data, 0)
+    copy: R = view_of(type(record), aligned_zeros(len(record._buffer) - record._at + spare), 0)
     copy._buffer[: len(record._buffer) - record._at] = record._buffer[record._at :]
     vars(copy).update(plain_attributes(record))
     return copy
