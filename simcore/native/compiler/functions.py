@@ -216,8 +216,9 @@ def _lower(source: Prepared, state: Any, operations: dict[Any, Operation], targe
     descriptor.mangled_name = target.symbol
     library = context.codegen().create_library(target.symbol)
     lifetimes = None
-    if any(found.allocates for found in operations.values()):
-        lifetimes = Lifetimes(code, state.typemap, state.args, state.return_type)
+    making = {statement for statement, found in operations.items() if found.allocates}
+    if makers := {label for label, block in code.blocks.items() if not making.isdisjoint(block.body)}:
+        lifetimes = Lifetimes(code, state.typemap, state.args, state.return_type, makers)
         target.allocates = lifetimes.outlives_call
     with context.push_code_library(library):
         lowerer = Lowerer(context, library, descriptor, code, metadata=state.metadata)

@@ -48,7 +48,8 @@ class Lifetimes:
     again.
     """
 
-    def __init__(self, code: Any, typemap: Any, arguments: Iterable[Any], result: Any) -> None:
+    def __init__(self, code: Any, typemap: Any, arguments: Iterable[Any], result: Any, makers: set[int]) -> None:
+        """`makers` are the blocks that make something."""
         self.outlives_call = holds_temporary(result) or any(map(can_keep_temporary, arguments))
         self.loops_that_free: list[Any] = []
         self._blocks_that_keep: set[int] = set()
@@ -59,7 +60,7 @@ class Lifetimes:
             carried = any(holds_temporary(typemap[name]) for name in live & assigned)
             if code.is_generator or carried or any(can_keep_temporary(typemap[name]) for name in live):
                 self._blocks_that_keep |= loop.body
-            else:
+            elif makers & loop.body:
                 self.loops_that_free.append(loop)
 
     def dies_in_time(self, block: int) -> bool:

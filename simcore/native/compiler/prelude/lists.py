@@ -7,6 +7,9 @@ from evenhand.simcore.native.compiler.prelude.iterables import index, list_, rep
 from evenhand.simcore.records.record import expect
 
 
+def expect_room(values: Any, length: int) -> None: ...
+
+
 def resize(values: Any, length: int) -> None: ...
 
 
@@ -19,8 +22,10 @@ def at(values: Any, place: int) -> Any:
 
 
 def append(values: Any, value: Any) -> None:
-    resize(values, len(values) + 1)
-    put(values, len(values) - 1, value)
+    length = len(values)
+    expect_room(values, length + 1)
+    put(values, length, value)
+    resize(values, length + 1)  # last, so that LLVM knows the length without reading it again
 
 
 def extend(values: Any, more: Any) -> None:

@@ -14,6 +14,14 @@ def new_set() -> Any: ...
 def new_dict() -> Any: ...
 
 
+def has_room(values: Any) -> Any:
+    """Return whether a list can take another value."""
+
+
+def take_back(values: Any, is_unwanted: bool) -> Any:
+    """Remove a list's last value, or not, without a branch."""
+
+
 def bind(function: Any, variables: Any) -> Any:
     """Return the function, with a tuple of variables for its first argument."""
 
@@ -84,4 +92,4 @@ FORMS: dict[str, Any] = {
     PREFIX + form.__name__: form
     for form in (new_list, new_set, new_dict, refuse, inverted, low_bits, *_OF_CLOSURES, *_OF_LOOPS)
 }
-FORMS |= {PREFIX + form.__name__: form for form in (never, harmless, holds_no)}
+FORMS |= {PREFIX + form.__name__: form for form in (never, harmless, holds_no, has_room, take_back)}

@@ -38,6 +38,13 @@ _YIELDS = "`{}` has both `nonlocal` and `yield`: keep the value in a list of one
 _CALLS_ITSELF = "an inner function that calls itself needs a name of its own, and only constants for defaults"
 _SOURCE = f"{PREFIX}source"
 _VARIABLES = f"{PREFIX}variables"
+# Each item is added, and an unwanted one is taken back, as a branch on a card's cost is often mispredicted.
+_FILTERED = f"""
+{PREFIX}is_unwanted = not TEST
+if {PREFIX}has_room({PREFIX}made) or not {PREFIX}is_unwanted:
+    {PREFIX}made.append(ITEM)
+    {PREFIX}take_back({PREFIX}made, {PREFIX}is_unwanted)
+"""
 
 Lift = Callable[[ast.FunctionDef, ast.AST], str]  # from a new function and the node that it was, its global name
 
@@ -204,6 +211,9 @@ class _Lifter(ast.NodeTransformer):
             text = f"{PREFIX}key = KEY\n{PREFIX}made[{PREFIX}key] = VALUE"
             made = "dict"
             body = statements(text, node.key, KEY=node.key, VALUE=node.value)
+        elif isinstance(node, ast.ListComp) and _is_plain_filter(node):
+            made = "list"
+            body = statements(_FILTERED, node.elt, ITEM=node.elt, TEST=node.generators[-1].ifs.pop())
         else:
             made, add = {ast.ListComp: ("list", "append"), ast.SetComp: ("set", "add")}.get(type(node), ("", ""))
             body = statements(f"{PREFIX}made.{add}(ITEM)" if made else "yield ITEM", node.elt, ITEM=node.elt)
@@ -219,6 +229,14 @@ class _Lifter(ast.NodeTransformer):
         return expression(f"{self._lift(definition, node)}({', '.join(['SOURCE', *variables])})", node, SOURCE=source)
 
     visit_ListComp = visit_SetComp = visit_DictComp = visit_GeneratorExp = _comprehension
+
+
+def _is_plain_filter(node: ast.ListComp) -> bool:
+    """Return whether it keeps its loop's own variable by a comparison, which says nothing of that variable's type."""
+    match node.elt, node.generators[-1]:
+        case ast.Name(item), ast.comprehension(ast.Name(variable), _, [*_, ast.Compare(_, [test])]):
+            return item == variable and not isinstance(test, ast.Is | ast.IsNot)
+    return False
 
 
 def _bound(name: str, variables: list[str]) -> str:

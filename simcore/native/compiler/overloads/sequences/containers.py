@@ -22,7 +22,6 @@ from evenhand.simcore.native.compiler.operations import (
     unchanged,
 )
 from evenhand.simcore.native.compiler.overloads.constants import COMPARISONS, FIXED, are_all, are_dicts, wrapped_index
-from evenhand.simcore.native.compiler.overloads.sequences.storage import length_at
 from evenhand.simcore.native.compiler.prelude import iterables, lists, sets
 from evenhand.simcore.native.compiler.problems import Refusal
 from evenhand.simcore.native.compiler.tables import with_constants
@@ -94,7 +93,7 @@ def _item(function: Any, kind: LocalList, /, *rest: Any) -> Operation | None:
     raw = operation(lists.at if function is operator.getitem else lists.put, kind, *rest)
 
     def emit(out: Builder, value: Operand, index: Operand, *item: Operand) -> Any:
-        place = wrapped_index(out, out.whole(index), out.builder.load(length_at(out, value)))
+        place = wrapped_index(out, out.whole(index), out.apply(len, value).llvm)
         return raw.emit(out, value, Operand(types.int64, place), *item)
 
     return replace(raw, emit=emit)

@@ -96,13 +96,42 @@ def _as_another_list(context: Any, builder: Any, source: Any, target: Any, value
 
 @overload(len, Local)
 def _length(kind: Local) -> Operation:
-    return Operation(types.int64, lambda out, value: out.builder.load(length_at(out, value)))
+    def emit(out: Builder, value: Operand) -> Any:
+        length = out.builder.load(length_at(out, value))
+        # With its range known, arithmetic on it needs no checks.
+        length.set_metadata("range", out.builder.module.add_metadata([WORD(0), WORD(capacity() + 1)]))
+        return length
+
+    return Operation(types.int64, emit)
+
+
+@overload(lists.expect_room, LocalList, WHOLE)
+def _expect_room(kind: LocalList, length: Any) -> Operation:
+    def emit(out: Builder, value: Operand, length: Operand) -> None:
+        out.fail_if(out.builder.icmp_signed(">", length.llvm, WORD(capacity())), Cause.TOO_LONG)
+
+    return Operation(types.none, emit)
+
+
+@overload(forms.has_room, LocalList)
+def _has_room(kind: LocalList) -> Operation:
+    return Operation(
+        types.boolean, lambda out, value: out.builder.icmp_signed("<", out.apply(len, value).llvm, WORD(capacity()))
+    )
+
+
+@overload(forms.take_back, LocalList, WHOLE)
+def _take_back(kind: LocalList, is_unwanted: Any) -> Operation:
+    def emit(out: Builder, value: Operand, count: Operand) -> None:
+        out.builder.store(out.builder.sub(out.apply(len, value).llvm, out.whole(count)), length_at(out, value))
+
+    return Operation(types.none, emit)
 
 
 @overload(lists.resize, LocalList, WHOLE)
 def _resize(kind: LocalList, length: Any) -> Operation:
     def emit(out: Builder, value: Operand, length: Operand) -> None:
-        out.fail_if(out.builder.icmp_signed(">", length.llvm, WORD(capacity())), Cause.TOO_LONG)
+        out.apply(lists.expect_room, value, length)
         out.builder.store(length.llvm, length_at(out, value))
 
     return Operation(types.none, emit)
