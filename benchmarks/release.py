@@ -17,7 +17,7 @@ from typing import Any
 from benchmarks.measures import Measure, faster
 from benchmarks.timing import on_one_core, seconds
 
-RELEASE = "f4c6d29"
+RELEASE = "fec9aae"
 ROOT = Path(__file__).parents[1]
 HOME = ROOT / "build" / f"release-{RELEASE}"
 MARKET = HOME / "source" / "examples" / "night_market.py"  # a user's game that both can play
@@ -74,7 +74,7 @@ def sides() -> tuple[Side, Side]:
         pip = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--disable-pip-version-check"]
         subprocess.run([*pip, "--target", HOME / "installed", HOME / "source"], check=True)
     today = Side(os.environ.get("PYTHONPATH", ""), "evenhand.cli", str(HOME / "todays-cache"))
-    return today, Side(str(HOME / "installed"), "cli", str(HOME / "cache"))
+    return today, Side(str(HOME / "installed"), "evenhand.cli", str(HOME / "cache"))
 
 
 def first_compiles() -> Iterator[Measure]:

@@ -171,6 +171,7 @@ def prepared(
     refuse_peeking("a learner", doubts_about(case.match))
     workers.connect()
     build = "checked" if case.build == "python" else case.build
+    programs.compile_ahead(case.match, build == "checked", [building_on(start)], with_branching=False)
     training = TrainingSetup(Evaluator(case.match, build, progress.watcher.compiling), start, against)
     network = earlier.main if earlier and earlier.main.features else None
     return training, with_crew(1, lambda crew: training.calibrate(network, crew))

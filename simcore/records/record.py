@@ -28,11 +28,10 @@ from typing import (
 import numpy as np
 
 from evenhand.simcore.records.fields import Declaration, holding, size
-
-CACHE_LINE = 64
 from evenhand.simcore.wording import unknown
 
 T = TypeVar("T")
+CACHE_LINE = 64
 R = TypeVar("R", bound="Record")
 
 MAX_BYTES = 1_000_000_000  # in one record
