@@ -6,9 +6,13 @@ differences are noisy, and then drops the worse half. The last one left overrule
 Unlike the paper, this keeps samples across stages. The final test reuses those that picked the winner, so it is biased
 in the winner's favour: its threshold is a heuristic, and not a significance level.
 
+Most decisions end early, as no candidate looks likely to pass that test. This is a futility boundary, as in a
+sequential clinical trial (Jennison and Turnbull 2000).
+
 Pushing one's luck once more often pays only if one goes on pushing, which the guide wouldn't. So in a choice between
 two moves, a large budget also tries the other move made several times running.
 
+Jennison and Turnbull, "Group Sequential Methods with Applications to Clinical Trials".
 Karnin, Koren and Somekh, "Almost Optimal Exploration in Multi-Armed Bandits", ICML 2013.
 """
 
@@ -27,6 +31,8 @@ from evenhand.strategies.search.searcher import LARGE_BUDGET, Searcher
 Z_THRESHOLD = 1.5  # standard errors by which a move must beat the guide's, and more after only a few samples
 BUDGET_PER_CANDIDATE = 6  # this limits how many candidates are tried; one may be dropped after a single sample
 REPEATS = (1, 3, 7)
+FIRST_LOOK_SAMPLES, FIRST_LOOK_SHARE = 4, 0.08  # no decision ends with fewer samples, or less of its budget spent
+OVERDRAFT = 1.3  # a close decision may take so many budgets, which makes up for the good moves that end too early
 
 # It returns what a move is worth to the seat to move, given a determinization to play on in, the rules, the mind,
 # the move, how many times to repeat it, and the key of the common random numbers.
@@ -44,7 +50,8 @@ def root_search(game: Game, guide: Strategy, evaluate: MoveEvaluator) -> ChooseM
         usual = follow(read_only(state, STATE), rules, mind.live_guide_mind, moves)
         usual = usual if usual in moves else moves[0]
         candidates = list_candidates(mind, moves, usual)
-        samples, budget = 0, mind.budget
+        samples = 0
+        budget = most = int(OVERDRAFT * mind.budget)
         while True:
             stages = 1 + math.ceil(math.log2(candidates))
             for _ in range(max(1, budget // stages // (candidates + 1))):
@@ -63,15 +70,31 @@ def root_search(game: Game, guide: Strategy, evaluate: MoveEvaluator) -> ChooseM
                         mind.gain_squared[index] += (value - baseline) ** 2
                 samples += 1
                 budget -= candidates + 1
+                if is_futile(mind, candidates, samples, 1 - budget / most):
+                    return usual
             if candidates == 1:
                 break
             candidates = halve(mind, candidates)
-        squared_deviations = max(0.0, mind.gain_squared[0] - mind.gain[0] ** 2 / samples)
-        standard_error = math.sqrt(squared_deviations * samples / max(1, samples - 1))  # of the total gain
-        is_better = samples > 1 and mind.gain[0] > (Z_THRESHOLD + 6 / samples) * standard_error + 1e-9
+        is_better = samples > 1 and mind.gain[0] > (Z_THRESHOLD + 6 / samples) * standard_error(mind, 0, samples) + 1e-9
         return mind.candidate[0] if is_better else usual
 
     return search
+
+
+def standard_error(mind: Searcher, index: int, samples: int) -> float:
+    """Return that of a candidate's total gain."""
+    squared_deviations = max(0.0, mind.gain_squared[index] - mind.gain[index] ** 2 / samples)
+    return math.sqrt(squared_deviations * samples / max(1, samples - 1))
+
+
+def is_futile(mind: Searcher, candidates: int, samples: int, spent: float) -> bool:
+    """Return whether every candidate is under a bound that rises from -1 standard error to 1 as the budget is spent."""
+    if samples < FIRST_LOOK_SAMPLES or spent < FIRST_LOOK_SHARE:
+        return False
+    for index in range(candidates):
+        if mind.gain[index] > (2 * min(1.0, spent) - 1) * standard_error(mind, index, samples):
+            return False
+    return True
 
 
 def list_candidates(mind: Searcher, moves: Moves, usual: int) -> int:
