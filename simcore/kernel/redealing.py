@@ -18,13 +18,13 @@ from evenhand.simcore.kernel.observation import (
 from evenhand.simcore.kernel.pools import Mix, pools_of
 from evenhand.simcore.kit.chance import Stream
 from evenhand.simcore.kit.game import Game
+from evenhand.simcore.kit.sorting import put_in_order
 from evenhand.simcore.kit.state import BaseState
 from evenhand.simcore.kit.views import CARD_NUMBERS, NO_DECK, UNSORTED, DeckTable
 from evenhand.simcore.records.primitives import copy_bytes, part, peek, zeros
-from evenhand.simcore.records.record import Array, Record
+from evenhand.simcore.records.record import Record
 
 Redeal = Callable[[Any, Any, int, Stream], None]
-FEW_CARDS, FEW_VALUES = 8, 129  # beyond the first, and within the second, cards are sorted by counting
 MAX_POOL = 4096  # unseen cards that are shuffled together
 
 
@@ -58,7 +58,7 @@ def _dealing(pools: list[list[Cell]], then: Redeal) -> Redeal:
                             raise ValueError(f"a redeal shuffles at most {MAX_POOL:,} cards together")
                         cards[count] = number_at(state, cell.values_at + index * cell.width, cell.width)
                         count += 1
-            put_in_order(cards, count)
+            put_in_order(cards, count)  # so that nothing is left of where they really lay
             for cell in pool:
                 for index in range(unseen_places(state, cell, seat)):
                     if is_unknown(state, cell, index, seat):
@@ -139,32 +139,6 @@ def is_unknown(state: BaseState, cell: Cell, index: int, seat: int) -> bool:
     if cell.count_at == ABSENT:
         return number_at(state, cell.values_at, cell.width) >= 0
     return not was_shown(state, cell.shown_at, index, seat)
-
-
-def put_in_order(cards: Array[int], count: int) -> None:
-    """Sort the cards, so that nothing of where they really lay is left."""
-    bits = 0
-    for index in range(count):
-        bits |= cards[index]
-    if count > FEW_CARDS and 0 <= bits < FEW_VALUES - 1:
-        places = zeros(FEW_VALUES)
-        for index in range(count):
-            places[cards[index] + 1] += 1
-        for index in range(count):
-            cards[index] = 0
-        for card in range(bits):  # mark where each next value begins, then add the marks up
-            places[card + 1] += places[card]
-            if places[card + 1] < count:
-                cards[places[card + 1]] += 1
-        for index in range(1, count):
-            cards[index] += cards[index - 1]
-        return
-    for start in range(1, count):
-        card, place = cards[start], start
-        while place > 0 and cards[place - 1] > card:
-            cards[place] = cards[place - 1]
-            place -= 1
-        cards[place] = card
 
 
 def put_number(state: BaseState, offset: int, width: int, number: int) -> None:

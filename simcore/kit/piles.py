@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from evenhand.simcore.kit.chance import Stream
+from evenhand.simcore.kit.sorting import put_in_order
 from evenhand.simcore.kit.state import EVERYONE
 from evenhand.simcore.records.fields import Int16
 from evenhand.simcore.records.listing import Listing
@@ -93,13 +94,7 @@ class Pile(Listing):
 
     def sort(self) -> None:
         """Sort the pile, with the lowest card at the bottom."""
-        items = self._items
-        for start in range(1, self._count):
-            card, index = items[start], start
-            while index > 0 and items[index - 1] > card:
-                items[index] = items[index - 1]
-                index -= 1
-            items[index] = card
+        put_in_order(self._items, self._count)
 
 
 class TrackedPile(Pile):
@@ -175,6 +170,10 @@ class TrackedPile(Pile):
         self._seen.fill(0)
         for index in range(self._count - 1, 0, -1):
             self._exchange(index, stream.below(index + 1))
+
+    def reshuffle(self, stream: Stream) -> None:
+        put_in_order(self._items, self._count)  # what was seen of each card needn't follow it, as that is forgotten
+        self.shuffle(stream)
 
     def sort(self) -> None:
         for start in range(1, self._count):
