@@ -66,14 +66,16 @@ def observation_features(viewer: Viewer, observations: NDArray[np.uint8], seats:
     found: list[Candidate] = []
     known: set[bytes] = set()
     for name, source in reversed(sources[0].items()):
+        if source.cards_at and _is_too_long(
+            source, [_read(pair, own[name].at, "i4") for own, pair in zip(sources, pairs)]
+        ):
+            continue
         words = (NONE, *dict.fromkeys(word for own in sources for word in (own[name].words or {}).values()))
         values = [_values(own[name], pair, words, seat) for seat, (own, pair) in enumerate(zip(sources, pairs))]
         if source.is_set_of_seats:
             values = [rotations(viewer.players, seat)[own % 2**viewer.players] for seat, own in enumerate(values)]
         if source.cards_at:
             longest = max(own.shape[2] for own in values)
-            if source.which == BOTTOM_CARD and longest > MAX_PLAYERS:  # it matters in a trick, and seldom elsewhere
-                continue
             padded = [np.pad(own, [(0, 0), (0, 0), (0, longest - own.shape[2])], constant_values=-1) for own in values]
             found += _of_cards(name, source, words, np.concatenate(padded))
         else:
@@ -83,6 +85,14 @@ def observation_features(viewer: Viewer, observations: NDArray[np.uint8], seats:
                 found += _of_number(name, source, words, numbers, viewer.players, may_be_bits="()" not in name)
             known.add(levels.tobytes())
     return found + list(_of_relations(viewer, sources, pairs, {one.feature.name for one in found}))
+
+
+def _is_too_long(source: Source, lengths: Sequence[Numbers]) -> bool:
+    """Say whether a pile's lengths alone rule out a feature of its cards, which then needn't be read."""
+    every = np.concatenate(lengths)
+    if source.which == BOTTOM_CARD:  # it matters in a trick, and seldom elsewhere
+        return bool(every.max() > MAX_PLAYERS)
+    return source.which == ALL_CARDS and not source.seen_at and bool(every[:, 0].mean() > LONG_PILE)
 
 
 def _of_relations(
@@ -172,6 +182,9 @@ def _values(source: Source, pairs: NDArray[np.uint8], words: Sequence[str], seat
             is_read &= places == (length - 1 if source.which == TOP_CARD else 0)
         if source.seen_at:
             is_read &= _read(pairs, source.seen_at, "i2", len(places)) >> seat & 1 == 1
+        if source.which != ALL_CARDS:
+            place = is_read.argmax(axis=-1, keepdims=True)
+            values, is_read = (np.take_along_axis(one, place, -1) for one in (values, is_read))
     if source.words:
         distinct, where = np.unique(values, return_inverse=True)
         bucket_of = {word: bucket for bucket, word in enumerate(words)}
