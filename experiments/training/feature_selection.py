@@ -184,7 +184,8 @@ def _values(source: Source, pairs: NDArray[np.uint8], words: Sequence[str], seat
             is_read &= _read(pairs, source.seen_at, "i2", len(places)) >> seat & 1 == 1
         if source.which != ALL_CARDS:
             place = is_read.argmax(axis=-1, keepdims=True)
-            values, is_read = (np.take_along_axis(one, place, -1) for one in (values, is_read))
+            values = np.take_along_axis(values, place, -1)
+            is_read = np.take_along_axis(is_read, place, -1)
     if source.words:
         distinct, where = np.unique(values, return_inverse=True)
         bucket_of = {word: bucket for bucket, word in enumerate(words)}
