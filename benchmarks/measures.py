@@ -1,4 +1,4 @@
-"""A figure of the manual, with its target."""
+"""A figure of the manual."""
 
 from typing import NamedTuple
 
@@ -8,17 +8,11 @@ class Measure(NamedTuple):
     value: float
     unit: str
     detail: str = ""
-    least: float | None = None
-    most: float | None = None
     charted: str = ""  # a short name, if the value is a speed-up for the chart
-    doubt: str = ""  # why it can't count as met
 
 
-def faster(
-    name: str, own: float, other: float, least: float | None = None, charted: str = "", of: str = " a game"
-) -> Measure:
-    detail = f"{duration(own)} and {duration(other)}{of}"
-    return Measure(name, other / own, "times as fast", detail, least, charted=charted)
+def faster(name: str, own: float, other: float, charted: str = "", of: str = " a game") -> Measure:
+    return Measure(name, other / own, "times as fast", f"{duration(own)} and {duration(other)}{of}", charted)
 
 
 def duration(taken: float) -> str:

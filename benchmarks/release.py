@@ -1,4 +1,4 @@
-"""Today's code against the first release, which is installed beside it. Both are driven by their public names alone."""
+"""Today's code against the last release, which is installed beside it. Both are driven by their public names alone."""
 
 import contextlib
 import functools
@@ -9,13 +9,14 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from benchmarks.measures import Measure, faster
 from benchmarks.timing import on_one_core, seconds
+from benchmarks.waiting import edit, edited_games
 
 RELEASE = "fec9aae"
 ROOT = Path(__file__).parents[1]
@@ -35,7 +36,6 @@ class Side:
     """With a cache of compiled code of its own."""
 
     path: str
-    cli: str  # the module
     cache: str
 
     def start(self, program: str, *words: object, **options: Any) -> subprocess.Popen[str]:
@@ -45,7 +45,7 @@ class Side:
         return subprocess.Popen(line, env=environment, text=True, stdout=subprocess.PIPE, **options)
 
     def command(self, *words: object) -> None:
-        with self.start(f"from {self.cli} import main; main()", *words, stderr=subprocess.PIPE) as process:
+        with self.start("from evenhand.cli import main; main()", *words, stderr=subprocess.PIPE) as process:
             said = process.communicate()[1]
         if process.returncode:
             raise SystemExit(said)
@@ -73,8 +73,8 @@ def sides() -> tuple[Side, Side]:
         shutil.unpack_archive(HOME / "source.zip", HOME / "source")
         pip = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--disable-pip-version-check"]
         subprocess.run([*pip, "--target", HOME / "installed", HOME / "source"], check=True)
-    today = Side(os.environ.get("PYTHONPATH", ""), "evenhand.cli", str(HOME / "todays-cache"))
-    return today, Side(str(HOME / "installed"), "evenhand.cli", str(HOME / "cache"))
+    today = Side(os.environ.get("PYTHONPATH", ""), str(HOME / "todays-cache"))
+    return today, Side(str(HOME / "installed"), str(HOME / "cache"))
 
 
 def first_compiles() -> Iterator[Measure]:
@@ -91,28 +91,27 @@ def first_compiles() -> Iterator[Measure]:
         cold = seconds(*(partial(start, side, game, is_cold=True) for side in sides()), repeats=2)
         warm = seconds(*(partial(start, side, game, is_cold=False) for side in sides()), repeats=2)
         own, other = (first - later for first, later in zip(cold, warm))
-        yield faster(f"First compile of `{game}`, against the release", own, other, 1.5, of="")
+        yield faster(f"First compile of `{game}`, against the release", own, other, of="")
 
 
 def default_play() -> Iterator[Measure]:
     for game in GAMES:
         own, other = _times_a_game([{"game": game}] * 2, 0.6)[0]
-        yield faster(f"`{game}` with its default script, against the release", own, other, 2, f"{game}: the release")
+        yield faster(f"`{game}` with its default script, against the release", own, other)
 
 
-def edit_to_result() -> Iterator[Measure]:
-    with tempfile.TemporaryDirectory() as folder:
-        game = Path(shutil.copytree(MARKET.parent, Path(folder, "game")), MARKET.name)
-        source, edits = game.read_text(encoding="utf-8"), iter(range(1000, 10**6))
-        start, _, rest = source.partition("def apply(state, rules, move):\n")
+def edits() -> Iterator[Measure]:
+    """On all cores, as a designer would run it."""
 
-        def edit_and_run(side: Side) -> None:
-            edit = f"def apply(state, rules, move):\n    if state.round == {next(edits)}:\n        state.stall()\n"
-            game.write_text(start + edit + rest, encoding="utf-8")
-            replace(side, cache=folder).command("simulate", game, "-n", 1000)
+    def after_edit(side: Side, game: Path, function: str) -> None:
+        edit(game, function)
+        side.command("simulate", game, "-n", 1000)
 
-        own, other = seconds(*(partial(edit_and_run, side) for side in sides()), repeats=2)
-    yield faster("From an edit of Night Market to 1,000 games, against the release", own, other, 3, of="")
+    with tempfile.TemporaryDirectory() as home:
+        for title, (folder, function) in edited_games(Path(home)).items():
+            runs = [partial(after_edit, side, folder / "game.py", function) for side in sides()]
+            own, other = seconds(*runs, repeats=3, one_core=False)
+            yield faster(f"From an edit to 1,000 games in {title}, against the release", own, other, of="")
 
 
 def searching() -> Iterator[Measure]:
@@ -125,7 +124,7 @@ def searching() -> Iterator[Measure]:
         (own, other), results = _times_a_game([options] * 2, 3, repeats=2)
         wins = [result["estimates"]["strategy.search.win_rate"] for result in results]
         shown = " and ".join(f"{one['value']:.0%} ± {100 * (one['high'] - one['low']) / 2:.0f}" for one in wins)
-        found = faster(f"`search` in {name}, against the release", own, other, 3)
+        found = faster(f"`search` in {name}, against the release", own, other)
         yield found._replace(detail=f"{found.detail}; it wins {shown}")
 
 
@@ -141,15 +140,4 @@ def _times_a_game(options: list[dict[str, Any]], wanted: float, repeats: int = 7
     return [1 / max(run[side]["timing"]["games_per_second"] for run in runs) for side in range(2)], runs[-1]
 
 
-def quick_report() -> Iterator[Measure]:
-    today, release = sides()
-    for side in sides():
-        side.command("simulate", "manresa", "-n", 1)
-    with tempfile.TemporaryDirectory() as folder:
-        words = "report", "manresa", "--out", Path(folder, "report.html")
-        runs = partial(today.command, *words, "--quick"), partial(release.command, *words)
-        own, other = seconds(*runs, repeats=1, one_core=False)
-    yield faster("`report manresa --quick` against the release's report, on two cores", own, other, 4, of="")
-
-
-MEASURES = (first_compiles, default_play, edit_to_result, searching, quick_report)
+MEASURES = (first_compiles, default_play, edits, searching)

@@ -26,7 +26,7 @@ def main(names: list[str], seed: int) -> None:
     for name in names or known:
         measures = page.shown(known[name]())
         if seed == 0:
-            page.write_strength(measures)
+            page.write_rows("strength.md", "habits" if name.endswith("_habits") else "learners", "Trial", measures)
 
 
 if __name__ == "__main__":

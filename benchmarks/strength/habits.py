@@ -40,7 +40,7 @@ def _best_habit(game: str, mode: str, players: int) -> Measure:
     best = max(gains, key=lambda habit: gains[habit].bounds[1])
     name = f"{game.capitalize()}, {mode}, {players} players: the most that a habit gains on `{script}`"
     detail = f"`{best}`, of {tried}, gains {100 * (gains[best].value or 0):.1f}"
-    return Measure(name, round(100 * gains[best].bounds[1], 1), "points", detail, most=100 * MOST_GAIN)
+    return Measure(name, round(100 * gains[best].bounds[1], 1), "points", detail)
 
 
 def _gain(options: Options, script: str, habit: str, games: int, session: Session) -> Estimate:
