@@ -17,6 +17,7 @@ from evenhand.experiments.session.session import Session
 from evenhand.experiments.training.calibration import is_guided
 from evenhand.experiments.training.crew import Crew, with_crew
 from evenhand.experiments.training.evaluation import Competitor
+from evenhand.experiments.training.hyperparameters import HASTE
 from evenhand.experiments.training.leagues import Leagues
 from evenhand.experiments.training.outcome import Outcome, Standing
 from evenhand.simcore import ownership
@@ -106,7 +107,7 @@ def learn(
 
     baseline = start if earlier or is_guided(training.player) else script
     rivals = [against or baseline, script, RANDOM]
-    work = leagues.work / (4 if is_partial else 1)
+    work = leagues.work * (HASTE if is_partial else 1)
 
     def measured(crew: Crew) -> dict[str, object]:
         showings = showings_of(training, calibration, outcome, rivals, work, crew)
@@ -165,7 +166,7 @@ def _outcome(leagues: Leagues, session: Session) -> tuple[Outcome, bool]:
     with session.interruptible(has_results=lambda: league.has_learned):
         return with_crew(session.workers.jobs, league.run), False
     session.progress.note("Stopped. Testing the best player so far...")
-    return with_crew(session.workers.jobs, league.outcome), True
+    return with_crew(session.workers.jobs, league.cut_short), True
 
 
 def _free_name(game: str) -> Path:

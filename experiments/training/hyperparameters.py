@@ -227,6 +227,7 @@ MOST_TRIED = 1.0  # A kind that doesn't need them gets them too, if it has no mo
 SNAPSHOTS = 0.25, 0.6, 1.0  # The shares of a long course at which its network is kept, for the curve and for Ctrl-C.
 CURVE_SHARE = 0.0015  # A point on the learning curve takes about this share of the league's work.
 TEST_SHARE = 0.01  # A test takes about this share, and so do a new member's games against the pool.
+HASTE = 0.06  # After Ctrl-C, the tests take this share of their usual work.
 TEST_LOOKS = 1, 4, 14  # The last test takes so many times that, for as long as it is undecided.
 LEAST_GAMES = 40  # An evaluation asks for at least so many games.
 MOST_GAMES = 200_000  # It asks for at most so many.

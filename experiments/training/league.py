@@ -99,6 +99,11 @@ class League:
             self._log.challenge = None
         return outcome_of(self._pool, self._start, self._log, f"{self._name} test", self._test_games, crew)
 
+    def cut_short(self, crew: Crew) -> Outcome:
+        """Return the best so far, from tests that are small enough to keep nobody waiting after Ctrl-C."""
+        self._work *= tuned.HASTE
+        return self.outcome(crew)
+
     @property
     def has_learned(self) -> bool:
         """Say whether there is an `outcome` yet."""
