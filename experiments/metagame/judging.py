@@ -11,7 +11,8 @@ from evenhand.experiments.results.documents import context_of
 from evenhand.experiments.session.effort import Effort
 from evenhand.experiments.session.session import Session
 from evenhand.experiments.tournament.matchups import Matrix, cycle_in, dominant_in, equilibrium_of, mean_of
-from evenhand.experiments.tournament.tournament import Side, Tournament, matchups_of, score_of
+from evenhand.experiments.tournament.seating import Side
+from evenhand.experiments.tournament.tournament import Tournament, matchups_of, score_of
 from evenhand.experiments.training.hyperparameters import SETTLED
 from evenhand.simcore.setups.setup import Entrant, Frozen
 from evenhand.simcore.stats.estimates import Estimate

@@ -29,11 +29,11 @@ from evenhand.experiments.session.effort import Effort
 from evenhand.experiments.session.learners import LEARNED_MOVE
 from evenhand.experiments.session.session import Session
 from evenhand.experiments.simulate import note_rounding
+from evenhand.experiments.tournament.seating import tables_for
 from evenhand.experiments.tournament.tournament import (
     Tournament,
     entrants_of,
     restrictions,
-    splits,
     strategy_matchups,
 )
 from evenhand.experiments.training.calibration import NothingToLearn
@@ -330,7 +330,7 @@ class _Parts:
             free = replace(free, strategies=[own, *rivals] if rivals else ())
         entrants = entrants_of(free, self.base)
         if len(entrants) > 1 and self.found["result"].finished:
-            tables = math.comb(len(entrants), 2) * len(splits(setup.players))
+            tables = math.comb(len(entrants), 2) * len(tables_for(self.base, is_dealt=False, with_alone=False))
             is_slow = self.searches and len(self.options.strategies) > 1
             each = Effort(SLOW_GAMES) if is_slow else self.tables.budget.games(shares.MATCHUPS, tables)
             body = strategy_matchups(free, self.base, each, self.session, with_alone=False)

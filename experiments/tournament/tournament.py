@@ -2,7 +2,7 @@
 
 import itertools
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Literal
 
 from evenhand.experiments.items.appraiser import optional_among
@@ -15,6 +15,7 @@ from evenhand.experiments.results.documents import Cell, Experiment, context_of,
 from evenhand.experiments.session.effort import Effort
 from evenhand.experiments.session.session import Session
 from evenhand.experiments.tournament.matchups import Matrix, cycle_in, dominant_in, equilibrium_of, mean_of
+from evenhand.experiments.tournament.seating import Side, seated, tables_for
 from evenhand.simcore.errors import BadInput
 from evenhand.simcore.setups.setup import Entrant, Frozen
 from evenhand.simcore.stats.estimates import Estimate
@@ -73,12 +74,6 @@ class Tournament(Experiment):
     restrictions: list[Restriction] = []
     pilots: dict[str, str] = {}  # the strategy that played each faction
     field: str | None = None  # the one entrant that met the others, who didn't meet one another
-
-
-@dataclass(frozen=True)
-class Side:
-    entrant: Entrant
-    faction: str | None = None
 
 
 def tournament(
@@ -206,21 +201,6 @@ def _factions(options: Options, base: Resolved) -> dict[str, Side]:
     return {name: Side(pilot.labelled(name), name) for name, pilot in pilots.items()}
 
 
-def splits(players: int) -> list[int]:
-    """Return how many seats the first of a pair takes at an even table: half, or for an odd table either way."""
-    return sorted({players // 2, (players + 1) // 2})
-
-
-def _seated(options: Options, base: Resolved, table: Sequence[Side]) -> Options:
-    """Return the options with these sides in the first seats, and the usual strategy in any others."""
-    setup = base.match.setup
-    rest = [setup.strategies[0].labelled("_rest")] * (setup.players - len(table))
-    named = [side.faction for side in table if side.faction]
-    return replace(
-        options, players=setup.players, strategies=[*(side.entrant for side in table), *rest], factions=named
-    )
-
-
 def matchups_of(
     options: Options,
     base: Resolved,
@@ -235,29 +215,27 @@ def matchups_of(
     players = setup.players
     # Where no two seats can have the same faction, a pair takes two seats and the game deals the rest.
     is_dealt = any(side.faction for side in sides.values()) and not base.match.game.shared_factions
-    even = [1] if is_dealt else splits(players)
-    counts = sorted({*even, *([1, players - 1] if with_alone and not is_dealt else [])})
+    tables = tables_for(base, is_dealt, with_alone)
     pairs = [pair for pair in itertools.combinations(sides, 2) if field is None or field in pair]
-    session.progress.expect(len(counts) * len(pairs) * effort.likely)
+    session.progress.expect(len(tables) * len(pairs) * effort.likely)
     matrix: Matrix = {name: {} for name in sides}
     alone: Matrix = {name: {} for name in sides} if with_alone and players > 2 else {}
     cells: list[Cell] = []
     meetings = []
     for one, other in pairs:
         shares: dict[str, list[Estimate]] = {one: [], other: []}
-        for count in counts:
-            held = {one: count, other: 1 if is_dealt else players - count}
-            table = [sides[name] for name, seats in held.items() for _ in range(seats)]
-            cell = session.cell(_seated(options, base, table), effort)
+        for table in tables:
+            held = {one: len(table.first), other: len(table.other)}
+            cell = session.cell(seated(options, base, table, sides[one], sides[other]), effort)
             cells.append(cell)
             for name, rival in ((one, other), (other, one)):
                 rate = score_of(cell, name, metadata)
-                if count in even:
+                if table.is_even:
                     shares[name].append(rate.scaled(held[name]) if metadata.fair_share(players) else rate)
-                if alone and held[name] == 1:
+                if alone and held[name] == 1 and not table.is_fixed:
                     alone[name][rival] = rate
         matrix[one][other], matrix[other][one] = mean_of(shares[one]), mean_of(shares[other])
-        meetings.append({"entrants": (one, other), **_totals(cells[-len(counts) :])})
+        meetings.append({"entrants": (one, other), **_totals(cells[-len(tables) :])})
     ratings = {name: mean_of(list(row.values())) for name, row in matrix.items()}
     return {
         **_totals(cells),
