@@ -16,6 +16,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, TextIO
 
 import typer
+from typer.core import TyperGroup
 
 from evenhand import __version__
 from evenhand.api.commands import COMMANDS
@@ -37,7 +38,31 @@ if TYPE_CHECKING:
 
 FAILED, BAD_INPUT, INCONCLUSIVE, PLAY_ERROR, INTERRUPTED = 1, 2, 3, 4, 130
 
+QUESTIONS = {
+    "Is it fair, and how long is it?": ("simulate",),
+    "Is there one best strategy?": ("metagame", "tournament", "learn"),
+    "Which card is broken?": ("items",),
+    "How hard is it? All of these, on one page": ("report",),
+    "What did my change do?": ("compare", "sweep", "tune", "robustness", "check"),
+    "Look at a game": ("games", "describe", "replay", "play"),
+    "Bring your own game or numbers": ("new", "export", "verify"),
+}
+
+
+class ByQuestion(TyperGroup):
+    """This lists the commands under the questions that they answer."""
+
+    def format_commands(self, context: Any, formatter: Any) -> None:
+        width = max(map(len, self.commands))
+        for question, names in QUESTIONS.items():
+            formatter.write_paragraph()
+            formatter.write_text(question)
+            with formatter.indentation():
+                formatter.write_dl([(name.ljust(width), self.commands[name].get_short_help_str(70)) for name in names])
+
+
 app = typer.Typer(
+    cls=ByQuestion,
     help="Is this game fair? Play millions of seeded games and see.",
     add_completion=False,
     rich_markup_mode=None,

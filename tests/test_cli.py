@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -9,6 +10,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
+from evenhand import cli
 from tests.table import FLAWED, SHOWDOWN, play
 
 pytestmark = pytest.mark.slow
@@ -234,3 +236,8 @@ def test_a_users_own_modules_and_ours_never_meet(tmp_path):
         (tmp_path / f"{name}.py").write_text("MINE = 1")
     script = "import evenhand; evenhand.simulate('pig', games=1); import reports, cli; print(reports.MINE + cli.MINE)"
     assert subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, text=True) == "2\n"
+
+
+def test_the_help_lists_every_command_once_under_a_question(evenhand):
+    listed = re.findall(r"^  ([a-z]+)  ", evenhand("--help").out, re.M)
+    assert sorted(listed) == sorted(one.callback.__name__ for one in cli.app.registered_commands)
