@@ -19,9 +19,10 @@ from evenhand.experiments.session.session import Session
 from evenhand.experiments.session.trial import Trial
 from evenhand.experiments.simulate import note_rounding
 from evenhand.simcore.errors import BadInput
+from evenhand.simcore.inputs.names import passed_on
 from evenhand.simcore.setups.setup import Frozen
 from evenhand.simcore.stats.differences import Difference, Pairing
-from evenhand.simcore.stats.estimates import ALPHA, Estimate, metric_names
+from evenhand.simcore.stats.estimates import ALPHA, metric_names
 from evenhand.simcore.stats.keys import key_of
 
 GAMES = 100_000
@@ -145,10 +146,10 @@ class Comparer:
             command=command, setup=baseline.setup, partial=partial, baseline=baseline, candidates=candidates
         )
 
-    def _watched(self) -> list[Estimate]:
-        sides = differences_in(self._trial)
-        moves = (found for side in sides for name, found in side.items() if key_of(name).is_main_rate)
-        return [*self._trial.win_rates(), *(move for move in moves if move.value is not None and move.low is not None)]
+    def _watched(self) -> list[float]:
+        trial = self._trial
+        sides = ({name: one for name, one in side.items() if one.low is not None} for side in differences_in(trial))
+        return [*trial.margins(), *(margin for side in sides for margin in trial.margins_among(side))]
 
 
 def differences_in(trial: Trial) -> list[dict[str, Difference]]:
@@ -158,6 +159,8 @@ def differences_in(trial: Trial) -> list[dict[str, Difference]]:
     count = sum(len({*metric_names(baseline.ratios)} & {*metric_names(one.candidate.ratios)}) for one in pairings)
     found = [pairing.differences(ALPHA / count) for pairing in pairings]
     for side, case in enumerate(trial.cases[1:]):
+        passed = passed_on(trial.cases[0].metadata.names, case.metadata.names)  # these would compare two things
+        found[side] = {name: one for name, one in found[side].items() if ".".join(key_of(name)[:2]) not in passed}
         if case.match.setup == trial.cases[0].match.setup:  # the very same games, so there is no doubt
             found[side] = {
                 name: one if one.value is None else Difference(value=0, low=0, high=0)

@@ -8,6 +8,7 @@ from typing import Protocol, Self, TypeVar
 
 from evenhand.simcore.digits import Digits, Interval
 from evenhand.simcore.inputs.names import id_of
+from evenhand.simcore.stats.keys import key_of
 from evenhand.simcore.wording import sentence
 
 
@@ -48,6 +49,16 @@ class Objective(ABC):
     def metric_for(self, kind: str, member: str) -> str:
         """Return the metric that says how well a seat, a strategy, a faction or a team does."""
         return f"{kind}.{member}.{self.measure}"
+
+    def is_score(self, metric: str) -> bool:
+        """Return whether a metric says how well a seat, a strategy, a faction, a team or the whole table does."""
+        key = key_of(metric)
+        return (key.measure == self.measure and key.kind != "item") or metric == self.joint_metric
+
+    def as_share(self, margin: float, usual: float, games: int) -> float:
+        """Return a margin as a share of 100 points. `usual` is that of a seat's mean score in so many games."""
+        scale = self.scale(1, usual, games)
+        return margin / scale if 0 < scale < math.inf else margin
 
     def merit(self, score: Interval) -> float:
         """Return a number that is higher for a better score."""

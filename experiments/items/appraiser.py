@@ -152,9 +152,11 @@ class Appraiser:
     def play(self, trial: Trial, effort: Effort) -> Trial:
         """Play the trial, which after Ctrl-C holds what was finished."""
 
-        def watched() -> list[Estimate]:
-            worths = [item.worth for item in self.items(trial.sample()) if item.worth]
-            return worths or [Estimate(value=0, low=0, high=0)]
+        def watched() -> list[float]:
+            sample = trial.sample()
+            usual = sample.as_if_drawn.estimate("own_result").margin
+            margins = [item.worth.margin for item in self.items(sample) if item.worth]
+            return [self.case.metadata.objective.as_share(one, usual, trial.games) for one in margins] or [0]
 
         return trial.play(effort, watched)
 

@@ -1,7 +1,7 @@
 """Playing one setup, or several on the same luck."""
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -91,14 +91,14 @@ class Trial:
         seconds = self.seconds * self.cases[side].match.setup.block_size * self.batch.blocks / max(1, games)
         return result_of(self.cases[side], self.job.engines[side], self.sample(side), seconds, self.partial)
 
-    def play(self, effort: Effort, watched: Callable[[], Iterable[Estimate]] | None = None) -> "Trial":
-        """For a precision, look at fixed counts until the `watched` intervals, or the win rates', are narrow enough."""
+    def play(self, effort: Effort, watched: Callable[[], Iterable[float]] | None = None) -> "Trial":
+        """For a precision, look at fixed counts until the `watched` margins, or its own `margins`, are small enough."""
         self.partial = True
         self._spend(effort, watched)
         self.partial = False
         return self
 
-    def _spend(self, effort: Effort, watched: Callable[[], Iterable[Estimate]] | None) -> None:
+    def _spend(self, effort: Effort, watched: Callable[[], Iterable[float]] | None) -> None:
         self._progress.claim(effort.likely * len(self.cases))
         is_slow = any(self.has_decisions) and any(one.is_slow for case in self.cases for one in case.match.strategies)
         if effort.precision is None:
@@ -110,7 +110,7 @@ class Trial:
             if all(self.distinct_games(side) for side in range(len(self.cases))):
                 self._progress.note("The games repeat, so more of them would add no precision.")
                 return
-            widest = max(rate.margin for rate in (watched or self.win_rates)())
+            widest = max((watched or self.margins)())
             if widest <= effort.precision:
                 return
             if self.games >= effort.games:
@@ -120,14 +120,25 @@ class Trial:
             while look <= max(self.games, needed / LOOK_GROWTH):
                 look = round(look * LOOK_GROWTH)
 
-    def win_rates(self) -> list[Estimate]:
-        """Return the win rates of seats, strategies and factions, but not of a faction that nobody can get.
+    def margins(self) -> list[float]:
+        """Return the margins of the scores of seats, strategies and factions, but not of a faction that nobody can get.
 
         A side whose games repeat has no intervals to narrow, and is left out.
         """
-        samples = [self.sample(side) for side in range(len(self.cases)) if not self.distinct_games(side)]
-        rates = [sample.estimate(name) for sample in samples for name in sample.ratios if key_of(name).is_main_rate]
-        return [rate for rate in rates if rate.value is not None]
+        sides = [side for side in range(len(self.cases)) if not self.distinct_games(side)]
+        return [margin for side in sides for margin in self.margins_among(self._scores(side), side)]
+
+    def margins_among(self, estimates: Mapping[str, Estimate], side: int = 0) -> list[float]:
+        """Return the margins of the scores among some estimates, as shares of what counts as 100 points on a side."""
+        objective = self.cases[side].match.game.objective
+        known = [one.margin for name, one in estimates.items() if objective.is_score(name) and one.value is not None]
+        own = [one.margin for name, one in self._scores(side).items() if key_of(name).kind in ("seat", "metric")]
+        return [objective.as_share(margin, max(own, default=0), self.games) for margin in known]
+
+    def _scores(self, side: int) -> dict[str, Estimate]:
+        sample = self.sample(side).as_if_drawn
+        is_score = self.cases[side].match.game.objective.is_score
+        return {name: sample.estimate(name) for name in sample.ratios if is_score(name)}
 
     def play_to(self, games: int) -> "Trial":
         """Play until there are this many games. After Ctrl-C, the trial holds those that were finished."""

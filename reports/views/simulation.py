@@ -129,8 +129,9 @@ def measures(result: Simulation) -> list[Section]:
 
 def items(result: Simulation) -> list[Section]:
     held = _named(result, "item", "rate")
+    has_wins = result.metadata.objective.is_rate  # with a payoff, nobody plays for a win
     wins = _named(result, "item", "win_rate")
-    rows = {name: {"Players with it": held[name], "Their wins": wins[name]} for name in held}
+    rows = {name: {"Players with it": held[name], **({"Their wins": wins[name]} if has_wins else {})} for name in held}
     for label in result.setup.labels:
         own = _named(result, "item", f"{label}.rate")
         for name in (name for name in held if own[name].value is not None):
@@ -139,7 +140,7 @@ def items(result: Simulation) -> list[Section]:
         "This is association, not cause: players who are ahead may simply get more. For what an item is worth, "
         "run evenhand items."
     )
-    if not result.is_joint:
+    if has_wins and not result.is_joint:
         text += f" A fair share of the wins is {share(1, result.setup.players)}."
     return (
         [Section("items", "Items", [text], tables=[tables.with_margins(rows, "Item")], is_sortable=True)]
