@@ -12,7 +12,7 @@ from evenhand.experiments.check.balance_file import Check, read_checks
 from evenhand.experiments.check.baselines import Baseline, Lock
 from evenhand.experiments.check.facts import changes_since, passed_ids, unrecorded
 from evenhand.experiments.check.revisions import checked_out
-from evenhand.experiments.options.spelling import bad, quoted_path
+from evenhand.experiments.options.spelling import bad, quoted_path, spelt
 from evenhand.experiments.results.documents import Versioned
 from evenhand.experiments.session.session import Session
 from evenhand.experiments.session.trial import Trial
@@ -87,7 +87,9 @@ def check(path: Path, only: Sequence[str], update: bool, session: Session, again
     lock_file = baselines.lock_path(path)
     lock = baselines.read_lock(lock_file)
     for one in (one for one in checks if one.name in lock.checks):
-        for text in passed_ids(lock.setups[lock.checks[one.name].setup], one.resolved.match):
+        for passed, text in passed_ids(lock.setups[lock.checks[one.name].setup], one.resolved.match):
+            if key_of(one.metric).id == passed and not update:
+                raise BadInput(f"{one.name}: {text} Write the id that you mean, and run {spelt('update')}.")
             session.progress.note(text, is_warning=True)
     with checked_out(against, path.parent) if against is not None else contextlib.nullcontext() as revision:
         if update:

@@ -62,8 +62,8 @@ def unrecorded(then: Mapping[str, str], match: Match) -> list[str]:
     return [f"perhaps {name}, which the baseline doesn't record" for name in names if name not in then]
 
 
-def passed_ids(then: Mapping[str, str], match: Match) -> Iterator[str]:
-    """Yield a warning of each id that was a row's whose name has a sign, and is now another's."""
+def passed_ids(then: Mapping[str, str], match: Match) -> Iterator[tuple[str, str]]:
+    """Yield each id that was a row's whose name has a sign, and is now another's, with that in words."""
     for table, rows in match.rulebook.tables.items():
         key = match.game.tables[table].key
         names = {row.id: row.name for row in rows}
@@ -71,7 +71,10 @@ def passed_ids(then: Mapping[str, str], match: Match) -> Iterator[str]:
             plain = id_of(row.name)
             was = then.get(f"table {table}, row {plain}", "")
             if plain != row.id and plain in names and f"{key[0]} {row.name}," in f"{was},":
-                yield f"the id {plain} now means {names[plain]}; at the baseline, {row.name}, which is now {row.id}."
+                yield (
+                    plain,
+                    f"the id {plain} now means {names[plain]}; at the baseline, {row.name}, which is now {row.id}.",
+                )
 
 
 def _rows(match: Match, name: str) -> dict[str, str]:

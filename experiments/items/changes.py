@@ -9,6 +9,7 @@ from evenhand.experiments.options.resolving import Resolved
 from evenhand.experiments.results.simulation import Simulation
 from evenhand.experiments.session.effort import Effort
 from evenhand.experiments.session.session import Session
+from evenhand.simcore.inputs.names import passed_on
 from evenhand.simcore.setups.match import Match
 from evenhand.simcore.setups.setup import Frozen
 from evenhand.simcore.stats.estimates import Estimate
@@ -50,12 +51,18 @@ def changes_of(
 
     `sides` are the baseline and the change, each with what it gave.
     """
-    old, new = (_rows_by_item(case.match) for case, _ in sides)
+    (baseline, old_result), (changed_case, new_result) = sides
+    now = _ids_after(baseline.match.rulebook.items, changed_case.match.rulebook.items)
+    old = {now[item]: rows for item, rows in _rows_by_item(baseline.match).items()}
+    new = _rows_by_item(changed_case.match)
     touched = [item for item in {**old, **new} if old.get(item) != new.get(item)]
     if not touched:
         return [], []
-    before, after = (_usages(case, result, touched, session) for case, result in sides)
-    names = {item: name for case, _ in sides for item, name in case.match.rulebook.items.items()}
+    usages = _usages(baseline, old_result, [item for item in now if now[item] in touched], session)
+    before = {now[item]: usage for item, usage in usages.items()}
+    after = _usages(changed_case, new_result, touched, session)
+    names = {now[item]: name for item, name in baseline.match.rulebook.items.items()}
+    names |= changed_case.match.rulebook.items
     every = {
         item: ItemChange(id=item, name=name, before=before.get(item), after=after.get(item))
         for item, name in names.items()
@@ -66,6 +73,13 @@ def changes_of(
     moved = [item for item, shift in shifts.items() if abs(shift.value or 0) > max(least, shift.margin)]
     moved.sort(key=lambda item: -abs(shifts[item].value or 0))
     return changed, [every[item] for item in moved[:MOST_SUBSTITUTES]]
+
+
+def _ids_after(before: Mapping[str, str], after: Mapping[str, str]) -> dict[str, str]:
+    """Return for each item the id that it has after a change. One whose id has passed to another is found by name."""
+    ids = {name: item for item, name in after.items()}
+    passed = passed_on(before, after)
+    return {item: ids.get(name, f"{item}-before" if item in passed else item) for item, name in before.items()}
 
 
 def _copies(side: Usage | None) -> Estimate:

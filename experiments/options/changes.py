@@ -9,7 +9,7 @@ from evenhand.experiments.options.spelling import spelt
 from evenhand.simcore.errors import BadInput
 from evenhand.simcore.inputs.cells import Sheet
 from evenhand.simcore.inputs.documents import flattened, read_toml
-from evenhand.simcore.inputs.names import named, signs_in
+from evenhand.simcore.inputs.names import named, passed_on
 from evenhand.simcore.inputs.sheets import file_and_sheet
 from evenhand.simcore.inputs.tables import Rows
 from evenhand.simcore.inputs.values import Value
@@ -145,13 +145,12 @@ def notes_on_tables(code: GameCode, components: Components) -> list[str]:
     notes: list[str] = []
     for name, rows in components.tables.items():
         own = {row.id: row.name for row in code.tables[name]}
-        names = {row.name for row in rows}
         notes += rows._notes[:MOST_NOTES]
         if len(rows._notes) > MOST_NOTES:
             notes.append(f"{rows.place}: and {counted(len(rows._notes) - MOST_NOTES, 'more note')} like those.")
-        for row in (row for row in rows if own.get(row.id, row.name) != row.name):
-            if own[row.id] in names or signs_in(own[row.id]) != signs_in(row.name):
-                notes.append(f"{row.place}: the id {row.id} now means {row.name}, and no longer {own[row.id]}.")
+        passed = passed_on(own, {row.id: row.name for row in rows})
+        for row in (row for row in rows if row.id in passed):
+            notes.append(f"{row.place}: the id {row.id} now means {row.name}, and no longer {own[row.id]}.")
     return notes
 
 

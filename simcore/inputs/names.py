@@ -41,6 +41,13 @@ def ids_for(names: Sequence[str]) -> list[str]:
     return [ids[_folded(name)] for name in names]
 
 
+def passed_on(before: Mapping[str, str], after: Mapping[str, str]) -> list[str]:
+    """Return the ids that now stand for another thing, as `jab` does once Jab joins Jab+. Names are given by id."""
+    kept = {_folded(name) for name in after.values()}
+    changed = [key for key, name in before.items() if _folded(after.get(key, name)) != _folded(name)]
+    return [key for key in changed if _folded(before[key]) in kept or signs_in(before[key]) != signs_in(after[key])]
+
+
 class NameIndex:
     """This finds the id that a user means. Case, accents and punctuation may differ from the name's, but no sign."""
 

@@ -22,6 +22,7 @@ from evenhand.simcore.setups.setup import Entrant, Frozen
 from evenhand.simcore.wording import counted, listing
 from evenhand.strategies.learned.binding import kinds_of, located
 from evenhand.strategies.learned.network import Feature, Mix
+from evenhand.strategies.learned.renumbering import refuse_other_rows
 from evenhand.strategies.learned.sources import sources_for
 from evenhand.strategies.playbook.binding import Playbook
 from evenhand.strategies.playbook.syntax import parse
@@ -38,13 +39,20 @@ class TrainedRules(Frozen):
     players: int
     settings: dict[str, Value]
     tables: dict[str, str]  # A hash of each.
+    rows: dict[str, list[str]] = {}  # Each table's names, in the order of their numbers.
 
     @classmethod
     def of(cls, match: Match) -> "TrainedRules":
         setup = match.setup
         tables = {name: _hash([dict(row.cells) for row in rows]) for name, rows in match.rulebook.tables.items()}
+        names = {name: [row.name for row in rows] for name, rows in match.rulebook.tables.items()}
         return cls(
-            game=match.game.title, mode=setup.mode, players=setup.players, settings=setup.settings, tables=tables
+            game=match.game.title,
+            mode=setup.mode,
+            players=setup.players,
+            settings=setup.settings,
+            tables=tables,
+            rows=names,
         )
 
 
@@ -112,6 +120,10 @@ class SavedPlayer(Frozen):
         if lacking:
             named = listing([*lacking[:3], *([f"{len(lacking) - 3} more"] if len(lacking) > 3 else [])])
             raise BadInput(f"it learned {self.schooling.game}, and needs {named}, which this game lacks. Learn again.")
+        for table, rows in match.rulebook.tables.items():
+            refuse_other_rows(
+                table, self.schooling.rows.get(table, []), [row.name for row in rows], _features_of(self.mix)
+            )
 
     def changes_in(self, match: Match) -> list[str]:
         """Say how these rules differ from those that it learned."""
