@@ -19,7 +19,7 @@ PAGES = {
 }
 # A command, or a block of code with the file name that a command right after it gives it.
 STEP = re.compile(
-    r"^    evenhand (?P<command>[^\n]*)|^```(?P<language>python|toml|diff|playbook|csv)\n(?P<code>.*?)^```"
+    r"^    evenhand (?P<command>[^\n]*)|^```(?P<language>python|toml|diff|playbook|csv|text)\n(?P<code>.*?)^```"
     r"(?=\s+evenhand [^\n]*?(?P<file>[\w-]+\.(?:py|toml)))?"
     r"(?=\s+evenhand [^\n]*?(?P<data>[\w-]+\.(?:playbook|csv)))?",
     re.M | re.S,
@@ -35,12 +35,20 @@ def shortened(command):
 
 @pytest.mark.parametrize("page", [page for page, text in PAGES.items() if STEP.search(text)])
 def test_each_step_works_as_typed(evenhand, page):
-    """But for runs of millions of games, and for learning, which are cut short."""
+    """But for runs of millions of games, and for learning, which are cut short. The others print what is quoted."""
     shutil.copytree(ROOT / "examples", "examples")
+    if page == "README.md":  # whose commands are typed in a clone
+        for name in ("balance.toml", "balance.lock.json"):
+            shutil.copy(ROOT / name, name)
+    printed = None
     for step in STEP.finditer(PAGES[page]):
         if step["command"]:
             ran = evenhand(*shlex.split(shortened(step["command"])))
             assert ran.status == 0, (step["command"], ran.err)
+            printed = " ".join(ran.out.split()) if shortened(step["command"]) == step["command"] else None
+        elif step["language"] == "text":
+            for quoted in step["code"].split("...") if printed else ():
+                assert " ".join(quoted.split()) in printed
         elif step["language"] == "diff":
             (game,) = Path().glob("*.py")
             old, added = (line[1:] for line in step["code"].splitlines(keepends=True))
@@ -52,6 +60,14 @@ def test_each_step_works_as_typed(evenhand, page):
             exec(step["code"], names := {})
             for test in (test for name, test in names.items() if name.startswith("test_")):
                 test()
+
+
+def test_the_readme_quotes_the_measured_speeds():
+    section = PAGES["README.md"].partition("## Speed")[2].partition("## Manual")[0]
+    measured = PAGES["docs/performance.md"]
+    figures = re.findall(r"\d[\d,.]*\d", section)
+    assert len(figures) >= 5
+    assert [one for one in figures if not re.search(rf"\| {re.escape(one)} ", measured)] == []
 
 
 @pytest.mark.parametrize("page", PAGES)

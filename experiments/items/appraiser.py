@@ -1,6 +1,6 @@
 """Measuring one setup's items by branching its games.
 
-The branches are paired rollouts, on common random numbers. docs/items.md gives the method.
+The branches are paired rollouts, on common random numbers. docs/methods.md gives the method.
 """
 
 import copy

@@ -1,6 +1,6 @@
 """Paired rollouts: real games branch at a choice, and are played out both ways on common random numbers.
 
-docs/items.md says what is measured with them.
+docs/methods.md says what is measured with them.
 """
 
 from collections.abc import Callable, Sequence

@@ -1,6 +1,6 @@
 """The topics of a report's verdict. Each is a module whose `judge` yields a verdict where the topic applies.
 
-docs/analysts.md gives their thresholds.
+docs/methods.md gives their thresholds.
 """
 
 from collections.abc import Callable, Iterable
