@@ -3,7 +3,7 @@ SEED ?= 0
 PROGRAMS ?= 1000
 BIN := .venv/bin
 
-.PHONY: report test quick lint fuzz benchmark strength verdicts
+.PHONY: report test quick lint fuzz benchmark strength verdicts findings
 
 report: .venv/installed
 	$(BIN)/evenhand report manresa
@@ -30,6 +30,9 @@ strength: .venv/installed-benchmark
 
 verdicts: .venv/installed
 	$(BIN)/python -m benchmarks.verdicts
+
+findings: .venv/installed
+	$(BIN)/python -m benchmarks.findings
 
 $(BIN)/pip:
 	@$(PYTHON) -c "import sys; sys.exit(0 if sys.version_info >= (3, 11) else 'Evenhand needs Python 3.11 or later: try make PYTHON=python3.11')"
