@@ -157,7 +157,7 @@ class Sample:
         ratio = self.ratios[name]
         totals = self.tally.by_learner
         found = {}
-        for learner in (learner for learner, column in totals if column == BLOCKS):
+        for learner in self.tally.learners:
             bottom = (
                 totals[learner, BLOCKS] * self.block_size if ratio.bottom == GAMES else totals[learner, ratio.bottom]
             )

@@ -1,5 +1,6 @@
 """Exact totals over blocks. They are Python integers, so they merge in any order and never overflow."""
 
+import functools
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -37,6 +38,10 @@ class Tally:
         total.fourths.update(self.fourths)
         total.fourths.update(other.fourths)
         return total
+
+    @functools.cached_property
+    def learners(self) -> list[int]:
+        return [learner for learner, column in self.by_learner if column == BLOCKS]
 
     def are_alike(self, columns: Iterable[int]) -> bool:
         """Return whether every block had the same count in each of these columns."""
