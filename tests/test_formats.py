@@ -18,7 +18,7 @@ from tests.table import FORMATS
 
 pytestmark = pytest.mark.slow
 
-SECOND = FORMATS.with_name("0.2")
+SECOND, THIRD = FORMATS.with_name("0.2"), FORMATS.with_name("0.3")
 RUNS = sorted(file.parent for file in FORMATS.parent.glob("*/*/result.json"))
 
 
@@ -33,7 +33,7 @@ def lost(then, now, place=""):
 
 def test_there_is_a_sample_of_each_kind():
     kinds = {api.load(run).to_dict()["kind"] for run in RUNS}
-    assert kinds == {"simulate", "compare", "sweep", "tournament", "tune", "robustness", "items", "learn"}
+    assert kinds == {"simulate", "compare", "sweep", "tournament", "tune", "robustness", "items", "learn", "metagame"}
 
 
 @pytest.mark.parametrize("run", RUNS, ids=lambda run: f"{run.parent.name}/{run.name}")
@@ -88,6 +88,21 @@ def test_a_saved_run_of_each_kind_of_player_is_played_again_alike(run, strategie
     now = api.simulate("pig", strategy=strategies, set=then["setup"]["settings"], games=then["games"], debug=True)
     assert now.to_dict()["setup"]["strategies"] == then["setup"]["strategies"]
     assert now.to_dict()["length_histogram"] == then["length_histogram"]
+
+
+def test_a_player_of_the_second_format_plays_the_games_that_it_played(monkeypatch):
+    monkeypatch.chdir(THIRD)
+    then = api.load("player").to_dict()
+    now = api.simulate("pig", strategy=["pig.player", "hold"], games=then["games"]).to_dict()
+    assert (now["estimates"], now["length_histogram"]) == (then["estimates"], then["length_histogram"])
+
+
+def test_a_failure_file_tells_the_game_that_failed(evenhand):
+    for name in ("cliff.py", "cliff.failure"):
+        shutil.copy(THIRD / name, name)
+    ran = evenhand("replay", "cliff.failure", "--index", 1477)
+    assert ran.status == 4
+    assert "over the cliff" in " ".join(ran.err.split())
 
 
 class TestMigrations:
