@@ -114,5 +114,3 @@ class Rules(BaseRules):
     has_standing: bool  # whether any card stands
     decks: int  # with more than one, they are the factions
     deck_of: Array[Deck] = size(MAX_DECKS)
-    charter: int = NONE  # the first deck's
-    deck: Pile = size(MAX_DECK)  # likewise

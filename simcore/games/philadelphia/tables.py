@@ -70,8 +70,6 @@ def prepare(rules: Rules, tables: Tables) -> None:
     rows.refuse([*errors, *(error for deck in decks for error in problems.in_play(rules, deck, types))])
     for deck, own in zip(rules.deck_of, decks):
         _read_deck(deck, own, rows)
-    rules.charter = rules.deck_of[0].charter
-    rules.deck = rules.deck_of[0].cards
     dealt = [rules.card[card] for deck in rules.deck_of for card in deck.cards]
     cards = list(rules.card)[: len(rows)]
     rules.mean_cost = sum(card.cost for card in dealt) / len(dealt)
