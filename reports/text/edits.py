@@ -7,7 +7,6 @@ import pandas as pd
 from evenhand.experiments.compare import Candidate
 from evenhand.experiments.items.changes import ItemChange, Usage
 from evenhand.experiments.results.edits import Edit
-from evenhand.experiments.results.simulation import Simulation
 from evenhand.reports.text import tables
 from evenhand.simcore.digits import Digits
 from evenhand.simcore.objective import Objective
@@ -21,7 +20,7 @@ _PERCENT = Digits(0, rates=True)
 _COPIES = Digits(2, rates=False)
 
 
-def untested(base: Simulation, candidate: Candidate) -> list[str]:
+def untested(candidate: Candidate) -> list[str]:
     """Say why no result could have moved, if that is so."""
     if candidate.items and all(item_change.is_unused for item_change in candidate.items):
         names = some([item_change.name for item_change in candidate.items], "or")

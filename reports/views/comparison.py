@@ -76,7 +76,7 @@ def verdict(base: Simulation, candidate: Candidate) -> str:
         parts = [f"no {objective.mean_quantity if same_table else 'gap'} clearly moves"]
         if "seat_gap" in objective.side_issues and not same_table:
             parts = ["seats can't be compared between tables of different sizes"]
-        parts = edits.untested(base, candidate) or parts
+        parts = edits.untested(candidate) or parts
     if "draw" in changes and changes["draw"].significant and "draw" not in objective.side_issues:
         parts.append(f"the share of draws {_said(changes['draw'], 'rises', 'falls')} points")
     if (length := changes["length.mean"]).significant:

@@ -21,6 +21,7 @@ from evenhand.simcore.digits import Digits
 from evenhand.simcore.wording import counted, listing, sentence, some
 
 SHOWN_RESTRICTIONS = 20
+TOLD = 3  # of the restrictions that cost most, and of those that help
 
 
 def view(played: Tournament) -> View:
@@ -209,7 +210,7 @@ def matchups(played: Tournament, colours: Mapping[str, str]) -> list[Section]:
     return sections
 
 
-def worth(played: Tournament, most: int = 3) -> list[Finding]:
+def worth(played: Tournament) -> list[Finding]:
     """Say which moves and items a player most misses, does better without, or can't do without."""
 
     def said(one: Restriction) -> str:
@@ -220,8 +221,8 @@ def worth(played: Tournament, most: int = 3) -> list[Finding]:
     metadata = played.metadata
     judged = standouts(played)
     vital = judged.vital
-    valuable = judged.valuable[:most]
-    harmful = judged.harmful[:most]
+    valuable = judged.valuable[:TOLD]
+    harmful = judged.harmful[:TOLD]
     found: list[tuple[str, Restriction | None]] = []
     if valuable:
         found.append(
