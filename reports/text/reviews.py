@@ -21,10 +21,18 @@ def heading(found: Reviews) -> str:
     return f"Against {found.revision} ({found.commit[:8]})"
 
 
+def differing(found: Reviews) -> list[Review]:
+    return [one for one in found.setups if _differs(one)]
+
+
+def _differs(review: Review) -> bool:
+    return bool(review.games or review.problem)
+
+
 def unchanged(found: Reviews) -> list[str]:
     """Return the closing lines. A setup that shares its title with one that differs is told apart by its checks."""
-    others = {one.title for one in found.setups if one.games or one.problem}
-    same = [one for one in found.setups if not (one.games or one.problem)]
+    others = {one.title for one in differing(found)}
+    same = [one for one in found.setups if not _differs(one)]
     titles = dict.fromkeys(f"{one.title} ({listing(one.checks)})" if one.title in others else one.title for one in same)
     lines = [f"Edited check: {one.name}: {'; '.join(one.changes)}." for one in found.edited]
     if titles:
@@ -69,7 +77,7 @@ def tables(review: Review) -> list[tuple[Sequence[str], list[Sequence[str]]]]:
 
 def markdown(found: Reviews) -> list[str]:
     lines = ["", f"### {in_markdown(heading(found))}"]
-    for review in (one for one in found.setups if one.games or one.problem):
+    for review in differing(found):
         lines += ["", f"#### {in_markdown(review.title)}"]
         lines += [line for text in summary(review) for line in ("", in_markdown(text))]
         for headings, rows in tables(review):

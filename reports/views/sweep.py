@@ -70,8 +70,7 @@ def _repeats(sweep: Sweep) -> list[Finding]:
 
 def _unfinished(sweep: Sweep) -> list[Finding]:
     worst = max(sweep.cells, key=lambda cell: _of(cell, "unfinished").value or 0)
-    at = ", ".join(map("=".join, worst.values.items()))
-    most = f", and {unfinished_share(_of(worst, 'unfinished'))} at {at}"
+    most = f", and {unfinished_share(_of(worst, 'unfinished'))} at {_where(worst)}"
     return findings.unfinished({"all games": unfinished_in(sweep.cells)}, "sweep", most)
 
 
@@ -102,6 +101,10 @@ def _of(cell: GridCell, metric: str) -> Estimate:
     return cell.estimates.get(metric, Estimate())
 
 
+def _where(cell: GridCell) -> str:
+    return ", ".join(f"{key}={value}" for key, value in cell.values.items())
+
+
 def _typed(value: str, among: Sequence[str]) -> float | str:
     if all(re.fullmatch(r"[+-]?[0-9]*\.?[0-9]+", other) for other in among):
         return float(value) if any("." in other for other in among) else int(value)
@@ -122,7 +125,7 @@ def _extremes(sweep: Sweep, metric: str) -> list[Finding]:
     are_repeats = lowest.distinct_games or highest.distinct_games
     if low.value == high.value if are_repeats else not are_apart(low, high, len(known)):
         return [Finding(f"{name}: no clear change, from {digits.value(low)} to {digits.value(high)}.", "sweep", 0)]
-    at = [", ".join(map("=".join, cell.values.items())) for cell in (lowest, highest)]
+    at = [_where(cell) for cell in (lowest, highest)]
     return [Finding(f"{name}: from {digits.value(low)} at {at[0]} to {digits.value(high)} at {at[1]}.", "sweep", 0)]
 
 
@@ -143,7 +146,7 @@ def _against_fair_shares(sweep: Sweep, metric: str, cells: Sequence[GridCell]) -
     lowest, *_, highest = sorted(edges, key=lambda edge: edge[0])
     ends = [
         f"{digits.bare(abs(edge))} points {'over' if edge >= 0 else 'under'} a fair share at "
-        f"{', '.join(map('='.join, cell.values.items()))} "
+        f"{_where(cell)} "
         f"({digits.value(rate)} against {digits.bare(1 / cell.players)}%)"
         for edge, cell, rate in (lowest, highest)
     ]

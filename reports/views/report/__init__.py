@@ -53,7 +53,7 @@ def view(report: Report) -> View:
         "Balance report",
         result,
         _intro(report),
-        [finding for finding in _findings(report) if finding.section in ids],
+        [finding for finding in _findings(report, top) if finding.section in ids],
         sections,
         simulation.frames(result),
         report.command,
@@ -84,9 +84,8 @@ def _with_players(sections: list[Section], result: Simulation) -> list[Section]:
     return [replace(first, text=[text, *first.text]) for first in sections[:1]] + sections[1:]
 
 
-def _findings(report: Report) -> list[Finding]:
+def _findings(report: Report, top: Simulation) -> list[Finding]:
     """Return what the verdict doesn't cover."""
-    top = report.levels[report.top].result if report.levels else report.result
     found = [*findings.warnings(report.result), *findings.outcomes(top, but="draw"), *seats.other_counts(report)]
     if report.result.distinct_games and not report.forced:
         found.insert(0, findings.repeats(report.result, "length"))
