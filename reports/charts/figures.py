@@ -123,7 +123,7 @@ def lines(
         value, low, high = np.array([list(dict(one).values()) for one in row], float)[order].T
         look: Any = {
             "color": colour,
-            "markersize": 3.5 * (len(steps) <= 30),
+            "markersize": 3.5 if len(steps) <= 30 else 0,
             "marker": "os^D"[number // len(PALETTE) % 4],
         }
         if is_numeric and len(steps) > 1:

@@ -26,8 +26,9 @@ def fit(figure: Figure) -> str:
         if missing & _letters_in(path):
             missing -= _letters_in(path)
             families.append(family)
-    for text in texts if len(families) > 1 else ():
-        text.set_fontfamily([*families, "sans-serif"])
+    if len(families) > 1:
+        for text in texts:
+            text.set_fontfamily([*families, "sans-serif"])
     return "".join(map(chr, sorted(missing)))
 
 

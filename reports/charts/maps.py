@@ -43,7 +43,7 @@ def counts(layout: Board, totals: Sequence[int]) -> Figure:
     xs, ys = zip(*((place.x, place.y) for place in layout.places))
     areas = [260 * max(0, total) / max(1, *totals) for total in totals]
     axes.scatter(xs, ys, areas, PALETTE[5], alpha=0.6, edgecolors="white", linewidths=0.4)
-    _name(axes, layout, busiest(totals), 8, [math.sqrt(area) / 2 * (area > 40) for area in areas])
+    _name(axes, layout, busiest(totals), 8, [math.sqrt(area) / 2 if area > 40 else 0 for area in areas])
     return figure
 
 

@@ -90,11 +90,10 @@ class Terminal:
     def _hang(self, line: Text, indent: int) -> None:
         """Print a line, and indent what doesn't fit."""
         out = self._out
-        for number, part in enumerate(
-            [line] if line.cell_len <= out.width else line.wrap(out, max(20, out.width - indent))
-        ):
+        parts = [line] if line.cell_len <= out.width else line.wrap(out, max(20, out.width - indent))
+        for number, part in enumerate(parts):
             part.rstrip()
-            out.print(Text(" " * indent * bool(number)) + part)
+            out.print(Text(" " * indent if number else "") + part)
 
     def _show_view(self, turn: Turn) -> None:
         """Show a row for each field, and a column for each seat that has its own."""

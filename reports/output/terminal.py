@@ -34,18 +34,18 @@ LEVELS, ASCII_LEVELS = " ▁▂▃▄▅▆▇█", " ...:::##"
 @functools.singledispatch
 def show(document: Document, metrics: Sequence[str] = ()) -> None:
     """Show a result's view, which already has any `metrics` that were asked for."""
-    show_view(view_of(document))
+    _show_view(view_of(document))
 
 
 @show.register
 def _show_simulation(document: Simulation, metrics: Sequence[str] = ()) -> None:
     """Show a simulation without pandas and matplotlib, so that a short run stays short."""
-    show_result(document)
+    _show_result(document)
     if metrics:
-        show_metrics(document, check_metrics("--metric", metrics, document.estimates))
+        _show_metrics(document, check_metrics("--metric", metrics, document.estimates))
 
 
-def show_view(view: "View") -> None:
+def _show_view(view: "View") -> None:
     out = console()
     out.print(plain(findings.headline(view.subject, view.varies), "bold"))
     if view.partial:
@@ -75,8 +75,9 @@ def show_verdict(view: "View") -> None:
     shown = [one for one in view.verdict if one.text != LEFT_OUT]
     out.print(grid(["Topic", "Verdict", ""], [(one.title, one.mark, one.in_brief) for one in shown]))
     commands: dict[str, list[str]] = {}
-    for one in (one for one in view.verdict if one.next):
-        commands.setdefault(one.next or "", []).append(one.title.lower())
+    for one in view.verdict:
+        if one.next:
+            commands.setdefault(one.next, []).append(one.title.lower())
     if commands:
         out.print()
     for command, titles in commands.items():
@@ -96,7 +97,7 @@ def _fitted(frame: "pd.DataFrame", width: int) -> Iterator["pd.DataFrame"]:
     yield frame.iloc[:, start:]
 
 
-def show_result(result: Simulation) -> None:
+def _show_result(result: Simulation) -> None:
     out = console()
     out.print(plain(f"{findings.headline(result)}: {counted(result.games, 'game')}, seed {result.setup.seed}", "bold"))
     if result.partial:
@@ -153,7 +154,7 @@ def _histogram(out: Console, result: Simulation) -> None:
     out.print()
 
 
-def show_metrics(result: Simulation, names: Sequence[str]) -> None:
+def _show_metrics(result: Simulation, names: Sequence[str]) -> None:
     rows = []
     for name in names:
         digits = Digits.of([result.estimates[name]], key_of(name).is_rate, most=4, least=1)

@@ -43,13 +43,10 @@ def about_items(candidate: Candidate) -> list[str]:
             if ((one.shift.value or 0) > 0) == is_more
         ]
         if shifts:
-            lead = (
-                "Along with that"
-                if is_more == (total >= 0)
-                else "In its place"
-                if is_more and len(used) == 1
-                else "In return"
-            )
+            if is_more == (total >= 0):
+                lead = "Along with that"
+            else:
+                lead = "In its place" if is_more and len(used) == 1 else "In return"
             said.append(f"{lead}, players take {'more' if is_more else 'less'} of {listing(shifts[:MOST_TOLD])}.")
     return said
 

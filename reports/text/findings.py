@@ -271,6 +271,6 @@ def outcomes(result: Simulation, but: str = "") -> list[Finding]:
     found = []
     for name in (name for name in notable_outcomes(result) if name != but):
         rate = result.estimates[name]
-        size = rate.value or 0 if name == "draw" and has_many_draws(result) else -0.5
+        size = (rate.value or 0) if name == "draw" and has_many_draws(result) else -0.5
         found.append(Finding(OUTCOMES[name].format(result.metadata.objective.brief(rate)), "length", size))
     return found

@@ -106,6 +106,8 @@ def _between_repeats(base: Simulation, candidate: Candidate) -> str:
 
 
 def section(base: Simulation, candidate: Candidate, name: str) -> Section:
+    if candidate.result.setup == base.setup:
+        return Section(name, candidate.name, ["These are the very same games as the baseline's."])
     changes = candidate.differences
     metadata = candidate.result.metadata
     ranked = [metric for metric in _by_size(base, changes) if _is_headline(metric, base)]
@@ -127,8 +129,6 @@ def section(base: Simulation, candidate: Candidate, name: str) -> Section:
         *_missed(base, changes, still),
         *([f"{counted(others, 'more metric')} moved: see --json or --out."] if others else []),
     ]
-    if candidate.result.setup == base.setup:
-        return Section(name, candidate.name, ["These are the very same games as the baseline's."])
     if (players := candidate.result.setup.players) != base.setup.players and metadata.fair_share(players):
         text.append(f"A fair share goes from {1 / base.setup.players:.1%} to {1 / players:.1%}.")
     if candidate.result.assumptions != base.assumptions:

@@ -137,11 +137,7 @@ def section(found: Items) -> list[Section]:
             **({"Cost": "" if item.cost is None else f"{item.cost:g}"} if found.cost else {}),
             **({"Without": digits.signed_with_margin(item.without).removeprefix("+")} if found.yardstick else {}),
             "For its cost": digits.signed_with_margin(item.for_its_cost),
-            "Gain": f"{digits.signed(item.gain)} {phrases.moments(item)}"
-            if item.gain
-            else "can't tell"
-            if item.is_optional
-            else "",
+            "Gain": _gain(item, digits),
             "Had": _cell(item.had, _PERCENT),
         }
         for item in found.items
@@ -157,6 +153,12 @@ def section(found: Items) -> list[Section]:
     return [
         Section("items", "What each item is worth", text, _charts(found), [tables.text(rows, "Item")], is_sortable=True)
     ]
+
+
+def _gain(item: RatedItem, digits: Digits) -> str:
+    if item.gain:
+        return f"{digits.signed(item.gain)} {phrases.moments(item)}"
+    return "can't tell" if item.is_optional else ""
 
 
 def _charts(found: Items) -> list[Chart]:

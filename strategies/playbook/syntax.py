@@ -112,23 +112,25 @@ def _add(script: Script, number: int, written: str) -> None:
     found = _COMMENT.match(written.translate(_TYPED))
     text = found[1].strip() if found else ""
     if not text:
-        return None
+        return
     if len(text) > MAX_LENGTH:
         raise Mistake(f"a line has at most {MAX_LENGTH} characters, not counting its comment")
     text = _DECORATION.sub("", text) or text
     first, *rest = text.split(None, 1)
     if first.lower() == "set":
-        return _set(script, number, _Parser(text))
+        _set(script, number, _Parser(text))
+        return
     if script.lines and script.lines[-1].does == book.OTHERWISE:
         raise Mistake(f"it would never be reached, as `otherwise` on line {script.lines[-1].number} always decides")
     if len(script.lines) == MOST_LINES:
         raise Mistake(f"a playbook has at most {MOST_LINES} lines, not counting comments and `set`")
     if first.lower() != "otherwise":
-        return script.lines.append(_Parser(text).line(Line(number, text)))
+        script.lines.append(_Parser(text).line(Line(number, text)))
+        return
     if not rest:
         raise Mistake("name a strategy after `otherwise`, such as random")
     script.otherwise = rest[0].strip("\"'")
-    return script.lines.append(Line(number, text, book.OTHERWISE))
+    script.lines.append(Line(number, text, book.OTHERWISE))
 
 
 def _set(script: Script, number: int, parser: "_Parser") -> None:
