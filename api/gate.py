@@ -1,4 +1,4 @@
-"""The gate, from Python."""
+"""The public functions that judge a balance file's checks, or one given as keywords."""
 
 import json
 import os

@@ -168,7 +168,7 @@ def _about_players(setup: Setup) -> list[str]:
 
 
 def _disagreement(metadata: Metadata, found: Disagreement) -> Finding:
-    """Say where each learner's own games tell another story. That comes before any other finding."""
+    """Say where each learner's own games tell another story. Only repeats come before that."""
 
     def name(member: str) -> str:
         return f"seat {member}" if found.kind == "seat" else metadata.name_of(found.kind, member)

@@ -240,7 +240,7 @@ def _point(slot: Slot, source: Source, bit: int | None) -> None:
 
 
 class _Tables:
-    """The writer of `Weights.row_of`, in which equal tables are shared. Entry 0 is for a bucketizer that is unset."""
+    """This writes `Weights.row_of`, in which equal tables are shared. Entry 0 is for a bucketizer that is unset."""
 
     def __init__(self, weights: Weights) -> None:
         self._row_of = np.asarray(weights.row_of)
@@ -273,7 +273,7 @@ class _Tables:
 
 
 class Ensemble:
-    """One player, or several independent ones that take the blocks in turn. Their outputs are never averaged."""
+    """An ensemble's independent players take the blocks in turn. Their outputs are never averaged."""
 
     def __init__(self, mixes: Sequence[Mix]) -> None:
         self.mixes = mixes

@@ -32,7 +32,7 @@ MAX_BYTES = 200_000_000
 
 
 class TrainedRules(Frozen):
-    """The rules that a player learned under."""
+    """These are the rules that a player learned under."""
 
     game: str
     mode: str
@@ -57,7 +57,7 @@ class TrainedRules(Frozen):
 
 
 class KeptPlaybook(Frozen):
-    """A playbook's text, with the habits and mistakes of its `otherwise`."""
+    """This keeps a playbook's text, with the habits and mistakes of its `otherwise`."""
 
     text: str
     always: list[str]

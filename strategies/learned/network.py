@@ -43,7 +43,7 @@ NEAR_GREEDY = {"squarings": 3, "min_p": 0.0}
 
 
 class Feature(Frozen):
-    """One categorical feature of an observation or of a move. Each of its buckets has an embedding."""
+    """This is one categorical feature of an observation or of a move. Each of its buckets has an embedding."""
 
     name: str
     of_move: bool = False
@@ -69,7 +69,7 @@ class Feature(Frozen):
 
 
 class Sampling(Frozen):
-    """How logits become a choice."""
+    """This says how logits become a choice."""
 
     # The prior favours the guide's move by this factor, times the number of legal moves. At 0 the guide isn't asked.
     prior_weight: Annotated[float, Field(ge=0, le=PRIOR_ONLY, alias="trust")]
@@ -80,7 +80,7 @@ class Sampling(Frozen):
 
 
 class Lookahead(Frozen):
-    """How a gain in the lead is measured, where afterstates are valued."""
+    """This says how a gain in the lead is measured, where afterstates are valued."""
 
     lead_scale: Annotated[float, Field(gt=0)] = 1.0
     cooperative: bool = False
@@ -97,7 +97,7 @@ class Clause(Frozen):
 
 
 class Plan(Frozen):
-    """A commitment to some moves, and against others. The network chooses wherever it leaves a choice."""
+    """A plan commits to some moves, and against others. The network chooses wherever it leaves a choice."""
 
     about: str  # It completes "The plan is to ...".
     clauses: Annotated[tuple[Clause, ...], Field(max_length=MAX_CLAUSES)]
@@ -190,7 +190,7 @@ class ExactNetwork(Network):
 
 
 class Mix(Frozen):
-    """A mixed strategy: each seat draws one of the networks for each game, with these chances."""
+    """A mix is a mixed strategy: each seat draws one of the networks for each game, with these chances."""
 
     networks: Annotated[Sequence[Network], Field(min_length=1, max_length=MAX_MIX)]
     shares: list[Annotated[float, Field(gt=0, le=1)]]

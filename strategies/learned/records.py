@@ -46,7 +46,7 @@ ALL_CARDS, TOP_CARD, BOTTOM_CARD = range(3)
 
 
 class Bucketizer(Record):
-    """A map from a whole number to a bucket, whose row `Weights.row_of` gives."""
+    """A bucketizer maps a whole number to a bucket, whose row `Weights.row_of` gives."""
 
     low: Int64
     shift: int  # So many low bits are dropped.
@@ -55,7 +55,7 @@ class Bucketizer(Record):
 
 
 class Slot(Bucketizer):
-    """One feature's bucketizer, and where its number or pile lies in an observation."""
+    """A slot is one feature's bucketizer, with where its number or pile lies in an observation."""
 
     at: int  # The offset of a number, or of a pile's count.
     mask: Int64
@@ -67,7 +67,7 @@ class Slot(Bucketizer):
 
 
 class Span(Record):
-    """A range of slots whose numbers all lie within `SPAN` bytes of an offset."""
+    """A span is a range of slots whose numbers all lie within `SPAN` bytes of an offset."""
 
     at: int
     first_slot: int
@@ -75,7 +75,7 @@ class Span(Record):
 
 
 class Relation(Record):
-    """A number that follows from a place: its distance from another, or its entry in an array of places."""
+    """A relation follows from a place: its distance from another, or its entry in an array of places."""
 
     place_at: int
     other_at: int  # The other place, or the array's first entry.
@@ -84,7 +84,7 @@ class Relation(Record):
 
 
 class FeatureMap(Record):
-    """The features of one seat's observation: the numbers, then the piles."""
+    """A feature map holds the features of one seat's observation: the numbers, then the piles."""
 
     numbers: int
     count: int
@@ -96,7 +96,7 @@ class FeatureMap(Record):
 
 
 class KindFeatures(Record):
-    """The features of one kind of move."""
+    """This holds the features of one kind of move."""
 
     row: int  # The row of its first role.
     details: int  # How many of the details' bucketizers are used.
@@ -108,7 +108,7 @@ class KindFeatures(Record):
 
 
 class Commitments(Record):
-    """A plan as compiled code reads it. Clauses count from 1, and a move falls under those of its rows."""
+    """This is a plan as compiled code reads it. Clauses count from 1, and a move falls under those of its rows."""
 
     share: float  # The chance that a seat follows the plan in a game.
     faction: int  # The one that it is for, counted from 1, or 0 for all.
@@ -120,7 +120,7 @@ class Commitments(Record):
 
 
 class Weights(Record):
-    """A network as compiled code reads it: the parameters, how to sample, and the maps from features to rows."""
+    """This is a network as compiled code reads it: its parameters, its sampling, and maps from features to rows."""
 
     rows: Array[Lanes] = size(MAX_ROWS)  # An observed feature's row is followed by its row for afterstates.
     # These three are those of `network.Sampling`.
@@ -145,7 +145,7 @@ class Weights(Record):
 
 
 class MixWeights(Record):
-    """The networks of one player, of which each seat draws one for each game."""
+    """This holds the networks of one player, of which each seat draws one for each game."""
 
     count: int
     members: Array[Int64] = size(MAX_MIX)  # Their addresses.
@@ -153,14 +153,14 @@ class MixWeights(Record):
 
 
 class EnsembleWeights(Record):
-    """The weights of independent learners, which take the blocks in turn."""
+    """This holds the weights of independent learners, which take the blocks in turn."""
 
     count: int
     mixes: Array[MixWeights] = size(MAX_LEARNERS)
 
 
 class Transition(Record):
-    """One decision, with what the backward pass needs of it. Its rows and actions are ranges in the buffers."""
+    """A transition is what the backward pass needs of a decision. Its rows and actions are ranges in the buffers."""
 
     first: Lanes  # The activations of the two layers.
     second: Lanes
@@ -179,7 +179,7 @@ class Transition(Record):
 
 
 class Action(Record):
-    """A legal move. Its embedding adds the rows in one range of `Buffers.indexes`, and subtracts those in the next."""
+    """A legal move's embedding adds the rows in one range of `Buffers.indexes`, and subtracts those in the next."""
 
     move: Int64
     logit: float
@@ -200,7 +200,7 @@ class Margin(Record):
 
 
 class Observation(Record):
-    """A determinization of the game for one seat, and the numbers that are derived from it."""
+    """An observation is a determinization of the game for one seat, with the numbers that are derived from it."""
 
     derived: Array[Int64] = size(MAX_DERIVED)
     fraction: float
@@ -210,7 +210,7 @@ class Observation(Record):
 
 
 class Buffers(Record):
-    """One thread's rollout buffer, and its working memory."""
+    """This is one thread's rollout buffer, and its working memory."""
 
     transitions: Array[Transition] = size(MAX_TRANSITIONS + 1)
     imagined: Transition  # The activations for an afterstate.

@@ -23,7 +23,7 @@ FAR = 100  # The distance between places that nothing links.
 
 @dataclass(frozen=True)
 class Related:
-    """A place, with either another place or an array."""
+    """A relation reads a place, with either another place or an array."""
 
     place: Source
     other: Source | None = None

@@ -14,8 +14,8 @@ from evenhand.strategies.manresa.outlook import (
     useful_cards,
 )
 
-SELLERS_LOSS = 0.75  # how much it counts, times the seller's threat
-SELLERS_GAIN = 0.5  # likewise, from the cards that are paid
+SELLERS_LOSS = 0.75  # how much the loss of the box counts, times the seller's threat
+SELLERS_GAIN = 0.5  # how much the cards that are paid count, times the seller's threat
 BOUGHT_AWAY = 0.7  # the chance that a rival who is yet to buy takes a favoured big box of what they lack
 UNPAYABLE = 1e9
 

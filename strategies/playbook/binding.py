@@ -97,7 +97,7 @@ class _Binder:
         self._mistakes: list[str] = []
 
     def add(self, line: Line) -> list[str]:
-        """Return what is wrong with it."""
+        """Add a line to the book, and return what is wrong with it."""
         rule = self.book.rules[self.book.count]
         self._mistakes = []
         rule.does = line.does

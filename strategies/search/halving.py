@@ -82,7 +82,7 @@ def root_search(game: Game, guide: Strategy, evaluate: MoveEvaluator) -> ChooseM
 
 
 def standard_error(mind: Searcher, index: int, samples: int) -> float:
-    """Return that of a candidate's total gain."""
+    """Return the standard error of a candidate's total gain."""
     squared_deviations = max(0.0, mind.gain_squared[index] - mind.gain[index] ** 2 / samples)
     return math.sqrt(squared_deviations * samples / max(1, samples - 1))
 

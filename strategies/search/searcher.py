@@ -20,7 +20,7 @@ MAX_DEPTH = 64
 
 
 class Tree(Record):
-    """A search tree, as a hash table whose keys are sequences of moves. A slot with no visits is empty."""
+    """The search tree is a hash table whose keys are sequences of moves. A slot with no visits is empty."""
 
     nodes: int
     used: Array[Int16] = size(MAX_NODES)  # the slots that hold a node

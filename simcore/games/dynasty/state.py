@@ -55,7 +55,7 @@ class Move(IntEnum):
     ACCEPT = 22
     REFUSE = 23
     KEEP_PROMISE = 24  # for a payment, the creditor
-    BREAK_PROMISE = 25  # likewise
+    BREAK_PROMISE = 25  # for a payment, the creditor
     LOSE = 26  # the person whom the death roll falls on
 
 
@@ -78,7 +78,7 @@ class Person(Record):
     dominant: bool
     tapped: bool
     has_traded: bool  # for free, as a Trader, this turn
-    has_scored: bool  # likewise
+    has_scored: bool  # as a Trader, this turn
     is_suitor: bool  # so the card is not one of the supply's
     spouse: Int16
     generation: Int16  # the founders' is 0
