@@ -129,7 +129,9 @@ class Result:
         return {name: part for name, part in vars(self).items() if name != "_view"}
 
     def __repr__(self) -> str:
-        return "\n".join([self._view.intro, *(f"- {text}" for text in self.findings)])
+        from evenhand.reports.text.findings import caveats
+
+        return "\n".join([self._view.intro, *(f"- {text}" for text in self.findings), *caveats(self._view.subject)])
 
     def _repr_html_(self) -> str:
         from evenhand.reports.output import html

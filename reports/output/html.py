@@ -32,6 +32,7 @@ def page(view: View, version: str) -> str:
         left_out=LEFT_OUT,
         version=version,
         headline=findings.headline(view.subject, view.varies),
+        about_players=findings.about_players(view.subject.setup),
         embedded=_embedded,
         is_wide=_is_wide,
         changed_tables={name: pd.DataFrame(rows).set_index(next(iter(rows[0]))) for name, rows in tables.items()},

@@ -71,7 +71,7 @@ def show_verdict(view: "View") -> None:
         return
     out = console()
     out.print(plain(findings.headline(view.subject), "bold"))
-    out.print(plain(" ".join(filter(None, [view.players, view.caution and f"Rough: {view.caution}"])) + "\n"))
+    out.print(plain(" ".join(view.preface) + "\n"))
     shown = [one for one in view.verdict if one.text != LEFT_OUT]
     out.print(grid(["Topic", "Verdict", ""], [(one.title, one.mark, one.in_brief) for one in shown]))
     commands: dict[str, list[str]] = {}
@@ -82,6 +82,9 @@ def show_verdict(view: "View") -> None:
         out.print()
     for command, titles in commands.items():
         out.print(plain(f"For {listing(titles)}: {command}"), soft_wrap=True)
+    if findings.caveats(view.subject):
+        out.print()
+    _caveats(out, view.subject)
 
 
 def _fitted(frame: "pd.DataFrame", width: int) -> Iterator["pd.DataFrame"]:

@@ -151,10 +151,10 @@ def caveats(result: Subject) -> list[str]:
             detail = "" if is_table and source.is_default else f" ({source.value})" if is_table else f"={source.value}"
             parts[source.status].append(name + detail)
     lines = [f"{labels[status]}: {', '.join(names)}." for status, names in parts.items() if names]
-    return lines + _about_players(result.setup)
+    return lines + about_players(result.setup)
 
 
-def _about_players(setup: Setup) -> list[str]:
+def about_players(setup: Setup) -> list[str]:
     entrants = setup.strategies
     if setup.has_learners:
         is_asked_for = any(isinstance(one, Learned) and one.parameters for one in setup.all_players)

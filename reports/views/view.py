@@ -48,5 +48,10 @@ class View:
     players: str = ""  # who they are, in a sentence or two
 
     @property
+    def preface(self) -> list[str]:
+        """Return what to know before reading the verdict."""
+        return [line for line in (self.players, self.caution and f"Rough: {self.caution}") if line]
+
+    @property
     def charts(self) -> list[Chart]:
         return [chart for section in self.sections for chart in section.charts]

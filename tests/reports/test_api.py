@@ -56,6 +56,19 @@ def test_a_notebook_shows_names_as_text():
     assert "<script>" not in shown
 
 
+def test_a_report_shows_its_verdicts_and_stand_ins_in_the_terminal_at_a_prompt_and_in_a_notebook(evenhand):
+    report = api.report("manresa", mode="family", quick=True)
+    printed = evenhand("report", "manresa", "--mode", "family", "--quick").out
+    for shown in (printed, repr(report), report._repr_html_()):
+        assert "the army class wins" in " ".join(shown.split())
+        assert "Assumed, so this is no finding about the published game: costs" in shown
+
+
+def test_a_page_says_how_far_to_trust_its_players():
+    api.simulate("pig", games=4, strategy="search:budget=10", set={"target": 10}).report()
+    assert "Search is not best play" in Path("report.html").read_text(encoding="utf-8")
+
+
 def test_a_function_prints_nothing(capsys):
     api.simulate("pig", games=101, strategy=["hold", "random"])
     assert capsys.readouterr() == ("", "")
