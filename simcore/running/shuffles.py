@@ -13,7 +13,7 @@ from types import FunctionType
 
 import numpy as np
 
-from evenhand.simcore.kernel.card_flow import SHUFFLING
+from evenhand.simcore.kernel.flow_memory import SHUFFLING
 from evenhand.simcore.kernel.loop import seeder
 from evenhand.simcore.kernel.observation import ABSENT, observation_table
 from evenhand.simcore.kernel.stepping import enforce_limit
