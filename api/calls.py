@@ -21,7 +21,7 @@ from evenhand.reports.output import saving
 from evenhand.reports.output.console import TerminalWatcher
 from evenhand.simcore.errors import BadInput
 from evenhand.simcore.inputs.texts import inputs_so_far, recording_inputs, telling_guesses
-from evenhand.simcore.running.engine import GameError
+from evenhand.simcore.running.failures import GameError
 from evenhand.simcore.running.workers import BACKENDS, HERE, MAX_JOBS, Workers
 from evenhand.simcore.wording import listing, unknown
 

@@ -16,7 +16,7 @@ from evenhand.simcore import ownership
 from evenhand.simcore.errors import BadInput
 from evenhand.simcore.files import write_whole
 from evenhand.simcore.inputs.texts import inputs_so_far
-from evenhand.simcore.running.engine import GameError
+from evenhand.simcore.running.failures import GameError
 from evenhand.simcore.setups.data_store import StrategyData
 from evenhand.simcore.setups.match import Match
 from evenhand.simcore.setups.players import Learned, Playbook

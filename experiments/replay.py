@@ -15,7 +15,8 @@ from evenhand.experiments.session.session import Session
 from evenhand.simcore.errors import BadInput, PlayError
 from evenhand.simcore.kernel.seating import Seating
 from evenhand.simcore.kit.state import CAPPED, STALLED, BaseState
-from evenhand.simcore.running.engine import Engine, GameError
+from evenhand.simcore.running.engine import Engine
+from evenhand.simcore.running.failures import GameError
 from evenhand.simcore.setups.match import Match
 from evenhand.simcore.setups.setup import Setup
 from evenhand.simcore.wording import listing

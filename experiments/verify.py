@@ -20,7 +20,8 @@ from evenhand.simcore.kernel.loop import NoLegalMove
 from evenhand.simcore.kernel.workspace import Signal
 from evenhand.simcore.kit.state import BaseState
 from evenhand.simcore.records.record import ReadOnly
-from evenhand.simcore.running.engine import Engine, GameFailed
+from evenhand.simcore.running.engine import Engine
+from evenhand.simcore.running.failures import GameFailed
 from evenhand.simcore.running.secrecy import doubts_about, explained, face_up_note
 from evenhand.simcore.setups.code import GameCode
 from evenhand.simcore.setups.setup import Entrant, Frozen

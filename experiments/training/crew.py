@@ -8,7 +8,8 @@ from typing import TypeVar
 
 from evenhand.experiments.training.live import LiveWeights
 from evenhand.simcore.kernel.workspace import Signal
-from evenhand.simcore.running.engine import Engine, Stop
+from evenhand.simcore.running.engine import Engine
+from evenhand.simcore.running.failures import Stop
 from evenhand.simcore.running.survey import interruptibly
 
 T = TypeVar("T")

@@ -13,7 +13,8 @@ from evenhand.simcore.kit.chance import derive_seed
 from evenhand.simcore.kit.strategies import SLOW_GAMES
 from evenhand.simcore.objective import Objective
 from evenhand.simcore.running import programs
-from evenhand.simcore.running.engine import Build, Engine, GameFailed, Keep, Played
+from evenhand.simcore.running.engine import Build, Engine, Keep, Played
+from evenhand.simcore.running.failures import GameFailed
 from evenhand.simcore.running.survey import Survey
 from evenhand.simcore.setups.data_store import StrategyData
 from evenhand.simcore.setups.match import Match

@@ -34,7 +34,8 @@ from evenhand.simcore.native.faults import fault_of
 from evenhand.simcore.native.routine import Faulted, Loaded, address_of
 from evenhand.simcore.records.primitives import aligned
 from evenhand.simcore.records.record import copy_of
-from evenhand.simcore.running.engine import Engine, GameFailed, Stop
+from evenhand.simcore.running.engine import Engine
+from evenhand.simcore.running.failures import GameFailed, Stop
 from evenhand.strategies.learned.records import Buffers, Weights, buffers_for
 
 

@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 from evenhand.experiments.training.crew import Crew, Failed
 from evenhand.experiments.training.evaluation import Competitor, building_on
 from evenhand.simcore.records.primitives import aligned
-from evenhand.simcore.running.engine import Engine, GameFailed
+from evenhand.simcore.running.engine import Engine
+from evenhand.simcore.running.failures import GameFailed
 from evenhand.simcore.setups.players import Learned
 from evenhand.strategies.learned.binding import Ensemble
 from evenhand.strategies.learned.network import PRIOR_ONLY, Mix, Network

@@ -13,28 +13,25 @@ from numpy.typing import NDArray
 
 from evenhand.simcore.errors import PlayError
 from evenhand.simcore.kernel import loop
-from evenhand.simcore.kernel.auditing import Cheat
-from evenhand.simcore.kernel.choosing import IllegalMove
 from evenhand.simcore.kernel.counting import MAX_SLICE, Counts
 from evenhand.simcore.kernel.decks import sort_into_decks
 from evenhand.simcore.kernel.seating import INDIRECT, Seating
 from evenhand.simcore.kernel.workspace import Signal, Workspace
 from evenhand.simcore.kit.state import BaseState
 from evenhand.simcore.kit.strategies import ChooseMove, Thinker
-from evenhand.simcore.native.faults import APART, Cause, Fault, fault_of
+from evenhand.simcore.native.faults import APART, Cause, fault_of
 from evenhand.simcore.native.routine import Faulted, Loaded
 from evenhand.simcore.records.primitives import copy_bytes, listener, part
-from evenhand.simcore.records.record import ReadOnly, Record, copy_of
+from evenhand.simcore.records.record import Record, copy_of
 from evenhand.simcore.running import programs
+from evenhand.simcore.running.failures import GameError, GameFailed, Stop, cause_of
 from evenhand.simcore.running.plain import as_if_plain, telling
 from evenhand.simcore.running.survey import Survey, survey
 from evenhand.simcore.running.workspaces import blank_workspace, connect, line_uses
-from evenhand.simcore.setups import loading
 from evenhand.simcore.setups.match import Match
 from evenhand.simcore.setups.minds import layers_of
 from evenhand.simcore.setups.players import Script
-from evenhand.simcore.source.aids import Endless
-from evenhand.simcore.source.limits import limit, too_deep
+from evenhand.simcore.source.limits import limit
 from evenhand.simcore.stats.estimates import Sample
 from evenhand.simcore.stats.measures import Measures
 from evenhand.simcore.stats.rows import trace_column
@@ -45,29 +42,6 @@ from evenhand.simcore.stats.tally import Tally, fourth_moments, split_among
 Build = Literal["fast", "unchecked", "checked", "draft", "audited", "python"]
 CHECKED = "checked", "draft", "audited"
 _surveying = threading.Lock()  # a survey swaps sys.stdout, and two at once would leave the wrong one in place
-
-
-class GameFailed(Exception):
-    """Compiled code stopped. The arguments are a Stop, and which of a job's matches it was in."""
-
-
-class GameError(PlayError):
-    """One game of a match failed, and a replay of it fails in the same way."""
-
-    def __init__(self, message: str, match: Match, index: int) -> None:
-        super().__init__(message)
-        self.match = match
-        self.index = index
-
-    def __reduce__(self) -> tuple[object, ...]:
-        return GameError, (str(self), self.match, self.index)
-
-
-@dataclass(frozen=True)
-class Stop:
-    index: int  # the game's index
-    round: int
-    fault: Fault
 
 
 @dataclass(frozen=True)
@@ -386,17 +360,7 @@ class Engine:
             with contextlib.redirect_stdout(sys.stderr):
                 yield
         except Exception as error:
-            cause = str(error)
-            if isinstance(error, IllegalMove):
-                chosen, *legal = map(self.match.game.name_of, error.args[:13])
-                if len(error.args) > 13:
-                    legal.append("…")
-                cause = f"chose {chosen}, which is not among the legal moves: {', '.join(legal)}"
-            if isinstance(error, IllegalMove | Cheat):
-                label = self.match.setup.strategies[work.seating.seated[state.seat]].label
-                cause = f"the strategy {label}, in seat {state.seat + 1}, {cause}"
-            elif place := loading.where(error):
-                cause = f"{place}: {_in_words(error, depth)}"
+            cause = cause_of(error, self.match, work.seating, state, depth)
             source = None if isinstance(error, StopIteration) else error  # contextlib would raise that one instead
             message = f"{self._game_name(index())}, round {state.round}: {cause}"
             raise GameError(message, self.match, index()) from source
@@ -406,14 +370,6 @@ class Engine:
 
 def _game_index(work: Workspace) -> int:
     return work.schedule.first_block * work.schedule.rotations + work.schedule.game
-
-
-def _in_words(error: Exception, depth: int) -> str:
-    if isinstance(error, ReadOnly):
-        return f"{error}. Another name for a pile or an array is no copy of it: list(...) makes one."
-    if isinstance(error, Endless | RecursionError):
-        return str(error) if isinstance(error, Endless) else too_deep(depth)
-    return f"{type(error).__name__}: {error}".removesuffix(": ")
 
 
 def received(match: Match, build: Build, evidence: programs.Evidence) -> Engine:

@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evenhand.simcore.kernel.workspace import Signal
-from evenhand.simcore.running.engine import Engine, GameFailed, Keep
+from evenhand.simcore.running.engine import Engine, Keep
+from evenhand.simcore.running.failures import GameFailed
 from evenhand.simcore.stats.measures import GAMES
 from evenhand.simcore.stats.tally import Cross, Tally, products_of
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from evenhand.simcore.kernel.workspace import Signal
-from evenhand.simcore.running.engine import GameFailed
+from evenhand.simcore.running.failures import GameFailed
 from evenhand.simcore.running.jobs import Batch, Job
 from evenhand.simcore.running.workers import Pool, Workers
 
