@@ -10,7 +10,7 @@ from evenhand.experiments.training.live import LiveWeights
 from evenhand.simcore.kernel.workspace import Signal
 from evenhand.simcore.running.engine import Engine
 from evenhand.simcore.running.failures import Stop
-from evenhand.simcore.running.survey import interruptibly
+from evenhand.simcore.running.interrupts import interruptibly
 
 T = TypeVar("T")
 R = TypeVar("R")

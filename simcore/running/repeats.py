@@ -20,7 +20,8 @@ from evenhand.simcore.kit.strategies import ChooseMove, Lookahead
 from evenhand.simcore.records.primitives import part
 from evenhand.simcore.records.record import copy_of, parts_of
 from evenhand.simcore.running.engine import Engine
-from evenhand.simcore.running.survey import interruptibly, unobserved
+from evenhand.simcore.running.interrupts import interruptibly
+from evenhand.simcore.running.survey import unobserved
 from evenhand.simcore.running.workspaces import block_key, shuffles
 from evenhand.simcore.setups.match import Match
 

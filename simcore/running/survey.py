@@ -3,18 +3,15 @@
 import contextlib
 import io
 import sys
-import threading
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Future, wait
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import TypeVar
 
 from evenhand.simcore.errors import BadInput
 from evenhand.simcore.kernel.counting import ALL_ALIKE, FINISHED, LENGTH, NO_WINNER, UNFINISHED, Counts
-from evenhand.simcore.kernel.workspace import Signal
 from evenhand.simcore.kit.strategies import Strategy
 from evenhand.simcore.records.record import ArrayOf, copy_of
+from evenhand.simcore.running.interrupts import interruptibly
 from evenhand.simcore.running.winners import Winners, winners_in_source
 from evenhand.simcore.running.workspaces import blank_workspace
 from evenhand.simcore.setups.match import Match
@@ -32,8 +29,6 @@ MOST_UNFINISHED = 16
 NEVER_ENDS = 4  # if none of so many games finishes, more would only be slow
 ENOUGH_GAMES = 30  # all won or lost together, to take a game whose source says nothing for co-operative
 TOGETHER = {Winners.ALL, Winners.NONE}
-LISTEN_SECONDS = 0.1  # on Windows, Ctrl-C is heard only between waits
-T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -172,27 +167,6 @@ def _play(
     except Exception:  # a fault is for the run to report, if its own players meet it
         has_decisions = True
     return Sample(tally, measures.ratios, 1, game.max_rounds), has_decisions
-
-
-def interruptibly(play: Callable[[Signal], T], signal: Signal | None = None) -> T:
-    """Call `play` on a thread of its own, as the main one can't hear Ctrl-C from inside compiled code."""
-    stop = signal or Signal()
-    result = Future[T]()
-
-    def run() -> None:
-        try:
-            result.set_result(play(stop))
-        except BaseException as error:
-            result.set_exception(error)
-
-    threading.Thread(target=run, daemon=True).start()
-    try:
-        while not result.done():
-            wait([result], LISTEN_SECONDS)
-        return result.result()
-    except BaseException:
-        stop.stop = 1
-        raise
 
 
 @contextlib.contextmanager

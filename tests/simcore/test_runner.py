@@ -14,8 +14,8 @@ from evenhand.simcore.errors import PlayError
 from evenhand.simcore.kernel.workspace import Signal
 from evenhand.simcore.running import runner
 from evenhand.simcore.running.engine import Engine
+from evenhand.simcore.running.interrupts import interruptibly
 from evenhand.simcore.running.jobs import Job
-from evenhand.simcore.running.survey import interruptibly
 from evenhand.simcore.running.workers import Workers
 from evenhand.simcore.stats.tally import Tally
 from tests.table import FLAWED, SHOWDOWN, match_of
