@@ -18,6 +18,7 @@ from evenhand.simcore.kernel.own_redeal import OwnRedeal
 from evenhand.simcore.kit.game import Game
 from evenhand.simcore.kit.state import NOBODY
 from evenhand.simcore.kit.views import MAX_MIXES, Part, decks_of, is_one_each, layout_of, sources_of
+from evenhand.simcore.wording import listing
 
 Pool = tuple[Cell, ...]
 OWN_REDEAL = "give the game a `redeal` that deals all of them again together."
@@ -56,8 +57,7 @@ class Pools:
 
 
 def listed(parts: Iterable[Part]) -> str:
-    *others, last = dict.fromkeys(f"`{part}`" for part in parts)
-    return f"{', '.join(others)} and {last}" if others else last
+    return listing(dict.fromkeys(f"`{part}`" for part in parts))
 
 
 @dataclass(frozen=True)

@@ -120,20 +120,22 @@ def _check_workers(client: Any, scheduler: str | None) -> None:
     except TimeoutError:
         raise BadInput(f"no worker joined {scheduler} within {WORKER_SECONDS} seconds.") from None
     workers = client.scheduler_info(n_workers=-1)["workers"]
-    names = {address: f"the worker {worker['name']} at {address}" for address, worker in workers.items()}
+
+    def name_of(address: str) -> str:
+        if address in workers:
+            return f"the worker {workers[address]['name']} at {address}"
+        return f"the worker at {address}"
+
     alike = []  # only these are sent a function, as another Python's bytecode crashes a worker
     for address, versions in client.get_versions()["workers"].items():
         has = ".".join(versions["host"]["python"].split(".")[:2])
         if has != python():
-            raise _other_python(names.get(address, f"the worker at {address}"), has, python())
+            raise _other_python(name_of(address), has, python())
         alike.append(address)
     for address, found in client.run(installed, workers=alike, on_error="return").items():
         if found != identity() and not isinstance(found, OSError):  # an OSError means that the worker just left
-            name, has = (
-                names.get(address, f"the worker at {address}"),
-                found if isinstance(found, str) else "other code",
-            )
-            raise BadInput(f"{name} has {has}, and this is {identity()}.")
+            has = found if isinstance(found, str) else "other code"
+            raise BadInput(f"{name_of(address)} has {has}, and this is {identity()}.")
 
 
 class Feeder:

@@ -59,7 +59,7 @@ def branching(match: Match, checked: bool, on_compile: Callable[[], None]) -> Lo
 def strategy(
     match: Match, entrant: Entrant, checked: bool, on_compile: Callable[[], None], is_draft: bool = False
 ) -> Loaded:
-    return load(match, (_strategy_program, match.setup.mode, entrant.player.stack), checked, on_compile, is_draft)
+    return load(match, _strategy_recipe(match, entrant), checked, on_compile, is_draft)
 
 
 def match_fingerprint(match: Match) -> str:
@@ -90,8 +90,11 @@ def refuse_other_code(match: Match, evidence: Evidence) -> None:
 
 
 def _recipes_of(match: Match) -> list[Recipe]:
-    strategies = [(_strategy_program, match.setup.mode, one.player.stack) for one in match.setup.strategies]
-    return [(_kernel_program, False), *strategies]
+    return [(_kernel_program, False), *(_strategy_recipe(match, one) for one in match.setup.strategies)]
+
+
+def _strategy_recipe(match: Match, entrant: Entrant) -> Recipe:
+    return _strategy_program, match.setup.mode, entrant.player.stack
 
 
 def load(match: Match, recipe: Recipe, checked: bool, on_compile: Callable[[], None], is_draft: bool = False) -> Loaded:
@@ -102,8 +105,10 @@ def load(match: Match, recipe: Recipe, checked: bool, on_compile: Callable[[], N
 
 def compile_ahead(match: Match, checked: bool, entrants: Sequence[Entrant], with_branching: bool) -> None:
     """Start to compile the strategies, and the branching loop if asked, while the caller goes on with other work."""
-    recipes: list[Recipe] = [(_strategy_program, match.setup.mode, one.player.stack) for one in entrants]
-    for recipe in [*recipes, (_branching_program,)] if with_branching else recipes:
+    recipes = [_strategy_recipe(match, one) for one in entrants]
+    if with_branching:
+        recipes.append((_branching_program,))
+    for recipe in recipes:
         cache.compile_ahead(_reach(match, recipe), _request(match, recipe, checked))
 
 
