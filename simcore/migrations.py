@@ -94,7 +94,9 @@ def _upgrade_tuning(content: Content) -> None:
 
 
 def _upgrade_sweep(content: Content) -> None:
-    for cell in content["cells"] if _holds_shares(content) else ():
+    if not _holds_shares(content):
+        return
+    for cell in content["cells"]:
         if _was_joint(cell["estimates"], cell["players"], content["legend"].get("cooperative")):
             _make_whole(cell["estimates"], cell["players"])
 

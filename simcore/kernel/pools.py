@@ -79,9 +79,11 @@ def _declared(table: ObservationTable, sources: dict[Part, Part], left_alone: se
     """Return the pools that `dealt_from` gives, and one for each other pile that nobody sees."""
     pools: dict[object, list[Cell]] = defaultdict(list)
     for hidden in table.parts:
+        if not hidden.is_hidden or hidden in left_alone:
+            continue
         source = sources.get(hidden, hidden)
         is_several = source.is_pile and source.copies > 1 and source not in sources
-        for indexes, cell in table.cells(hidden).items() if hidden.is_hidden and hidden not in left_alone else ():
+        for indexes, cell in table.cells(hidden).items():
             if source in sources.values() and (not is_several or is_one_each(hidden, source)):
                 pools[source, (cell.owner,) if is_several else NOBODY].append(cell)
             elif hidden.is_shuffled or source in sources.values():

@@ -101,7 +101,9 @@ def fill(record: Record, values: Mapping[str, Value], declared: Mapping[str, Tab
 def field_for(column: str) -> str:
     """Return the field that takes a column: `from_` for "from", and `mana_cost` for "Mana cost"."""
     name = unicodedata.normalize("NFKC", column) if column.isidentifier() else ids_for([column])[0].replace("-", "_")
-    return f"{name}_" if keyword.iskeyword(name) else name if name.isidentifier() else f"column_{name}"
+    if keyword.iskeyword(name):
+        return f"{name}_"
+    return name if name.isidentifier() else f"column_{name}"
 
 
 def _table_of(field: Field) -> str | None:

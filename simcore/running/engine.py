@@ -92,10 +92,10 @@ class Engine:
         addresses = [
             self._apart[index].routine.address if index in self._apart else 0 for index in range(len(strategies))
         ]
-        numbers = [
-            index if build == "python" else INDIRECT if address else self._scripts.index(strategy)
-            for index, (strategy, address) in enumerate(zip(strategies, addresses))
-        ]
+        if build == "python":
+            numbers = list(range(len(strategies)))
+        else:
+            numbers = [INDIRECT if address else self._scripts.index(one) for one, address in zip(strategies, addresses)]
         self._blank = blank_workspace(match, Measures(match), numbers, addresses)
         for player, entrant, strategy in zip(self._blank.seating.players, match.setup.strategies, strategies):
             for offset, layer, _ in layers_of(strategy, entrant.player):

@@ -103,8 +103,9 @@ class Overhearing:
                 end = at + Stream._dtype.itemsize
                 state._buffer[at:end] = self._before._buffer[at:end]
             moves = self._legal(state)
-            for other in () if move in moves else self._nearest(moves, move):
-                self._try(step_for(other), state)
+            if move not in moves:
+                for other in self._nearest(moves, move):
+                    self._try(step_for(other), state)
 
     def _vary_shuffle(self, draws: Sequence[int]) -> None:
         """Find the places of a shuffled pile whose cards stay hidden, by swapping them. Then shuffle those."""
@@ -156,8 +157,10 @@ class Overhearing:
         is_hidden = differs[self._is_hidden].any()
         if is_hidden or before is not self._before:
             lines = _open_lines(ran[1])
+            is_aligned = len(lines) == len(self._lines)
             for index, line in enumerate(self._lines):
-                if line != lines[index] if len(lines) == len(self._lines) else line not in lines:
+                is_kept = line == lines[index] if is_aligned else line in lines
+                if not is_kept:
                     self.withheld.add(index)
         return _Outcome.HIDDEN if is_hidden else _Outcome.SAME
 
@@ -248,7 +251,9 @@ def _slots(game: Game) -> NDArray[np.int64]:
     table = observation_table(state)
     slots = np.full(state._dtype.itemsize, state._dtype.itemsize)
     for part in table.parts:
-        for cell in () if part.sight.is_bookkeeping else table.cells(part).values():
+        if part.sight.is_bookkeeping:
+            continue
+        for cell in table.cells(part).values():
             places = np.arange(cell.capacity * cell.width) // cell.width
             slots[cell.values_at :][: len(places)] = cell.values_at + places * cell.width
     for _, at in parts_of(state, Stream):

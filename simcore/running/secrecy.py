@@ -122,6 +122,7 @@ def _lines_of(sources: Iterable[bytes], classes: Sequence[str], field: str) -> I
     """Yield the lines that declare a field in any of some classes."""
     for source in sources:
         for node in ast.walk(ast.parse(source)):
-            for line in node.body if isinstance(node, ast.ClassDef) and node.name in classes else ():
-                if isinstance(line, ast.AnnAssign) and ast.unparse(line.target) == field:
-                    yield line
+            if isinstance(node, ast.ClassDef) and node.name in classes:
+                for line in node.body:
+                    if isinstance(line, ast.AnnAssign) and ast.unparse(line.target) == field:
+                        yield line

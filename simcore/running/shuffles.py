@@ -286,7 +286,9 @@ class _Trials:
 
     def _swapped(self, draws: Sequence[_Draw], after: BaseState) -> Iterator[Part]:
         """Yield the parts whose values changed places again and again between the draws of one step."""
-        for part in self.parts if len(draws) > 2 else ():
+        if len(draws) <= 2:
+            return
+        for part in self.parts:
             if _is_unsaid(part) and part not in self.found and (part.is_pile or part.levels):
                 rows = [self._values(draw.state, part) for draw in draws]
                 swaps = sum(old != new and sorted(old) == sorted(new) for old, new in itertools.pairwise(rows))
