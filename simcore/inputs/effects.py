@@ -1,4 +1,4 @@
-"""Declare a column of card effects, typed as in `draw 1; when rival event played: coins 2 if hand < 3`."""
+"""Card effects as a table holds them, typed as in `draw 1; when rival event played: coins 2 if hand < 3`."""
 
 import re
 from collections.abc import Mapping, Sequence

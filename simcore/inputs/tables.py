@@ -116,15 +116,14 @@ class Table:
     """Users can replace a table. `key` names the column, or the columns, that tell rows apart.
 
     Rows reach `prepare` sorted by key, so their order in a file never matters. With an empty `key`, each row is
-    one entry, whose id is its number. With `fixed_rows`, a
-    user's table must have just the rows that the built-in one has. `printed` names the cells of a stand-in
-    that the rulebook does give, as `ROW.COLUMN`, where `*` matches any text.
+    one entry, whose id is its number. With `fixed_rows`, a user's table must have just the rows that the built-in
+    one has. `printed` names the cells of a stand-in that the rulebook does give, as `ROW.COLUMN`, where `*` matches
+    any text.
     """
 
     about: str
-    data: (
-        Path | str
-    )  # a file, relative to the one that declares the table, with any #SHEET; or CSV text of several lines
+    # A file, relative to the one that declares the table, with any #SHEET; or CSV text of several lines.
+    data: Path | str
     columns: Mapping[str, Column]
     key: str | Sequence[str]
     source: Source = "rulebook"
@@ -253,9 +252,8 @@ class Table:
             if len(rows) == 1 and all(plain.split(".")):
                 yield rows[0]
                 continue
-            near = [
-                name for other, name in taken.items() if other.startswith(f"{plain}-") or (other and not plain)
-            ]  # which a suffix must not make
+            # A suffix must not make the id of any of these other rows.
+            near = [name for other, name in taken.items() if other.startswith(f"{plain}-") or (other and not plain)]
             parts = zip(*(self._parts(row.cells, key) for row in rows))
             ids = (ids_for([*map(str, own), *near]) if isinstance(own[0], str) else map(str, own) for own in parts)
             yield from (replace(row, id=".".join(own)) for row, own in zip(rows, zip(*ids)))

@@ -1,7 +1,8 @@
 """Where a game's source can move cards: a taint analysis, by abstract interpretation of its functions.
 
 Every branch is followed, so a move that only good play reaches is found like any other. Variables are followed in
-order, and a function is read once for each set of arguments. Code that can't be followed is named.
+order, and a function is read once for each set of arguments. A loop is read twice, and recursion is followed only to
+`MOST_NESTED` calls. Any other code that can't be followed is named.
 """
 
 import ast

@@ -24,9 +24,8 @@ class Schedule(Record):
 class Workspace(Record):
     """A workspace holds all that one thread's loop works with.
 
-    States, minds and what is kept of the games follow it in memory.
-
-    A field whose name ends in `_at` is the offset of one of those from the record that has the field.
+    States, minds and what is kept of the games follow it in memory. A field whose name ends in `_at` is the offset of
+    one of those from the record that has the field.
     """
 
     moves: Moves  # first, where listing them measures fastest

@@ -1,4 +1,4 @@
-"""The contract: what a game and a strategy declare."""
+"""The contract: what a game declares."""
 
 import functools
 import inspect

@@ -60,7 +60,7 @@ class Thinker(Lookahead):
     """A strategy that can take long over one move has to notice Ctrl-C by itself."""
 
     _signal: Int64  # an address, or 0
-    _cooperative: bool  # whether the game is
+    _cooperative: bool  # whether the game is co-operative
 
     def must_stop(self) -> bool:
         """Return whether the run was interrupted. If so, any move will do: the game is discarded."""

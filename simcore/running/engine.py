@@ -286,10 +286,8 @@ class Engine:
     def rehearsal(self, most_blocks: int, signal: Signal, buffers: Record) -> tuple[Callable[[int, int], int], Record]:
         """Prepare for one thread's many short runs, which aren't counted.
 
-        The first label's strategy works at the `buffers`.
-
-        It gives a function that plays some blocks from a first and returns how many it finished; and the place where
-        that leaves their last states. A game that fails raises GameFailed.
+        Return a function that plays some blocks from a first and says how many it finished, and the place where it
+        leaves their last states. A game that fails raises GameFailed. The first label's strategy works in `buffers`.
         """
         assert isinstance(self._kernel, Loaded)
         game = self.match.game

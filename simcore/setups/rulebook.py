@@ -23,7 +23,7 @@ class Rulebook:
     rules: BaseRules
     tables: Tables
     items: Mapping[str, str]  # names by id
-    factions: Mapping[str, str]  # likewise
+    factions: Mapping[str, str]  # names by id
     board: Board | None
 
 

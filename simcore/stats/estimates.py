@@ -74,9 +74,7 @@ class Estimate(Frozen):
         )
 
     def among(self, count: int, is_rate: bool = True) -> "Estimate":
-        """Return the estimate with its interval widened by Bonferroni's correction, so that `count` of them hold at
-        once.
-        """
+        """Return the estimate with Bonferroni's wider interval, so that `count` of them hold at once."""
         if self.value is None or self.low is None or self.high is None:
             return self
         stretch = quantile(ALPHA / max(1, count), math.inf) / quantile(ALPHA, math.inf)

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from evenhand.simcore.kernel.counting import Counts
 from evenhand.simcore.stats.measures import GAMES, Ratio
 
-BLOCKS = -1
+BLOCKS = -1  # in place of a column: the count of blocks
 Cross = Counter[tuple[int, int]]  # the total of a baseline's column times a candidate's, block by block
 
 
