@@ -8,7 +8,6 @@ from typing import Protocol, Self, TypeVar
 
 from evenhand.simcore.digits import Digits, Interval
 from evenhand.simcore.inputs.names import id_of
-from evenhand.simcore.stats.keys import key_of
 from evenhand.simcore.wording import sentence
 
 
@@ -52,8 +51,9 @@ class Objective(ABC):
 
     def is_score(self, metric: str) -> bool:
         """Return whether a metric says how well a seat, a strategy, a faction, a team or the whole table does."""
-        key = key_of(metric)
-        return (key.measure == self.measure and key.kind != "item") or metric == self.joint_metric
+        kind, _, rest = metric.partition(".")
+        member = rest.partition(".")[0]
+        return (kind != "item" and metric == self.metric_for(kind, member)) or metric == self.joint_metric
 
     def as_share(self, margin: float, usual: float, games: int) -> float:
         """Return a margin as a share of 100 points. `usual` is that of a seat's mean score in so many games."""
