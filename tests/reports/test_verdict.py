@@ -175,7 +175,7 @@ class TestCtrlC:
         def interrupt(*arguments):
             raise KeyboardInterrupt
 
-        monkeypatch.setattr("evenhand.experiments.report.report.experts_for", interrupt)
+        monkeypatch.setattr("evenhand.experiments.report.parts.experts_for", interrupt)
 
     def test_the_finished_sections_are_written_and_marked(self, evenhand):
         ran = evenhand("report", DUELISTS, "--set", "bias=20")
