@@ -16,7 +16,8 @@ from numpy.typing import ArrayLike, NDArray
 from evenhand.experiments.report.budget import LEVEL
 from evenhand.experiments.report.levels import SkillLevels
 from evenhand.experiments.report.playtest_columns import Side
-from evenhand.experiments.report.playtest_sheet import Playtest, Playtests, Reading
+from evenhand.experiments.report.playtest_games import Playtest
+from evenhand.experiments.report.playtest_sheet import Playtests, Reading
 from evenhand.simcore.kernel.recording import ROUNDS
 from evenhand.simcore.running.engine import Keep
 from evenhand.simcore.setups.setup import Entrant, Frozen

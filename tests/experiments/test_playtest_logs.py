@@ -12,7 +12,8 @@ from hypothesis import strategies as st
 
 from evenhand.experiments.options.options import Options
 from evenhand.experiments.options.resolving import resolve
-from evenhand.experiments.report.playtest_sheet import Playtest, read_playtests
+from evenhand.experiments.report.playtest_games import Playtest
+from evenhand.experiments.report.playtest_sheet import read_playtests
 from evenhand.simcore.errors import BadInput
 
 GAMES = Path(__file__).parents[1] / "games"

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from evenhand.experiments.report.playtest_sheet import Playtest
+from evenhand.experiments.report.playtest_games import Playtest
 from evenhand.experiments.report.playtests import Simulated
 from evenhand.experiments.report.playtests import compared as compare_players
 
