@@ -12,7 +12,7 @@ from evenhand.experiments.check.baselines import read_lock
 from evenhand.experiments.check.facts import changes_since, facts_of
 from evenhand.experiments.options.options import Options, read_options
 from evenhand.experiments.options.resolving import resolve
-from evenhand.experiments.report.playtest_sheet import read_playtests
+from evenhand.experiments.report.playtest_sheet import read_log, read_playtests
 from evenhand.simcore.migrations import upgrade_result
 from tests.table import FORMATS
 
@@ -73,7 +73,8 @@ def test_a_playbook_makes_the_choices_that_it_made():
 
 
 def test_a_sheet_of_playtests_gives_the_games_that_it_gave():
-    sheet = read_playtests(FORMATS / "playtests.csv", resolve(Options(game="manresa")), False, lambda note: None).games
+    case = resolve(Options(game="manresa"))
+    sheet = read_playtests(read_log(FORMATS / "playtests.csv", case), case, False, lambda note: None).games
     games = [(one.players, one.rounds, one.seat, one.faction) for one in sheet]
     assert games == [(4, 9, 1, 3), (4, 11, 0, 0), (3, None, None, 3), (4, 8, None, None)]
 

@@ -7,7 +7,6 @@ from functools import partial
 from evenhand.experiments.options.resolving import MAX_ROUNDS, Resolved
 from evenhand.experiments.report.playtest_columns import (
     DRAWS,
-    Names,
     Side,
     Use,
     minutes_in,
@@ -51,9 +50,9 @@ class _Player:
 class GameReader:
     """This reads one game at a time, and collects the columns that it used, its notes and the log's problems."""
 
-    def __init__(self, log: Log, names: Names, case: Resolved, is_joint: bool, is_by_player: bool) -> None:
+    def __init__(self, log: Log, case: Resolved, is_joint: bool, is_by_player: bool) -> None:
         self.log = log
-        self.names = names
+        self.names = log.names
         self.game_rules = case.match.game
         self.sign = case.metadata.objective.sign
         self.is_joint = is_joint

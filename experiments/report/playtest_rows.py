@@ -31,6 +31,7 @@ class Log:
     lines: list[Line]
     headings: list[str]
     uses: dict[str, Use]
+    names: Names  # that it was read by
     notes: list[str]
 
     def having(self, *roles: str) -> list[str]:
@@ -70,7 +71,7 @@ def log_in(path: Path, names: Names, title: str) -> Log:
             found.notes.append(f"{sheet.place}: {len(lines) - len(own):,} rows are of other games, and were left out.")
             lines = own
     uses = {one: use_of(one, [line.cells[one] for line in lines if one in line.cells], names) for one in headings}
-    return Log(sheet.place, lines, headings, _with_people(uses, names), found.notes)
+    return Log(sheet.place, lines, headings, _with_people(uses, names), names, found.notes)
 
 
 def _with_people(uses: Mapping[str, Use | None], names: Names) -> dict[str, Use]:

@@ -12,7 +12,7 @@ from evenhand.experiments.report.playtest_columns import (
     words_of,
 )
 from evenhand.experiments.report.playtest_games import GameReader, Playtest
-from evenhand.experiments.report.playtest_rows import games_in, log_in
+from evenhand.experiments.report.playtest_rows import Log, games_in, log_in
 from evenhand.simcore.errors import BadInput
 from evenhand.simcore.inputs.tables import MAX_PROBLEMS
 from evenhand.simcore.kit.teams import team_names
@@ -63,15 +63,20 @@ class Playtests:
         return counts.most_common(1)[0][0] if counts else None
 
 
-def read_playtests(path: Path, case: Resolved, is_joint: bool, note: Callable[[str], None]) -> Playtests:
-    """Read a log, and say how. `is_joint` is whether the game is solo or co-operative."""
+def read_log(path: Path, case: Resolved) -> Log:
+    """Read a log's rows and columns, by the game's own words."""
     game = case.match.game
     teams = team_names(game.teams, max(game.players)) if callable(game.teams) else {}
     named_teams = {key: key.replace("-", " ") for key in teams if not key.isdigit()}
     names = Names(case.match.rulebook.factions, named_teams, game.faction_word)
-    log = log_in(path, names, game.title)
+    return log_in(path, names, game.title)
+
+
+def read_playtests(log: Log, case: Resolved, is_joint: bool, note: Callable[[str], None]) -> Playtests:
+    """Return a log's games, and say how they were read. `is_joint` is whether the game is solo or co-operative."""
+    game = case.match.game
     groups, key = games_in(log, game.players, is_joint, game.shared_factions)
-    reader = GameReader(log, names, case, is_joint, len(groups) < len(log.lines))
+    reader = GameReader(log, case, is_joint, len(groups) < len(log.lines))
     found = [one for lines in groups if (one := reader.game(lines)) != Playtest()]
     if reader.problems:
         raise BadInput("\n".join(list(dict.fromkeys(reader.problems))[:MAX_PROBLEMS]))
@@ -96,12 +101,12 @@ def read_playtests(path: Path, case: Resolved, is_joint: bool, note: Callable[[s
     return Playtests(found, reading)
 
 
-def refuse_unreadable(path: Path, case: Resolved) -> None:
+def refuse_unreadable(log: Log, case: Resolved) -> None:
     """Refuse a log whose fault doesn't depend on the kind of game, as finding that out takes compiling it."""
     faults = []
     for is_joint in (False, True):
         try:
-            read_playtests(path, case, is_joint, lambda note: None)
+            read_playtests(log, case, is_joint, lambda note: None)
         except BadInput as fault:
             faults.append(fault)
     if len(faults) == 2 and str(faults[0]) == str(faults[1]):

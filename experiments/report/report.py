@@ -8,7 +8,7 @@ from evenhand.experiments.options.resolving import Resolved
 from evenhand.experiments.options.spelling import bad, spelt
 from evenhand.experiments.report.document import Report
 from evenhand.experiments.report.parts import LEVELS, Parts
-from evenhand.experiments.report.playtest_sheet import read_playtests, refuse_unreadable
+from evenhand.experiments.report.playtest_sheet import read_log, read_playtests, refuse_unreadable
 from evenhand.experiments.report.topics import verdicts_on
 from evenhand.experiments.report.topics.evidence import Evidence
 from evenhand.experiments.session.effort import Effort
@@ -43,10 +43,9 @@ def report(
     base = session.resolve(options)
     sheet = None
     if playtests:
-        refuse_unreadable(playtests, base)
-        sheet = read_playtests(
-            playtests, base, bool(session.surveyed(base).metadata.cooperative), session.progress.note
-        )
+        log = read_log(playtests, base)
+        refuse_unreadable(log, base)
+        sheet = read_playtests(log, base, bool(session.surveyed(base).metadata.cooperative), session.progress.note)
     is_fixed = options.players is not None or len(options.strategies) > 1
     if sheet and not is_fixed and (players := sheet.usual_players) and players >= len(options.factions):
         options = replace(options, players=players)

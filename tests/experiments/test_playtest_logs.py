@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from evenhand.experiments.options.options import Options
 from evenhand.experiments.options.resolving import resolve
 from evenhand.experiments.report.playtest_games import Playtest
-from evenhand.experiments.report.playtest_sheet import read_playtests
+from evenhand.experiments.report.playtest_sheet import read_log, read_playtests
 from evenhand.simcore.errors import BadInput
 
 GAMES = Path(__file__).parents[1] / "games"
@@ -35,7 +35,8 @@ def read(rows, game="manresa", is_joint=False, notes=None, separator=","):
         rows = text.getvalue()
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "games.csv").write_text(rows, encoding="utf-8")
-        return read_playtests(Path(folder, "games.csv"), case(game), is_joint, ([] if notes is None else notes).append)
+        log = read_log(Path(folder, "games.csv"), case(game))
+    return read_playtests(log, case(game), is_joint, ([] if notes is None else notes).append)
 
 
 @st.composite
