@@ -20,6 +20,7 @@ from evenhand.experiments.session.session import Session
 from evenhand.experiments.session.trial import Trial
 from evenhand.experiments.tournament.matchups import beats
 from evenhand.experiments.tournament.tournament import Tournament, score_of
+from evenhand.experiments.training.setup import fast_scripts
 from evenhand.simcore.kernel.recording import MAX_POINTS
 from evenhand.simcore.running.branches import Branching
 from evenhand.simcore.running.engine import Keep
@@ -73,8 +74,11 @@ class SkillLevels:
         match = self.base.match
         return line_up(match.code, match.setup.mode, 1, [StrategySpec(name)], match.rulebook)[0]
 
-    def best_script(self, matchups: Tournament | None) -> Entrant:
-        """Return the one strategy that was given, or else the game's default, unless another clearly beats that."""
+    def best_script(self, matchups: Tournament | None, by_own_tables: bool) -> Entrant:
+        """Return the one strategy that was given, or else the game's default, unless another clearly beats that.
+
+        The `matchups` show that in a contest. In a solo or co-operative game, the scripts can play `by_own_tables`.
+        """
         match = self.base.match
         given = match.setup.strategies[0]
         if len(self.options.strategies) == 1 and not given.is_random and not match.strategies[0].is_slow:
@@ -84,15 +88,14 @@ class SkillLevels:
             top = next(iter(matchups.ratings))
             if top in others and top != RANDOM.name and beats(matchups.matrix, top, default, matchups.metadata):
                 return self.entrant(top)
-        return given if len(match.setup.labels) == 1 and given.name == default else self.entrant(default)
+        usual = given if len(match.setup.labels) == 1 and given.name == default else self.entrant(default)
+        return self._best_at_own_table(usual) if by_own_tables and not self.options.strategies else usual
 
-    def best_at_own_table(self, default: Entrant) -> Entrant:
-        """Return the script that does best in a solo or co-operative game, if it clearly beats the default."""
-        match, objective = self.base.match, self.base.metadata.objective
-        scripts = match.code.strategies(match.setup.mode).values()
-        others = [self.entrant(one.name) for one in scripts if not one.is_slow and one.name != RANDOM.name]
-        others = [one for one in others if one.label != default.label]
-        if self.options.strategies or not others:
+    def _best_at_own_table(self, default: Entrant) -> Entrant:
+        objective = self.base.metadata.objective
+        scripts = [self.entrant(one.name) for one in fast_scripts(self.base.match)]
+        others = [one for one in scripts if one.label != default.label]
+        if not others:
             return default
         usual, *scores = (
             self.session.cell(self.seating(one), self.effort(one, DUEL)).estimates[objective.joint_metric]

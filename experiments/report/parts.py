@@ -87,11 +87,10 @@ class Parts:
         base, found = self.base, self.found
         has_play = bool(base.metadata.has_decisions)
         head = {"command": command, **context_of(base)}
-        if has_play and not self.is_quick and not found["result"].is_joint:
+        tries_scripts = has_play and not self.is_quick
+        if tries_scripts and not found["result"].is_joint:
             self._matchups(head)
-        script = self.tables.best_script(found.get("matchups"))
-        if has_play and not self.is_quick and found["result"].is_joint:
-            script = self.tables.best_at_own_table(script)
+        script = self.tables.best_script(found.get("matchups"), tries_scripts and found["result"].is_joint)
         self._seat_regulars(script)
         experts = (
             self._seat_experts(script) if has_play and not self.is_quick and not doubts_about(base.match) else None

@@ -17,8 +17,10 @@ from evenhand.experiments.training.hyperparameters import (
 )
 from evenhand.experiments.training.workload import script_work
 from evenhand.simcore.kernel.viewing import viewer_for
+from evenhand.simcore.kit.strategies import Strategy
 from evenhand.simcore.kit.teams import team_names
 from evenhand.simcore.running import programs
+from evenhand.simcore.setups.match import Match
 from evenhand.simcore.setups.players import Script
 from evenhand.simcore.setups.setup import RANDOM, Entrant
 from evenhand.simcore.stats.estimates import Estimate
@@ -67,9 +69,7 @@ class TrainingSetup:
 
     def scripts(self) -> list[Entrant]:
         """Return the game's first few scripts, but for `random`."""
-        match = self.evaluator.match
-        found = [one for one in match.code.strategies(match.setup.mode).values() if one.name != RANDOM.name]
-        scripts = [Script(name=one.name, parameters=one.defaults) for one in found if not one.is_slow]
+        scripts = [Script(name=one.name, parameters=one.defaults) for one in fast_scripts(self.evaluator.match)]
         return [Entrant(label=one.usual_label, player=one) for one in scripts[:MOST_SCRIPTS]]
 
     def table(self, player: Competitor, rival: Competitor | None) -> list[Competitor]:
@@ -138,6 +138,12 @@ class TrainingSetup:
         gain = self.gain(self.competitor(greedy), self.competitor(network), purpose, games, crew)
         is_better = gain.bounds[0] > 0 and (gain.value or 0) > MIN_GREEDY_GAIN * calibration.reward_scale
         return greedy if is_better else network
+
+
+def fast_scripts(match: Match) -> list[Strategy]:
+    """Return the scripts of a match's mode, without `random` and any that is too slow to play many games."""
+    scripts = match.code.strategies(match.setup.mode).values()
+    return [one for one in scripts if one.name != RANDOM.name and not one.is_slow]
 
 
 def games_for(work: float, calibration: Calibration) -> int:
