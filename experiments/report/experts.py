@@ -18,7 +18,6 @@ from evenhand.experiments.training.evaluation import Competitor
 from evenhand.experiments.training.hyperparameters import SETTLED
 from evenhand.experiments.training.initialization import initial_network
 from evenhand.experiments.training.leagues import Leagues, run_each
-from evenhand.experiments.training.lines import OPEN_WITH
 from evenhand.experiments.training.outcome import Outcome
 from evenhand.experiments.training.plans import options_in
 from evenhand.experiments.training.setup import TrainingSetup, games_for
@@ -66,11 +65,7 @@ class Experts:
 
     @property
     def opening(self) -> str | None:
-        return min(
-            (plan for one in self.outcomes for plan in one.lineage.plans if plan.startswith(OPEN_WITH)),
-            key=len,
-            default=None,
-        )
+        return min((plan for one in self.outcomes for plan in one.lineage.openings), key=len, default=None)
 
     def player(self) -> Entrant:
         """Return the learners as one entrant. They take the blocks in turn, so its intervals cover their spread."""

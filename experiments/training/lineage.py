@@ -17,14 +17,18 @@ class Lineage:
     moves: int = 0
     plans: tuple[str, ...] = ()  # Those by which it clearly beat plain practice, in words.
     snapshots: tuple[Snapshot, ...] = ()
+    openings: tuple[str, ...] = ()  # Those of the plans that are a line of first moves.
 
     def after(self, moves: int, network: Network) -> "Lineage":
         """Return the lineage after so many more moves of practice."""
         moves += self.moves
-        return Lineage(network, moves, self.plans, (*self.snapshots, Snapshot(moves, network)))
+        return replace(self, network=network, moves=moves, snapshots=(*self.snapshots, Snapshot(moves, network)))
 
     def owing_to(self, plan: Plan) -> "Lineage":
-        return replace(self, plans=tuple(dict.fromkeys([*self.plans, plan.about])))
+        if plan.about in self.plans:
+            return self
+        openings = (*self.openings, plan.about) if plan.line else self.openings
+        return replace(self, plans=(*self.plans, plan.about), openings=openings)
 
     def with_network(self, network: Network) -> "Lineage":
         return replace(self, network=network)

@@ -22,7 +22,6 @@ from evenhand.strategies.learned.network import Network, Plan
 from evenhand.strategies.learned.records import MAX_LINE
 
 Line = tuple[int, ...]
-OPEN_WITH = "open with "
 
 
 def lucky_lines(setup: TrainingSetup, calibration: Calibration, purpose: str, work: float, crew: Crew) -> list[Plan]:
@@ -37,7 +36,7 @@ def lucky_lines(setup: TrainingSetup, calibration: Calibration, purpose: str, wo
     seen = collect(setup.evaluator.engine(table, purpose), decisions, 1, crew)
     lines = _windfalls(seen) if has_progress else _unbeaten(seen)
     kinds = {kind: name for name, kind in kinds_of(setup.viewer).items()}
-    return [Plan(about=OPEN_WITH + _words(line, kinds), clauses=(), line=line) for line in lines[:LINES]]
+    return [Plan(about=f"open with {_words(line, kinds)}", clauses=(), line=line) for line in lines[:LINES]]
 
 
 def _words(line: Line, kinds: Mapping[int, str]) -> str:
