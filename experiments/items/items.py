@@ -191,10 +191,10 @@ def _to_price(found: Sequence[RatedItem], base: Resolved, column: str, are_asked
 
 
 def _as_variant(options: Options, prices: Sequence[Price], command: str, session: Session) -> dict[str, str]:
-    changes = [Change(one.cell, one.suggested) for one in prices if one.suggested != one.now]
-    heading = f"Written by evenhand items, with the costs of: {command}"
-    if not changes:
+    costs = {one.cell: one.suggested for one in prices if one.suggested != one.now}
+    if not costs:
         return {}
-    cells = {one.cell: one.suggested for one in prices if one.suggested != one.now}
-    cells = {key: int(cost) if cost == int(cost) else cost for key, cost in cells.items()}
+    changes = [Change(cell, cost) for cell, cost in costs.items()]
+    heading = f"Written by evenhand items, with the costs of: {command}"
+    cells = {cell: int(cost) if cost == int(cost) else cost for cell, cost in costs.items()}
     return variant_files(PRICED_FILE, heading, session.resolve(options.changed(*changes)).match, cells)

@@ -12,7 +12,7 @@ from evenhand.experiments.options.options import Options
 from evenhand.experiments.options.resolving import Resolved
 from evenhand.experiments.options.spelling import bad, spelling, spelt
 from evenhand.experiments.results.documents import Experiment, context_of
-from evenhand.experiments.session.learners import prepared
+from evenhand.experiments.session.learners import check_effort, prepared
 from evenhand.experiments.session.session import Session
 from evenhand.experiments.training.calibration import is_guided
 from evenhand.experiments.training.crew import Crew, with_crew
@@ -30,7 +30,6 @@ from evenhand.simcore.stats.estimates import Estimate
 from evenhand.strategies.learned.binding import Ensemble
 from evenhand.strategies.learned.files import SavedPlayer
 from evenhand.strategies.learned.player import LEARNED
-from evenhand.strategies.learned.records import MOST_EFFORT
 from evenhand.strategies.registry import kind_of_file
 
 _PLAYER = "player"
@@ -76,8 +75,7 @@ def learn(
     """Run a league, test its best player and save it. After Ctrl-C, the best player so far is tested and saved."""
     began = time.perf_counter()
     note = session.progress.note
-    if not 0.001 <= effort <= MOST_EFFORT:
-        raise bad("effort", f"expected a number from 0.001 to {MOST_EFFORT:,}, not {effort:g}.")
+    check_effort(effort)
     out = _checked(out or _free_name(options.game))
     base = session.resolve(options)
     script = base.match.setup.strategies[0]

@@ -11,11 +11,10 @@ from evenhand.experiments.metagame.judging import EQUILIBRIUM, Judge, Meta, Way
 from evenhand.experiments.metagame.search import Found, WaySearch
 from evenhand.experiments.options.options import Options
 from evenhand.experiments.options.resolving import Resolved
-from evenhand.experiments.options.spelling import bad
 from evenhand.experiments.results.documents import Experiment, WrittenFile, context_of
 from evenhand.experiments.results.edits import Edit, edits_between
 from evenhand.experiments.session.effort import Effort
-from evenhand.experiments.session.learners import prepared
+from evenhand.experiments.session.learners import check_effort, prepared
 from evenhand.experiments.session.session import Session
 from evenhand.experiments.training.calibration import Calibration
 from evenhand.experiments.training.crew import Crew
@@ -25,7 +24,6 @@ from evenhand.experiments.training.trainer import Report
 from evenhand.simcore.setups.setup import Entrant
 from evenhand.strategies.learned.files import SavedPlayer
 from evenhand.strategies.learned.network import Mix
-from evenhand.strategies.learned.records import MOST_EFFORT
 
 NEEDS = 2.5  # times the work of `learn`,
 MOST_WORK = 850e9  # up to this
@@ -72,8 +70,7 @@ def player_file(name: str, change: int) -> str:
 
 def metagame(options: Options, alternatives: Sequence[Alternative], effort: float, session: Session) -> Metagame:
     """Find the ways to play, and again under each change. After Ctrl-C, the changes that were finished are kept."""
-    if not 0.001 <= effort <= MOST_EFFORT:
-        raise bad("effort", f"expected a number from 0.001 to {MOST_EFFORT:,}, not {effort:g}.")
+    check_effort(effort)
     base = session.resolve(options)
     cases = resolved_alternatives(options, alternatives, session)
     training, calibration = _prepared(base, None, session)

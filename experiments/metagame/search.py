@@ -112,7 +112,7 @@ class WaySearch:
                 self._explore(f"round {number}.{round_number}", work / rounds, crew)
             self._tell(f"Tried {counted(len(self._profiles), 'player')}. Now for a challenger.")
             gain = self._challenge(f"challenger {number}", crew)
-            if not self._is_much(gain):
+            if not self._pool.is_much(gain):
                 break
         return self._found(gain, not outcome.is_struggling)
 
@@ -246,7 +246,7 @@ class WaySearch:
         best = max(challengers, key=lambda one: gain_of(one, "choice", games).value or 0)
         gain = gain_of(best, "test", 5 * games)
         self._tell(f"A challenger gains {setup.objective.gain_text(gain)} on the equilibrium.")
-        if self._is_much(gain):
+        if self._pool.is_much(gain):
             self._pilot = challengers[0]
             self._join([self._member(best)], crew)
         return gain
@@ -279,9 +279,6 @@ class WaySearch:
             profile = profile_of(setup.facing(None, faction), setup.competitor(player), None, crew)
             ways.append(FoundWay(player, profile, 0, faction=faction))
         return Found(ways, mix, False, gain, self._is_little(gain), pilot)
-
-    def _is_much(self, gain: Estimate) -> bool:
-        return gain.bounds[0] > 0 and (gain.value or 0) > tuned.SETTLED * self._pool.point
 
     def _is_little(self, gain: Estimate) -> bool:
         """Tell whether a challenger surely gained little, and was no weakling, whose failure would prove nothing."""

@@ -56,7 +56,7 @@ class Experts:
 
     @property
     def point(self) -> float:
-        return 0.01 * (1 if self.training.objective.is_rate else self.calibration.reward_scale)
+        return self.training.point(self.calibration)
 
     @property
     def can_settle(self) -> bool:

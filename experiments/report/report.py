@@ -5,18 +5,18 @@ from pathlib import Path
 
 from evenhand.experiments.options.options import Options
 from evenhand.experiments.options.resolving import Resolved
-from evenhand.experiments.options.spelling import bad, spelt
+from evenhand.experiments.options.spelling import spelt
 from evenhand.experiments.report.document import Report
 from evenhand.experiments.report.parts import LEVELS, Parts
 from evenhand.experiments.report.playtest_sheet import read_log, read_playtests, refuse_unreadable
 from evenhand.experiments.report.topics import verdicts_on
 from evenhand.experiments.report.topics.evidence import Evidence
 from evenhand.experiments.session.effort import Effort
+from evenhand.experiments.session.learners import check_effort
 from evenhand.experiments.session.session import Session
 from evenhand.experiments.training.evaluation import building_on
 from evenhand.simcore.running import programs
 from evenhand.simcore.running.secrecy import doubts_about, explained
-from evenhand.strategies.learned.records import MOST_EFFORT
 
 
 def report(
@@ -31,8 +31,7 @@ def report(
 
     After Ctrl-C, what was finished is marked as partial.
     """
-    if not 0.001 <= size <= MOST_EFFORT:
-        raise bad("effort", f"expected a number from 0.001 to {MOST_EFFORT:,}, not {size:g}.")
+    check_effort(size)
     words = [*(["--playtests", playtests] if playtests else []), *effort.arguments()]
     sized = [*words, *(["--effort", f"{size:g}"] if size != 1 else [])]
     full_report = options.command("report", *sized)

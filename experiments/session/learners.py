@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from evenhand.experiments.options.resolving import Resolved
+from evenhand.experiments.options.spelling import bad
 from evenhand.experiments.session.progress import Progress
 from evenhand.experiments.training.calibration import Calibration, NothingToLearn
 from evenhand.experiments.training.crew import with_crew
@@ -26,6 +27,7 @@ from evenhand.simcore.source.fingerprints import evenhand_fingerprint
 from evenhand.simcore.store import UserCache, key_of
 from evenhand.strategies.learned.binding import Ensemble
 from evenhand.strategies.learned.network import Mix, Network
+from evenhand.strategies.learned.records import MOST_EFFORT
 
 MOST_AT_HAND = 16  # So many ensembles are kept in memory.
 LEARNED_MOVE = 2.5  # A learned move takes about so many times as long as a scripted one.
@@ -162,6 +164,11 @@ class Learners:
         work = leagues.work * len(leagues.starts)
         outcomes = leagues.run(self._workers, self._progress.practice(work, leagues.calibration.move_work))
         return _Kept(mixes=[one.mix for one in outcomes], improved=sum(one.has_improved for one in outcomes), work=work)
+
+
+def check_effort(effort: float) -> None:
+    if not 0.001 <= effort <= MOST_EFFORT:
+        raise bad("effort", f"expected a number from 0.001 to {MOST_EFFORT:,}, not {effort:g}.")
 
 
 def prepared(

@@ -226,7 +226,7 @@ class League:
         self._tell(f"Challenger {number} gains {setup.objective.gain_text(gain)}. {_plan_words(challenger, parent)}")
         # A pure reply to one mix is itself easy to exploit, so it must gain much to earn a place. That isn't so where
         # the rivals are fixed, or where they are scripts that nobody beats yet.
-        is_much = gain.bounds[0] > 0 and (gain.value or 0) > tuned.SETTLED * pool.point
+        is_much = pool.is_much(gain)
         self._is_exploited = is_much and setup.is_self_play
         if setup.is_self_play and not is_much and not self._pool.is_struggling():
             return main.lineage if challenger.plans == parent.plans else challenger

@@ -14,6 +14,7 @@ from evenhand.experiments.training.evaluation import Competitor, Score
 from evenhand.experiments.training.hyperparameters import NEAR_EQUILIBRIUM, NOTABLE_GAIN, SELDOM_WON, SETTLED
 from evenhand.experiments.training.lineage import Lineage
 from evenhand.experiments.training.setup import Field, TrainingSetup
+from evenhand.simcore.stats.estimates import Estimate
 from evenhand.strategies.learned.network import Mix
 from evenhand.strategies.learned.records import MAX_MIX
 
@@ -94,7 +95,11 @@ class Pool:
     @property
     def point(self) -> float:
         """Return what counts as a point of win rate."""
-        return 0.01 * (1 if self.setup.objective.is_rate else self._calibration.reward_scale)
+        return self.setup.point(self._calibration)
+
+    def is_much(self, gain: Estimate) -> bool:
+        """Say whether a challenger's gain is sure, and too large for play to have settled."""
+        return gain.bounds[0] > 0 and (gain.value or 0) > SETTLED * self.point
 
     def is_struggling(self) -> bool:
         """Say whether the best learner is still far behind the scripts or, in a co-operative game, hardly ever wins."""

@@ -92,6 +92,10 @@ class TrainingSetup:
         sides = len(team_names(self.viewer.game.teams, players)) or players
         return max(1, sides - 1) / players
 
+    def point(self, calibration: Calibration) -> float:
+        """Return what counts as a point of win rate."""
+        return 0.01 * (1 if self.objective.is_rate else calibration.reward_scale)
+
     def gain(self, player: Competitor, other: Competitor, purpose: str, games: int, crew: Crew) -> Estimate:
         """Estimate the gain from putting the player in the other's place."""
         rival = self.against or other
