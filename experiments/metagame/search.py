@@ -56,7 +56,6 @@ class FoundWay:
     share: float
     holds_up: bool = True
     faction: str | None = None
-    plan: str | None = None  # In words.
 
 
 @dataclass(frozen=True)
@@ -306,11 +305,7 @@ class WaySearch:
     def _way(self, group: Group) -> FoundWay:
         first = group.first
         player = mix_of([(one, share or 1) for one, share in group.members.items()]) if first.mix else None
-        plan = first.mix.main.plan if first.mix and not self._opening else None
-        profile = self._profiles[first]
-        return FoundWay(
-            player or first.competitor.entrant, profile, group.share, group.holds_up, plan=plan.about if plan else None
-        )
+        return FoundWay(player or first.competitor.entrant, self._profiles[first], group.share, group.holds_up)
 
     def _saved(self, groups: Sequence[Group]) -> Mix:
         """Return the equilibrium without its scripts or, if that leaves nothing, the best that was learned."""
