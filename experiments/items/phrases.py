@@ -14,13 +14,9 @@ def moments(item: RatedItem) -> str:
     if item.moments == "taken" or not item.rounds:
         return "when taken" if item.moments == "taken" else "when offered"
     first, last = item.rounds
-    return (
-        f"from round {first}"
-        if last is None
-        else f"in round {first}"
-        if first == last
-        else f"in rounds {first} to {last}"
-    )
+    if last is None:
+        return f"from round {first}"
+    return f"in round {first}" if first == last else f"in rounds {first} to {last}"
 
 
 def doing_without(found: Items, item: RatedItem) -> str:

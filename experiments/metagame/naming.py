@@ -34,18 +34,13 @@ def about(way: FoundWay, ways: Sequence[FoundWay], builds_decks: bool, items: Se
     counts = _counts(way.profile) | {name: way.profile.typical.get(item, 0) for item, name in enumerate(items)}
     more, less = _apart(way, ways)
     usual = sorted(way.profile.things or counts, key=lambda name: -counts[name])
-    shown = [name for name in more if counts[name] >= APART][:TOLD] or [one for one in usual if counts[one] >= APART][
-        :TOLD
-    ]
-    parts = [_amount(name, counts[name]) for name in shown]
+    shown = [name for name in more if counts[name] >= APART] or [name for name in usual if counts[name] >= APART]
+    parts = [_amount(name, counts[name]) for name in shown[:TOLD]]
     verb = "A deck with" if builds_decks else "It goes for"
     text = f"{verb} {listing(parts)}" if parts else "It differs in when it moves, more than in what it takes"
-    if skipped := [name for name in less if max(counts.get(name, 0), way.profile.things.get(name, 0)) < APART / 2][
-        :TOLD
-    ]:
-        text += (
-            f", and does without {listing(skipped, 'or')}" if not builds_decks else f", and no {listing(skipped, 'or')}"
-        )
+    skipped = [name for name in less if max(counts.get(name, 0), way.profile.things.get(name, 0)) < APART / 2]
+    if skipped:
+        text += f", and {'no' if builds_decks else 'does without'} {listing(skipped[:TOLD], 'or')}"
     script = f"The script {way.player.label}. " if isinstance(way.player, Entrant) else ""
     return f"{script}{text}."
 

@@ -173,7 +173,8 @@ class WaySearch:
             own[0],
             dict.fromkeys(theme, opening.size) if is_due else own[1] if len(support) > 1 else {},
         ]
-        self._tried |= {about} if is_due else set()
+        if is_due:
+            self._tried.add(about)
         search = ListSearch(setup, self._calibration, opening, self._pilot.network, field)
         decks = crew.map(lambda at, crew: search.run(f"{name} {at}", starts[at], work / NEW, crew), range(NEW))
         self._report(work)

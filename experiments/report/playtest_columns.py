@@ -25,6 +25,7 @@ PLAYER = {"player", "name", "who", "person", "username"}
 GAME = {"game", "play", "match", "session", "id", "table"}
 DATE = {"date", "day", "when", "timestamp"}
 MINUTES = {"minutes", "minute", "mins", "min", "duration", "time", "playtime"}
+LENGTH = {"rounds", "round", "length"}
 COUNT = {"count", "number", "num", "no", "nr", "n"}
 FILLERS = {"of", "s", "the", "in", "final", "end", "played", "is", "has", "did", "we", "i", "my", "our"}
 
@@ -123,15 +124,7 @@ def use_of(heading: str, cells: Sequence[str], names: Names) -> Use | None:
         return Use("players")
     if words & MINUTES or (words & {"length"} and _most(cells, _TIME.fullmatch)):
         return Use("minutes") if not words & {"start", "end", "date"} and _most(cells, minutes_in) else None
-    if words & {"rounds", "round", "length"} and words <= {
-        "rounds",
-        "round",
-        "length",
-        "game",
-        "total",
-        "last",
-        *COUNT,
-    }:
+    if words & LENGTH and words <= LENGTH | COUNT | {"game", "total", "last"}:
         return Use("rounds") if _most(cells, lambda cell: number_in(cell) is not None) else None
     if _most(cells, names.side) or (words & faction_words and any(map(names.is_near, cells))):
         kinds = {side[0] for side in map(names.side, cells) if side}

@@ -99,17 +99,15 @@ def tournament(
     if base.match.setup.players < 2:
         raise bad("players", "a tournament needs two or more. Use compare or sweep for a solo game.")
     names = [*game.kinds, *base.match.rulebook.items]
-    sides = {}
     if restrict and not names:
         raise bad("restrict", f"{game.title} declares no move kinds and no items.")
-    if not restrict:
-        sides = (
-            _factions(options, base)
-            if factions
-            else _field(options, base, field)
-            if field
-            else _strategies(options, base)
-        )
+    sides = {}
+    if factions:
+        sides = _factions(options, base)
+    elif field:
+        sides = _field(options, base, field)
+    elif not restrict:
+        sides = _strategies(options, base)
     if len(sides) > MAX_ENTRANTS:
         raise BadInput(f"a tournament has at most {MAX_ENTRANTS} entrants, not {len(sides)}.")
     base = session.surveyed(base)

@@ -147,7 +147,7 @@ def calibrate(
     tries = (is_tried & np.repeat(choices <= MAX_AFTERSTATES, choices)).sum() / len(choices)
     if evaluator.build in CHECKED:
         tries *= CHECKED_AFTERSTATE
-    work = move_work(game, len(found), active_rows, choices.mean(), tries, script_work * is_guided(player))
+    work = move_work(game, len(found), active_rows, choices.mean(), tries, script_work if is_guided(player) else 0)
     reward_mean = 1 / players
     reward_scale = 1.0
     if not game.objective.fair_share(players) or evaluator.survey.cooperative:

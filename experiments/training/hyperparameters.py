@@ -102,9 +102,7 @@ REFRESH_STEPS = 8  # The preconditioner is computed afresh every so many steps.
 COVARIANCE_DECAY = 0.7  # The decay, at each of those, of the covariances that it comes from.
 
 # Batches.
-MICROBATCHES = (
-    8  # A batch is played in up to so many parts, whose gradients are summed. This bounds the useful threads.
-)
+MICROBATCHES = 8  # A batch has up to so many parts, whose gradients are summed. This bounds the useful threads.
 OPTIMIZER_SHARE = 0.25  # A batch is large enough that the optimizer's step takes at most this share of its work,
 LEAST_STEPS = 200  # unless that would leave a course with fewer steps than this.
 LENGTH_DECAY = 0.98  # The decay of the moving averages, such as that of a game's length, which sizes the microbatches.

@@ -80,7 +80,7 @@ class Race:
         return best.lineage.owing_to(plan) if plan and (is_clear or plan.is_proven) else best.lineage, moves
 
     def _learn(self, course: Course, is_judged: bool, entry: Entry, crew: Crew) -> Judged:
-        judging = JUDGING_SHARE * course.work * is_judged
+        judging = JUDGING_SHARE * course.work if is_judged else 0.0
         trainer = Trainer(
             self.setup, replace(course, work=course.work - judging), entry.lineage.network, entry.plan, crew
         )

@@ -262,7 +262,6 @@ def _place(variable: Variable, value: Value) -> float:
     """Return a value's place among the variable's values. Today's may lie between two, or outside them."""
     if value in variable.values:
         return variable.values.index(value)
-    return (
-        sum(not isinstance(other, str) and not isinstance(value, str) and other < value for other in variable.values)
-        - 0.5
-    )
+    if isinstance(value, str):
+        return -0.5
+    return sum(other < value for other in variable.values if not isinstance(other, str)) - 0.5
