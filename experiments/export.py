@@ -29,7 +29,7 @@ _SOURCES = {
 
 
 def export(name: str, folder: Path, force: bool = False) -> list[Path]:
-    """Write each table as CSV, a variant file that names them all, and the variants' own tables. Returns the files."""
+    """Write each table as CSV, a variant file that names them all, and the variants' own tables. Return the files."""
     code = code_of(name)
     game = code.game
     files: dict[Path, bytes | str] = {

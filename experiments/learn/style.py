@@ -49,14 +49,14 @@ class Tendency(Frozen):
 
 
 class Part(Frozen):
-    """One of the networks that a mix draws from."""
+    """A part is one of the networks that a mix draws from."""
 
     share: float
     favours: str | None  # the move that it makes most beyond what the others do
 
 
 class Holdings(Frozen):
-    """How many cards a seat's own piles hold between them at the end of a game, for each of the two players."""
+    """This says how many cards a seat's own piles hold between them at the end of a game, for each of two players."""
 
     piles: list[str]
     is_deck: bool  # whether one of them lies face down, to be drawn from

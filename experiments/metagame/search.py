@@ -69,7 +69,7 @@ class Found:
 
 
 class WaySearch:
-    """`earlier` is what was found under other rules, or by other leagues. The search goes on from that."""
+    """This searches for the ways to play, and goes on from any that were found `earlier`, under other rules."""
 
     def __init__(
         self,

@@ -67,6 +67,6 @@ def read_assignment(given: str | Change) -> Change:
 
 
 def read_change(text: str) -> Change | str:
-    """Read a text as kEY=VALUE, or else the name of a variant or a game file."""
+    """Read a text as KEY=VALUE, or else as the name of a variant or a game file."""
     text = text.strip()
     return read_assignment(text) if "=" in text and not text.lower().endswith((".toml", ".py")) else text

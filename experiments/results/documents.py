@@ -60,7 +60,7 @@ class Document(Versioned):
 
     @property
     def misses_targets(self) -> bool:
-        """Whether the variant that it suggests is only the nearest to what was asked for."""
+        """Tell whether the variant that it suggests is only the nearest to what was asked for."""
         return False
 
     @property

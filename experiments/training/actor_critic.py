@@ -75,7 +75,7 @@ SUCCESSOR_BYTES = Successor._dtype.itemsize
 
 
 class StepConfig(Record):
-    """The coefficients of one step, which `calibration` and `schedules` set."""
+    """This holds the coefficients of one step, which `calibration` and `schedules` set."""
 
     cooperative: bool
     reward_mean: float
@@ -95,7 +95,7 @@ class StepConfig(Record):
 
 
 class Totals(Record):
-    """What the backward pass has seen since these were last emptied. They are whole numbers, to add in any order."""
+    """These count what the backward pass has seen since they were emptied, in whole numbers, to add in any order."""
 
     games: Int64
     rounds: Int64
@@ -103,7 +103,7 @@ class Totals(Record):
 
 
 class WorkItem(Record):
-    """The task that one thread is to run, with its working memory."""
+    """This holds the task that one thread is to run, with its working memory."""
 
     task: int
     last_states: Int64  # The address of the games' final states.

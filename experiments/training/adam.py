@@ -36,14 +36,14 @@ TINY = 1e-9  # Adding this keeps the moments and weights clear of subnormal floa
 
 
 class Gradient(Record):
-    """One thread's sum of the gradients for each row of weights, in fixed point."""
+    """This is one thread's sum of the gradients for each row of weights, in fixed point."""
 
     gap: Array[Sums] = size(7)  # A row at the same place in its page as the weights' would stall the processor.
     rows: Array[Sums] = size(MAX_ROWS)
 
 
 class AdamState(Record):
-    """The moments of each coefficient, and the basis matrix of coefficients by rows of weights.
+    """This holds the moments of each coefficient, and the basis matrix of coefficients by rows of weights.
 
     The matrix is in compressed sparse row (CSR) form, with SciPy's names for its three arrays.
     """
@@ -61,7 +61,7 @@ class AdamState(Record):
 
 
 class Shard(Record):
-    """The rows in use and the coefficients that one thread updates. No entry of the basis matrix leaves a shard."""
+    """A shard is the rows in use and the coefficients that one thread updates. No entry of the basis leaves one."""
 
     first_row: int
     end_row: int

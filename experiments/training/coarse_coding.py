@@ -30,7 +30,7 @@ OBSERVED, HIDDEN, OF_MOVES, LOOSE = range(4)
 
 @dataclass(frozen=True)
 class Basis:
-    """A sparse matrix of coefficients by rows of weights, in coordinate form, sorted by coefficient."""
+    """A basis is a sparse matrix of coefficients by rows of weights, in coordinate form, sorted by coefficient."""
 
     coefficient: NDArray[np.int64]
     row: NDArray[np.int64]

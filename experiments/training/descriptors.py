@@ -24,7 +24,7 @@ BOARD, TABLE = "board", "table"
 
 
 class Descriptors:
-    """The descriptors of each table's rows and of the board's places, which are found by id or by number."""
+    """This holds the descriptors of each table's rows and of the board's places, which are found by id or by number."""
 
     def __init__(self, viewer: Viewer) -> None:
         rulebook = viewer.rulebook

@@ -1,4 +1,4 @@
-"""A symmetric Nash equilibrium of a matrix game, by regret matching+ with linear averaging (Tammelin 2014).
+"""A symmetric Nash equilibrium of a matrix game, by regret matching+ (Tammelin 2014) with quadratic averaging.
 
 It is exact in the limit where the game is zero-sum. Elsewhere there may be several equilibria, and it finds the one
 that an even start leads to.

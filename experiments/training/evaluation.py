@@ -26,7 +26,7 @@ from evenhand.simcore.stats.rows import GameRows
 
 @dataclass(frozen=True, eq=False)
 class Competitor:
-    """An entrant, with its data if that is not in the store."""
+    """A competitor is an entrant, with its data if that is not in the store."""
 
     entrant: Entrant
     data: StrategyData | None = None
@@ -34,7 +34,7 @@ class Competitor:
 
 @dataclass(frozen=True)
 class Score:
-    """A player's share of the wins, or its mean payoff."""
+    """A score is a player's share of the wins, or its mean payoff."""
 
     estimate: Estimate
     games: int
@@ -51,7 +51,7 @@ class Score:
 
 @dataclass(frozen=True)
 class Evaluator:
-    """It seats players under one match's rules, for training or to be scored. Any thread may use it."""
+    """An evaluator seats players under one match's rules, for training or to be scored. Any thread may use it."""
 
     match: Match
     build: Build

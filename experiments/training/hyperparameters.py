@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 
 @dataclass(frozen=True)
 class Schedule:
-    """The hyperparameters that depend on what a learner starts from. Its age runs from 0 to 1."""
+    """A schedule holds the hyperparameters that depend on what a learner starts from. Its age runs from 0 to 1."""
 
     entropy_start: float  # The entropy coefficient at age 0, before it is divided by the root of a game's length.
     entropy_end: float  # The same at age 1. It falls geometrically.
@@ -121,7 +121,7 @@ ADAPTING_EFFORT = 0.5  # A setup that starts from shared players gets this share
 
 @dataclass(frozen=True)
 class Shares:
-    """How a league shares out its work. Tests take a few hundredths more."""
+    """This says how a league shares out its work. Tests take a few hundredths more."""
 
     first: float  # For the first learners.
     race: float  # For the first plans.

@@ -46,7 +46,7 @@ class Table:
 
 
 class Recent(NamedTuple):
-    """Moving averages over the last steps' games."""
+    """These are moving averages over the last steps' games."""
 
     decisions: float  # Those of one seat in a game.
     rounds: float
@@ -54,7 +54,7 @@ class Recent(NamedTuple):
 
 
 class TrainingLoop:
-    """A run of steps, whose result depends on the games alone, and not on the number of threads.
+    """This takes a run of steps, whose result depends on the games alone, and not on the number of threads.
 
     Each step has about `batch_size` decisions of the learner. Its microbatches are played at the `tables` in turn,
     which seat a player with these very `weights`. Where games are long a step has fewer of them, down to two.
@@ -194,7 +194,7 @@ class TrainingLoop:
 
 
 class _Worker:
-    """One thread's buffers and gradient, bound to the compiled update."""
+    """A worker has one thread's buffers and gradient, bound to the compiled update."""
 
     def __init__(
         self, loop: TrainingLoop, weights: Weights, adam: AdamState, update: Loaded, index: int, shard: Shard

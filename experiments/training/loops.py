@@ -25,7 +25,7 @@ LEFT, BARGAINED, LOOPED = range(3)
 
 
 class Successor(Record):
-    """The estimates at a seat's next decision, or at the game's end, from which GAE works backwards."""
+    """This holds the estimates at a seat's next decision, or at the game's end, from which GAE works backwards."""
 
     value: float
     advantage: float
@@ -36,7 +36,7 @@ class Successor(Record):
 
 
 class Visit(Record):
-    """The first time that a seat was in a position, of those that the backward pass has reached."""
+    """A visit is the first time that a seat was in a position, of those that the backward pass has reached."""
 
     position: Int64
     offer: Int64
@@ -45,7 +45,7 @@ class Visit(Record):
 
 
 class History(Record):
-    """A hash table of visits. Positions are hashed by adding a random key for each row (Zobrist 1970)."""
+    """This is a hash table of visits. Positions are hashed by adding a random key for each row (Zobrist 1970)."""
 
     keys: Array[int] = size(MAX_ROWS)  # Those of an offer's rows are below 0.
     visits: Array[Visit] = size(VISITS)

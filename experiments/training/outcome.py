@@ -13,7 +13,7 @@ from evenhand.strategies.learned.network import Mix
 
 
 class Standing(Frozen):
-    """A member of the pool at the end."""
+    """This describes a member of the pool at the end."""
 
     name: str
     plans: list[str]
@@ -29,7 +29,7 @@ class Challenge:
 
 @dataclass
 class Log:
-    """What a league has tried so far."""
+    """This records what a league has tried so far."""
 
     screened: set[str]  # Plans, in words.
     learned: dict[str, None]  # Those that a learner started from, in order.

@@ -37,7 +37,7 @@ NAMED = 5  # A plan's words name at most so many things.
 
 @dataclass(frozen=True)
 class Option:
-    """Something that a player can choose: an item, a kind of move, or a kind with one first detail."""
+    """An option is something that a player can choose: an item, a kind of move, or a kind with one first detail."""
 
     name: str
     subject: Clause

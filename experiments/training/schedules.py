@@ -45,7 +45,7 @@ from evenhand.strategies.learned.network import Network
 
 @dataclass(frozen=True)
 class Stage:
-    """The stretch of a learner's life that a course covers."""
+    """A stage is the stretch of a learner's life that a course covers."""
 
     first_age: float
     last_age: float

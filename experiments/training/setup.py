@@ -31,7 +31,7 @@ Field = Sequence[tuple[Competitor | None, float]]  # Rivals with their shares. W
 
 
 class TrainingSetup:
-    """It is made on the main thread, as it compiles all that a league needs. After that any thread may use it."""
+    """A setup is made on the main thread, as it compiles all that a league needs. After that any thread may use it."""
 
     def __init__(self, evaluator: Evaluator, start: Entrant, against: Entrant | None = None) -> None:
         self._arguments = evaluator, start, against

@@ -67,7 +67,7 @@ class _Enough(BaseException):
 
 
 class _LineCounter:
-    """It counts the lines of a game's own code and its strategies', and not those of the kit or of libraries."""
+    """This counts the lines of a game's own code and its strategies', and not those of the kit or of libraries."""
 
     def __init__(self) -> None:
         self.lines = 0
