@@ -44,7 +44,6 @@ from evenhand.simcore.stats.estimates import Estimate
 from evenhand.simcore.wording import counted
 from evenhand.strategies.learned.network import Mix
 
-GAMES = 1_000_000
 MOST_VARIANTS = 8
 MOST_SCRIPTS = 6  # that playtests are compared with
 LEVELS: list[LevelName] = ["beginner", "regular", "expert"]
@@ -65,13 +64,14 @@ class Parts:
         self.searches = any(strategy.is_slow for strategy in base.match.strategies)
         session.learners.share(base, len(base.match.game.players) + len(base.match.game.kinds))
 
-    def main_run(self, effort: Effort) -> None:
+    def main_run(self, effort: Effort, most: int) -> None:
+        """Play the line-up that was asked for. By default it gets a share of the budget, up to `most` games."""
         match = self.base.match
         budget = budget_for(self.base, self.size * moves_for(self.base, self.is_quick), self.session)
         self.tables = SkillLevels(self.options, self.base, budget, self.session)
         note_rounding(self.session, effort, match.setup.block_size)
         if effort.is_default and self.base.build != "python":
-            effort = Effort(SLOW_GAMES) if self.searches else budget.games(shares.MAIN, least=1000, most=GAMES)
+            effort = Effort(SLOW_GAMES) if self.searches else budget.games(shares.MAIN, least=1000, most=most)
         trial, self.observer = self.tables.observed(self.base)
         try:
             trial.play(effort)

@@ -18,6 +18,8 @@ from evenhand.experiments.training.evaluation import building_on
 from evenhand.simcore.running import programs
 from evenhand.simcore.running.secrecy import doubts_about, explained
 
+GAMES = 1_000_000
+
 
 def report(
     options: Options,
@@ -58,7 +60,7 @@ def report(
         _start_early(base, session)
     parts = Parts(options, session.surveyed(base), session, is_quick, size)
     with session.interruptible(has_results=lambda: "result" in parts.found) as attempt:
-        parts.main_run(effort)
+        parts.main_run(effort, GAMES)
         if parts.found["result"].finished or options.strategies or not is_quick:
             parts.the_rest(command, sheet, is_fixed)
     head = {
