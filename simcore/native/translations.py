@@ -24,6 +24,7 @@ class Unit:
     bitcode: bytes
     calls: Mapping[str, int]  # the units that it needs, each with the number of places that call it
     needs: Needs
+    is_generator: bool  # if so, it also defines the function that resumes it, under a name of numba's
 
 
 @dataclass(frozen=True)

@@ -229,7 +229,7 @@ def _lower(source: Prepared, state: Any, operations: dict[Any, Operation], targe
         lowerer.target = target
         lowerer.may_overwrite = _may_overwrite(target)
         lowerer.lower()
-    units[target.symbol] = unit_of(target, library)
+    units[target.symbol] = unit_of(target, library, code.is_generator)
     if source.origin.is_authored:
         authors[target.symbol] = source.written
     if code.is_generator:

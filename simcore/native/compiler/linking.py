@@ -27,7 +27,7 @@ class Part:
     symbols: tuple[str, ...]  # those, and all that they run besides other parts' roots
 
 
-def unit_of(target: Compiled, library: Any) -> Unit:
+def unit_of(target: Compiled, library: Any, is_generator: bool) -> Unit:
     """Return a function's unit. It gets a private copy of any helper of numba's, whose name holds in this run only."""
     calls = dict(target.calls)
     libraries = [library]
@@ -43,12 +43,13 @@ def unit_of(target: Compiled, library: Any) -> Unit:
         for helper in helpers:
             module.link_in(helper._final_module, preserve=True)
         _hide_all_but(module, own)
-    return Unit(module.as_bitcode(), calls, target.needs)
+    return Unit(module.as_bitcode(), calls, target.needs, is_generator)
 
 
 def parts_of(entry: str) -> list[Part]:
     """Divide a program. The first part holds its entry, and in most programs all of it."""
-    apart = [callee for own in _only_callees(symbols_under([entry])) if len(own) > MOST_INLINED for callee in own]
+    many = [callee for own in _only_callees(symbols_under([entry])) if len(own) > MOST_INLINED for callee in own]
+    apart = [callee for callee in many if not units[callee].is_generator]  # no other part could resume one
     groups = [[entry], *(apart[start : start + GROUP] for start in range(0, len(apart), GROUP))]
     return [Part(tuple(roots), tuple(symbols_under(roots, but=apart))) for roots in groups]
 
