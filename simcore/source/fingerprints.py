@@ -26,6 +26,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
+from evenhand.simcore.source.aids import PREFIX
 from evenhand.simcore.source.origins import ROOT, Origin, origin_of
 from evenhand.simcore.source.reach import Parts, Reach, scope_of
 
@@ -71,6 +72,8 @@ class Thorough(Reach):
                 parts = _without_library_globals(value, parts)
             elif "__dict__" in value.__code__.co_names:
                 self.undescribed.append(value)
+            if origin.is_authored and _has_attributes(value):
+                self._owners.append(value)
         elif isinstance(value, type) and origin.is_authored:
             parts = [*parts, type(value), *_special_methods(value)]
         elif isinstance(value, FunctionType | BuiltinFunctionType | type | ModuleType):
@@ -137,6 +140,11 @@ def _without_library_globals(function: FunctionType, parts: list[Any]) -> list[A
         or isinstance(part, (CodeType, int, float, str, *_CONTAINERS))
         or any(part is one for one in given)
     ]
+
+
+def _has_attributes(function: FunctionType) -> bool:
+    """Return whether its author has given it any, as in `mine.cost = 3`."""
+    return any(not name.startswith(("__", PREFIX)) for name in vars(function))
 
 
 def _has_more_than_its_members(value: Any, origin: Origin) -> bool:
