@@ -35,6 +35,11 @@ def text_of(value: object) -> str:
     return re.sub(r" at 0x\w+", "", repr(value))
 
 
+def are_named_members(values: Iterable[Any]) -> bool:
+    """Return whether each value is a member that an enum defines, which a combination of flags is not."""
+    return all(isinstance(one, enum.Enum) and one.name in type(one).__members__ for one in values)
+
+
 def in_set_order(values: Iterable[Any]) -> list[Any]:
     """Return the values in ascending order.
 
@@ -43,7 +48,7 @@ def in_set_order(values: Iterable[Any]) -> list[Any]:
     members = list(values)
     with contextlib.suppress(TypeError):
         return sorted(members)
-    if all(isinstance(one, enum.Enum) and one.name in type(one).__members__ for one in members):
+    if are_named_members(members):
         return sorted(members, key=lambda one: (type(one).__name__, list(type(one).__members__).index(one.name)))
     return sorted(members, key=text_of)
 

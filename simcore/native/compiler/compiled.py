@@ -3,7 +3,7 @@
 import itertools
 import uuid
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from types import FunctionType
 from typing import Any
@@ -28,6 +28,7 @@ class Compiled:
     overwrites: Overwrites = field(default_factory=lambda: Overwrites(is_complete=False))
     calls: Counter[str] = field(default_factory=Counter)  # by the callee's symbol
     needs: Needs = field(default_factory=lambda: Needs(0))
+    is_described: bool = True  # whether a fingerprint of its reach holds all that its own code goes by
     failure: Exception | None = None
     returned: Sequence[Any] = ()  # the types that its `return`s were seen to have
 
@@ -42,7 +43,7 @@ authors: dict[str, FunctionType] = {}  # by symbol, the author's function in who
 reached: list[FunctionType] = []  # all that the program can reach, in the order by which a status numbers them
 
 
-def symbols_under(roots: Sequence[str], but: Sequence[str] = ()) -> list[str]:
+def symbols_under(roots: Sequence[str], but: Iterable[str] = ()) -> list[str]:
     """Return the symbols of some units and of all that they run, without going into those of `but`."""
     found = list(roots)
     seen = {*roots, *but}

@@ -96,14 +96,24 @@ class Reuse:
         """Return all of this program that a later one may take."""
         earlier = self._earlier.entries if self._earlier else {}
         entries = {key: entry for key, entry in earlier.items() if entry.symbol in units}
+        # A function may have compiled on a guess at the result of a caller that then failed, for types that it was
+        # only tried with.
+        unfit = {found.symbol for found in compiled.values() if found.failure or not found.is_described}
         for key, found in compiled.items():
-            if key in self._reaches and not (found.is_reused or found.failure):
+            if key in self._reaches and not (found.is_reused or _runs_any(found, unfit)):
                 with contextlib.suppress(_NotPortable):
                     entries[self._reaches[key].digest] = _translation(found, self._reaches[key])
         return Translations(entries, {symbol: units[symbol] for entry in entries.values() for symbol in entry.units})
 
 
 reuse = Reuse()
+
+
+def _runs_any(found: Compiled, symbols: set[str]) -> bool:
+    """Return whether a function is one of these, or leads to one. They need have no units."""
+    if found.symbol in symbols:
+        return True
+    return any(not symbols.isdisjoint(units[one].calls) for one in symbols_under([found.symbol], but=symbols))
 
 
 def _translation(found: Compiled, reach: Remembering) -> Translation:

@@ -129,6 +129,67 @@ def test_a_function_for_each_card_is_compiled_in_parts_that_call_one_another(tmp
     assert len(pickle.loads(cache.UserCache().read(next(iter(cache._loaded)))).files) > 1
 
 
+UNNAMED = {
+    "a function's attribute": (
+        "def mine(): pass\nmine.cost = 3\ndef score(state): return mine.cost\n",
+        ("cost = 3", "cost = 4"),
+    ),
+    "a class's name": (
+        "class Mine: pass\nCARDS = [Mine]\ndef score(state): return int(CARDS[state.seat].__name__ == 'Farm')\n",
+        ("Mine", "Farm"),
+    ),
+    "the text that orders a set": (
+        "class Card:\n"
+        "    def __init__(self, cost, title): self.cost, self.title = cost, title\n"
+        "    def __repr__(self): return self.title\n"
+        "CARDS = [Card(1, 'farm'), Card(2, 'mine')]\n"
+        "def score(state): return set(CARDS).pop().cost\n",
+        ("'farm'", "'well'"),
+    ),
+}
+
+
+@pytest.mark.parametrize(("helpers", "edit"), UNNAMED.values(), ids=UNNAMED)
+def test_an_edit_that_changes_no_bytecode_is_played(tmp_path, translated, helpers, edit):
+    game = tmp_path / "game.py"
+    game.write_text(TOP + helpers + BOTTOM)
+    before = total(game)
+    game.write_text(TOP + helpers.replace(*edit) + BOTTOM)
+    assert total(game) == before + 1
+
+
+def test_a_recursion_that_fails_for_a_type_that_is_then_widened_still_compiles(tmp_path, translated):
+    helpers = """
+def climb(best, steps):
+    below = descend(best, steps) if steps else 0
+    return below + best
+def descend(best, steps): return climb(best, steps - 1)
+def score(state):
+    best, found = None, 0
+    while found < 25:
+        found += climb(best, 2) if found else 10
+        best = 5
+    return found
+"""
+    (game := tmp_path / "game.py").write_text(TOP + helpers + BOTTOM)
+    assert total(game) == 25
+
+
+def test_a_generator_stays_in_the_part_that_goes_through_it(tmp_path, translated):
+    cards = "".join(f"def card_{n}(): return {n}\n" for n in range(40))
+    calls = " + ".join(f"card_{n}()" for n in range(40))
+    score = f"""
+def squares(count):
+    for n in range(count): yield n * n
+def score(state):
+    found = {calls}
+    for square in squares(state.purse.coins): found += square
+    return found
+"""
+    (game := tmp_path / "game.py").write_text(TOP + cards + score + BOTTOM)
+    assert total(game) == sum(range(40)) + 14
+
+
 def test_a_compiler_is_started_early_only_after_a_file_was_saved(tmp_path, translated, monkeypatch):
     started = []
     idle = [sys.executable, "-c", ""]

@@ -9,6 +9,7 @@ import operator
 import random
 from collections import OrderedDict
 from collections.abc import Container
+from dataclasses import replace
 from types import FunctionType, MappingProxyType, SimpleNamespace
 from typing import Any
 
@@ -37,7 +38,7 @@ from evenhand.simcore.native.compiler.problems import Refusal
 from evenhand.simcore.native.compiler.tables import for_each, looked_up, position
 from evenhand.simcore.native.compiler.types import Bound, words_for
 from evenhand.simcore.native.compiler.values import Constants, library_values, number_of, recorder
-from evenhand.simcore.source.aids import in_set_order, text_of
+from evenhand.simcore.source.aids import are_named_members, in_set_order, text_of
 from evenhand.simcore.source.origins import origin_of
 from evenhand.simcore.wording import unknown
 
@@ -101,7 +102,21 @@ def _attribute(kind: Constants, name: str) -> Operation | None:
         owner = lacking[0] if isinstance(lacking[0], type) else type(lacking[0])
         known = getattr(owner, "__members__", None) or [one for one in dir(lacking[0]) if not one.startswith("_")]
         raise Refusal(unknown(f"member of {owner.__name__}", name, known))
-    return for_each(kind, kind.ask(getattr, name))
+    found = for_each(kind, kind.ask(getattr, name))
+    return _undescribed(found) if name.startswith("__") else found
+
+
+def _undescribed(found: Operation) -> Operation:
+    """Return the operation, marked as going by what no fingerprint holds, such as a class's name or a `repr`.
+
+    Its function is then translated for each program, so that the program's trace holds the read.
+    """
+
+    def emit(out: Builder, *values: Operand) -> Any:
+        out.target.is_described = False
+        return found.emit(out, *values)
+
+    return replace(found, emit=emit)
 
 
 @overload(["setattr", operator.setitem, operator.delitem], Constants, ...)
@@ -161,7 +176,9 @@ def _precedes(left: Any, right: Any) -> Operation:
     ranked = in_set_order([*left.objects, *right.objects])
     if any(one != other and text_of(one) == text_of(other) for one, other in itertools.pairwise(ranked)):
         raise Refusal(f"{words_for(left)} has no order that is the same in every run, as a set needs: use a list")
-    return _by_rank(operator.lt, reads.ranks_in_a_set, left, right)
+    found = _by_rank(operator.lt, reads.ranks_in_a_set, left, right)
+    is_as_defined = len(set(map(type, ranked))) == 1 and are_named_members(ranked)
+    return found if is_as_defined else _undescribed(found)
 
 
 def _by_rank(test: Any, ranking: Any, left: Constants, right: Constants) -> Operation:
