@@ -1,15 +1,11 @@
-"""What each operation on a value may change, and what it may give. `purity` applies this to a function's syntax.
+"""What each operation on a value may change, and what it may give. `purity` applies this to syntax."""
 
-A value is the set of all that it may be, as in a points-to analysis (Andersen 1994).
-"""
-
-import ast
 import enum
 import functools
 import inspect
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Collection, Hashable, Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from types import FunctionType, MethodType, ModuleType, SimpleNamespace
 from typing import Any
 
@@ -18,11 +14,21 @@ import numpy as np
 from evenhand.simcore.records.listing import Listing
 from evenhand.simcore.records.primitives import tell, zeros
 from evenhand.simcore.records.record import Array, ArrayOf, Field, Record, expect
-from evenhand.simcore.source.neighbours import ATOMS, Neighbours
+from evenhand.simcore.source.neighbours import Neighbours
 from evenhand.simcore.source.origins import Origin, origin_of
+from evenhand.simcore.source.points_to import (
+    PLAIN,
+    Arguments,
+    Borrowed,
+    Closure,
+    Constant,
+    Method,
+    Own,
+    Value,
+    constant,
+)
 from evenhand.simcore.source.readers import ReaderKind, method_reader, place_of_out, reader_of
 
-DEEPEST = 3  # this depth stands for all below it too
 CONTAINERS = (list, set, dict, Counter, deque, np.ndarray)
 _EXPLICIT = {"init", "post_init", "new", "init_subclass", "call", "setitem", "delitem", "setattr", "delattr"}
 _PASS_ON = ("partial", "reduce", "accumulate", "starmap")  # these call a function with more than items
@@ -40,68 +46,6 @@ class Use(enum.IntEnum):
     INDEXED = enum.auto()  # adds a key to a defaultdict
     EXTENDED = enum.auto()  # as by `+=`, which changes a list
     HANDED_OVER = enum.auto()  # to a library that may do anything with it
-
-
-@dataclass(frozen=True)
-class Borrowed:
-    """This stands for what the game has too: a variable of the narrating function, or something inside one."""
-
-    variable: str
-    depth: int = 0
-    kind: Any = None  # a class or an ArrayOf, if that is known
-
-    def inner(self, kind: Any = None) -> Hashable:
-        return PLAIN if isinstance(kind, np.dtype) else Borrowed(self.variable, min(self.depth + 1, DEEPEST), kind)
-
-
-@dataclass(frozen=True)
-class Constant:
-    identity: int
-    value: Any = field(compare=False)
-
-
-@dataclass(frozen=True)
-class Own:
-    """This stands for all that narration makes at one place, and so may change."""
-
-    place: Hashable
-    kind: type | None = None  # if it is of an author's class
-    is_opaque: bool = False  # whether it comes from a library that we know nothing of
-    length: int = 0  # the length of a tuple whose parts are told apart
-
-
-@dataclass(frozen=True)
-class Closure:
-    node: ast.FunctionDef | ast.Lambda
-    frame: Any
-
-
-@dataclass(frozen=True)
-class Method:
-    owner: Hashable
-    function: Any  # or the name of a library's method
-
-
-PLAIN = "plain"  # a number, a text, or a part of `rules.tables`, which compiled code never reads
-Value = set[Hashable]
-
-
-@dataclass
-class Arguments:
-    positional: list[Value] = field(default_factory=list)
-    named: dict[str, Value] = field(default_factory=dict)
-    spread: Value = field(default_factory=set)  # what any other parameter may get
-
-    def all(self) -> Value:
-        return self.spread.union(*self.positional, *self.named.values())
-
-    def after(self, first: Hashable) -> "Arguments":
-        return replace(self, positional=[{first}, *self.positional])
-
-
-def constant(value: object) -> Hashable:
-    is_plain = isinstance(value, ATOMS | np.generic) and origin_of(value) is Origin.LIBRARY
-    return PLAIN if is_plain else Constant(id(value), value)
 
 
 class Effects:

@@ -12,19 +12,9 @@ from types import FunctionType
 from typing import Any
 
 from evenhand.simcore.source.definitions import arguments_of, definition_of
-from evenhand.simcore.source.effects import (
-    PLAIN,
-    Arguments,
-    Borrowed,
-    Closure,
-    Effects,
-    Impure,
-    Use,
-    Value,
-    constant,
-    is_library_method,
-)
+from evenhand.simcore.source.effects import Effects, Impure, Use, is_library_method
 from evenhand.simcore.source.neighbours import Neighbours
+from evenhand.simcore.source.points_to import PLAIN, Arguments, Borrowed, Closure, Value, constant
 from evenhand.simcore.source.reach import scope_of
 
 COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)

@@ -9,8 +9,9 @@ from types import FunctionType
 from typing import Any
 
 from evenhand.simcore.records.record import Record
-from evenhand.simcore.source.effects import CONTAINERS, Borrowed, Constant, Impure, Own, Use, Value
+from evenhand.simcore.source.effects import CONTAINERS, Impure, Use
 from evenhand.simcore.source.neighbours import Neighbours
+from evenhand.simcore.source.points_to import Borrowed, Constant, Own, Value
 from evenhand.simcore.source.purity import COMPREHENSIONS, Proof, name_bound_by, name_called, names_of
 
 _COPIERS = ("list", "set", "dict", "sorted", "Counter", "defaultdict", "zeros")

@@ -19,9 +19,10 @@ from evenhand.simcore.native.compiler.types import (
 )
 from evenhand.simcore.native.compiler.values import Constants
 from evenhand.simcore.records.record import Record
-from evenhand.simcore.source.effects import DEEPEST, Use
+from evenhand.simcore.source.effects import Use
 from evenhand.simcore.source.narration import CHANGES, UNPROVED
 from evenhand.simcore.source.neighbours import contained, element_of
+from evenhand.simcore.source.points_to import DEEPEST
 
 _LEFT_OUT = "compiled code leaves narration out, and this one "
 _PROBLEMS = {
