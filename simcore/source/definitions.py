@@ -11,6 +11,7 @@ from typing import Any
 from evenhand.simcore.source.reach import codes_in, scope_of
 
 UNKNOWN = object()
+COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 
 
 def definition_of(function: FunctionType) -> ast.FunctionDef | None:
@@ -120,6 +121,15 @@ def arguments_of(node: ast.FunctionDef | ast.Lambda) -> list[ast.arg]:
         *given.kwonlyargs,
         *filter(None, [given.kwarg]),
     ]
+
+
+def defaults_of(node: ast.FunctionDef | ast.Lambda) -> dict[str, ast.expr]:
+    positional = [*node.args.posonlyargs, *node.args.args]
+    pairs = [
+        *zip(positional[len(positional) - len(node.args.defaults) :], node.args.defaults),
+        *zip(node.args.kwonlyargs, node.args.kw_defaults),
+    ]
+    return {argument.arg: default for argument, default in pairs if default}
 
 
 class Globals:

@@ -11,13 +11,12 @@ from collections.abc import Callable, Hashable, Iterable
 from types import FunctionType
 from typing import Any
 
-from evenhand.simcore.source.definitions import arguments_of, definition_of
+from evenhand.simcore.source.definitions import defaults_of, definition_of
 from evenhand.simcore.source.effects import Effects, Impure, Use, is_library_method
+from evenhand.simcore.source.names import loop_sources_of, name_called, names_of
 from evenhand.simcore.source.neighbours import Neighbours
 from evenhand.simcore.source.points_to import PLAIN, Arguments, Borrowed, Closure, Value, constant
 from evenhand.simcore.source.reach import scope_of
-
-COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 
 
 class CallFrame:
@@ -80,7 +79,7 @@ class Proof(Effects):
         if isinstance(function, Closure):
             node = function.node
             frame = self._frame_for(function.frame.function, function.node, function.frame)
-            defaults = {name: function.frame.ever[f"{id(node)} {name}"] for name in _defaults_of(node)}
+            defaults = {name: function.frame.ever[f"{id(node)} {name}"] for name in defaults_of(node)}
         elif definition := _source_of(function):
             node = definition
             frame = self._frame_for(function, definition, None)
@@ -264,7 +263,7 @@ class Proof(Effects):
                 self.frame.latest.pop(name, None)  # it may have been skipped
                 return found
             case ast.Lambda() | ast.FunctionDef():
-                for name, default in _defaults_of(node).items():
+                for name, default in defaults_of(node).items():
                     self.grow(self.frame.ever[f"{id(node)} {name}"], self.value(default))
                 return {Closure(node, self.frame)}
             case ast.ListComp() | ast.SetComp() | ast.DictComp() | ast.GeneratorExp():
@@ -328,7 +327,7 @@ class Proof(Effects):
         if not (owner and isinstance(key, ast.Name) and isinstance(table, ast.Name)):
             return False
         keys = [table.id, f"{table.id}.keys()", f"sorted({table.id})", f"list({table.id})"]
-        return all(ast.unparse(one or key) in keys for one in _sources_of(owner.node, key.id))
+        return all(ast.unparse(one or key) in keys for one in loop_sources_of(owner.node, key.id))
 
     def _call_at(self, node: ast.Call) -> Value:
         functions = self.value(node.func)
@@ -345,9 +344,8 @@ class Proof(Effects):
                 arguments.spread |= self.items(self.value(keyword.value))
         self.place = node
         if isinstance(node.func, ast.Attribute) and is_library_method(node.func.attr):
-            functions = {
-                one for one in functions if not isinstance(one, Borrowed)
-            }  # a card's `title` is no `str.title`
+            # A card's `title` is no `str.title`.
+            functions = {one for one in functions if not isinstance(one, Borrowed)}
         if name_called(node) in ("attrgetter", "format", "format_map"):
             texts = [str(part.value) for part in ast.walk(node) if isinstance(part, ast.Constant)]
             pattern = r"\w+" if name_called(node) == "attrgetter" else r"(?<=\.)[^\W\d]\w*"
@@ -381,55 +379,3 @@ def _constant_defaults(function: FunctionType) -> dict[str, Value]:
     ordered = function.__code__.co_varnames[: function.__code__.co_argcount]
     values = dict(zip(reversed(ordered), reversed(function.__defaults__ or ()))) | (function.__kwdefaults__ or {})
     return {name: {constant(value)} for name, value in values.items()}
-
-
-def _defaults_of(node: ast.FunctionDef | ast.Lambda) -> dict[str, ast.expr]:
-    declared = node.args
-    ordered = zip(reversed([*declared.posonlyargs, *declared.args]), reversed(declared.defaults))
-    return {one.arg: value for one, value in (*ordered, *zip(declared.kwonlyargs, declared.kw_defaults)) if value}
-
-
-def _sources_of(scope: ast.AST, name: str) -> list[ast.expr | None]:
-    """Return, for each binding of a name, what its loop goes through, or None if it is no loop's variable."""
-    nodes = list(ast.walk(scope))
-    loops = {node.target: node.iter for node in nodes if isinstance(node, ast.For | ast.comprehension)}
-    return [loops.get(node) for node in nodes if name_bound_by(node) == name]  # type: ignore[call-overload]
-
-
-def name_called(node: Any) -> str:
-    """Return the last name before a call's brackets, or an empty text for anything but a call."""
-    return getattr(node.func, "id", "") or getattr(node.func, "attr", "") if isinstance(node, ast.Call) else ""
-
-
-def name_bound_by(node: ast.AST) -> str | None:
-    match node:
-        case ast.Name(name, ast.Store() | ast.Del()) | ast.arg(name) | ast.FunctionDef(name):
-            return name
-        case ast.alias(name, other):
-            return other or name.partition(".")[0]
-        case ast.MatchAs() | ast.MatchStar() | ast.ExceptHandler():
-            return node.name
-        case ast.MatchMapping():
-            return node.rest
-    return None
-
-
-@functools.lru_cache(maxsize=4096)
-def names_of(scope: ast.AST) -> tuple[set[str], set[str]]:
-    """Return the names that a scope or a statement binds, and those that it or an inner function declares to be outer
-    ones.
-    """
-    if isinstance(scope, COMPREHENSIONS):
-        parts = (part for loop in scope.generators for part in ast.walk(loop.target))
-        return set(filter(None, map(name_bound_by, parts))), set()
-    declared = [node for node in ast.walk(scope) if isinstance(node, ast.Global | ast.Nonlocal)]
-    names = {one.arg for one in arguments_of(scope)} if isinstance(scope, ast.FunctionDef | ast.Lambda) else set()
-    nodes = list(ast.iter_child_nodes(scope))
-    for node in nodes:
-        names.add(name_bound_by(node) or "")
-        if isinstance(node, ast.comprehension):
-            nodes += [node.iter, *node.ifs]
-        elif not isinstance(node, ast.FunctionDef | ast.Lambda):
-            nodes += ast.iter_child_nodes(node)
-    own = {name for node in declared if node in nodes for name in node.names}
-    return names - own, {name for node in declared for name in node.names}

@@ -9,10 +9,12 @@ from types import FunctionType
 from typing import Any
 
 from evenhand.simcore.records.record import Record
+from evenhand.simcore.source.definitions import COMPREHENSIONS
 from evenhand.simcore.source.effects import CONTAINERS, Impure, Use
+from evenhand.simcore.source.names import name_bound_by, name_called, names_of
 from evenhand.simcore.source.neighbours import Neighbours
 from evenhand.simcore.source.points_to import Borrowed, Constant, Own, Value
-from evenhand.simcore.source.purity import COMPREHENSIONS, Proof, name_bound_by, name_called, names_of
+from evenhand.simcore.source.purity import Proof
 
 _COPIERS = ("list", "set", "dict", "sorted", "Counter", "defaultdict", "zeros")
 _SUMMARIES = ("len", "sum", "any", "all", "min", "max", "next", "tuple", *_COPIERS)  # these don't keep their argument

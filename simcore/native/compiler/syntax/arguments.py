@@ -6,18 +6,9 @@ from types import FunctionType
 
 from evenhand.simcore.native.compiler.syntax.scopes import Tree, replace
 from evenhand.simcore.source.aids import PREFIX
-from evenhand.simcore.source.definitions import UNKNOWN, expression, statements
+from evenhand.simcore.source.definitions import UNKNOWN, defaults_of, expression, statements
 
 _numbers = itertools.count()
-
-
-def defaults_of(node: ast.FunctionDef | ast.Lambda) -> dict[str, ast.expr]:
-    positional = [*node.args.posonlyargs, *node.args.args]
-    pairs = [
-        *zip(positional[len(positional) - len(node.args.defaults) :], node.args.defaults),
-        *zip(node.args.kwonlyargs, node.args.kw_defaults),
-    ]
-    return {argument.arg: default for argument, default in pairs if default}
 
 
 def give_defaults(stand_in: FunctionType, original: ast.FunctionDef | ast.Lambda) -> None:

@@ -11,16 +11,9 @@ from collections.abc import Callable, Collection, Iterator, Mapping
 from types import FunctionType
 from typing import Any
 
-from evenhand.simcore.native.compiler.syntax.scopes import (
-    COMPREHENSIONS,
-    Tree,
-    free_in,
-    is_generator,
-    own_nodes,
-    replace,
-)
+from evenhand.simcore.native.compiler.syntax.scopes import Tree, free_in, is_generator, own_nodes, replace
 from evenhand.simcore.source.aids import PREFIX
-from evenhand.simcore.source.definitions import Globals, definition_of, expression, statements
+from evenhand.simcore.source.definitions import COMPREHENSIONS, Globals, definition_of, expression, statements
 from evenhand.simcore.source.origins import origin_of
 
 # These are done with their first argument and their key by the time that they return.

@@ -9,7 +9,7 @@ import copy
 from collections.abc import Callable
 from typing import Any
 
-from evenhand.simcore.native.compiler.syntax.arguments import defaults_of, pass_every_argument
+from evenhand.simcore.native.compiler.syntax.arguments import pass_every_argument
 from evenhand.simcore.native.compiler.syntax.capturing import (
     SPENDING,
     ValueOf,
@@ -28,7 +28,7 @@ from evenhand.simcore.native.compiler.syntax.scopes import (
     replace,
 )
 from evenhand.simcore.source.aids import PREFIX
-from evenhand.simcore.source.definitions import as_definition, expression, statements
+from evenhand.simcore.source.definitions import as_definition, defaults_of, expression, statements
 
 _ONLY_CALLED = (
     "`{}` uses `nonlocal`, so it can only be called by its name, and not from itself, a lambda or a comprehension: "

@@ -13,9 +13,16 @@ from evenhand.simcore.native.compiler.problems import Problem, Refusal, Refused
 from evenhand.simcore.native.compiler.syntax.arguments import give_defaults
 from evenhand.simcore.native.compiler.syntax.forms import FORMS
 from evenhand.simcore.native.compiler.syntax.lifting import lift_inner_scopes
-from evenhand.simcore.native.compiler.syntax.scopes import COMPREHENSIONS, has_inner_scopes, own_nodes
+from evenhand.simcore.native.compiler.syntax.scopes import has_inner_scopes, own_nodes
 from evenhand.simcore.source.aids import AIDS, PREFIX
-from evenhand.simcore.source.definitions import Globals, compiled_as, definition_of, expression, statements
+from evenhand.simcore.source.definitions import (
+    COMPREHENSIONS,
+    Globals,
+    compiled_as,
+    definition_of,
+    expression,
+    statements,
+)
 from evenhand.simcore.source.narration import WithoutNarration
 from evenhand.simcore.source.origins import Origin, origin_of
 from evenhand.simcore.source.reach import codes_in, scope_of

@@ -4,7 +4,8 @@ import ast
 from collections.abc import Iterator
 from typing import Any
 
-COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
+from evenhand.simcore.source.definitions import COMPREHENSIONS
+
 SCOPES = (ast.FunctionDef, ast.Lambda, *COMPREHENSIONS)
 
 
