@@ -69,12 +69,12 @@ _ahead: dict[str, threading.Thread] = {}
 def load(reach: Reach, request: Request, on_compile: Callable[[], None]) -> Loaded:
     """Return the code for a program with this reach. `request` must make the same program again in another process."""
     key = _key(reach, request)
-    optimised = _key(reach, replace(request, is_draft=False))
+    optimised_key = _key(reach, replace(request, is_draft=False))
     if compiling := _ahead.pop(key, None):
         if compiling.is_alive():
             on_compile()
         compiling.join()
-    found = _found(optimised, reach) or (_found(key, reach) if request.is_draft else None)
+    found = _found(optimised_key, reach) or (_found(key, reach) if request.is_draft else None)
     if found is None:
         on_compile()
         found = _use(key, _compile_and_keep(key, reach, request), reach)

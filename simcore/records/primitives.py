@@ -129,7 +129,7 @@ def call(address: int, *records: Record) -> int:
 
 
 def advance(counter: int) -> int:
-    """Take one step of SplitMix64 (Steele, Lea and Flood 2014)."""
+    """Take one step of SplitMix64."""
     return _signed(counter + GAMMA)
 
 

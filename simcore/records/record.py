@@ -31,9 +31,9 @@ from evenhand.simcore.records.fields import Declaration, holding, size
 from evenhand.simcore.wording import unknown
 
 T = TypeVar("T")
-CACHE_LINE = 64
 R = TypeVar("R", bound="Record")
 
+CACHE_LINE = 64  # bytes
 MAX_BYTES = 1_000_000_000  # in one record
 FRACTION_HINT = ": divide with //, or round with int()"
 _SCALARS: dict[object, type[np.generic]] = {int: np.int32, bool: np.bool_, float: np.float64}

@@ -67,8 +67,9 @@ class Shared(OurType, types.IteratorType):
 
 
 class Resumable(OurType, types.IterableType):
-    """This is the type of a range or a tuple on one path, and an iterator on another, as in `reversed(seats) if is_back
-    else seats`.
+    """This is the type of a range or a tuple on one path, and an iterator on another.
+
+    An example is `reversed(seats) if is_back else seats`.
     """
 
     def __init__(self, sequence: Any, source_type: Shared) -> None:

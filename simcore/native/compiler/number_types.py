@@ -53,10 +53,10 @@ class NumPyFloat(NumPyScalar, types.Float):
 
 
 class NumberUnion(types.Type):
-    """This is the type of a number whose kind depends on the path taken, as `total` after `total = 0` and `total +=
-    0.5`.
+    """This is the type of a number whose kind depends on the path taken.
 
-    It is held as a tag that says which of the `options` it is, and one word.
+    An example is `total`, after `total = 0` and a loop with `total += 0.5`. It is held as a tag that says which of the
+    `options` it is, and one word.
     """
 
     def __init__(self, options: tuple[Any, ...]) -> None:

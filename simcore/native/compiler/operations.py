@@ -22,7 +22,8 @@ from evenhand.simcore.source.origins import Origin
 from evenhand.simcore.wording import listing
 
 CHECKED = bool(config.BOUNDSCHECK)
-BIT, BYTE, STATUS, WORD = ir.IntType(1), ir.IntType(8), ir.IntType(32), ir.IntType(64)
+BIT, BYTE, INT32, WORD = ir.IntType(1), ir.IntType(8), ir.IntType(32), ir.IntType(64)
+STATUS = INT32  # what each function returns
 ADDRESS = BYTE.as_pointer()
 NUMBER, WHOLE = (types.Number, types.Boolean), (types.Integer, types.Boolean)
 ANY = types.Type

@@ -44,9 +44,7 @@ def can_keep_temporary(kind: Any) -> bool:
 
 
 class Lifetimes:
-    """This says when all that a function or a turn of one of its loops has made is dead, so that its room can be used
-    again.
-    """
+    """This says when all that a function or a turn of a loop has made is dead, so that its room can be used again."""
 
     def __init__(self, code: Any, typemap: Any, arguments: Iterable[Any], result: Any, makers: set[int]) -> None:
         """`makers` are the blocks that make something."""

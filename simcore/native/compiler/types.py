@@ -185,9 +185,7 @@ def tag_of(kind: Any) -> int:
 
 
 class Bound(OurType):
-    """This is the type of a function with its first argument given: a method, or a lambda with the variables that it
-    uses.
-    """
+    """This is the type of a function with its first argument given: a method, or a lambda with its variables."""
 
     def __init__(self, function: Any, owner: Any) -> None:
         super().__init__(function, owner)

@@ -42,7 +42,7 @@ class ViewKeeper:
         What a statement overwrites is known once it is written, so its frame is put in before it afterwards.
         """
         lowerer = self._lowerer
-        builder = self._lowerer.builder
+        builder = lowerer.builder
         start = builder.block, len(builder.block.instructions)
         own = lowerer.out.overwrites = Overwrites()
         handler = getattr(builder, "_in_try_block", None)

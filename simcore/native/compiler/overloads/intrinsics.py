@@ -13,6 +13,7 @@ from evenhand.simcore.native.compiler.operations import (
     ADDRESS,
     ANY,
     BIT,
+    INT32,
     NUMBER,
     WHOLE,
     WORD,
@@ -33,7 +34,6 @@ from evenhand.simcore.records.record import FRACTION_HINT, ArrayOf, expect
 from evenhand.simcore.source.aids import too_long
 
 MAX_ZEROS = 4096
-INT32 = ir.IntType(32)
 
 
 def _simply(function: Any, result: Any, *operands: Any) -> Callable[[Callable[..., Any]], None]:

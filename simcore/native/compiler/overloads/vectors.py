@@ -7,12 +7,11 @@ from llvmlite import ir
 from numba import types
 from numba.extending import models, register_model
 
-from evenhand.simcore.native.compiler.operations import NUMBER, Builder, Operand, Operation, overload
+from evenhand.simcore.native.compiler.operations import INT32, NUMBER, Builder, Operand, Operation, overload
 from evenhand.simcore.native.compiler.types import OurType, Pointer
 from evenhand.simcore.records import vectors
 from evenhand.simcore.records.vectors import LANES
 
-INT32 = ir.IntType(32)
 FLOATS, WHOLES = ir.VectorType(ir.FloatType(), LANES), ir.VectorType(INT32, LANES)
 _INSTRUCTIONS = {
     **dict.fromkeys([operator.add, operator.iadd], "fadd"),

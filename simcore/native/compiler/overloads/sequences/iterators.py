@@ -93,7 +93,7 @@ def _next_of_shared(context: Any, builder: Any, signature: Any, args: Any, resul
     Once it has ended it stays so, though its list grows. A generator also ends if it fails.
     """
     (kind,) = signature.args
-    source = signature.args[0].source_type
+    source = kind.source_type
     has_ended, data = _parts(context, builder, kind, args[0])
     result.set_exhausted()
     with builder.if_then(builder.not_(builder.load(has_ended))):
