@@ -9,6 +9,7 @@ import dataclasses
 import enum
 import functools
 import hashlib
+import operator
 import typing
 from abc import ABC
 from collections.abc import ItemsView, Iterable, KeysView, ValuesView
@@ -99,6 +100,8 @@ class Thorough(Reach):
             return label, []
         if isinstance(value, KeysView | ValuesView | ItemsView) and origin_of(value) is Origin.LIBRARY:
             return label, list(value)
+        if isinstance(value, operator.attrgetter):  # no code need name the members that it reads
+            self._names |= dict.fromkeys(name for path in value.__reduce__()[1] for name in path.split("."))
         with contextlib.suppress(Exception):
             maker, arguments, state, items, pairs = (*value.__reduce_ex__(4), None, None, None)[:5]
             if callable(maker):  # and not a letter of the name that pickle would look it up by

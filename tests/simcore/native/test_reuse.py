@@ -138,6 +138,16 @@ UNNAMED = {
         "class Mine: pass\nCARDS = [Mine]\ndef score(state): return int(CARDS[state.seat].__name__ == 'Farm')\n",
         ("Mine", "Farm"),
     ),
+    "a member that attrgetter reads": (
+        "from operator import attrgetter\n"
+        "RANK = attrgetter('rank')\n"
+        "class Card:\n"
+        "    def __init__(self, rank): self.rank = rank\n"
+        "    def __lt__(self, other): return RANK(self) < RANK(other)\n"
+        "CARDS = [Card(3), Card(2)]\n"
+        "def score(state): return int(CARDS[0] < CARDS[1])\n",
+        ("Card(3)", "Card(1)"),
+    ),
     "the text that orders a set": (
         "class Card:\n"
         "    def __init__(self, cost, title): self.cost, self.title = cost, title\n"
