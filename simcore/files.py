@@ -22,7 +22,7 @@ def write_together(files: Mapping[Path, bytes | str | Path], removing: Iterable[
     """Replace all these files, or none. Content that is a Path is a draft, which stays one if that fails."""
     drafts = {path: content if isinstance(content, Path) else draft_of(path) for path, content in files.items()}
     spares = {path: draft_of(path) for path in [*files, *removing]}
-    changed = []
+    begun = []
     new_folders = {*itertools.filterfalse(os.path.exists, (one for path in files for one in path.resolve().parents))}
     try:
         for path, content in files.items():
@@ -34,16 +34,18 @@ def write_together(files: Mapping[Path, bytes | str | Path], removing: Iterable[
                 file.flush()
                 os.fsync(file.fileno())
         for path in sorted(spares, key=lambda path: path in files):
-            if len(spares) > 1 and path.exists():
+            if path.exists():
                 _keep_spare(path, spares[path])
+            begun.append(path)
             if path in files:
                 path.parent.mkdir(parents=True, exist_ok=True)
                 drafts[path].replace(path.resolve())
             else:
                 path.unlink(missing_ok=True)
-            changed.append(path)
     except BaseException as error:
-        for one in reversed(changed):
+        for one in reversed(begun):
+            if drafts.get(one, one).exists():  # it has not yet been replaced or removed
+                continue
             spare = spares.pop(one)  # the spare is kept if it can't be put back
             with contextlib.suppress(OSError):
                 if one in drafts:

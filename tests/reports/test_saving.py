@@ -323,6 +323,26 @@ def test_a_failed_write_leaves_no_folders(tmp_path, monkeypatch, step):
     assert not list(tmp_path.iterdir())
 
 
+@pytest.mark.parametrize("names", [["one.csv"], ["one.csv", "two.csv"]])
+@pytest.mark.parametrize("is_after", [False, True])
+def test_ctrl_c_at_the_last_rename_leaves_every_file_as_it_was(tmp_path, monkeypatch, names, is_after):
+    replace, calls = Path.replace, []
+
+    def interrupted(source, target):
+        calls.append(target)
+        if is_after or len(calls) != len(names):
+            replace(source, target)
+        if len(calls) == len(names):
+            raise KeyboardInterrupt
+
+    for name in names:
+        (tmp_path / name).write_text("old")
+    monkeypatch.setattr(Path, "replace", interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        write_together({tmp_path / name: "new" for name in names})
+    assert held(tmp_path) == dict.fromkeys(names, b"old")
+
+
 @pytest.mark.parametrize(
     ("run", "keys", "command"),
     [
