@@ -36,7 +36,8 @@ def read_bytes(path: Path, limit: int = MAX_BYTES) -> bytes:
     try:
         _INPUTS.get(set()).add(path.absolute())
         with path.open("rb") as file:
-            data = None if path.stat().st_size > limit else file.read(max(path.stat().st_size, MAX_BYTES) + 1)
+            size = path.stat().st_size  # which is 0 for a pipe
+            data = None if size > limit else file.read((size or limit) + 1)
     except (OSError, ValueError) as error:
         raise BadInput(f"{path}: can't read it: {getattr(error, 'strerror', error)}.") from None
     if data is None or len(data) > limit:
