@@ -10,6 +10,7 @@ import enum
 import functools
 import hashlib
 import operator
+import re
 import typing
 from abc import ABC
 from collections.abc import ItemsView, Iterable, KeysView, ValuesView
@@ -37,6 +38,7 @@ _STATELESS = object, ABC, typing.Generic, typing.Protocol
 _PURE_MODULES = """abc array bisect builtins cmath collections copy copyreg dataclasses enum fractions functools heapq
     itertools math numba numpy operator re statistics string types typing""".split()  # noqa: SIM905
 _IMPURE_BUILT_INS = "__import__ eval exec getattr globals id input open vars".split()  # noqa: SIM905
+_READING_BY_TEXT = {"attrgetter", "methodcaller", "format"}  # these are given the name of a member as a text
 _NOT_RUN_IN_PLAY = "__init__ __post_init__ __repr__ __str__ __format__ __annotate_func__".split()  # noqa: SIM905
 
 
@@ -75,6 +77,9 @@ class Thorough(Reach):
                 self.undescribed.append(value)
             if origin.is_authored and _has_attributes(value):
                 self._owners.append(value)
+        elif isinstance(value, CodeType) and _READING_BY_TEXT.intersection(value.co_names):
+            texts = " ".join(one for one in value.co_consts if isinstance(one, str))
+            self._names |= dict.fromkeys(re.findall(r"\w+", texts))
         elif isinstance(value, type) and origin.is_authored:
             parts = [*parts, type(value), *_special_methods(value)]
         elif isinstance(value, FunctionType | BuiltinFunctionType | type | ModuleType):
@@ -121,12 +126,14 @@ class Remembering(Thorough):
         if id(value) not in self._known:
             alone = Thorough()
             self._known[id(value)] = value, alone._describe(value), alone
-        _, described, alone = self._known[id(value)]
+        _, (label, parts), alone = self._known[id(value)]
+        if isinstance(value, type):  # a method that runs while compiling may go by its class's name
+            label += value.__qualname__
         self.functions += alone.functions
         self.undescribed += alone.undescribed
         self._owners += alone._owners
         self._names |= alone._names
-        return described
+        return label, parts
 
 
 def _without_library_globals(function: FunctionType, parts: list[Any]) -> list[Any]:

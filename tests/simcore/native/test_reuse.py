@@ -148,6 +148,24 @@ UNNAMED = {
         "def score(state): return int(CARDS[0] < CARDS[1])\n",
         ("Card(3)", "Card(1)"),
     ),
+    "a member that a method names in a text": (
+        "from operator import attrgetter\n"
+        "class Card:\n"
+        "    def __init__(self, rank): self.rank = rank\n"
+        "    def __lt__(self, other): return attrgetter('rank')(self) < attrgetter('rank')(other)\n"
+        "CARDS = [Card(3), Card(2)]\n"
+        "def score(state): return int(CARDS[0] < CARDS[1])\n",
+        ("Card(3)", "Card(1)"),
+    ),
+    "a class's name that a method reads": (
+        "class Card:\n"
+        "    def __lt__(self, other): return type(self).__name__ < type(other).__name__\n"
+        "class Mine(Card): pass\n"
+        "class Lake(Card): pass\n"
+        "CARDS = [Mine(), Lake()]\n"
+        "def score(state): return int(CARDS[0] < CARDS[1])\n",
+        ("Mine", "Farm"),
+    ),
     "the text that orders a set": (
         "class Card:\n"
         "    def __init__(self, cost, title): self.cost, self.title = cost, title\n"

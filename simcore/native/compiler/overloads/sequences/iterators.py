@@ -24,8 +24,13 @@ from evenhand.simcore.native.compiler.problems import Refusal
 from evenhand.simcore.native.compiler.scratch import allocate
 from evenhand.simcore.native.compiler.syntax import forms
 from evenhand.simcore.native.compiler.types import LocalList, LocalTuple, Looped
+from evenhand.simcore.source.origins import origin_of
 
-_GOING_ON = (iterables.mapped.__name__, iterables.filtered.__name__)  # after an error, which ends any other generator
+
+def _goes_on(generator: Any) -> bool:
+    """Return whether it is our `map` or `filter`, which go on after an error. That ends any other generator."""
+    ours = iterables.mapped.__name__, iterables.filtered.__name__
+    return generator.__name__ in ours and not origin_of(generator).is_authored
 
 
 @overload(iter, ANY)
@@ -97,7 +102,7 @@ def _next_of_shared(context: Any, builder: Any, signature: Any, args: Any, resul
     has_ended, data = _parts(context, builder, kind, args[0])
     result.set_exhausted()
     with builder.if_then(builder.not_(builder.load(has_ended))):
-        if isinstance(source, types.Generator) and source.gen_func.__name__ not in _GOING_ON:
+        if isinstance(source, types.Generator) and not _goes_on(source.gen_func):
             builder.store(BIT(1), has_ended)
         is_counting = isinstance(source, types.EnumerateType)  # on a copy, as numba counts a step that fails too
         place = cgutils.alloca_once_value(builder, builder.load(data)) if is_counting else data
