@@ -21,6 +21,8 @@ PASSES = [
     "source, target = {0}, {1}; target.add(top_of(source))",
     "held = [{0}.draw() for _ in range(1)]; {1}.add(held[0])",
     "held = [{0}.draw()]; {1}.add(held.pop())",
+    "hand_over({0}, {1})",
+    "relay({1}, 3, -1, -1, -1, {0}.draw())",
 ]
 
 TEMPLATE = """
@@ -37,6 +39,20 @@ def top_of(pile):
 
 def pass_card(source, target):
     target.add(source.draw())
+
+def hand_over(source, target):
+    first = second = third = -1
+    for turn in range(4):
+        if turn == 3:
+            target.add(third)
+        third, second = second, first
+        first = source.draw() if turn == 0 else -1
+
+def relay(target, steps, first, second, third, fourth):
+    if steps == 0:
+        target.add(first)
+    else:
+        relay(target, steps - 1, second, third, fourth, -1)
 
 def setup(state, rules):
     state.seat = 1

@@ -1,21 +1,22 @@
 """Where a game's source can move cards: a taint analysis, by abstract interpretation of its functions.
 
 Every branch is followed, so a move that only good play reaches is found like any other. Variables are followed in
-order, and a function is read once for each set of arguments. A loop is read twice, and recursion is followed only to
-`MOST_NESTED` calls. Any other code that can't be followed is named.
+order, and a function is read once for each set of arguments. A loop or a recursion is read until no card reaches a
+new variable. Code that can't be followed is named.
 """
 
 import ast
 import functools
 import inspect
-from collections.abc import Callable, Hashable, Mapping
+import itertools
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from types import FunctionType, MethodType
 from typing import Any, cast
 
 import numpy as np
 
 from evenhand.simcore.kernel.card_moves import CardMoves, Key, Place, Supply
-from evenhand.simcore.kernel.flow_memory import FlowMemory
+from evenhand.simcore.kernel.flow_memory import Contents, FlowMemory
 from evenhand.simcore.kernel.flow_values import (
     NOTHING,
     Box,
@@ -45,7 +46,7 @@ from evenhand.simcore.source.definitions import arguments_of, as_definition, def
 from evenhand.simcore.source.origins import Origin, origin_of
 from evenhand.simcore.source.reach import scope_of
 
-MOST_NESTED = 2  # calls of one function inside itself
+LEAST_NESTED = 2  # calls of one function inside itself that are always read
 COUNTING = (len, isinstance, print, tell, zeros)  # their results hold nothing of their arguments
 GROWING = ("append", "extend", "insert", "add", "update", "setdefault", "fill")
 
@@ -69,12 +70,21 @@ def _card_moves(
 ) -> CardMoves:
     reader = _Reader(state, also_hidden)
     arguments = [only(Place((), (), state)), only(Symbol("rules")), frozenset({Supply.MOVE, Symbol("move")})]
-    for _ in range(2):  # a private field may be read before the line that fills it
+    for _ in _until_still(reader.private_contents):  # a private field may be read before the line that fills it
         for function in filter(None, (setup, play)):
             reader.start(function, arguments, in_setup=function is setup)
-        if not reader.uses_private_fields:
-            break
     return reader.findings()
+
+
+def _until_still(contents: Callable[[], Contents], least: int = 1) -> Iterator[None]:
+    """Yield for each pass over some code, until one has added nothing to these contents: a fixed point."""
+    seen = contents()
+    for count in itertools.count(1):
+        yield
+        found = contents()
+        if count >= least and found <= seen:
+            return
+        seen |= found
 
 
 class _Reader(FlowMemory):
@@ -84,6 +94,7 @@ class _Reader(FlowMemory):
         super().__init__(state, also_hidden)
         self._definition_of = functools.cache(definition_of)
         self._results: dict[Hashable, Value] = {}
+        self._calls: list[tuple[ast.AST, Contents]] = []  # those that are being read, with what their arguments hold
 
     def start(self, function: Callable[..., None], arguments: list[Value], in_setup: bool) -> None:
         self._in_setup = in_setup
@@ -193,7 +204,8 @@ class _Reader(FlowMemory):
     def run(
         self, node: ast.AST, definition: ast.FunctionDef, frame: Frame, arguments: list[Value], keywords: Variables
     ) -> Value:
-        if self._stack.count(node) >= MOST_NESTED:
+        call = node, self.contents({**dict(enumerate(arguments)), **keywords})
+        if self._stack.count(node) >= LEAST_NESTED and call in self._calls:
             return NOTHING
         names = [one.arg for one in (*definition.args.posonlyargs, *definition.args.args)]
         frame.variables |= {one.arg: frame.variables.get(one.arg, NOTHING) for one in arguments_of(definition)}
@@ -203,7 +215,9 @@ class _Reader(FlowMemory):
                 union(arguments[len(names) :]), (frame.number, "rest")
             )
         self._stack.append(node)
+        self._calls.append(call)
         self.block(definition.body, frame)
+        self._calls.pop()
         self._stack.pop()
         return frame.result
 
@@ -420,9 +434,9 @@ class _Reader(FlowMemory):
         self._unread.add(getattr(self._stack[-1], "name", "lambda"))
 
     def loop(self, node: ast.For | ast.While, frame: Frame) -> None:
-        """Read a loop twice, as each turn may use what the one before it left."""
+        """Read a loop at least twice, as each turn may use what the one before it left."""
         jumps, frame.jumps = frame.jumps, []
-        for _ in range(2):
+        for _ in _until_still(lambda: self.contents(frame.variables), least=2):
             luck = NOTHING
             if isinstance(node, ast.For):
                 self.loop_over(node.target, node.iter, frame)

@@ -32,6 +32,8 @@ from evenhand.simcore.records.record import ArrayOf
 
 SHUFFLING = ("shuffle", "reshuffle", "remix", "restock", "draw_to")  # a pile's methods
 
+Contents = frozenset[Hashable]
+
 
 class FlowMemory:
     """This notes each read and write of a card, and draws its findings from those notes. It follows no syntax."""
@@ -39,7 +41,7 @@ class FlowMemory:
     def __init__(self, state: type[BaseState], also_hidden: frozenset[tuple[str, ...]]) -> None:
         self._also_hidden = also_hidden
         self.parts = {part.path: part for part in layout_of(state)}
-        self.uses_private_fields = False
+        self._private: set[tuple[str, ...]] = set()  # the fields outside the view that have been given a card
         self._boxes: dict[Box, Value] = defaultdict(frozenset)
         self._numbers: dict[Hashable, int] = {}
         self._stack: list[ast.AST] = []  # the functions that are being read, the innermost last
@@ -148,6 +150,25 @@ class FlowMemory:
                 found |= self._boxes[tag]
         return frozenset(tag for tag in found if not isinstance(tag, Box))
 
+    def contents(self, values: Mapping[Any, Value]) -> Contents:
+        """Return which fields, cards and luck each of some values could hold.
+
+        It leaves out keys and trails, which can grow without end, so there are only so many answers.
+        """
+        found: set[Hashable] = set()
+        for name, value in values.items():
+            for tag in self.flattened(value):
+                if isinstance(tag, Card):
+                    found.add((name, tag.place.path, tag.how))
+                elif isinstance(tag, Place):
+                    found.add((name, tag.path))
+                elif isinstance(tag, Luck | Supply):
+                    found.add((name, Luck if isinstance(tag, Luck) else tag))
+        return frozenset(found)
+
+    def private_contents(self) -> Contents:
+        return self.contents({path: only(Box(path)) for path in self._private})
+
     def derived(self, value: Value) -> Value:
         """Return what is left of a value in a number that is worked out from it."""
         tags = self.flattened(value)
@@ -176,7 +197,8 @@ class FlowMemory:
         cards = {tag for tag in tags if isinstance(tag, Card)}
         self._kept |= {card.trail for card in cards}
         if place.path not in self.parts:
-            self.uses_private_fields |= bool(cards)
+            if cards:
+                self._private.add(place.path)
             self._boxes[Box(place.path)] |= frozenset(tag for tag in tags if not isinstance(tag, Symbol))
         elif not self.is_hidden(place):
             self._shown |= {tag.trail for tag in tags if isinstance(tag, Card | Luck)}
