@@ -93,15 +93,14 @@ def _rows_by_item(match: Match) -> dict[str, list[object]]:
 
 def _usages(case: Resolved, result: Simulation, touched: Sequence[str], session: Session) -> Mapping[str, Usage]:
     ids = list(case.match.rulebook.items)
-    counted = result.group("item", "rate") if case.match.game.tells_holders else {}
+    counted = result.group("item", "rate")
     appraiser = Appraiser(case, session, [number for number, item in enumerate(ids) if item in touched])
     if appraiser.is_slow or not ids:
         return {item: Usage(had=counted.get(item)) for item in ids}
     games = min(result.games, appraiser.effort(Effort(1, is_default=True), SHARE).games)
     sample = appraiser.trial().play_to(games).sample()
     found = {
-        item: Usage(had=counted.get(item, known(sample, f"had.{number}")), copies=known(sample, f"copies.{number}"))
-        for number, item in enumerate(ids)
+        item: Usage(had=counted.get(item), copies=known(sample, f"copies.{number}")) for number, item in enumerate(ids)
     }
     for one in appraiser.items(sample):
         worth = one.worth if one.branches >= LEAST_BRANCHES else None

@@ -3,12 +3,13 @@
 from collections.abc import Callable
 from typing import Any
 
+from evenhand.simcore.kernel.holdings import Holdings, holding_finder
 from evenhand.simcore.kernel.rewards import members, payoff_reader, team_finder, team_gatherer
 from evenhand.simcore.kernel.seating import Seating
 from evenhand.simcore.kit.game import Game
 from evenhand.simcore.kit.state import EVERYONE, MAX_PLAYERS, NOBODY, STALLED, BaseState, metric_of
 from evenhand.simcore.records.fields import Int16, Int64, size
-from evenhand.simcore.records.primitives import number_from, peek
+from evenhand.simcore.records.primitives import peek
 from evenhand.simcore.records.record import Array, Record, expect
 
 MAX_METRICS = 64
@@ -66,6 +67,7 @@ class Counting(Record):
     metric: Array[MetricSlot] = size(MAX_METRICS)
     pairs: int
     pair: Array[Array[Int16]] = size(2, MAX_COLUMNS)  # this way round, as Python makes a view of each inner array
+    holdings: Holdings
 
 
 class Counts(Record):
@@ -82,7 +84,7 @@ Count = Callable[[Counting, Seating, Any, Any, Counts], None]
 
 
 def counter(game: Game) -> Count:
-    has_item = game.has_item
+    holds = holding_finder(game)
     endings = len(game.endings)
     has_factions = bool(game.factions)
 
@@ -121,7 +123,7 @@ def counter(game: Game) -> Count:
                 block[columns.faction_seats + faction] += 1
                 block[columns.faction_wins + faction] += won
             for item in range(counting.items):
-                held = int(number_from(has_item, has_item(state, rules, seat, item)) != 0)
+                held = holds(counting.holdings, state, rules, seat, item)
                 block[columns.item_holders + item] += held
                 block[columns.item_wins + item] += held * won
                 if columns.label_items:

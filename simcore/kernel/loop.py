@@ -8,6 +8,7 @@ import numpy as np
 from evenhand.simcore.kernel.auditing import auditor
 from evenhand.simcore.kernel.choosing import dispatcher, narrower, outside, with_slips
 from evenhand.simcore.kernel.counting import Counts, close_block, counter
+from evenhand.simcore.kernel.holdings import forget_takes, goes_by_moves, take_noter
 from evenhand.simcore.kernel.recording import MOVES, begin_row, end_row, keep, tracker
 from evenhand.simcore.kernel.seating import Seating, draw_order, take_seats
 from evenhand.simcore.kernel.stepping import enforce_limit, legal_lister
@@ -47,6 +48,8 @@ def kernel(game: Game, scripts: Sequence[Strategy], audits: bool) -> Kernel:
     narrow = narrower(game)
     count = counter(game)
     note_standings = tracker(game)
+    notes_takes = goes_by_moves(game)
+    note_take = take_noter(game)
     seed_streams = seeder(game)
 
     list_moves = move_lister(game)
@@ -65,6 +68,8 @@ def kernel(game: Game, scripts: Sequence[Strategy], audits: bool) -> Kernel:
         seating = work.seating
         recording = work.recording
         max_rounds = work.schedule.max_rounds
+        if notes_takes:
+            forget_takes(work.counting.holdings, work.counting.items)
         setup(state, rules)
         moves_left = MOVES_IN_A_ROUND
         marked_round = state.round
@@ -84,6 +89,8 @@ def kernel(game: Game, scripts: Sequence[Strategy], audits: bool) -> Kernel:
                     seat = seating.seats[state.seat]
                     move = choose_directly(seating, seat.script, state, rules, seat.mind_at, moves)
                 tell(game.tell_move(state, rules, move))
+                if notes_takes:
+                    note_take(work.counting.holdings, state, rules, move, work.counting.items)
                 apply(state, rules, move)
                 moves_left -= 1
                 if moves_left == 0:
@@ -96,7 +103,7 @@ def kernel(game: Game, scripts: Sequence[Strategy], audits: bool) -> Kernel:
                     laps = laps + 1
             if recording.rows_at:
                 recording.row.cell[MOVES] = (laps + 1) * MOVES_IN_A_ROUND - moves_left
-                note_standings(recording, state, rules, max(1, since))
+                note_standings(recording, work.counting.holdings, state, rules, max(1, since))
             if state.ending != PLAYING or state.round > max_rounds:
                 break
         if audits and work.audit.is_on:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from evenhand.simcore.kernel.counting import MAX_METRICS, Counting
+from evenhand.simcore.kernel.holdings import Holdings, holding_finder
 from evenhand.simcore.kernel.seating import Seating
 from evenhand.simcore.kit.game import Game
 from evenhand.simcore.kit.state import MAX_ITEMS, MAX_PLAYERS, NOBODY, BaseState
@@ -53,11 +54,11 @@ def begin_row(recording: Recording) -> None:
     recording.deficit.fill(0.0)
 
 
-def tracker(game: Game) -> Callable[[Recording, Any, Any, int], None]:
+def tracker(game: Game) -> Callable[[Recording, Holdings, Any, Any, int], None]:
     progress = game.progress
-    has_item = game.has_item
+    holds = holding_finder(game)
 
-    def note_standings(recording: Recording, state: BaseState, rules: Any, since: int) -> None:
+    def note_standings(recording: Recording, holdings: Holdings, state: BaseState, rules: Any, since: int) -> None:
         """Note the standings, now that the rounds from `since` are over."""
         cell = recording.row.cell
         scores = SEAT_COLUMNS + 2 * state.players
@@ -84,8 +85,7 @@ def tracker(game: Game) -> Callable[[Recording, Any, Any, int], None]:
         for seat in range(state.players):
             for item in range(recording.items):
                 column = recording.item_column + seat * recording.items + item
-                is_held = number_from(has_item, has_item(state, rules, seat, item)) != 0
-                cell[column] = (cell[column] or since) if is_held else 0
+                cell[column] = (cell[column] or since) if holds(holdings, state, rules, seat, item) else 0
 
     return note_standings
 

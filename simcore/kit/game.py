@@ -197,6 +197,10 @@ class Game:
         return self.progress is not _no_progress
 
     @property
+    def tells_takers(self) -> bool:
+        return self.move_has_item is not _has_no_item
+
+    @property
     def tells_holders(self) -> bool:
         return self.has_item is not _has_no_item
 

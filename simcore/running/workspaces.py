@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from evenhand.simcore.kernel.counting import Counting
+from evenhand.simcore.kernel.holdings import goes_by_moves
+from evenhand.simcore.kernel.item_spans import ItemSpans
 from evenhand.simcore.kernel.seating import ALWAYS_SLIPS, Player, Seating
 from evenhand.simcore.kernel.workspace import Signal, Workspace
 from evenhand.simcore.kit.chance import salt_of
@@ -29,7 +31,9 @@ def blank_workspace(match: Match, measures: Measures, scripts: Sequence[int], ad
     setup = match.setup
     state_room = _room(game.state)
     mind_room = max(_room(strategy.mind) for strategy in match.strategies)
-    work = Workspace(spare=4 * state_room + (2 * setup.players + 1) * mind_room)
+    room = 4 * state_room + (2 * setup.players + 1) * mind_room
+    work = Workspace(spare=room + (_room(ItemSpans) if goes_by_moves(game) else 0))
+    work.counting.holdings.spans_at = Workspace._dtype.itemsize + room - work.counting.holdings._at
     work.schedule.seed_key = _seed_key(setup)
     work.schedule.rotations = setup.block_size
     work.schedule.max_rounds = setup.max_rounds

@@ -157,7 +157,28 @@ def test_a_card_that_no_cost_can_save_is_said_to_be_so():
     )
     (price,) = result.to_dict()["prices"]
     assert (price["fair"], price["suggested"]) == ({"value": None, "low": None, "high": 0}, 0)
-    assert "No cost fixes Drum" in result.findings[-1]
+    assert "No cost brings Drum level with its peers: the nearest is 0." in result.findings[-1]
+
+
+@pytest.mark.parametrize("debug", [False, True])
+def test_with_no_has_item_a_player_has_what_they_took(debug):
+    """Of the three cards that pay, a gardener plants one copy of the two best, and then the third. None takes Beans."""
+    cells = {"onions.points": 20, "onions.stock": 1, "kale.points": 15, "kale.stock": 1, "leeks.points": 9}
+    given = {f"cards.{key}": value for key, value in cells.items()}
+    result = api.simulate(MARKET.with_name("allotment.py"), set=given, games=40, rows=True, debug=debug)
+    rates = {name: one["value"] for name, one in result.to_dict()["estimates"].items()}
+    assert [rates[f"item.{card}.rate"] for card in ("onions", "kale", "leeks", "beans")] == [1, 1, 1, 0]
+    assert rates["item.kale.win_rate"] == 0.5
+    for column in ("items_1", "items_2"):
+        assert {tuple(one) for one in result.rows[column]} == {("onions", "kale", "leeks")}
+    assert {tuple(one) for one in result.rows["item_rounds_2"]} == {(1, 2, 3)}
+
+
+def test_what_was_taken_in_one_game_is_forgotten_in_the_next():
+    games = 4000
+    result = api.simulate(MARKET.with_name("allotment.py"), strategy="random", games=games).to_dict()
+    exact = 1 - (6 / 7) ** 6  # six turns, each among six cards and a rest
+    assert abs(result["estimates"]["item.peas.rate"]["value"] - exact) < 4 * math.sqrt(0.25 / (2 * games))
 
 
 @pytest.mark.parametrize("strategy", ["random", "idle"])
