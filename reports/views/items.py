@@ -67,6 +67,8 @@ def _answers(found: Items) -> Iterator[str]:
             yield f"{sentence(verdict)} too: {some(others)}."
     if any("must-have" in one.verdicts and "too strong" not in one.verdicts for one in alarms):
         yield "If everyone is meant to take an item, list it in the game's `staples`."
+    if _those(found, "too strong") and not found.cost:
+        yield "No cost was found, so each is held against all of its group. `item_cost` and `item_group` set its peers."
     yield from phrases.fair_must_haves(found)
     if not _those(found, "must-have"):
         yield from _no_must_have(found)

@@ -33,11 +33,11 @@ def _sentence(name: str, price: Price) -> str:
         return f"{name} meets its peers with a {column} of {fair}, in place of {price.now:g}.{relief}"
     if not any(one.usual for one in price.curve) and relief:
         return f"{name} has no peers to meet.{relief}"
-    text = f"No {column} fixes {name}" if not relief else f"No {column} brings {name} level with its peers"
+    text = f"No {column} brings {name} level with its peers"
     text += f".{relief}" if relief else f": the nearest is {price.suggested:g}."
     if beyond := [one.cost for one in price.curve if one.cost > price.suggested and not one.worth]:
         text += f" At {beyond[0]:g}, hardly anyone can take it."
-    return text if relief else f"{text} Change what it does."
+    return text if relief else f"{text} If that isn't enough, change something else about it."
 
 
 def _column(price: Price) -> str:
