@@ -89,13 +89,15 @@ class Evidence:
         )
 
     def trying(self, about: str, name: str = "report") -> str:
-        """Return a command that tries another value of the number that has most to do with some words."""
-        numbers = self._numbers(about)
+        """Return a command that tries another value of the number that has most to do with some words.
+
+        Of a row's cells it takes only a cost, as nothing says which way any other would weaken the row.
+        """
+        numbers = [one for one in self._numbers(about) if "." not in one.key or _is_cost(one)]
         if not numbers:
             return self.report.replay_command
         key, now, values = numbers[0].key, numbers[0].now, numbers[0].values
-        is_cost = key.rpartition(".")[2] in ("cost", "price")
-        other = values[-1] if values[0] == now or (is_cost and values[-1] != now) else values[0]
+        other = values[-1] if values[0] == now or (_is_cost(numbers[0]) and values[-1] != now) else values[0]
         return self.command(name, *(["--set"] if name == "report" else []), f"{key}={other}")
 
     def by_players(self, about: str) -> str:
@@ -121,6 +123,10 @@ class Evidence:
             if values and name != "strategy" and not one.deck and (shared or not cell):
                 ranked.append((-shared, cell[-1:] not in (["cost"], ["price"]), replace(one, values=values)))
         return [one for *_, one in sorted(ranked, key=lambda parts: parts[:2])]
+
+
+def _is_cost(variable: Variable) -> bool:
+    return variable.key.rpartition(".")[2] in ("cost", "price")
 
 
 def _around(variable: Variable) -> list[int]:

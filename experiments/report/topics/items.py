@@ -28,11 +28,8 @@ def _verdict(evidence: Evidence) -> Verdict:
     if alarms := [one for one in found.items if one.is_alarming]:
         first, *others = alarms
         text = phrases.alarm(found, first) + (f" So too: {some([one.name for one in others])}." if others else "")
-        fix = evidence.trying(first.name)
-        if first.cost is not None:
-            fix = evidence.command(
-                "items", "--only", first.id, "--price", cost_column_of(evidence.case.match, first.id)
-            )
+        price = [] if first.cost is None else ["--price", cost_column_of(evidence.case.match, first.id)]
+        fix = evidence.command("items", "--only", first.id, *price)
         advice = f"Weaken {first.name}{'' if first.cost is None else ', or make it dearer'}."
         return verdict(text=text, advice=advice, next=fix, **evidence.only_top(LOOK))
     if found.is_in_doubt:
