@@ -74,12 +74,15 @@ def show_verdict(view: "View") -> None:
     out.print(plain(" ".join(view.preface) + "\n"))
     shown = [one for one in view.verdict if one.text != LEFT_OUT]
     out.print(grid(["Topic", "Verdict", ""], [(one.title, one.mark, one.in_brief) for one in shown]))
+    if view.findings:
+        out.print()
+        out.print(bullets([finding.text for finding in view.findings]))
     commands: dict[str, list[str]] = {}
     for one in view.verdict:
         if one.next:
             commands.setdefault(one.next, []).append(one.title.lower())
     if commands:
-        out.print()
+        out.print(plain("\nTo look further. Where one changes a setting, that is a guess from its name:"))
     for command, titles in commands.items():
         out.print(plain(f"For {listing(titles)}: {command}"), soft_wrap=True)
     if findings.caveats(view.subject):

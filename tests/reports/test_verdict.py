@@ -223,3 +223,20 @@ def test_the_regulars_of_a_solo_game_play_its_best_script(evenhand):
     Path("chores.py").write_text(CHORES)
     said = " ".join(evenhand("report", "chores.py", "--effort", 0.1).out.split())
     assert "better than the strategy bold" in said
+
+
+def test_games_that_never_end_with_another_number_of_players_are_told_beside_the_verdict(evenhand):
+    Path("stuck.py").write_text(
+        "from evenhand import *\n"
+        "class State(BaseState):\n"
+        "    die: Stream\n"
+        "def apply(state, rules, move):\n"
+        "    if state.players == 3:\n"
+        "        state.win(state.die.below(3))\n"
+        "    else:\n"
+        "        state.pass_turn()\n"
+        "GAME = Game(state=State, setup=lambda s, r: None, legal=lambda s, r, m: m.add(0), apply=apply,\n"
+        "            players=(2, 3), default_players=3, max_rounds=5, cooperative=False)\n"
+    )
+    printed = " ".join(evenhand("report", "stuck.py", "--effort", 0.05).out.split())
+    assert "Unfinished: 100% of regulars' games with 2 players" in printed

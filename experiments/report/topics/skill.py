@@ -88,5 +88,5 @@ def _ends(report: Report, best: Estimate, novice: Estimate) -> str:
 
     who = f"one who only avoids {some(report.plainly_bad)}" if report.plainly_bad else "random play"
     who = "one who only avoids plainly bad moves" if len(report.plainly_bad) > 2 else who
-    text = f"the best play {objective.verb} {shown(best)}, and {who} {shown(novice)}{objective.score_suffix}"
+    text = f"the best play {objective.verb} {shown(best)}, against {shown(novice)}{objective.score_suffix} for {who}"
     return text if regular.is_joint else f"among regulars, {text}"

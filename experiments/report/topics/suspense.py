@@ -35,8 +35,8 @@ def judge(evidence: Evidence) -> Iterator[Verdict]:
         fix = evidence.trying("lead leader bonus catch")
         yield verdict(text=" ".join(problems), advice=" ".join(problems.values()), next=fix, **evidence.only_top(LOOK))
     elif course and any(point.leader_wins.value is not None for point in course.points):
-        when = f"by round {decided.round} of {length:.0f}" if decided and decided.round < length else "only at the end"
-        yield verdict(text=f"The winner is all but known {when}.", **evidence.only_top(FINE))
+        until = f"round {decided.round} of {length:.0f}" if decided and decided.round < length else "the end"
+        yield verdict(text=f"The winner is in doubt until {until}.", **evidence.only_top(FINE))
     elif kingmade:
         yield verdict(text="A player who can't win seldom chooses who does.", **evidence.only_top(FINE))
 

@@ -5,10 +5,11 @@ from functools import partial
 
 from evenhand.experiments.judging.phrases import minutes
 from evenhand.experiments.report.document import Report
+from evenhand.experiments.report.topics.length import MANY_UNFINISHED
 from evenhand.experiments.results.rates import group_of
 from evenhand.experiments.results.simulation import Simulation
 from evenhand.reports.charts import figures
-from evenhand.reports.text import tables
+from evenhand.reports.text import findings, tables
 from evenhand.reports.text.findings import Finding
 from evenhand.reports.views import simulation
 from evenhand.reports.views.view import Chart, Section
@@ -71,6 +72,20 @@ def matchups(report: Report) -> list[Section]:
 
 
 def other_counts(report: Report) -> list[Finding]:
+    """Return what is amiss with other numbers of players than the verdict's."""
+    return [*_unfinished(report), *_least_fair(report)]
+
+
+def _unfinished(report: Report) -> list[Finding]:
+    shares = {
+        f"{report.top}s' games with {counted(count, 'player')}": cell.estimates["unfinished"]
+        for count, cell in report.by_players.items()
+        if count != report.result.setup.players and cell.estimates["unfinished"].bounds[0] > MANY_UNFINISHED
+    }
+    return findings.unfinished(shares, "length")
+
+
+def _least_fair(report: Report) -> list[Finding]:
     worst = report.least_fair_count()
     if worst is None:
         return []
