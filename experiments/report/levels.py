@@ -1,6 +1,7 @@
 """The levels of skill: who they are, how a table of each does, and how each does among the regulars."""
 
 import math
+import weakref
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -109,8 +110,9 @@ class SkillLevels:
         observer = Observer(stride=math.ceil(self.budget.long_game / MAX_POINTS))
         keep = Keep(rows=True, points=self.budget.long_game // observer.stride, stride=observer.stride)
         trial = self.session.trial(
-            case, keep=keep, each=lambda chunk: observer.take(GameRows(case.match, chunk.rows, trial.is_cooperative))
+            case, keep=keep, each=lambda chunk: observer.take(GameRows(case.match, chunk.rows, own.is_cooperative))
         )
+        own = weakref.proxy(trial)  # a cycle would keep its players' weights until the garbage is collected
         return trial, observer
 
     def level(self, player: Entrant, share: float = LEVEL) -> Level:

@@ -60,21 +60,21 @@ class Learners:
 
     def ready(self, case: Resolved) -> Resolved:
         """Return the case with every `learned` player trained."""
-        data = {}
-
-        def taught(entrant: Entrant, player: Player) -> Player:
-            if not isinstance(player, Learned) or player.data:
-                return player.map_bases(functools.partial(taught, entrant))
-            if player is entrant.player.named:
-                learner = entrant.with_player(player)
-            else:  # a base has no habits
-                learner = Entrant(label=player.usual_label, player=player)
-            ensemble = self._for(case, learner).ensemble
-            data[ensemble.digest] = ensemble
-            return replace(player, data=ensemble.digest)
-
-        entrants = [one.with_player(taught(one, one.player)) for one in case.match.setup.strategies]
+        data: dict[str, Ensemble] = {}
+        entrants = [one.with_player(self._trained(case, data, one, one.player)) for one in case.match.setup.strategies]
         return replace(case, match=case.match.seating(entrants, data)) if data else case
+
+    def _trained(self, case: Resolved, data: dict[str, Ensemble], entrant: Entrant, player: Player) -> Player:
+        """Return a player of this entrant's with its learners named by their digests, and add those to `data`."""
+        if not isinstance(player, Learned) or player.data:
+            return player.map_bases(functools.partial(self._trained, case, data, entrant))
+        if player is entrant.player.named:
+            learner = entrant.with_player(player)
+        else:  # a base has no habits
+            learner = Entrant(label=player.usual_label, player=player)
+        ensemble = self._for(case, learner).ensemble
+        data[ensemble.digest] = ensemble
+        return replace(player, data=ensemble.digest)
 
     def _for(self, case: Resolved, entrant: Entrant) -> _Kept:
         origin = self._origin

@@ -13,24 +13,25 @@ from evenhand.simcore.setups.setup import Entrant
 
 def fresh_mind(match: Match, entrant: Entrant) -> Mind:
     """This refuses a parameter that doesn't fit its field, and tables that lack a row which a strategy names."""
+    return _mind_of(match, match.strategy_of(entrant), entrant.player, entrant.never)
 
-    def mind_of(strategy: Strategy, player: Player, shunned: list[str]) -> Mind:
-        mind: Any = strategy.mind()
-        strategy.configure(mind, player.parameters)
-        fill(mind, player.parameters, match.game.tables, match.rulebook.tables)
-        if isinstance(mind, Lookahead):
-            mind._max_rounds = match.setup.max_rounds
-        if isinstance(mind, Planner):
-            for item, name in enumerate(match.rulebook.items):
-                mind.shuns[item] = mind.shuns[item] or name in shunned
-        if isinstance(mind, Thinker):  # a search's base plays its rivals too, who have no such habits
-            shunned = []
-        for field, base_strategy, base in _bases(strategy, player):
-            setattr(mind, field, mind_of(base_strategy, base, shunned))
-        found: Mind = mind
-        return found
 
-    return mind_of(match.strategy_of(entrant), entrant.player, entrant.never)
+def _mind_of(match: Match, strategy: Strategy, player: Player, shunned: list[str]) -> Mind:
+    """As a closure this would be a cycle, and keep each match's weights until the garbage is collected."""
+    mind: Any = strategy.mind()
+    strategy.configure(mind, player.parameters)
+    fill(mind, player.parameters, match.game.tables, match.rulebook.tables)
+    if isinstance(mind, Lookahead):
+        mind._max_rounds = match.setup.max_rounds
+    if isinstance(mind, Planner):
+        for item, name in enumerate(match.rulebook.items):
+            mind.shuns[item] = mind.shuns[item] or name in shunned
+    if isinstance(mind, Thinker):  # a search's base plays its rivals too, who have no such habits
+        shunned = []
+    for field, base_strategy, base in _bases(strategy, player):
+        setattr(mind, field, _mind_of(match, base_strategy, base, shunned))
+    found: Mind = mind
+    return found
 
 
 def layers_of(strategy: Strategy, player: Player, offset: int = 0) -> Iterator[tuple[int, Strategy, Player]]:

@@ -1,5 +1,6 @@
 """Learned players, against games whose best play is known. Each game here compiles once, and is used many times."""
 
+import gc
 import json
 import shutil
 import signal
@@ -20,6 +21,7 @@ from evenhand.simcore.running.engine import Engine
 from evenhand.strategies.learned import files
 from evenhand.strategies.learned.forward import exp_negative
 from evenhand.strategies.learned.network import NONE, Feature, Network, Sampling, rows_for, with_rows
+from evenhand.strategies.learned.records import Weights
 from tests.games.solved import bluff_best
 from tests.table import FORMATS, match_of
 
@@ -268,6 +270,23 @@ def test_a_player_replaces_only_an_unedited_one_that_the_run_does_not_read(evenh
     before = [Path(name).read_bytes() for name in ("a.player", "a-2.player")]
     assert taught("--from", "./a.player", "--out", "a.player") == "a-3.player"
     assert [Path(name).read_bytes() for name in ("a.player", "a-2.player")] == before
+
+
+def test_weights_are_freed_without_waiting_for_the_garbage_collector(tmp_path):
+    """Each network has a record of many megabytes, and a league makes hundreds."""
+
+    def held():
+        return sum(type(one) is Weights for one in gc.get_objects())
+
+    gc.collect()
+    before = held()
+    gc.disable()
+    try:
+        api.learn(DETOUR, effort=0.02, out=tmp_path / "a.player")
+        api.simulate(DETOUR, strategy="learned:effort=0.02", games=60)
+        assert held() <= before
+    finally:
+        gc.enable()
 
 
 @given(st.floats(0, 12))
