@@ -9,7 +9,6 @@ from evenhand.experiments.results.simulation import Simulation
 from evenhand.experiments.session.effort import Effort
 from evenhand.experiments.session.session import Session
 from evenhand.simcore.running.engine import Keep
-from evenhand.simcore.running.jobs import Batch
 from evenhand.simcore.stats.rows import GameRows
 
 GAMES = 100_000
@@ -25,14 +24,9 @@ def simulate(
     """Play the games. After Ctrl-C, return those that were finished, marked as partial."""
     resolved = session.resolve(options)
     check_metrics(spelt("metric"), metrics, session.metrics(resolved, metrics))
-
-    def each(chunk: Batch) -> None:
-        if take_rows:
-            take_rows(GameRows(resolved.match, chunk.rows, trial.is_cooperative))
-
     note_rounding(session, effort, resolved.match.setup.block_size)
     trial = session.trial(
-        resolved, keep=Keep(rows=bool(take_rows), items=bool(take_rows)), each=each, games=effort.games
+        resolved, keep=Keep(rows=bool(take_rows), items=bool(take_rows)), take_rows=take_rows, games=effort.games
     )
     with session.interruptible():
         trial.play(effort)

@@ -48,7 +48,7 @@ def budget_for(case: Resolved, moves: float, session: Session) -> Budget:
     """Return a budget, going by the length of some pilot games."""
     chunks = []
     is_slow = case.build == "python" or any(one.is_slow for one in case.match.strategies)
-    pilot = session.trial(case, keep=Keep(rows=True), each=lambda chunk: chunks.append(chunk.rows))
+    pilot = session.trial(case, keep=Keep(rows=True), take_rows=lambda rows: chunks.append(rows.cells))
     pilot.play_to(SLOW_PILOT if is_slow else PILOT)
     cells = np.concatenate(chunks)
     return Budget(moves, float(cells[:, MOVES].mean()) + 20, max(1, int(np.percentile(cells[:, ROUNDS], 95))))

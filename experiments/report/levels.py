@@ -1,7 +1,6 @@
 """The levels of skill: who they are, how a table of each does, and how each does among the regulars."""
 
 import math
-import weakref
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -29,7 +28,6 @@ from evenhand.simcore.setups.players import Learned
 from evenhand.simcore.setups.setup import RANDOM, Entrant, Frozen
 from evenhand.simcore.stats.estimates import Estimate
 from evenhand.simcore.stats.keys import win_rate_of
-from evenhand.simcore.stats.rows import GameRows
 
 LevelName = Literal["beginner", "regular", "expert"]
 
@@ -109,11 +107,7 @@ class SkillLevels:
         """Return a trial, and what watches its games round by round."""
         observer = Observer(stride=math.ceil(self.budget.long_game / MAX_POINTS))
         keep = Keep(rows=True, points=self.budget.long_game // observer.stride, stride=observer.stride)
-        trial = self.session.trial(
-            case, keep=keep, each=lambda chunk: observer.take(GameRows(case.match, chunk.rows, own.is_cooperative))
-        )
-        own = weakref.proxy(trial)  # a cycle would keep its players' weights until the garbage is collected
-        return trial, observer
+        return self.session.trial(case, keep=keep, take_rows=observer.take), observer
 
     def level(self, player: Entrant, share: float = LEVEL) -> Level:
         trial, observer = self.observed(self.session.resolve(self.seating(player)))

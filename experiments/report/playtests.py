@@ -136,7 +136,7 @@ def simulate(player: Entrant, players: int, tables: SkillLevels, setups: int) ->
                 games[kind, number] = games.get((kind, number), 0) + float((held == number).sum())
                 wins[kind, number] = wins.get((kind, number), 0) + float(rows.won[held == number].sum())
 
-    trial = tables.session.trial(case, keep=Keep(rows=True), each=lambda chunk: take(GameRows(case.match, chunk.rows)))
+    trial = tables.session.trial(case, keep=Keep(rows=True), take_rows=take)
     result = trial.play_to(min(MOST_GAMES, tables.effort(player, LEVEL / setups).games)).result()
     for number, rate in enumerate(result.group("team").values()):
         games["team", number] = result.finished

@@ -17,12 +17,12 @@ from evenhand.experiments.session.progress import Progress, Watcher
 from evenhand.experiments.session.trial import Trial
 from evenhand.simcore.running.branches import Branching
 from evenhand.simcore.running.engine import Engine, Keep
-from evenhand.simcore.running.jobs import Batch
 from evenhand.simcore.running.survey import Survey, declared_kind, which_kind
 from evenhand.simcore.running.workers import Workers
 from evenhand.simcore.setups.code import GameCode
 from evenhand.simcore.setups.setup import RANDOM
 from evenhand.simcore.stats.keys import TABLE_WINS
+from evenhand.simcore.stats.rows import GameRows
 
 
 @dataclass
@@ -94,16 +94,16 @@ class Session:
         self,
         *cases: Resolved,
         keep: Keep | None = None,
-        each: Callable[[Batch], None] = lambda chunk: None,
+        take_rows: Callable[[GameRows], None] | None = None,
         games: float = math.inf,
     ) -> Trial:
         self.workers.connect()
         return Trial(
-            self.workers, self.progress, [self.learners.ready(case) for case in cases], keep, each, None, games
+            self.workers, self.progress, [self.learners.ready(case) for case in cases], keep, take_rows, None, games
         )
 
     def branched(self, case: Resolved, branching: Branching) -> Trial:
-        return Trial(self.workers, self.progress, [self.learners.ready(case)], None, lambda chunk: None, branching)
+        return Trial(self.workers, self.progress, [self.learners.ready(case)], None, branching=branching)
 
     def cell(self, options: Options, effort: Effort) -> Cell:
         """Return one setup's estimates, from a checkpoint if there is one."""

@@ -18,6 +18,7 @@ from evenhand.simcore.running.runner import Run, run
 from evenhand.simcore.running.workers import Workers
 from evenhand.simcore.stats.estimates import Estimate, Sample
 from evenhand.simcore.stats.keys import key_of
+from evenhand.simcore.stats.rows import GameRows
 
 FIRST_LOOK = 1000
 LOOK_GROWTH = 1.2
@@ -36,7 +37,7 @@ class Trial:
         progress: Progress,
         cases: Sequence[Resolved],
         keep: Keep | None,
-        each: Callable[[Batch], None],
+        take_rows: Callable[[GameRows], None] | None = None,
         branching: Branching | None = None,
         games: float = math.inf,
     ) -> None:
@@ -44,7 +45,7 @@ class Trial:
         self.cases = cases
         self._workers = workers
         self._progress = progress
-        self._each = each
+        self._take_rows = take_rows
         self._keep = keep
         self._make = partial(Brancher, branching=branching) if branching else Engine
         is_slow = any(one.is_slow for case in cases for one in case.match.strategies)
@@ -155,7 +156,8 @@ class Trial:
 
     def _play(self, blocks: range) -> None:
         def each(chunk: Batch) -> None:
-            self._each(chunk)
+            if self._take_rows:
+                self._take_rows(GameRows(self.cases[0].match, chunk.rows, self.is_cooperative))
             self._progress.count(played=chunk.blocks * self.job.games_per_block)
 
         if blocks:
