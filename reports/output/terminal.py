@@ -82,7 +82,7 @@ def show_verdict(view: "View") -> None:
         if one.next:
             commands.setdefault(one.next, []).append(one.title.lower())
     if commands:
-        out.print(plain("\nTo look further. Where one changes a setting, that is a guess from its name:"))
+        out.print(plain("\nTo look further, where any setting to change is our guess:"))
     for command, titles in commands.items():
         out.print(plain(f"For {listing(titles)}: {command}"), soft_wrap=True)
     if findings.caveats(view.subject):

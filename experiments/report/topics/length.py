@@ -8,6 +8,7 @@ from evenhand.experiments.judging.phrases import length_text, minutes, unfinishe
 from evenhand.experiments.report.levels import LevelName
 from evenhand.experiments.report.topics.evidence import Evidence
 from evenhand.experiments.report.verdict import NO_SAMPLE, Verdict, levels_with
+from evenhand.experiments.results.documents import Cell
 from evenhand.experiments.results.simulation import Simulation
 from evenhand.simcore.wording import sentence
 
@@ -20,7 +21,7 @@ def judge(evidence: Evidence) -> Iterator[Verdict]:
     verdict = partial(Verdict, topic="length", title="Length", status=LOOK, section="length")
     top = evidence.report.top
     results = {name: level.result for name, level in evidence.report.levels.items()}
-    stuck = {name: LOOK if _is_often_unfinished(result) else FINE for name, result in results.items()}
+    stuck = {name: LOOK if is_often_unfinished(result) else FINE for name, result in results.items()}
     uneven = {name: LOOK if _is_uneven(result) else FINE for name, result in results.items()}
     means = {name: results[name].estimates["length.mean"] for name in ("regular", top)}
     short, long = (end(means, key=lambda name: means[name].value or 0) for end in (min, max))
@@ -77,7 +78,7 @@ def _in_brief(result: Simulation) -> str:
     return f"{text}{f', and {unfinished} are unfinished' if unfinished else ''}."
 
 
-def _is_often_unfinished(result: Simulation) -> bool:
+def is_often_unfinished(result: Simulation | Cell) -> bool:
     unfinished = result.estimates["unfinished"]
     return ((unfinished.value or 0) if result.distinct_games else unfinished.bounds[0]) > MANY_UNFINISHED
 

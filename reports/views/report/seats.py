@@ -5,7 +5,7 @@ from functools import partial
 
 from evenhand.experiments.judging.phrases import minutes
 from evenhand.experiments.report.document import Report
-from evenhand.experiments.report.topics.length import MANY_UNFINISHED
+from evenhand.experiments.report.topics.length import is_often_unfinished
 from evenhand.experiments.results.rates import group_of
 from evenhand.experiments.results.simulation import Simulation
 from evenhand.reports.charts import figures
@@ -80,7 +80,7 @@ def _unfinished(report: Report) -> list[Finding]:
     shares = {
         f"{report.top}s' games with {counted(count, 'player')}": cell.estimates["unfinished"]
         for count, cell in report.by_players.items()
-        if count != report.result.setup.players and cell.estimates["unfinished"].bounds[0] > MANY_UNFINISHED
+        if count != report.result.setup.players and is_often_unfinished(cell)
     }
     return findings.unfinished(shares, "length")
 
