@@ -21,8 +21,6 @@ PASSES = [
     "source, target = {0}, {1}; target.add(top_of(source))",
     "held = [{0}.draw() for _ in range(1)]; {1}.add(held[0])",
     "held = [{0}.draw()]; {1}.add(held.pop())",
-    "hand_over({0}, {1})",
-    "relay({1}, 3, -1, -1, -1, {0}.draw())",
 ]
 
 TEMPLATE = """
@@ -224,6 +222,8 @@ SHAPES = {
     "shuffled_in": Shape(
         {"deck": pile(), "box": pile()}, [filled("$deck"), filled("$box", HIGH)], BOX, "sum($box)", refused_for="box"
     ),
+    "handed_over": deck_and({"box": pile()}, ["hand_over($deck, $box)"], "$box[0]", refused_for="box"),
+    "relayed": deck_and({"box": pile()}, ["relay($box, 3, -1, -1, -1, $deck.draw())"], "$box[0]", refused_for="box"),
     "half_seen": deck_and(
         {"row": pile('seen_by="all"'), "box": pile()},
         ["$row.add(20)", ("$row", "$box"), *BOX],

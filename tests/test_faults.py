@@ -26,7 +26,7 @@ def test_two_runs_that_start_at_once_on_an_empty_cache_both_succeed(tmp_path):
     runs = [subprocess.Popen(line, env=environment, stdout=subprocess.PIPE) for _ in range(2)]
     one, other = (json.loads(run.communicate()[0])["estimates"] for run in runs)
     assert one == other
-    assert len(list(tmp_path.iterdir())) == 1
+    assert [file.suffix for file in tmp_path.iterdir()] == [".bin"] * 2  # the machine code and its translations
 
 
 def test_a_killed_run_leaves_the_earlier_result_whole(evenhand):

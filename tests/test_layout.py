@@ -67,8 +67,8 @@ def test_the_command_line_touches_no_private_name():
 
 
 def test_the_command_line_reaches_experiments_only_through_the_api():
-    """It may know how options are declared and spelt, and what a result is."""
-    allowed = r"evenhand\.(api|reports|experiments\.(options|results)|simcore\.(errors|wording))\b"
+    """It may know how options are declared and spelt, what a result is, and how to start the compiler early."""
+    allowed = r"evenhand\.(api|reports|experiments\.(options|results)|simcore\.(errors|wording|native\.launching))\b"
     assert [name for name in ours(ROOT / "cli.py") if not re.match(allowed, name)] == []
 
 
