@@ -21,7 +21,7 @@ class Finding(NamedTuple):
     part: str  # of the page
     metrics: dict[str, str]  # by heading
     runs: list[Run]
-    worlds: str  # the options of `evenhand robustness GAME`
+    worlds: str = ""  # the options of `evenhand robustness GAME`, if the gap is large enough for that to test
 
 
 CLASSES = {name.title(): f"faction.{name}.win_rate" for name in ("army", "bourgeois", "clerks", "farmers")}
@@ -58,7 +58,6 @@ FINDINGS = {
                     "-p 4 -s asker=examples/always_ask.playbook -s permit-when-needed -n 40k",
                 ),
             ],
-            f"{PERMITS} --worlds 16 -n 2k",
         )
     ],
     "dynasty": [
@@ -104,6 +103,9 @@ def text_of(game: str, finding: Finding) -> str:
         rows.append(
             [run.players, *(f"{rate.value:.1%} ± {100 * rate.margin:.1f}" for rate in rates), f"`{run.options}`"]
         )
+    table = page.table(["Players", *finding.metrics, f"After `evenhand simulate {game}`"], page.shown(rows))
+    if not finding.worlds:
+        return table
     kinds = tuple(metric.split(".")[0] + "." for metric in finding.metrics.values())
     worlds = answer("robustness", game, finding.worlds)["findings"]
     lines = [
@@ -111,7 +113,6 @@ def text_of(game: str, finding: Finding) -> str:
         for one in worlds
         if one["claim"] in ("ahead", "behind") and one["target"]["metric"].startswith(kinds)
     ]
-    table = page.table(["Players", *finding.metrics, f"After `evenhand simulate {game}`"], page.shown(rows))
     intro = f"Across other values of the stand-ins, by `evenhand robustness {game} {finding.worlds}`:"
     return "\n\n".join([table, intro, "\n".join(lines)])
 
