@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, replace
 from typing import Any
 
+from evenhand.experiments.items.cells import COST_HEADINGS
 from evenhand.experiments.judging.fairness import FINE, Status
 from evenhand.experiments.judging.repeats import repeated, varied
 from evenhand.experiments.options.options import Options
@@ -121,12 +122,12 @@ class Evidence:
             )
             values = _around(one)
             if values and name != "strategy" and not one.deck and (shared or not cell):
-                ranked.append((-shared, cell[-1:] not in (["cost"], ["price"]), replace(one, values=values)))
+                ranked.append((-shared, not (cell and _is_cost(one)), replace(one, values=values)))
         return [one for *_, one in sorted(ranked, key=lambda parts: parts[:2])]
 
 
 def _is_cost(variable: Variable) -> bool:
-    return variable.key.rpartition(".")[2] in ("cost", "price")
+    return variable.key.rpartition(".")[2] in COST_HEADINGS
 
 
 def _around(variable: Variable) -> list[int]:
