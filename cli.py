@@ -384,9 +384,9 @@ def run(arguments: list[str] | None = None) -> int:
 def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # we do no linear algebra, and its threads slow the start
     gc.set_threshold(500_000)  # imports make many objects, and no garbage
-    for word in sys.argv[2:3]:
-        if word.endswith(".py") and sys.argv[1] not in ("describe", "export"):
-            start_if_edited(Path(word), sys.argv[1])
+    match sys.argv:
+        case [_, name, game, *_] if game.endswith(".py") and name not in ("describe", "export"):
+            start_if_edited(Path(game), name)
     out, err = _forgiving(sys.stdout), _forgiving(sys.stderr)
     sys.stdout, sys.stderr = out, err
     status = run()
